@@ -34,6 +34,8 @@ std::string JsonOf(std::initializer_list<float> numbers) {
 
 std::string JsonOf(bool value) { return value ? "true" : "false"; }
 std::string JsonOf(const Point& p) { return JsonOf({p.x, p.y}); }
+std::string JsonOf(int name) { return '"' + std::to_string(name) + '"'; }
+std::string JsonOf(const std::optional<Rect>& r) { return JsonOf({r->x, r->y, r->width, r->height}); }
 std::string JsonOf(const Radii& r) {
   return JsonOf({r.top_left, r.top_right, r.bottom_right, r.bottom_left});
 }
@@ -58,10 +60,13 @@ std::string JsonOf(const Gradient& gradient) {
          ", \"angle\": " + JsonOf(gradient.angle) + '}';
 }
 
-// Every parameter, each after a comma.
+// Every parameter, each after a comma, but for a name or a clip that is not there.
 std::string MembersOf(auto config) {
   std::map<std::string, std::string> objects;
-  ForEachParameter(config, [&](const Parameter& parameter, const auto& value, const auto&) {
+  ForEachParameter(config, [&]<class T>(const Parameter& parameter, const T& value, const T&) {
+    if constexpr (std::is_same_v<T, int> || std::is_same_v<T, std::optional<Rect>>) {
+      if (!value) return;
+    }
     const std::string name(parameter.name);
     const std::size_t dot = name.find('.');
     objects[dot == name.npos ? "" : name.substr(0, dot)] +=
@@ -73,18 +78,13 @@ std::string MembersOf(auto config) {
   return text;
 }
 
-std::string InUtf8(const std::filesystem::path& path) {
-  const std::u8string name = path.u8string();
-  return {name.begin(), name.end()};
-}
-
 }  // namespace
 
 void CreateCaptureFolder(const std::filesystem::path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (!std::filesystem::is_directory(folder, error))
-    throw Failure(InUtf8(folder) + ": the folder cannot be created");
+    throw Failure(Utf8Of(folder) + ": the folder cannot be created");
 }
 
 void SaveScene(const std::filesystem::path& folder, const Scene& scene) {
@@ -103,16 +103,15 @@ void SaveScene(const std::filesystem::path& folder, const Scene& scene) {
   if (scene.background_image) text += image(scene.background_image);
   text += "},\n  \"elements\": [";
   for (const SceneElement& element : scene.elements) {
-    const Rect& r = RectOf(element);
     const auto* layer = std::get_if<LayerElement>(&element);
     text += text.back() == '[' ? "\n    {\"type\": " : ",\n    {\"type\": ";
     text += layer ? "\"layer\"" + image(layer->image) : "\"panel\"";
-    text += ", \"rect\": " + JsonOf({r.x, r.y, r.width, r.height});
+    text += ", \"rect\": " + JsonOf(std::optional(RectOf(element)));
     text += (layer ? MembersOf(layer->config) : MembersOf(std::get<PanelElement>(element).config)) +
             '}';
   }
   if (!(std::ofstream(folder / "scene.json", std::ios::binary) << text << "\n  ]\n}\n").flush())
-    throw Failure(InUtf8(folder / "scene.json") + ": cannot be written");
+    throw Failure(Utf8Of(folder / "scene.json") + ": cannot be written");
 }
 
 }  // namespace LiquidGlass::detail

@@ -97,19 +97,19 @@ void Engine::SetWindowSize(int width, int height) {
   minimised_ = width == 0 || height == 0;
 }
 
-Image8 Engine::Download(ID3D11Texture2D* texture) {
+Image8 Engine::Download(ID3D11Texture2D* texture, const char* role) {
   if (!gpu_) throw Failure("a shape from a texture needs Init first");
-  CheckShapeTexture(Device(), texture);
+  CheckPicture(Device(), texture, role);
   // A host's predicate could skip the copy.
   return gpu_->context_state.Within([&] { return DownloadPixels(Context(), texture); });
 }
 
-void Engine::Prepare(int width, int height) {
+void Engine::Prepare(int width, int height, DXGI_FORMAT format) {
   if (!gpu_) throw Failure("Prepare needs Init first");
   Region size = Region::OfSize(width, height);
   if (width == 0 && height == 0) size = bounds_.Empty() ? Region::OfSize(1, 1) : bounds_;
   CheckImageSize(size.right, size.bottom);
-  gpu_->context_state.Within([&] { Rehearse(Device(), gpu_->pipeline, settings.path, size); });
+  gpu_->context_state.Within([&] { Rehearse(Device(), gpu_->pipeline, settings.path, size, format); });
 }
 
 void Engine::UseShaders(const ShaderSources& sources) {
@@ -117,7 +117,7 @@ void Engine::UseShaders(const ShaderSources& sources) {
   if (sources == settings.shaders) return;
   gpu_->pipeline.SetShaders(sources);
   try {
-    Prepare(0, 0);  // compiles them now, and not in a frame
+    Prepare(0, 0, kRgba8);  // compiles them now, and not in a frame
   } catch (...) {
     gpu_->pipeline.SetShaders(settings.shaders);
     throw;
@@ -162,6 +162,7 @@ void Engine::CloseFrame() {
   frame_failed_ = false;
   frame_.elements.clear();
   shapes_.clear();
+  groups_.clear();
   frame_.backdrop = Background{};
   frame_.target = nullptr;
   frame_.target_uav = nullptr;
@@ -196,6 +197,7 @@ void Engine::BeginHostFrame(const HostFrame& views) {
     frame_.backdrop = HostBackdrop{views.backdrop, views.backdrop_version};
     frame_.target = views.target;
     frame_.target_uav = views.target_uav;
+    frame_.white_level = SanitizedWhiteLevel(views.white_level);
     state_ = FrameState::Recording;
   });
 }
@@ -213,7 +215,17 @@ bool Engine::TakesElement() {
 void Engine::AddPanel(const Rect& rect, const GlassConfig& config) {
   const Rect place = Sanitized(rect, settings.scale, kMaxLength);
   if (!TakesElement() || place == Rect{}) return;
-  InFrame([&] { frame_.elements.emplace_back(Panel{place, Sanitized(config, settings.scale)}); });
+  Panel panel{place, Sanitized(config, settings.scale)};
+  panel.config.opaque |= settings.reduce_transparency;
+  const bool too_many = config.group != 0 && std::ranges::count(groups_, config.group) == kMaxGroupMembers;
+  if (too_many) panel.config.group = 0;
+  InFrame([&] {
+    frame_.elements.emplace_back(panel);
+    if (panel.config.group != 0) groups_.push_back(config.group);
+  });
+  if (!too_many) return;
+  frame_failed_ = true;
+  throw Failure("a group takes at most " + std::to_string(kMaxGroupMembers) + " panels; the others are drawn by themselves");
 }
 
 void Engine::AddLayer(const SharedPixels& shape, const Rect& rect, const LayerConfig& config) {
@@ -223,9 +235,10 @@ void Engine::AddLayer(const SharedPixels& shape, const Rect& rect, const LayerCo
     frame_failed_ = true;
     throw Failure("RenderLayer was given an empty Shape");
   }
+  LayerConfig material = Sanitized(config, settings.scale);
+  if (settings.reduce_transparency) material.translucency = material.blur = 0;
   InFrame([&] {
-    frame_.elements.emplace_back(
-        Layer{place, Sanitized(config, settings.scale), gpu_->uploads.Get(Device(), shape)});
+    frame_.elements.emplace_back(Layer{place, material, gpu_->uploads.Get(Device(), shape)});
     shapes_.push_back(shape);
   });
 }
@@ -244,6 +257,8 @@ void Engine::Draw() {
   gpu_->context_state.Within([&] { gpu_->pipeline.Draw(frame_); });
 }
 
+TextTone Engine::ToneOf(int probe) { return gpu_ ? gpu_->pipeline.ToneOf(probe) : TextTone::Unknown; }
+
 void Engine::Capture(const std::filesystem::path& folder) {
   if (!gpu_) throw Failure("Capture needs Init first");
   CreateCaptureFolder(folder);
@@ -257,7 +272,7 @@ Scene Engine::SceneOfFrame() {
   if (mode_ == Mode::Host) {
     const Surface backdrop = Surface::Viewing(frame_.target, nullptr);
     ID3D11ShaderResourceView* view = std::get<HostBackdrop>(frame_.backdrop).view;
-    Image8 pixels = Download((view ? Surface::Viewing(view) : backdrop).texture.Get());
+    Image8 pixels = Download((view ? Surface::Viewing(view) : backdrop).texture.Get(), "the backdrop");
     for (Rgba8& pixel : pixels.Pixels()) pixel[3] = 255;  // a scene's background is opaque
     scene.background_image = std::make_shared<const Image8>(std::move(pixels));
   }

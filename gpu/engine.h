@@ -26,6 +26,7 @@ class Engine {
     Path path = Path::Auto;
     std::optional<std::size_t> cache_budget;
     bool vsync = true;
+    bool reduce_transparency = false;
     ShaderSources shaders = EmbeddedShaders();
   } settings;
 
@@ -37,8 +38,8 @@ class Engine {
   void InitWindow(HWND window, int width, int height, IDXGIAdapter* adapter);
   void InitHost(ID3D11Device* device, ID3D11DeviceContext* context);
   void Resize(int width, int height);
-  Image8 Download(ID3D11Texture2D* texture);
-  void Prepare(int width, int height);
+  Image8 Download(ID3D11Texture2D* texture, const char* role);
+  void Prepare(int width, int height, DXGI_FORMAT format);
   void UseShaders(const ShaderSources& sources);
 
   void BeginWindowFrame();
@@ -48,6 +49,8 @@ class Engine {
   ID3D11RenderTargetView* Flush();
   bool EndFrame();
   void Capture(const std::filesystem::path& folder);
+
+  TextTone ToneOf(int probe);
 
   bool Ready() const { return mode_ != Mode::None; }
   ID3D11Device* Device() const;
@@ -87,6 +90,7 @@ class Engine {
   FrameState state_ = FrameState::Idle;
   bool frame_failed_ = false;
   Frame frame_;
+  std::vector<int> groups_;  // of each of its panels that is in one
   std::vector<SharedPixels> shapes_;      // of its layers, in order
   std::filesystem::path capture_folder_;  // empty unless the next frame that is drawn is saved
   std::array<ComPtr<ID3D11View>, 3> held_views_;  // keeps the host's views alive until EndFrame

@@ -1,21 +1,28 @@
 #include "gpu/rehearsal.h"
 
 #include <array>
+#include <limits>
 #include <vector>
+
+#include "gpu/passes/handover.h"
 
 namespace LiquidGlass::detail {
 namespace {
 
-// A batch of panels, both ways of the full kernel, and a layer with its shadow.
+// Lone panels and batches, plain and extended; both ways of the full kernel; a group with a text
+// probe; and a plain and an extended layer, with their shadows.
 std::vector<Element> EveryKindOfElement(const Picture& shape) {
   constexpr Rect kRect{0, 0, 16, 16};
-  return {Panel{kRect}, Panel{kRect}, Panel{kRect, {.blur = 2, .blur_kernel = BlurKernel::Full}},
-          Panel{kRect, {.blur = 8, .blur_kernel = BlurKernel::Full}}, Layer{kRect, {}, shape}};
+  const Panel continuous{kRect, {.blur = 2, .blur_kernel = BlurKernel::Full, .corners = CornerStyle::Continuous}};
+  return {Panel{kRect}, Panel{kRect}, continuous, continuous,
+          Panel{kRect, {.blur = 8, .blur_kernel = BlurKernel::Full}}, continuous,
+          Panel{kRect, {.group = 1, .text_probe = std::numeric_limits<int>::lowest()}},
+          Layer{kRect, {}, shape}, Layer{kRect, {.saturation = 2}, shape}};
 }
 
 }  // namespace
 
-void Rehearse(ID3D11Device* device, Pipeline& pipeline, Path path, const Region& size) {
+void Rehearse(ID3D11Device* device, Pipeline& pipeline, Path path, const Region& size, DXGI_FORMAT format) {
   const Image8 dot(1, 1, Rgba8{0, 0, 0, 255});
   const Picture shape{Surface::Upload(device, "rehearsal picture", dot), 1, dot.Bounds()};
   const auto draw = [&](Path on, const Surface& target, const decltype(Frame::backdrop)& backdrop) {
@@ -25,8 +32,8 @@ void Rehearse(ID3D11Device* device, Pipeline& pipeline, Path path, const Region&
     frame.elements = EveryKindOfElement(shape);
     pipeline.Draw(frame);
   };
-  const auto scratch = [&](const Region& of, DXGI_FORMAT format) {
-    return Surface::Create(device, "rehearsal target", of.Width(), of.Height(), format);
+  const auto scratch = [&](const Region& of, DXGI_FORMAT as) {
+    return Surface::Create(device, "rehearsal target", of.Width(), of.Height(), as);
   };
 
   // The pool soon lets go of what a frame does not use, so the full size comes last.
@@ -34,14 +41,19 @@ void Rehearse(ID3D11Device* device, Pipeline& pipeline, Path path, const Region&
   const Path without_uav = path == Path::Auto ? pipeline.Choose(false) : path;
   const Surface corner = scratch(Region::OfSize(64, 64), kRgba8);
   try {
-    if (without_uav != Path::Compute) {
-      const Surface bgra = scratch(corner.Bounds(), DXGI_FORMAT_B8G8R8A8_UNORM);
+    if (FrameFormatFor(format) != kRgba8) {
+      Surface wide = scratch(size, format);
+      draw(with_uav, wide, HostBackdrop{});
+      wide.uav.Reset();
+      draw(with_uav, wide, HostBackdrop{});
+    } else {
+      const Surface bgra = scratch(corner.Bounds(), kBgra8);
       draw(without_uav, bgra, HostBackdrop{});
       draw(without_uav, bgra, HostBackdrop{corner.srv.Get()});
       draw(without_uav, corner, Background{});
+      draw(with_uav, corner, HostBackdrop{});
+      draw(with_uav, scratch(size, kRgba8), Background{});
     }
-    draw(with_uav, corner, HostBackdrop{});
-    draw(with_uav, scratch(size, kRgba8), Background{});
   } catch (...) {
     pipeline.ForgetResults();
     throw;

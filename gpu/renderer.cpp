@@ -9,6 +9,7 @@
 #include "LiquidGlass.h"
 #include "gpu/engine.h"
 #include "gpu/sanitize.h"
+#include "reference/types/parameters.h"
 
 namespace LiquidGlass {
 namespace {
@@ -54,8 +55,8 @@ Renderer& Renderer::Init(ID3D11Device* device, ID3D11DeviceContext* context) noe
   return *this;
 }
 
-bool Renderer::Prepare(int width, int height) noexcept {
-  return Guarded(engine_, [&] { engine_->Prepare(width, height); });
+bool Renderer::Prepare(int width, int height, DXGI_FORMAT format) noexcept {
+  return Guarded(engine_, [&] { engine_->Prepare(width, height, format); });
 }
 
 bool Renderer::LoadShaders(const std::filesystem::path& folder) noexcept {
@@ -121,6 +122,17 @@ Renderer& Renderer::VSync(bool on) noexcept {
   return *this;
 }
 
+Renderer& Renderer::ReduceTransparency(bool on) noexcept {
+  Guarded(engine_, [&] { engine_->settings.reduce_transparency = on; });
+  return *this;
+}
+
+TextTone Renderer::TextToneOf(int probe) noexcept {
+  TextTone tone = TextTone::Unknown;
+  Guarded(engine_, [&] { tone = engine_->ToneOf(probe); });
+  return tone;
+}
+
 Shape Renderer::CreateShape(const void* rgba, int width, int height, std::size_t pitch) noexcept {
   Shape shape;
   Guarded(engine_, [&] { shape.pixels_ = SharePixels(CopyPixels(rgba, width, height, pitch)); });
@@ -129,7 +141,7 @@ Shape Renderer::CreateShape(const void* rgba, int width, int height, std::size_t
 
 Shape Renderer::CreateShape(ID3D11Texture2D* texture) noexcept {
   Shape shape;
-  Guarded(engine_, [&] { shape.pixels_ = SharePixels(engine_->Download(texture)); });
+  Guarded(engine_, [&] { shape.pixels_ = SharePixels(engine_->Download(texture, "the shape")); });
   return shape;
 }
 
@@ -142,7 +154,18 @@ bool Renderer::BeginFrame(const HostFrame& frame) noexcept {
 }
 
 void Renderer::RenderGlass(float x, float y, float width, float height) noexcept {
-  RenderGlass(x, y, width, height, config_);
+  GlassConfig config = config_;
+  if (preset_) {
+    // The preset gives each value that it has an opinion on, unless a setter has come since.
+    GlassConfig preset = PresetConfig(*preset_, width, height);
+    const auto rows = detail::Parameters(preset);
+    std::size_t row = 0;
+    detail::ForEachParameter(config, [&]<class T>(const detail::Parameter&, T& value, const T& usual) {
+      const T& own = *std::get<T*>(rows[row++].field);
+      if (own != usual && !(set_since_preset_ & WordsOf(config, value))) value = own;
+    });
+  }
+  RenderGlass(x, y, width, height, config);
 }
 
 void Renderer::RenderGlass(float x, float y, float width, float height,

@@ -33,6 +33,18 @@ Numbers Clamped(Numbers value, Numbers usual, const Range& range, float scale) {
   return value;
 }
 
+// A host may well leave a side open with FLT_MAX or infinity, so it is the edges that are clamped.
+Rect SanitizedClip(const Rect& clip, float scale) {
+  constexpr Range kEdge{-2.0f * kMaxSide, 2.0f * kMaxSide, true};
+  const auto side = [&](float from, float size) {
+    const float begin = Clamped(from, -kMaxLength, kEdge, scale);
+    const float end = Clamped(IsFinite(size) ? from + size : size, kMaxLength, kEdge, scale);
+    return Point{begin, (std::max)(end - begin, 0.0f)};
+  };
+  const Point across = side(clip.x, clip.width), down = side(clip.y, clip.height);
+  return {across.x, down.x, across.y, down.y};
+}
+
 template <class Config>
 Config WithinRanges(Config config, float scale) {
   ForEachParameter(config, [scale]<class T>(const Parameter& parameter, T& value, const T& usual) {
@@ -41,7 +53,9 @@ Config WithinRanges(Config config, float scale) {
     } else if constexpr (std::is_same_v<T, Gradient>) {
       value = {Sanitized(value.from, usual.from), Sanitized(value.to, usual.to),
                SanitizedAngle(value.angle, usual.angle)};
-    } else if constexpr (!std::is_same_v<T, bool>) {
+    } else if constexpr (std::is_same_v<T, std::optional<Rect>>) {
+      if (value) value = SanitizedClip(*value, scale);
+    } else if constexpr (!std::is_integral_v<T>) {
       value = Clamped(value, usual, parameter.range, scale);
     }
   });
@@ -67,6 +81,8 @@ Rect Sanitized(const Rect& rect, float scale, float max_side) {
 float SanitizedAngle(float degrees, float fallback) {
   return IsFinite(degrees) ? std::fmod(degrees, 360.0f) : fallback;
 }
+
+float SanitizedWhiteLevel(float level) { return level > 0 ? Clamped(level, 1, kWhiteLevel, 1) : 1; }
 
 float SanitizedScale(float scale) {
   return IsFinite(scale) && scale > 0 ? std::min(scale, kMaxLength) : 1;

@@ -14,6 +14,7 @@ Color Sanitized(Color color, const Color& fallback);
 Rect Sanitized(const Rect& rect, float scale, float max_side);
 
 float SanitizedAngle(float degrees, float fallback);
+float SanitizedWhiteLevel(float level);
 float SanitizedScale(float scale);
 
 }  // namespace LiquidGlass::detail

@@ -25,8 +25,7 @@ ComPtr<IWICImagingFactory> WicFactory() {
 }
 
 Failure OfFile(const std::filesystem::path& file, const Failure& failure) {
-  const std::u8string name = file.u8string();
-  return Failure(std::string(name.begin(), name.end()) + ": " + failure.what(), failure.result);
+  return Failure(Utf8Of(file) + ": " + failure.what(), failure.result);
 }
 
 unsigned ExifOrientation(IWICBitmapFrameDecode* frame) {

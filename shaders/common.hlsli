@@ -25,6 +25,7 @@ cbuffer CommonConstants : register(b0) {
 #define VIEW_HIGHLIGHT 9
 #define VIEW_GLASS 10
 #define VIEW_COMPOSITE 11
+#define VIEW_TRANSPARENCY 12
 
 Texture2D<float4> source : register(t0);
 SamplerState bilinear : register(s0);
@@ -51,5 +52,11 @@ bool Within(int4 bounds, int2 pixel) { return all(pixel >= bounds.xy) && all(pix
 float2 Centre(int2 pixel) { return float2(pixel) + 0.5; }
 
 float Fade(float from, float to, float x) { return 1 - smoothstep(from, to, x); }
+
+// The smaller of a and b, less up to k / 4 where they are within k of each other.
+float SmoothMin(float a, float b, float k) {
+  float overlap = max(k - abs(a - b), 0);
+  return min(a, b) - overlap * overlap / (4 * k);
+}
 
 #endif

@@ -1,5 +1,8 @@
+#include "body.hlsli"
+
 // Glass over shadow over what is below, faded together. All three are premultiplied.
-float4 Composite(float4 below, float4 shadow, float4 glass, float opacity) {
+float4 Composite(float4 below, float4 shadow, Glass glass, float opacity) {
   float4 shaded = shadow + below * (1 - shadow.a);
-  return lerp(below, glass + shaded * (1 - glass.a), opacity);
+  float4 over = glass.color + shaded * (1 - glass.color.a);
+  return lerp(below, float4(over.rgb, over.a - glass.transparency), opacity);
 }

@@ -17,6 +17,8 @@ cbuffer LayerConstants : register(b1) {
   float opacity;
   float shadow_strength;
   float shadow_shade;  // how much of the layer's colour its shadow has
+  float saturation;
+  float dispersion;
 };
 
 Texture2D<float4> mask : register(t1);

@@ -1,117 +1,116 @@
 // A panel's shadow and its glass body, for every path.
+#include "body.hlsli"
 #include "highlight.hlsli"
-#include "sdf.hlsli"
+#include "panel_data.hlsli"
+#include "refraction.hlsli"
+#include "tiles.hlsli"
 
-// PanelRecord in gpu/passes/panels.h.
-struct Panel {
-  float2 centre, half_size;
-  float4 radii;
-  float2 shadow_centre;
-  float shadow_softness, shadow_opacity;
-  float amount, height, dispersion, depth;
-  float saturation, darkening, highlight, opacity;
-  float4 tint;
-  float2 spot_centre;
-  float spot_radius, spot_intensity;
+// All that the glass at a pixel takes from the outline.
+struct Edge {
+  float sd;
+  float height;  // of the lens
+  Box box;       // the panel's own, or a group's nearest
+  float box_height;
+  float joined;  // from 0 to 1: how far `joint_normal` takes the place of the box's directions
+  float2 joint_normal;
 };
 
-cbuffer PanelConstants : register(b1) {
-  Panel lone_panel;  // of a pass that draws only one
-  float2 texel_size;
-  float2 light;  // the unit vector toward it
-  int4 tiled;    // see panels.hlsl
-};
-
-Texture2D<float4> blurred : register(t1);
-Buffer<float4> panels : register(t5);  // of a pass that draws many
-
-Panel LoadPanel(int index) {
-  int at = 7 * index;
-  float4 box = panels[at], shadow = panels[at + 2], lens = panels[at + 3];
-  float4 look = panels[at + 4], spot = panels[at + 6];
-  Panel panel = {box, panels[at + 1], shadow, lens, look, panels[at + 5], spot};
-  return panel;
+float Penumbra(Panel panel, float sd) {
+  return Fade(-panel.shadow_softness, panel.shadow_softness, sd);
 }
 
-float4 Shadow(Panel panel, float2 p) {
-  float2 c = p - panel.shadow_centre;
-  float sd = BoxDistance(c, panel.half_size, QuadrantRadius(panel.radii, c));
-  float softness = panel.shadow_softness;
-  return float4(0, 0, 0, panel.shadow_opacity * Fade(-softness, softness, sd));
+#ifdef GROUP
+#include "group.hlsli"
+#else
+
+Edge EdgeAt(Panel panel, PanelExtras extras, int2 pixel) {
+  Box box = {panel.centre, panel.half_size, panel.radii, extras.exponents};
+  Edge edge = (Edge)0;
+  edge.box = box;
+  edge.sd = Distance(box, Centre(pixel));
+  edge.height = edge.box_height = panel.height;
+  return edge;
+}
+
+float ShadowAt(Panel panel, PanelExtras extras, int2 pixel) {
+  Box box = {panel.shadow_centre, panel.half_size, panel.radii, extras.exponents};
+  return Penumbra(panel, Distance(box, Centre(pixel)));
+}
+
+#endif
+
+float4 Shadow(Panel panel, PanelExtras extras, int2 pixel) {
+  return float4(0, 0, 0, panel.shadow_opacity * ShadowAt(panel, extras, pixel));
 }
 
 float CircleMap(float t) { return 1 - sqrt(1 - t * t); }
 
-// A box rounder than the lens is high has no crease within the lens.
-float2 Normal(Panel panel, float2 c, float radius) {
-  float limit = min(panel.half_size.x, panel.half_size.y);
-  return BoxGradient(c, panel.half_size, min(max(1.5 * radius, panel.height), limit));
+float2 Direction(Edge edge, float2 c, float depth) {
+  float2 direction = Normal(edge.box, c, edge.box_height);
+  if (depth > 0 && dot(c, c) > 0) direction = normalize(direction + normalize(c));
+  return lerp(direction, edge.joint_normal, edge.joined);
 }
 
-float2 Direction(Panel panel, float2 c, float radius) {
-  float2 direction = Normal(panel, c, radius);
-  if (panel.depth > 0 && dot(c, c) > 0) direction = normalize(direction + normalize(c));
-  return direction;
+float Spread(Edge edge, float2 c) {
+  float2 half_size = edge.box.half_size;
+#ifdef GROUP
+  c = clamp(c, -1 - half_size, 1 + half_size);  // only a neck lies further out
+#endif
+  return c.x * c.y / (half_size.x * half_size.y) * (1 - edge.joined);
 }
 
-// The sampler clamps too, but only coordinates that fit its fixed-point range.
-float3 Behind(float2 p) { return blurred.SampleLevel(bilinear, saturate(p * texel_size), 0).rgb; }
-
-float3 Disperse(float2 p, float2 offset, float spread) {
-  return Behind(p + offset * (1 + spread)) * float3(2 / 7.0, 0, 0) +
-         Behind(p + offset * (1 + spread * (2 / 3.0))) * float3(2 / 7.0, 1 / 7.0, 0) +
-         Behind(p + offset * (1 + spread * (1 / 3.0))) * float3(2 / 7.0, 2 / 7.0, 0) +
-         Behind(p + offset) * float3(0, 2 / 7.0, 0) +
-         Behind(p + offset * (1 - spread * (1 / 3.0))) * float3(0, 2 / 7.0, 1 / 3.0) +
-         Behind(p + offset * (1 - spread * (2 / 3.0))) * float3(0, 0, 1 / 3.0) +
-         Behind(p + offset * (1 - spread)) * float3(1 / 7.0, 0, 1 / 3.0);
+// From the backdrop's colour to the glass's, as far as the debug view `last`.
+float4 Finish(float4 color, Panel panel, PanelExtras extras, Edge edge, float2 p, int last) {
+  float inside = max(-edge.sd, 0);
+  float width = extras.rim_width > 0 ? extras.rim_width : RimWidth(edge.height);
+  if (last >= VIEW_SATURATION) color = Saturated(color, panel.saturation, panel.darkening);
+  if (last >= VIEW_TINT) color = Tinted(color, panel.tint);
+  if (last >= VIEW_HIGHLIGHT && panel.highlight > 0) {
+    float2 own = Normal(edge.box, p - edge.box.centre, edge.box_height);
+    float rim = RimLight(inside, lerp(own, edge.joint_normal, edge.joined), light, width, edge.height);
+    color = Whitened(color, panel.highlight * rim, 1);
+  }
+  if (last >= VIEW_GLASS && panel.spot_intensity > 0) {
+    float disc = Fade(0, panel.spot_radius, length(p - panel.spot_centre));
+    color = Whitened(color, panel.spot_intensity * disc, 1);
+  }
+  if (last >= VIEW_GLASS && extras.text_room > 0) {
+    float4 legible = Legible(color, extras.text_pole, extras.text_room, extras.text_knee);
+    color = lerp(legible, color, panel.highlight * Fade(0, width, inside));  // the line stays lit
+  }
+  return color;
 }
 
-// The body as far as the debug view `last`. Colours are premultiplied.
-float4 Body(Panel panel, int2 pixel, int last) {
+// The body as far as the debug view `last`.
+Glass Body(Panel panel, PanelExtras extras, int2 pixel, int last) {
+  Edge edge = EdgeAt(panel, extras, pixel);
   float2 p = Centre(pixel);
-  float2 c = p - panel.centre;
-  float radius = QuadrantRadius(panel.radii, c);
-  float sd = BoxDistance(c, panel.half_size, radius);
-  float coverage = Fade(-1, 1, sd);
-  float t = panel.height > 0 ? saturate(1 + sd / panel.height) : 0;
+  float2 c = p - edge.box.centre;
+  float coverage = Fade(-1, 1, edge.sd);
+  float t = edge.height > 0 ? saturate(1 + edge.sd / edge.height) : 0;
   // For a smaller t the root is of 1, which a device need not get exactly.
   float lens = t > 0.0001 ? CircleMap(t) * panel.amount : 0;
 
-  float4 result = 0;
+  Glass glass = (Glass)0;
   if (last == VIEW_SDF) {
-    result = float4(sd, coverage, 0, 0);
+    glass.color.xy = float2(edge.sd, coverage);
   } else if (last == VIEW_LENS) {
-    result = float4(lens, 0, 0, 0);
+    glass.color.x = lens;
   } else if (last == VIEW_DIRECTION) {
-    result = float4(Direction(panel, c, radius), 0, 0);
+    glass.color.xy = Direction(edge, c, panel.depth);
   } else if (coverage > 0) {
-    float3 color;
+    float4 color;
     if (lens == 0) {
-      color = Texel(blurred, pixel).rgb;
+      color = Texel(blurred, pixel);
     } else {
-      float2 offset = lens * Direction(panel, c, radius);
+      float2 offset = lens * Direction(edge, c, panel.depth);
       if (last == VIEW_REFRACTION || panel.dispersion == 0) {
-        color = Behind(p + offset);
+        color = Behind(blurred, p + offset);
       } else {
-        float area = panel.half_size.x * panel.half_size.y;
-        color = Disperse(p, offset, panel.dispersion * c.x * c.y / area);
+        color = Disperse(blurred, p, offset, panel.dispersion * Spread(edge, c));
       }
     }
-    if (last >= VIEW_SATURATION) {
-      float luma = dot(color, float3(0.213, 0.715, 0.072));
-      color = saturate(lerp(luma, color, panel.saturation) * panel.darkening);
-    }
-    if (last >= VIEW_TINT) color = lerp(color, panel.tint.rgb, panel.tint.a);
-    if (last >= VIEW_HIGHLIGHT && panel.highlight > 0) {
-      float rim = RimLight(max(-sd, 0), Normal(panel, c, radius), light, panel.height);
-      color = lerp(color, 1, panel.highlight * rim);
-    }
-    if (last >= VIEW_GLASS && panel.spot_intensity > 0) {
-      float disc = Fade(0, panel.spot_radius, length(p - panel.spot_centre));
-      color = lerp(color, 1, panel.spot_intensity * disc);
-    }
-    result = float4(color, 1) * coverage;
+    glass = Covering(Finish(color, panel, extras, edge, p, last) * coverage, coverage);
   }
-  return result;
+  return glass;
 }

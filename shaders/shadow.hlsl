@@ -2,6 +2,6 @@
 #include "common.hlsli"
 #include "panel.hlsli"
 
-float4 Shade(int2 pixel) { return Shadow(lone_panel, Centre(pixel)); }
+float4 Shade(int2 pixel) { return Shadow(lone_panel, LoneExtras(), pixel); }
 
 #include "entry.hlsli"

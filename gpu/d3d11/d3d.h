@@ -5,6 +5,7 @@
 #include <wrl/client.h>
 
 #include <cstdio>
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -26,6 +27,12 @@ struct ShaderFailure : Failure {
       : Failure(what), from_wines_compiler(wines) {}
   bool from_wines_compiler;
 };
+
+// For a Failure's message.
+inline std::string Utf8Of(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
 
 inline void Check(HRESULT result, const char* doing) {
   if (SUCCEEDED(result)) return;

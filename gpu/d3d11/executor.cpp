@@ -83,11 +83,11 @@ Executor::Executor(ID3D11Device* device) : device_(device), shaders_(device) {
 }
 
 ShaderVariant Executor::VariantOf(const PassCall& call) {
-  const bool unorm = call.output->format == DXGI_FORMAT_R8G8B8A8_UNORM ||
-                     call.output->format == DXGI_FORMAT_R16G16B16A16_UNORM;
+  const DXGI_FORMAT format = call.output->format;
+  const bool unorm = format == kRgba8 || format == kRgb10A2 || format == kRgba16;
   const bool stores = call.compute || call.spec->threads.scatters;
   return {call.spec->shader, call.compute ? ShaderKind::Compute : ShaderKind::Pixel, call.radius,
-          stores && unorm};
+          stores && unorm, call.features};
 }
 
 void Executor::Run(const PassCall& call) {

@@ -8,10 +8,10 @@ namespace LiquidGlass::detail {
 
 void CheckHostDevice(ID3D11Device* device, ID3D11DeviceContext* context);
 
-// Returns the bounds of the target.
+// Allows RGBA8 and BGRA8, sRGB too, and RGB10A2 and float16. Returns the bounds of the target.
 Region CheckHostFrame(ID3D11Device* device, const HostFrame& frame);
 
 // Allows a single-sample RGBA8 or BGRA8 texture of `device`, sRGB or typeless too.
-void CheckShapeTexture(ID3D11Device* device, ID3D11Texture2D* texture);
+void CheckPicture(ID3D11Device* device, ID3D11Texture2D* texture, const std::string& role);
 
 }  // namespace LiquidGlass::detail

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include "gpu/d3d11/shader_compiler.h"
 #include "gpu/d3d11/surface.h"
 #include "reference/types/pass_label.h"
 
@@ -41,6 +42,7 @@ struct PassSpec {
   DXGI_FORMAT output = DXGI_FORMAT_UNKNOWN;
   ThreadMapping threads;
   std::span<const DebugView> debug_views;
+  bool fixed_format = false;  // or else an `output` of UNORM colours is as wide as the frame's
 };
 
 struct Binding {
@@ -92,7 +94,9 @@ struct PassCall {
   int radius = 0;                        // RADIUS, for a shader that is compiled for one
   int taps = kUsualTaps;                 // about the most texels that a pixel reads
   DebugView debug_view = DebugView::Composite;
+  Features features = Features::Plain;
   bool compute = false;
+  bool continues = false;  // an earlier call of this pass has filled another part of the output
 };
 
 }  // namespace LiquidGlass::detail

@@ -86,6 +86,8 @@ std::string ShaderCompiler::Compile(const ShaderSources& sources,
   std::vector<D3D_SHADER_MACRO> macros{{"RADIUS", radius.c_str()}};
   if (!vertex && !pixel) macros.push_back({"COMPUTE", "1"});
   if (variant.unorm_target) macros.push_back({"UNORM_TARGET", "1"});
+  if (variant.features >= Features::Extended) macros.push_back({"EXTENDED", "1"});
+  if (variant.features == Features::Group) macros.push_back({"GROUP", "1"});
   macros.push_back({nullptr, nullptr});
 
   ComPtr<ID3DBlob> code, messages;

@@ -12,12 +12,20 @@ namespace LiquidGlass::detail {
 
 enum class ShaderKind { Vertex, Pixel, Compute };
 
+// Each level adds to the one before it, so that a feature which is off costs a shader nothing.
+enum class Features {
+  Plain,
+  Extended,  // EXTENDED: continuous corners, legibility, colours beyond 0..1, a layer's dispersion
+  Group,     // GROUP: panels that flow together
+};
+
 // One compilation of one file.
 struct ShaderVariant {
   std::string_view file;  // a literal
   ShaderKind kind = ShaderKind::Pixel;
   int radius = 0;             // RADIUS, for blur.hlsl
   bool unorm_target = false;  // UNORM_TARGET, for a shader that stores through a UAV
+  Features features = Features::Plain;
   bool operator==(const ShaderVariant&) const = default;
   auto operator<=>(const ShaderVariant&) const = default;
 };

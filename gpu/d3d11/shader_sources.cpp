@@ -18,11 +18,6 @@
 namespace LiquidGlass::detail {
 namespace {
 
-std::string Utf8Of(const std::filesystem::path& path) {
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-}
-
 void AddWithIncludes(ShaderSources& found, const ShaderSources& sources, std::string_view name) {
   const auto file = sources.find(name);
   if (file == sources.end() || !found.insert(*file).second) return;

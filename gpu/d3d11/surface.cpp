@@ -1,6 +1,7 @@
 #include "gpu/d3d11/surface.h"
 #include <cstddef>
 #include <memory>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -60,9 +61,7 @@ Surface Surface::WithViews(ID3D11Device* device, const std::string& name, ID3D11
 
 Surface Surface::Create(ID3D11Device* device, const std::string& name, int width, int height,
                         DXGI_FORMAT format) {
-  // Feature level 11.0 has no stores to BGRA8.
-  const UINT unordered =
-      format == DXGI_FORMAT_B8G8R8A8_UNORM ? 0 : UINT{D3D11_BIND_UNORDERED_ACCESS};
+  const UINT unordered = TakesStores(format) ? UINT{D3D11_BIND_UNORDERED_ACCESS} : 0;
   return NewSurface(device, name, width, height, format, D3D11_BIND_RENDER_TARGET | unordered,
                     nullptr);
 }
@@ -96,7 +95,7 @@ Surface Surface::Viewing(ID3D11ShaderResourceView* view) {
 Surface Surface::Viewing(ID3D11RenderTargetView* view, ID3D11UnorderedAccessView* unordered) {
   Surface surface = SurfaceBehind<D3D11_RENDER_TARGET_VIEW_DESC>(view);
   surface.rtv = view;
-  surface.uav = unordered;
+  if (TakesStores(surface.format)) surface.uav = unordered;
   return surface;
 }
 
@@ -104,8 +103,8 @@ std::size_t Surface::Bytes() const {
   switch (format) {
     case DXGI_FORMAT_R32G32B32A32_FLOAT: return 16 * Bounds().Area();
     case DXGI_FORMAT_R32G32_FLOAT:
-    case DXGI_FORMAT_R16G16B16A16_FLOAT:
-    case DXGI_FORMAT_R16G16B16A16_UNORM: return 8 * Bounds().Area();
+    case kHalf4:
+    case kRgba16: return 8 * Bounds().Area();
     default: return 4 * Bounds().Area();
   }
 }
@@ -128,9 +127,21 @@ SharedSurface SurfacePool::Acquire(int width, int height, DXGI_FORMAT format) {
 }
 
 void SurfacePool::EndFrame() {
-  constexpr int kPatience = 2;  // short, since a window being resized asks for new sizes each frame
-  for (Entry& entry : entries_) entry.idle_frames = entry.Idle() ? entry.idle_frames + 1 : 0;
-  std::erase_if(entries_, [](const Entry& entry) { return entry.idle_frames > kPatience; });
+  // A window being resized asks for new sizes in each frame, so most must go soon. But a program
+  // that draws each of its windows in a frame of its own comes back for some much later.
+  constexpr int kPatience = 2, kLongPatience = 64;
+  std::size_t spare_bytes = std::size_t{64} << 20;
+  for (Entry& entry : std::views::reverse(entries_)) {
+    entry.idle_frames = entry.Idle() ? entry.idle_frames + 1 : 0;
+    if (entry.idle_frames <= kPatience) continue;
+    const std::size_t bytes = entry.surface->Bytes();
+    if (entry.idle_frames > kLongPatience || bytes > spare_bytes) {
+      entry.surface.reset();
+    } else {
+      spare_bytes -= bytes;
+    }
+  }
+  std::erase_if(entries_, [](const Entry& entry) { return !entry.surface; });
 }
 
 std::size_t SurfacePool::Bytes() const {

@@ -11,6 +11,19 @@
 namespace LiquidGlass::detail {
 
 inline constexpr DXGI_FORMAT kRgba8 = DXGI_FORMAT_R8G8B8A8_UNORM;
+inline constexpr DXGI_FORMAT kBgra8 = DXGI_FORMAT_B8G8R8A8_UNORM;
+inline constexpr DXGI_FORMAT kRgb10A2 = DXGI_FORMAT_R10G10B10A2_UNORM;
+inline constexpr DXGI_FORMAT kRgba16 = DXGI_FORMAT_R16G16B16A16_UNORM;
+inline constexpr DXGI_FORMAT kHalf4 = DXGI_FORMAT_R16G16B16A16_FLOAT;
+
+// The format that reads an sRGB format's bytes as they are.
+constexpr DXGI_FORMAT WithoutSrgb(DXGI_FORMAT format) {
+  if (format == DXGI_FORMAT_B8G8R8A8_UNORM_SRGB) return kBgra8;
+  return format == DXGI_FORMAT_R8G8B8A8_UNORM_SRGB ? kRgba8 : format;
+}
+
+// Feature level 11.0 has no stores to BGRA8 or to sRGB.
+constexpr bool TakesStores(DXGI_FORMAT format) { return format != kBgra8 && format == WithoutSrgb(format); }
 
 // A texture with its views. One of the host's has only the views that the host gave.
 struct Surface {
@@ -46,7 +59,7 @@ class SurfacePool {
   // Its pixels are undefined.
   SharedSurface Acquire(int width, int height, DXGI_FORMAT format);
 
-  // Releases the idle surfaces that nothing has asked for in the last few frames.
+  // Releases the idle surfaces that nothing has asked for lately.
   void EndFrame();
 
   std::size_t Bytes() const;

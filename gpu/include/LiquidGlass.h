@@ -1,7 +1,7 @@
 // LiquidGlass: frosted, refracting glass for Direct3D 11.
 //
 //   LiquidGlass::Renderer glass;
-//   glass.Init(hwnd, width, height).Blur(12).Radius(40);
+//   glass.Init(hwnd, width, height).Preset(LiquidGlass::GlassPreset::Regular);
 //
 //   glass.BeginFrame();
 //   glass.RenderGlass(x, y, w, h);
@@ -21,8 +21,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "reference/types/config.h"
+#include "reference/types/presets.h"
 
 namespace LiquidGlass {
 
@@ -31,13 +33,14 @@ struct Pixels;
 class Engine;
 }  // namespace detail
 
-// Views of a host's own textures: mip 0 of a single-sample 2D texture, as R8G8B8A8_UNORM or
-// B8G8R8A8_UNORM. The renderer lets go of them in EndFrame.
+// Views of a host's own textures: mip 0 of a single-sample 2D texture, as R8G8B8A8 or B8G8R8A8
+// (UNORM or sRGB), R10G10B10A2_UNORM or R16G16B16A16_FLOAT (scRGB). Alpha is premultiplied. The renderer lets go of them in EndFrame.
 struct HostFrame {
   ID3D11ShaderResourceView* backdrop = nullptr;  // the target's size; null draws in place
   ID3D11RenderTargetView* target = nullptr;
-  ID3D11UnorderedAccessView* target_uav = nullptr;  // optional; allows Path::Compute
+  ID3D11UnorderedAccessView* target_uav = nullptr;  // optional; makes Path::Compute faster
   std::uint64_t backdrop_version = 0;  // repeat it to promise the same pixels; 0 promises nothing
+  float white_level = 1;  // what an scRGB target holds for SDR white: its cd/m2, over 80
 };
 
 // The image of a layer: alpha is its outline and colour its tint. Copies share the pixels, which
@@ -65,8 +68,8 @@ class Renderer {
   Renderer& Init(ID3D11Device* device, ID3D11DeviceContext* context) noexcept;
 
   // Creates the shaders, buffers and frame-sized textures now, so that the first frame is as quick
-  // as the rest. Call it after Init and UsePath. A host passes its target's size.
-  bool Prepare(int width = 0, int height = 0) noexcept;
+  // as the rest. Call it after Init and UsePath. A host passes its target's size and format.
+  bool Prepare(int width = 0, int height = 0, DXGI_FORMAT format = DXGI_FORMAT_R8G8B8A8_UNORM) noexcept;
   // For live tuning: compiles a folder's edited copies of shaders/, with d3dcompiler_47.dll. If one
   // fails, the old shaders stay. An empty path brings back the library's own.
   bool LoadShaders(const std::filesystem::path& folder) noexcept;
@@ -86,7 +89,13 @@ class Renderer {
 
   // The material of the panels that follow. GlassConfig describes each value.
   Renderer& Config(const GlassConfig& config) noexcept { return Set(config_, config); }
-  const GlassConfig& Config() const noexcept { return config_; }
+  const GlassConfig& Config() const noexcept { return config_; }  // without a preset's values
+  // Fits the look to each panel's size. A setter that follows wins, and Config ends the preset.
+  Renderer& Preset(GlassPreset preset) noexcept {
+    preset_ = preset;
+    set_since_preset_ = 0;
+    return *this;
+  }
   Renderer& Blur(float sigma) noexcept { return Set(config_.blur, sigma); }
   Renderer& Kernel(BlurKernel kernel) noexcept { return Set(config_.blur_kernel, kernel); }
   Renderer& Radius(float all) noexcept { return Set(config_.radius, Radii(all)); }
@@ -112,6 +121,14 @@ class Renderer {
   Renderer& Spotlight(float x, float y, float radius, float intensity) noexcept {
     return Set(config_.spotlight, LiquidGlass::Spotlight{{x, y}, radius, intensity});
   }
+  Renderer& Corners(CornerStyle style) noexcept { return Set(config_.corners, style); }
+  Renderer& HighlightWidth(float px) noexcept { return Set(config_.highlight_width, px); }
+  Renderer& LegibleFor(const Color& text) noexcept { return Set(config_.legible_for, text); }
+  Renderer& Clip(const std::optional<Rect>& clip) noexcept { return Set(config_.clip, clip); }
+  Renderer& Group(int group, float merge = 0) noexcept {
+    return Set(config_.group, group).Set(config_.merge, merge);
+  }
+  Renderer& TextProbe(int probe) noexcept { return Set(config_.text_probe, probe); }
 
   // Multiplies every position and length of the elements that follow: pass the DPI / 96.
   Renderer& Scale(float scale) noexcept;
@@ -122,6 +139,8 @@ class Renderer {
   Renderer& CacheBudget(std::size_t bytes) noexcept;
   // Whether EndFrame waits for the window's display. It does by default.
   Renderer& VSync(bool on) noexcept;
+  // Makes the elements that follow opaque, for people who have turned transparency off.
+  Renderer& ReduceTransparency(bool on) noexcept;
 
   // Copies RGBA8 rows with straight alpha, `pitch` bytes apart (0: no gap between them).
   Shape CreateShape(const void* rgba, int width, int height, std::size_t pitch = 0) noexcept;
@@ -143,6 +162,10 @@ class Renderer {
   // Draws the frame unless Flush has, and presents a window. False if any call in it failed.
   bool EndFrame() noexcept;
 
+  // Which text suits the panel that has this `text_probe`. It never waits for the GPU, so it is
+  // Unknown for the panel's first frames. A change must last for several frames before it shows.
+  TextTone TextToneOf(int probe) noexcept;
+
   // Saves the frame being recorded, or else the next, as scene.json and its images in `folder`, for
   // `glassproof verify`. They are written when it is drawn, which then waits for the GPU.
   bool Capture(const std::filesystem::path& folder) noexcept;
@@ -155,13 +178,24 @@ class Renderer {
   int Height() const noexcept;
 
  private:
+  // A bit for each four bytes of `config` that `field` takes.
+  template <class T>
+  static std::uint64_t WordsOf(const GlassConfig& config, const T& field) noexcept {
+    static_assert(sizeof config / 4 < 64);
+    const auto at = reinterpret_cast<const char*>(&field) - reinterpret_cast<const char*>(&config);
+    return ((std::uint64_t{1} << (sizeof field + 3) / 4) - 1) << at / 4;
+  }
+
   template <class T>
   Renderer& Set(T& field, const T& value) noexcept {
     field = value;
+    set_since_preset_ |= WordsOf(config_, field);
     return *this;
   }
 
   GlassConfig config_;
+  std::optional<GlassPreset> preset_;
+  std::uint64_t set_since_preset_ = 0;
   std::unique_ptr<detail::Engine> engine_;
 };
 

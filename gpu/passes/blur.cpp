@@ -21,7 +21,6 @@ Int2 TiledThreads(const PassCall& call) {
 }
 
 constexpr ThreadMapping kTiled{TiledThreads, {32, 4}, true};
-constexpr DXGI_FORMAT kRgba16 = DXGI_FORMAT_R16G16B16A16_UNORM;
 
 constexpr PassSpec kPlainHPass{"blur_h", "blur.hlsl", {"source"}, kRgba8};
 constexpr PassSpec kPlainVPass{"blur_v", "blur.hlsl", {"source"}, kRgba8};
@@ -87,10 +86,27 @@ struct LongKernel {
   std::array<float, 8 * static_cast<std::size_t>(kMaxFullSigma) + 4> weights{};
 };
 
+// Submits the last pass of a blur. Those of all its regions write one texture.
+struct Finisher {
+  void operator()(PassCall call) {
+    if (!output) {
+      output = encoder.Render(size, call);
+      return;
+    }
+    call.output = output.get();
+    call.continues = true;
+    encoder.Submit(call);
+  }
+
+  PassEncoder& encoder;
+  Region size;
+  SharedSurface output;
+};
+
 // A wide Gaussian on a grid `factor` times coarser, whose cell i lies on pixel (i - 1) * factor.
 // The grid is fixed to the frame, so nothing shimmers when a panel moves.
-SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, double sigma, int factor,
-                         const Region& region) {
+void CoarseBlur(PassEncoder& encoder, const Surface& source, double sigma, int factor,
+                         const Region& region, Finisher& finish) {
   const auto cells_for = [factor](int pixels) { return (pixels + factor - 2) / factor + 3; };
   const Region grid = Region::OfSize(cells_for(source.width), cells_for(source.height));
   // The tent on the way in and the interpolation on the way out each blur a little.
@@ -112,11 +128,32 @@ SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, double sig
   coarse = encoder.Render(
       grid, gaussian.Call(kCoarseHPass, *coarse, kAcross, used.Grown(0, radius) & grid));
   coarse = encoder.Render(grid, gaussian.Call(kCoarseVPass, *coarse, kDown, used));
-  return encoder.Render(source.Bounds(),
-                        {.spec = &kExpandPass,
+  finish({.spec = &kExpandPass,
                          .inputs = {{{"source", coarse.get()}}},
                          .constants = ExpandConstants{1 / static_cast<float>(factor)},
                          .region = region});
+}
+
+void FullBlur(PassEncoder& encoder, const Surface& source, double sigma, const Region& region, Finisher& finish) {
+  const LongKernel kernel = LongKernel::Gaussian(sigma);
+  const Region rows = region.Grown(0, kernel.radius) & source.Bounds();
+  const SharedSurface across = encoder.Render(source.Bounds(), kernel.Call(kFullHPass, source, kAcross, rows));
+  finish(kernel.Call(kFullVPass, *across, kDown, region));
+}
+
+void ShortBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur, const Region& region, Finisher& finish) {
+  const bool direct = encoder.path == Path::Direct;
+  const auto call = [&](const PassSpec& pass, const Surface& from, Int2 axis, const Region& area) {
+    return PassCall{.spec = &pass,
+                    .inputs = {{{"source", &from}}},
+                    .constants = ShortGaussian(blur.sigma, blur.radius, axis),
+                    .region = area,
+                    .radius = direct ? blur.radius : 0,
+                    .taps = direct ? 2 * blur.radius + 1 : kUsualTaps};
+  };
+  const Region rows = region.Grown(0, 16) & source.Bounds();
+  const SharedSurface across = encoder.Render(source.Bounds(), call(direct ? kPlainHPass : kTiledHPass, source, kAcross, rows));
+  finish(call(direct ? kPlainVPass : kTiledVPass, *across, kDown, region));
 }
 
 }  // namespace
@@ -128,31 +165,18 @@ BlurConstants ShortGaussian(double sigma, int radius, Int2 axis) {
 }
 
 SharedSurface Blur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
-                   const Region& region) {
-  const Region bounds = source.Bounds();
-  const bool direct = encoder.path == Path::Direct;
-  if (blur.radius == BlurKey::kFull) {
-    if (!direct && blur.sigma >= 8) {
-      return CoarseBlur(encoder, source, blur.sigma, 1 << (std::ilogb(blur.sigma) - 2), region);
+                   const Islands& regions) {
+  Finisher finish{encoder, source.Bounds()};
+  for (const Region& region : regions.Regions()) {
+    if (blur.radius != BlurKey::kFull) {
+      ShortBlur(encoder, source, blur, region, finish);
+    } else if (encoder.path != Path::Direct && blur.sigma >= 8) {
+      CoarseBlur(encoder, source, blur.sigma, 1 << (std::ilogb(blur.sigma) - 2), region, finish);
+    } else {
+      FullBlur(encoder, source, blur.sigma, region, finish);
     }
-    const LongKernel kernel = LongKernel::Gaussian(blur.sigma);
-    const Region rows = region.Grown(0, kernel.radius) & bounds;
-    const SharedSurface across =
-        encoder.Render(bounds, kernel.Call(kFullHPass, source, kAcross, rows));
-    return encoder.Render(bounds, kernel.Call(kFullVPass, *across, kDown, region));
   }
-
-  const auto run = [&](const PassSpec& pass, const Surface& from, Int2 axis, const Region& area) {
-    return encoder.Render(bounds, {.spec = &pass,
-                                   .inputs = {{{"source", &from}}},
-                                   .constants = ShortGaussian(blur.sigma, blur.radius, axis),
-                                   .region = area,
-                                   .radius = direct ? blur.radius : 0,
-                                   .taps = direct ? 2 * blur.radius + 1 : kUsualTaps});
-  };
-  const SharedSurface across =
-      run(direct ? kPlainHPass : kTiledHPass, source, kAcross, region.Grown(0, 16) & bounds);
-  return run(direct ? kPlainVPass : kTiledVPass, *across, kDown, region);
+  return finish.output;
 }
 
 }  // namespace LiquidGlass::detail

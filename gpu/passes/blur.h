@@ -23,8 +23,8 @@ struct alignas(16) ExpandConstants {
 // The constants of a Gaussian of at most 33 taps.
 BlurConstants ShortGaussian(double sigma, int radius, Int2 axis);
 
-// A surface like `source` that holds its blur within `region`, and anything elsewhere.
+// A surface like `source` that holds its blur within `regions`, and anything elsewhere.
 SharedSurface Blur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
-                   const Region& region);
+                   const Islands& regions);
 
 }  // namespace LiquidGlass::detail

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "gpu/d3d11/surface.h"
+#include "gpu/passes/islands.h"
 #include "reference/types/config.h"
 
 namespace LiquidGlass::detail {
@@ -46,7 +47,7 @@ class Cache {
   struct Value {
     SharedSurface surface;
     SharedSurface mask;  // a field's
-    Region valid;        // a blur's
+    Islands valid;        // a blur's
   };
 
   // A harness swaps this, to show that verification notices a key that leaves something out.

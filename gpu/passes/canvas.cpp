@@ -30,29 +30,29 @@ Canvas::Canvas(PassEncoder& encoder, Cache& cache, const Surface& backdrop, cons
       steady_(steady),
       target_{&target, in_place ? Region{} : target.Bounds()} {}
 
-SharedSurface Canvas::Blurred(const BlurKey& blur, bool stacked, const Region& region) {
+SharedSurface Canvas::Blurred(const BlurKey& blur, bool stacked, Islands regions) {
   const Surface& source = stacked ? *current_ : backdrop_;
   if (encoder_.path == Path::Direct) return Blur(encoder_, source, blur, Bounds());
   if (blur.sigma == 0) return {SharedSurface{}, &source};  // lent, not owned
-  if (&source != &backdrop_) return Blur(encoder_, source, blur, region);
+  // Where only a shadow is in the frame, the blur is bound but never read.
+  if (regions.Regions().empty()) regions = Region::OfSize(1, 1);
+  if (&source != &backdrop_) return Blur(encoder_, source, blur, regions);
 
-  Region wanted = region;
   if (const Cache::Value known = cache_.Find(blur); known.surface) {
-    if (known.valid.Contains(region)) return known.surface;
+    if (known.valid.Contains(regions)) return known.surface;
     // Glass is moving over a backdrop that stays: blur all of it once.
-    if (steady_) wanted = Bounds();
+    if (steady_) regions = Bounds();
   }
   cache_.Forget(blur);
-  SharedSurface blurred = Blur(encoder_, source, blur, wanted);
-  cache_.Store(blur, {.surface = blurred, .valid = wanted});
+  SharedSurface blurred = Blur(encoder_, source, blur, regions);
+  cache_.Store(blur, {.surface = blurred, .valid = regions});
   return blurred;
 }
 
 void Canvas::Composite(PassCall call, bool last) {
   Buffer& buffer = last ? target_ : SpareBuffer();
-  if (encoder_.path == Path::Direct) call.footprint = Bounds();
   call.region = call.footprint;
-  if (encoder_.path == Path::Compute) {
+  if (encoder_.Computes(*buffer.surface)) {
     call.region = call.footprint | buffer.stale;
   } else {
     for (const Region& part : AllBut(buffer.stale, call.footprint)) {
@@ -66,6 +66,7 @@ void Canvas::Composite(PassCall call, bool last) {
   for (Buffer* other : {&target_, &spares_.front(), &spares_.back()}) {
     other->stale = other->stale | call.footprint;
   }
+  changed_ = changed_ | call.footprint;
   buffer.stale = {};
   current_ = buffer.surface;
 }
@@ -76,7 +77,8 @@ void Canvas::Finish() {
 
 void Canvas::Copy(PassEncoder& encoder, const Surface& from, const Surface& to,
                   const Region& region) {
-  const bool by_shader = from.srv && (encoder.path == Path::Compute || from.format != to.format);
+  const bool hidden = from.format != WithoutSrgb(from.format);  // a shader would see linear light
+  const bool by_shader = from.srv && !hidden && (encoder.Computes(to) || from.format != WithoutSrgb(to.format));
   encoder.Submit({.spec = by_shader ? &kShaderCopyPass : &kDeviceCopyPass,
                   .inputs = {{{"source", &from}}},
                   .output = &to,
@@ -86,7 +88,7 @@ void Canvas::Copy(PassEncoder& encoder, const Surface& from, const Surface& to,
 Canvas::Buffer& Canvas::SpareBuffer() {
   Buffer& buffer = spares_[spares_[0].surface == current_ ? 1 : 0];
   if (!buffer.surface) {
-    buffer.lease = encoder_.pool.Acquire(backdrop_.width, backdrop_.height, kRgba8);
+    buffer.lease = encoder_.pool.Acquire(backdrop_.width, backdrop_.height, encoder_.frame_format);
     buffer.surface = buffer.lease.get();
     buffer.stale = Bounds();
   }

@@ -17,8 +17,8 @@ class Canvas {
 
   Region Bounds() const { return backdrop_.Bounds(); }
 
-  // A blur that is good within `region`: of the backdrop alone, or of all that is drawn so far.
-  SharedSurface Blurred(const BlurKey& blur, bool stacked, const Region& region);
+  // A blur that is good within `regions`: of the backdrop alone, or of all that is drawn so far.
+  SharedSurface Blurred(const BlurKey& blur, bool stacked, Islands regions);
 
   // Runs a pass that changes the frame so far within call.footprint. That frame is bound as
   // "below", in the call's last binding.
@@ -26,6 +26,8 @@ class Canvas {
 
   // Leaves the frame in the target.
   void Finish();
+
+  Region Changed() const { return changed_; }
 
   // Copies a region in the fastest way that the path and the two surfaces allow.
   static void Copy(PassEncoder& encoder, const Surface& from, const Surface& to,
@@ -45,6 +47,7 @@ class Canvas {
   const Surface& backdrop_;
   const Surface* current_;
   bool steady_;
+  Region changed_;  // where the frame so far may differ from the backdrop
   Buffer target_;
   std::array<Buffer, 2> spares_;
 };

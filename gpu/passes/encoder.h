@@ -15,25 +15,36 @@ using Inspector = std::function<void(const PassCall& call, const PassLabel& labe
 struct PassEncoder {
   explicit PassEncoder(ID3D11Device* device) : executor(device), pool(device) {}
 
-  // A call without a region writes its whole output.
+  // A call without a region writes its whole output. One whose output takes no stores is drawn.
   void Submit(PassCall call) {
-    call.compute = path == Path::Compute;
+    call.compute = Computes(*call.output);
     if (call.region.Empty()) call.region = call.output->Bounds();
     inspector ? inspector(call, label) : executor.Run(call);
   }
 
   // Submits a call into a pooled texture, as large as `size` and of the pass's format.
   SharedSurface Render(const Region& size, PassCall call) {
-    SharedSurface output = pool.Acquire(size.Width(), size.Height(), call.spec->output);
+    SharedSurface output = pool.Acquire(size.Width(), size.Height(), FormatOf(*call.spec));
     call.output = output.get();
     Submit(call);
     return output;
   }
 
+  bool Computes(const Surface& output) const { return path == Path::Compute && output.uav; }
+
+  DXGI_FORMAT FormatOf(const PassSpec& spec) const {
+    const bool widens = !spec.fixed_format && (spec.output == kRgba8 || spec.output == kRgba16);
+    return widens && frame_format != kRgba8 ? frame_format : spec.output;
+  }
+
+  // What a shader that makes colours needs for this frame.
+  Features LeastFeatures() const { return frame_format == kHalf4 ? Features::Extended : Features::Plain; }
+
   Executor executor;
   SurfacePool pool;
   Inspector inspector;
   Path path = Path::Direct;  // never Auto
+  DXGI_FORMAT frame_format = kRgba8;
   PassLabel label;           // of the calls that follow
 };
 

@@ -20,9 +20,8 @@ Int2 FloodThreads(const PassCall& call) {
 }
 
 constexpr DXGI_FORMAT kFloat = DXGI_FORMAT_R32_FLOAT, kFloat2 = DXGI_FORMAT_R32G32_FLOAT;
-constexpr DXGI_FORMAT kHalf4 = DXGI_FORMAT_R16G16B16A16_FLOAT;
 
-constexpr PassSpec kMaskPass{"mask", "mask.hlsl", {"picture"}, kRgba8};
+constexpr PassSpec kMaskPass{.name = "mask", .shader = "mask.hlsl", .inputs = {"picture"}, .output = kRgba8, .fixed_format = true};
 constexpr PassSpec kSeedPass{"seed", "seed.hlsl", {"mask"}, kFloat2};
 constexpr PassSpec kFloodPass{
     "flood", "flood.hlsl", {"seeds"}, kFloat2, {.count = FloodThreads, .indivisible = true}};

@@ -39,15 +39,17 @@ struct HostBackdrop {
   std::uint64_t version = 0;  // equal versions promise equal pixels; 0 promises nothing
 };
 
-// Views are of mip 0 of a single-sample 2D texture, as R8G8B8A8_UNORM or B8G8R8A8_UNORM.
+// Views are of mip 0 of a single-sample 2D texture, in the formats that host_views.h allows.
+// A Background needs an 8-bit target.
 // The pipeline keeps no reference to them once it has drawn.
 struct Frame {
   std::variant<Background, HostBackdrop> backdrop;
   ID3D11RenderTargetView* target = nullptr;
-  ID3D11UnorderedAccessView* target_uav = nullptr;  // of the same texture; allows Path::Compute
+  ID3D11UnorderedAccessView* target_uav = nullptr;  // of the same texture
   Path path = Path::Auto;
   float light_angle = 315;
   std::vector<Element> elements;
+  float white_level = 1;  // of an scRGB target
 };
 
 }  // namespace LiquidGlass::detail

@@ -73,8 +73,8 @@ SharedSurface MakeShadow(PassEncoder& encoder, const LayerConfig& config, const 
 Region Footprint(const Layer& layer, const Region& frame) {
   const LayerShadow& shadow = layer.config.shadow;
   const Region glass = NearPaint(layer, {}, 0, frame);
-  if (!CastsShadow(shadow)) return glass;
-  return glass | NearPaint(layer, shadow.offset, ShadowMargin(shadow), frame);
+  const Region cast = CastsShadow(shadow) ? NearPaint(layer, shadow.offset, ShadowMargin(shadow), frame) : Region{};
+  return (glass | cast) & ClipOf(layer.config.clip, frame);
 }
 
 PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer) {
@@ -100,14 +100,13 @@ PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& laye
   return prepared;
 }
 
-void DrawLayer(Canvas& canvas, const Layer& layer, const PreparedLayer& prepared, Point light,
+void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer, const PreparedLayer& prepared, Point light,
                bool last) {
   const LayerConfig& config = layer.config;
   const Region frame = canvas.Bounds();
   // A half-precision normal may be a little longer than 1.
-  const Region reach = NearPaint(layer, {}, 1.001 * std::abs(config.refraction_amount) + 1, frame);
-  const SharedSurface frosted =
-      canvas.Blurred({config.blur, 16}, true, reach.Empty() ? Region::OfSize(1, 1) : reach);
+  const double reach = 1.001 * std::abs(config.refraction_amount) * (1 + std::abs(config.dispersion));
+  const SharedSurface frosted = canvas.Blurred({config.blur, 16}, true, NearPaint(layer, {}, reach + 1, frame));
 
   const Grid grid(layer.rect);
   LayerConstants constants = PaintConstants(config, grid, {grid.in_frame.left, grid.in_frame.top});
@@ -118,6 +117,9 @@ void DrawLayer(Canvas& canvas, const Layer& layer, const PreparedLayer& prepared
   constants.translucency = config.translucency;
   constants.highlight = config.highlight;
   constants.opacity = config.opacity;
+  constants.saturation = config.saturation;
+  constants.dispersion = config.dispersion;
+  const bool plain = config.saturation == 1 && config.dispersion == 0;
   if (const LayerShadow& shadow = config.shadow; prepared.shadow) {
     const double margin = ShadowMargin(shadow);
     constants.shadow_origin = Rounded(grid.in_frame.left - margin + shadow.offset.x,
@@ -132,7 +134,8 @@ void DrawLayer(Canvas& canvas, const Layer& layer, const PreparedLayer& prepared
                                 {"frosted", frosted.get()},
                                 {"shadow", prepared.shadow.get()}}},
                     .constants = constants,
-                    .footprint = Footprint(layer, frame)},
+                    .footprint = encoder.path == Path::Direct ? ClipOf(config.clip, frame) : Footprint(layer, frame),
+                    .features = plain ? encoder.LeastFeatures() : Features::Extended},
                    last);
 }
 

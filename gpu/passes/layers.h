@@ -12,6 +12,7 @@ struct alignas(16) LayerConstants {
   Int2 grid_origin, grid_last;
   Point shadow_origin, shadow_texel_size, texel_size, light;
   float amount, height, translucency, highlight, opacity, shadow_strength, shadow_shade;
+  float saturation, dispersion;
 };
 
 // The pixels of `frame` that a layer or its shadow can change.
@@ -27,7 +28,7 @@ struct PreparedLayer {
 PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer);
 
 // `light` is the unit vector toward the light.
-void DrawLayer(Canvas& canvas, const Layer& layer, const PreparedLayer& prepared, Point light,
+void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer, const PreparedLayer& prepared, Point light,
                bool last);
 
 }  // namespace LiquidGlass::detail

@@ -4,12 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <numeric>
 #include <span>
 #include <variant>
 #include <vector>
 
 #include "gpu/passes/geometry.h"
+#include "gpu/passes/tiles.h"
 #include "reference/types/limits.h"
 
 namespace LiquidGlass::detail {
@@ -19,16 +19,17 @@ constexpr DebugView kGlassViews[] = {
     DebugView::Sdf,        DebugView::Lens,       DebugView::Direction, DebugView::Refraction,
     DebugView::Dispersion, DebugView::Saturation, DebugView::Tint,      DebugView::Highlight};
 
-// The direct path draws a panel in three passes. The tuned paths fuse them.
+// The direct path draws a panel in these passes. The tuned paths fuse them.
 constexpr PassSpec kShadowPass{"shadow", "shadow.hlsl", {}, kRgba8};
 constexpr PassSpec kGlassPass{"glass", "glass.hlsl", {"", "blurred"}, kRgba8, {}, kGlassViews};
-constexpr PassSpec kCompositePass{"composite", "composite.hlsl", {"below", "shadow", "glass"}};
+constexpr PassSpec kTransparencyPass{"transparency", "glass.hlsl", {"", "blurred"}, kRgba8};
+constexpr PassSpec kCompositePass{"composite", "composite.hlsl", {"below", "shadow", "glass", "transparency"}};
 constexpr PassSpec kLonePanelPass{
     "composite", "lone_panel.hlsl", {"below", "blurred"}, {}, kShadeAndCopy};
 constexpr PassSpec kPanelBatchPass{
     "composite", "panels.hlsl", {"below", "blurred"}, {}, kShadeAndCopy};
 
-constexpr int kTileSide = 32;  // as in panels.hlsl
+bool HasArea(const Rect& rect) { return rect.width >= kHairline && rect.height >= kHairline; }
 
 Region NearPanel(const Rect& rect, Point shift, double margin, const Region& frame) {
   const double left = double{rect.x} + shift.x, top = double{rect.y} + shift.y;
@@ -37,147 +38,202 @@ Region NearPanel(const Rect& rect, Point shift, double margin, const Region& fra
   return Touching(frame, left, top, left + rect.width, top + rect.height, margin);
 }
 
-// The pixels of the blur that a panel's glass can read.
-Region Reach(const Panel& panel, const Region& frame) {
-  const Rect& rect = panel.rect;
-  if (NearPanel(rect, {}, 1, frame).Empty()) return {};
+// What a shape and its shadow can change, if its outline may lie `swell` outside its rectangle.
+Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell, const Region& frame) {
+  if (!HasArea(rect)) return {};
+  const PanelShadow& shadow = material.shadow;
+  Region both = NearPanel(rect, {}, swell + 1, frame);
+  if (shadow.opacity > 0) both = both | NearPanel(rect, shadow.offset, swell + shadow.softness, frame);
+  return both & ClipOf(material.clip, frame);
+}
+
+// The pixels of the blur that a shape's glass can read.
+Region Reach(const Rect& rect, const GlassConfig& material, double swell, const Region& frame) {
+  if (NearPanel(rect, {}, swell + 1, ClipOf(material.clip, frame)).Empty()) return {};
   // Coverage ends a pixel outside the rectangle, where the spread is greatest.
-  const double spread =
-      std::abs(panel.config.dispersion) * (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height);
-  return NearPanel(rect, {}, std::abs(panel.config.refraction_amount) * (1 + spread) + 2, frame);
+  const double spread = std::abs(material.dispersion) * (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height);
+  return NearPanel(rect, {}, swell + std::abs(material.refraction_amount) * (1 + spread) + 2, frame);
 }
 
 BlurKey BlurFor(const GlassConfig& config) {
+  if (config.opaque) return {0, 15};
   return {config.blur, config.blur_kernel == BlurKernel::Full ? BlurKey::kFull : 15};
 }
 
-PanelRecord RecordOf(const Panel& panel) {
-  const auto& [rect, config] = panel;
-  const double x = rect.x + 0.5 * rect.width, y = rect.y + 0.5 * rect.height;
-  const auto limited = [most = (std::min)(rect.width, rect.height) / 2](float length) {
-    return (std::min)(length, most);
+// `call` holds all that the passes have in common. `glass_region` holds the glass.
+void DrawPassByPass(PassEncoder& encoder, Canvas& canvas, PassCall call, const Region& glass_region, const Region& clip, bool last) {
+  const auto render = [&](const PassSpec& pass, DebugView view) {
+    PassCall one = call;
+    one.spec = &pass;
+    one.debug_view = view;
+    if (view == DebugView::Shadow) one.inputs = {};
+    return encoder.Render(canvas.Bounds(), one);
   };
-  const float height = limited(config.refraction_height);
-  const Radii& radii = config.radius;
-  return {.centre = Rounded(x, y),
-          .half_size = {rect.width / 2, rect.height / 2},
-          .radii = {limited(radii.top_left), limited(radii.top_right), limited(radii.bottom_right),
-                    limited(radii.bottom_left)},
-          .shadow_centre = Rounded(x + config.shadow.offset.x, y + config.shadow.offset.y),
-          .shadow_softness = (std::max)(config.shadow.softness, kHairline),
-          .shadow_opacity = config.shadow.opacity,
-          .amount = config.refraction_amount,
-          .height = height < kHairline ? 0 : height,
-          .dispersion = config.dispersion,
-          .depth = config.depth ? 1.0f : 0.0f,
-          .saturation = config.saturation,
-          .darkening = config.darkening,
-          .highlight = config.highlight,
-          .opacity = config.opacity,
-          .tint = config.tint,
-          .spot_centre = config.spotlight.position,
-          .spot_radius = (std::max)(config.spotlight.radius, kHairline),
-          .spot_intensity = config.spotlight.intensity};
-}
-
-// Lists, for each tile of `area`, the panels that touch it, in order. See panels.hlsl.
-// Returns the length of the longest list.
-int SortIntoTiles(std::span<const Region> panels, const Region& area,
-                  std::vector<std::uint32_t>& tiles) {
-  const int columns = (area.Width() + kTileSide - 1) / kTileSide;
-  const int count = columns * ((area.Height() + kTileSide - 1) / kTileSide);
-  const auto for_each_tile = [&](const Region& panel, const auto& visit) {
-    const Region at = panel.Moved(-area.left, -area.top);
-    for (int y = at.top / kTileSide; y * kTileSide < at.bottom; ++y) {
-      for (int x = at.left / kTileSide; x * kTileSide < at.right; ++x) visit(y * columns + x);
-    }
-  };
-
-  // Count, sum up to each list's end, then fill backward, which leaves each entry at its start.
-  tiles.assign(count + 1, 0);
-  for (const Region& panel : panels) for_each_tile(panel, [&](int tile) { ++tiles[tile]; });
-  const auto longest = static_cast<int>((std::ranges::max)(tiles));
-  tiles[0] += count + 1;
-  std::partial_sum(tiles.begin(), tiles.end(), tiles.begin());
-  tiles.resize(tiles.back());
-  for (auto index = static_cast<std::uint32_t>(panels.size()); index-- > 0;) {
-    for_each_tile(panels[index], [&](int tile) { tiles[--tiles[tile]] = index; });
-  }
-  return longest;
-}
-
-void DrawInThreePasses(PassEncoder& encoder, Canvas& canvas, const Surface& blurred,
-                       const PanelConstants& constants, bool last) {
-  const Region frame = canvas.Bounds();
-  const SharedSurface shadow = encoder.Render(frame, {&kShadowPass, {}, constants});
-  const SharedSurface glass = encoder.Render(frame, {.spec = &kGlassPass,
-                                                     .inputs = {{{"blurred", &blurred}}},
-                                                     .constants = constants,
-                                                     .debug_view = DebugView::Glass});
-  canvas.Composite({&kCompositePass,
-                    {{{"shadow", shadow.get()}, {"glass", glass.get()}}},
-                    CompositeConstants{constants.lone_panel.opacity}},
+  const SharedSurface shadow = render(kShadowPass, DebugView::Shadow);
+  const SharedSurface glass = render(kGlassPass, DebugView::Glass);
+  call.region = glass_region;
+  const SharedSurface transparency = render(kTransparencyPass, DebugView::Transparency);
+  canvas.Composite({.spec = &kCompositePass,
+                    .inputs = {{{"shadow", shadow.get()}, {"glass", glass.get()}, {"transparency", transparency.get()}}},
+                    .constants = CompositeConstants{call.constants.As<PanelConstants>().lone_panel.opacity},
+                    .footprint = clip},
                    last);
 }
 
 }  // namespace
 
-Region Footprint(const Panel& panel, const Region& frame) {
-  const auto& [rect, config] = panel;
-  if (rect.width < kHairline || rect.height < kHairline) return {};
-  const Region glass = NearPanel(rect, {}, 1, frame);
-  if (config.shadow.opacity == 0) return glass;
-  return glass | NearPanel(rect, config.shadow.offset, config.shadow.softness, frame);
+Region PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index, const Region& frame) {
+  const auto& [rect, config] = std::get<Panel>(elements[index]);
+  if (config.group == 0) return FootprintOf(rect, config, 0, frame);
+  GatherGroup(elements, index);
+  Region all;
+  for (const Panel* member : panels_) all = all | FootprintOf(member->rect, config, MergeOf(panels_), frame);
+  return all;
 }
 
-std::size_t PanelBatcher::Draw(PassEncoder& encoder, Canvas& canvas,
-                               std::span<const Element> elements, Point light) {
-  constexpr std::size_t kMostTileEntries = 1 << 20;
-  const Region frame = canvas.Bounds();
-  const GlassConfig& first = std::get<Panel>(elements.front()).config;
-  const bool alone = first.stacked || encoder.path == Path::Direct;
+// Leaves no member if the panel at `index` is not its group's first.
+void PanelBatcher::GatherGroup(std::span<const Element> elements, std::size_t index) {
+  const int group = std::get<Panel>(elements[index]).config.group;
+  panels_.clear();
+  indices_.clear();
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    const Panel* panel = std::get_if<Panel>(&elements[i]);
+    if (!panel || panel->config.group != group) continue;
+    if (i < index) return;
+    if (!HasArea(panel->rect)) continue;
+    panels_.push_back(panel);
+    indices_.push_back(static_cast<int>(i));
+  }
+}
 
-  records_.clear();
+// Returns how many elements the batch spans. Those of them without a footprint are left out.
+std::size_t PanelBatcher::GatherBatch(std::span<const Element> elements, std::size_t index, std::size_t end, bool alone, const Region& frame) {
+  constexpr std::size_t kMostTileEntries = 1 << 20;
+  const GlassConfig& first = std::get<Panel>(elements[index]).config;
+  const auto fits = [&](const Panel* panel) {
+    return panel && !panel->config.stacked && panel->config.group == 0 &&
+           panel->config.clip == first.clip && BlurFor(panel->config) == BlurFor(first);
+  };
+  panels_.clear();
+  indices_.clear();
   footprints_.clear();
-  Region all_footprints, reach;
-  std::size_t taken = 0, covered = 0;
-  for (const Element& element : elements) {
-    const Panel* panel = std::get_if<Panel>(&element);
-    if (taken > 0 &&
-        (alone || !panel || panel->config.stacked || BlurFor(panel->config) != BlurFor(first) ||
-         covered / kTileSide / kTileSide > kMostTileEntries)) {
-      break;
-    }
-    ++taken;
-    const Region footprint = Footprint(*panel, frame);
+  std::size_t i = index;
+  for (std::size_t covered = 0; i < end; ++i) {
+    const Panel* panel = std::get_if<Panel>(&elements[i]);
+    if (i > index && (alone || !fits(panel) || covered / kTileSide / kTileSide > kMostTileEntries)) break;
+    const Region footprint = FootprintOf(panel->rect, panel->config, 0, frame);
     if (footprint.Empty()) continue;
-    records_.push_back(RecordOf(*panel));
+    panels_.push_back(panel);
+    indices_.push_back(static_cast<int>(i));
     footprints_.push_back(footprint);
     covered += footprint.Area();
-    all_footprints = all_footprints | footprint;
-    reach = reach | Reach(*panel, frame);
+  }
+  return i - index;
+}
+
+void PanelBatcher::Append(const auto& record, std::size_t bytes) {
+  const auto from = std::as_bytes(std::span(&record, 1));
+  table_.insert(table_.end(), from.begin(), from.end());
+  table_.resize(table_.size() + bytes - from.size());
+}
+
+// Fills the table. Returns the least features that draw it.
+Features PanelBatcher::ListBatch() {
+  Features features = Features::Plain;
+  for (const Panel* panel : panels_) Append(RecordOf(*panel), sizeof(PanelRecord));
+  for (const Panel* panel : panels_) {
+    const PanelExtras extras = ExtrasOf(*panel);
+    if (extras != PanelExtras{}) features = Features::Extended;
+    Append(extras, sizeof extras);
+  }
+  return features;
+}
+
+// Fills the table, and finds where each of its entries matters. Returns the group's cohesion.
+float PanelBatcher::ListGroup(const GlassConfig& material, const Region& frame) {
+  // A neck lies within merge / 2 of a member, and its slope is taken a quarter of the lens's height
+  // further out. A joint also shapes the lens and the rim light on both sides of its seam.
+  const double merge = MergeOf(panels_);
+  double height = 0;
+  for (const Panel* member : panels_) height = (std::max<double>)(height, (std::min)(member->rect.width, member->rect.height) / 2);
+  height = (std::min<double>)(height, material.refraction_height);
+  const double near_member = merge + height + 6;
+  const double near_joint = 4 * merge + 4 * height + material.highlight_width + 8;
+
+  footprints_.clear();
+  for (const Panel* member : panels_) {
+    Append(BoxOf(*member), sizeof(JointRecord));
+    footprints_.push_back(FootprintOf(member->rect, material, near_member, frame));
+  }
+  float cohesion = 0;
+  FindJoints(panels_, joints_);
+  for (const JointRecord& joint : joints_) {
+    const auto around = [&](float member) {
+      return FootprintOf(panels_[static_cast<int>(member)]->rect, material, near_joint, frame);
+    };
+    Append(joint, sizeof joint);
+    footprints_.push_back(around(joint.a) & around(joint.b));
+    cohesion = (std::max)(cohesion, joint.strength);
+  }
+  return cohesion;
+}
+
+std::size_t PanelBatcher::Draw(PassEncoder& encoder, Canvas& canvas, std::span<const Element> elements,
+                               std::size_t index, std::size_t end, Point light) {
+  const Region frame = canvas.Bounds();
+  const Panel& first = std::get<Panel>(elements[index]);
+  const GlassConfig& config = first.config;
+  const bool direct = encoder.path == Path::Direct, group = config.group != 0;
+  const auto material_of = [&](const Panel* panel) -> const GlassConfig& { return group ? config : panel->config; };
+
+  PanelConstants constants{.lone_panel = RecordOf(first), .light = light, .lone_extras = ExtrasOf(first), .shadow_offset = config.shadow.offset};
+  PassCall call{.spec = &kLonePanelPass, .features = Features::Group};
+  std::size_t taken = 1;
+  table_.clear();
+  if (group) {
+    GatherGroup(elements, index);
+    constants.cohesion = ListGroup(config, frame);
+  } else {
+    taken = GatherBatch(elements, index, end, config.stacked || direct, frame);
+    call.features = (std::max)(ListBatch(), encoder.LeastFeatures());
+    if (panels_.size() > 1) call.spec = &kPanelBatchPass;
   }
 
-  encoder.label.element_count = static_cast<int>(taken);
-  // Where only a shadow is in the frame, the blur is bound but never read.
-  const SharedSurface blurred =
-      canvas.Blurred(BlurFor(first), first.stacked, reach.Empty() ? Region::OfSize(1, 1) : reach);
-  const PanelConstants constants{records_.front(), TexelSize(*blurred), light, all_footprints};
-  const bool last = taken == elements.size();
-  if (encoder.path == Path::Direct) {
-    DrawInThreePasses(encoder, canvas, *blurred, constants, last);
-    return taken;
+  const double swell = group ? MergeOf(panels_) : 0;
+  Islands reach;
+  Region glass;
+  for (const Panel* panel : panels_) {
+    call.footprint = call.footprint | FootprintOf(panel->rect, material_of(panel), swell, frame);
+    glass = glass | NearPanel(panel->rect, {}, swell + 1, frame);
+    reach.Add(Reach(panel->rect, material_of(panel), swell, frame));
+  }
+  const SharedSurface blurred = canvas.Blurred(BlurFor(config), config.stacked, reach);
+
+  for (std::size_t i = 0; i < panels_.size(); ++i) {
+    const int id = panels_[i]->config.text_probe;
+    if (id == 0) continue;
+    const Region area = ClipOf(panels_[i]->rect, ClipOf(config.clip, frame));
+    encoder.label.element = indices_[i];
+    if (!area.Empty()) probes.Measure(encoder, id, *blurred, area, RecordOf(group ? first : *panels_[i]));
   }
 
-  PassCall call{&kLonePanelPass, {{{"blurred", blurred.get()}}}, constants};
-  call.footprint = all_footprints;
-  if (records_.size() > 1) {
-    call.taps *= SortIntoTiles(footprints_, all_footprints, tiles_);
-    call.spec = &kPanelBatchPass;
-    call.table = std::as_bytes(std::span(records_));
+  encoder.label = {.element = static_cast<int>(index), .element_count = static_cast<int>(taken)};
+  constants.texel_size = TexelSize(*blurred);
+  constants.tiled = direct ? frame : call.footprint;
+  constants.members = static_cast<std::uint32_t>(panels_.size());
+  call.constants = constants;
+  call.inputs = {{{"blurred", blurred.get()}}};
+  if (group || panels_.size() > 1) {
+    if (direct) std::ranges::fill(footprints_, frame);  // every pixel visits all
+    call.taps *= (std::max)(SortIntoTiles(footprints_, constants.tiled, tiles_), 1);
+    call.table = table_;
     call.tiles = tiles_;
   }
-  canvas.Composite(call, last);
+  if (direct) {
+    DrawPassByPass(encoder, canvas, call, glass, ClipOf(config.clip, frame), index + taken == end);
+  } else {
+    canvas.Composite(call, index + taken == end);
+  }
   return taken;
 }
 

@@ -5,48 +5,45 @@
 #include <span>
 #include <vector>
 #include "gpu/passes/canvas.h"
-#include "gpu/passes/frame.h"
+#include "gpu/passes/group.h"
+#include "gpu/passes/text_probes.h"
 
 namespace LiquidGlass::detail {
-
-// `Panel` in shaders/panel.hlsli. Radii and height are already limited to the smaller half size.
-struct PanelRecord {
-  Point centre, half_size;
-  Radii radii = 0.0f;
-  Point shadow_centre;
-  float shadow_softness, shadow_opacity;
-  float amount, height, dispersion, depth;
-  float saturation, darkening, highlight, opacity;
-  Color tint;
-  Point spot_centre;
-  float spot_radius, spot_intensity;
-};
-static_assert(sizeof(PanelRecord) == sizeof(float[7][4]));
-
-struct alignas(16) PanelConstants {
-  PanelRecord lone_panel;
-  Point texel_size, light;
-  Region tiled;
-};
 
 struct alignas(16) CompositeConstants {
   float opacity;
 };
 
-// The pixels of `frame` that a panel or its shadow can change.
-Region Footprint(const Panel& panel, const Region& frame);
-
-// Draws panels in batches. It keeps its lists between frames, so a steady one allocates nothing.
+// Draws panels in batches, and groups. It keeps its lists between frames, so a steady one allocates
+// nothing.
 class PanelBatcher {
  public:
-  // Draws the first element, a panel with a footprint, and as many after it as can share its pass.
-  // Returns how many that was. `light` is the unit vector toward the light.
+  explicit PanelBatcher(ID3D11Device* device) : probes(device) {}
+
+  // The pixels of `frame` that the panel at `index` or its shadow can change. A group counts as its
+  // first member's.
+  Region Footprint(std::span<const Element> elements, std::size_t index, const Region& frame);
+
+  // Draws the panel at `index`, which has a footprint, and as many after it as can share its pass.
+  // Returns how many that was. Nothing from `end` on has a footprint. `light` is the unit vector
+  // toward the light.
   std::size_t Draw(PassEncoder& encoder, Canvas& canvas, std::span<const Element> elements,
-                   Point light);
+                   std::size_t index, std::size_t end, Point light);
+
+  TextProbes probes;
 
  private:
-  std::vector<PanelRecord> records_;
-  std::vector<Region> footprints_;
+  void GatherGroup(std::span<const Element> elements, std::size_t index);
+  std::size_t GatherBatch(std::span<const Element> elements, std::size_t index, std::size_t end, bool alone, const Region& frame);
+  Features ListBatch();
+  float ListGroup(const GlassConfig& material, const Region& frame);
+  void Append(const auto& record, std::size_t bytes);
+
+  std::vector<const Panel*> panels_;  // those of the pass
+  std::vector<int> indices_;          // and their places in the frame
+  std::vector<JointRecord> joints_;
+  std::vector<std::byte> table_;
+  std::vector<Region> footprints_;  // of the table's entries
   std::vector<std::uint32_t> tiles_;
 };
 

@@ -7,17 +7,11 @@
 
 #include "gpu/passes/background.h"
 #include "gpu/passes/geometry.h"
+#include "gpu/passes/handover.h"
 
 namespace LiquidGlass::detail {
-namespace {
 
-bool Visible(const Element& element, const Region& frame) {
-  return !std::visit([&](const auto& one) { return Footprint(one, frame); }, element).Empty();
-}
-
-}  // namespace
-
-Pipeline::Pipeline(ID3D11Device* device) : encoder_(device), software_(IsSoftware(device)) {}
+Pipeline::Pipeline(ID3D11Device* device) : encoder_(device), panels_(device), software_(IsSoftware(device)) {}
 
 Path Pipeline::Choose(bool unordered_access) const {
   return unordered_access && !software_ ? Path::Compute : Path::Pixel;
@@ -35,47 +29,47 @@ void Pipeline::ForgetResults() {
 
 void Pipeline::Draw(const Frame& frame) {
   const Surface target = Surface::Viewing(frame.target, frame.target_uav);
-  const bool unordered_access = target.uav && target.format == kRgba8;
-  const Path path = frame.path == Path::Auto ? Choose(unordered_access) : frame.path;
-  if (path == Path::Compute && !unordered_access) {
-    throw Failure("Path::Compute needs an RGBA8 target with an unordered access view");
-  }
-  // Paths round differently, and a cached frame must equal a fresh one.
-  if (path != encoder_.path) ForgetResults();
+  const DXGI_FORMAT format = FrameFormatFor(target.format);
+  // The passes before a wide or an sRGB target all write textures of our own.
+  const bool stores = target.uav || (target.format != kRgba8 && target.format != kBgra8);
+  const Path path = frame.path == Path::Auto ? Choose(stores) : frame.path;
+  // Paths and formats round differently, and a cached frame must equal a fresh one.
+  if (path != encoder_.path || format != encoder_.frame_format) ForgetResults();
   encoder_.path = path;
+  encoder_.frame_format = format;
   encoder_.label = {};
   encoder_.executor.BeginFrame();
 
-  std::span<const Element> elements = frame.elements;
-  while (!elements.empty() && !Visible(elements.back(), target.Bounds())) {
-    elements = elements.first(elements.size() - 1);
-  }
+  std::size_t end = frame.elements.size();
+  while (end > 0 && !Visible(frame.elements, end - 1, target.Bounds())) --end;
 
   const bool steady = NoteBackdrop(frame, target);
-  Surface backdrop;
-  SharedSurface copy;
-  bool in_place = false;
+  Surface given = target;
   if (const auto* background = std::get_if<Background>(&frame.backdrop)) {
     if (!background_) background_ = DrawBackground(encoder_, *background, target.Bounds());
-    backdrop = *background_;
-  } else {
-    ID3D11ShaderResourceView* view = std::get<HostBackdrop>(frame.backdrop).view;
-    backdrop = view ? Surface::Viewing(view) : target;
-    in_place = backdrop.texture.Get() == target.texture.Get();
-    if (in_place && !elements.empty()) {
-      copy = encoder_.pool.Acquire(target.width, target.height, target.format);
-      Canvas::Copy(encoder_, backdrop, *copy, target.Bounds());
-      backdrop = *copy;
-    }
+    given = *background_;
+  } else if (ID3D11ShaderResourceView* view = std::get<HostBackdrop>(frame.backdrop).view) {
+    given = Surface::Viewing(view);
   }
+  const bool in_place = given.texture.Get() == target.texture.Get();
 
-  Prepare(elements, target.Bounds());
-  Canvas canvas(encoder_, cache_, backdrop, target, steady, in_place);
-  const double light = Radians(frame.light_angle);
-  Compose(elements, canvas, Rounded(std::sin(light), -std::cos(light)));
+  if (end > 0 || !in_place) {
+    Handover handover(encoder_, target, frame.white_level);
+    const Surface& backdrop = handover.Take(given);
+    Prepare(frame.elements, target.Bounds());
+    Canvas canvas(encoder_, cache_, backdrop, handover.Destination(), steady, in_place && !handover.HasStandIn());
+    const double light = Radians(frame.light_angle);
+    Compose(frame.elements, end, canvas, Rounded(std::sin(light), -std::cos(light)));
+    handover.Deliver(in_place ? canvas.Changed() : target.Bounds());
+  }
   prepared_.clear();
   cache_.EndFrame();
   encoder_.pool.EndFrame();
+}
+
+bool Pipeline::Visible(std::span<const Element> elements, std::size_t index, const Region& frame) {
+  const Layer* layer = std::get_if<Layer>(&elements[index]);
+  return !(layer ? Footprint(*layer, frame) : panels_.Footprint(elements, index, frame)).Empty();
 }
 
 // Drops what was made from another backdrop. Returns whether this one is the last frame's.
@@ -84,7 +78,7 @@ bool Pipeline::NoteBackdrop(const Frame& frame, const Surface& target) {
   if (const auto* background = std::get_if<Background>(&frame.backdrop)) {
     key = {target.Bounds(), background->color, background->image.id};
   } else if (const auto version = std::get<HostBackdrop>(frame.backdrop).version; version != 0) {
-    key = {.bounds = target.Bounds(), .host_version = version};
+    key = {.bounds = target.Bounds(), .host_version = version, .white_level = frame.white_level};
   }
   if (key && key == backdrop_key_) return true;
   backdrop_key_ = key;
@@ -105,16 +99,16 @@ void Pipeline::Prepare(std::span<const Element> elements, const Region& frame) {
 }
 
 // Bottom to top, since glass shows what lies below it.
-void Pipeline::Compose(std::span<const Element> elements, Canvas& canvas, Point light) {
-  for (std::size_t i = 0; i < elements.size();) {
+void Pipeline::Compose(std::span<const Element> elements, std::size_t end, Canvas& canvas, Point light) {
+  for (std::size_t i = 0; i < end;) {
     encoder_.label = {.element = static_cast<int>(i)};
-    if (!Visible(elements[i], canvas.Bounds())) {
+    if (!Visible(elements, i, canvas.Bounds())) {
       ++i;
     } else if (const Layer* layer = std::get_if<Layer>(&elements[i])) {
-      DrawLayer(canvas, *layer, prepared_[i], light, i + 1 == elements.size());
+      DrawLayer(encoder_, canvas, *layer, prepared_[i], light, i + 1 == end);
       ++i;
     } else {
-      i += panels_.Draw(encoder_, canvas, elements.subspan(i), light);
+      i += panels_.Draw(encoder_, canvas, elements, i, end, light);
     }
   }
   encoder_.label = {.element = static_cast<int>(elements.size())};

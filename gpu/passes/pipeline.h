@@ -30,6 +30,8 @@ class Pipeline {
   // What Path::Auto means for a target.
   Path Choose(bool unordered_access) const;
 
+  TextTone ToneOf(int probe) { return panels_.probes.ToneOf(probe); }
+
   // For a harness.
   PassEncoder& Encoder() { return encoder_; }
   Cache& Results() { return cache_; }
@@ -41,12 +43,14 @@ class Pipeline {
     Color color;
     std::uint64_t picture = 0;
     std::uint64_t host_version = 0;
+    float white_level = 0;
     bool operator==(const BackdropKey&) const = default;
   };
 
   bool NoteBackdrop(const Frame& frame, const Surface& target);
+  bool Visible(std::span<const Element> elements, std::size_t index, const Region& frame);
   void Prepare(std::span<const Element> elements, const Region& frame);
-  void Compose(std::span<const Element> elements, Canvas& canvas, Point light);
+  void Compose(std::span<const Element> elements, std::size_t end, Canvas& canvas, Point light);
 
   PassEncoder encoder_;
   Cache cache_;

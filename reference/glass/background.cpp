@@ -48,7 +48,7 @@ Vec4<Real> BoxMean(const Image8& picture, const Vec2<Real>& centre, const Array2
 
 template <class Real>
 Shader<Real> Background(int width, int height, Color color, const Image8* picture) {
-  const Vec4<Real> under(color.r, color.g, color.b, 1);
+  const Vec4<Real> under = (Array4d(color.r, color.g, color.b, 1) * color.a).cast<Real>();
   if (!picture) return [under](int, int) { return under; };
 
   const Array2d frame(width, height), size(picture->Width(), picture->Height());
@@ -58,7 +58,7 @@ Shader<Real> Background(int width, int height, Color color, const Image8* pictur
     const Vec4<Real> over =
         BoxMean<Real>(*picture, origin + PixelCentre<Real>(x, y) * Real(1 / scale), {1, 1});
     Vec4<Real> pixel = over + under * (1 - over[3]);
-    pixel[3] = 1;
+    if (color.a == 1) pixel[3] = 1;
     return pixel;
   };
 }

@@ -10,7 +10,7 @@ namespace reference {
 template <class Real>
 Vec4<Real> BoxMean(const Image8& picture, const Vec2<Real>& centre, const Eigen::Array2d& size);
 
-// The colour, under the picture (if there is one) in cover mode.
+// The colour, under the picture (if there is one) in cover mode, premultiplied.
 template <class Real>
 Shader<Real> Background(int width, int height, Color color, const Image8* picture);
 

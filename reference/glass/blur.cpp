@@ -26,6 +26,13 @@ class Line {
     return start_[std::clamp(centre_ + tap, 0, last_) * stride_].cast<double>();
   }
 
+  Array4d WeightedMagnitude(const Kernel& kernel) const {
+    const int radius = Radius(kernel);
+    Array4d sum = Array4d::Zero();
+    for (int i = -radius; i <= radius; ++i) sum += kernel[radius + i] * (*this)[i].abs();
+    return sum;
+  }
+
   Array4d Weighted(const Kernel& kernel) const {
     const int radius = Radius(kernel);
     Array4d sum = kernel[radius] * (*this)[0];
@@ -57,13 +64,17 @@ Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis) {
     const Line low(source.low, axis, x, y);
     const Array4d least = low.Weighted(kernel);
     if constexpr (kBounded<Real>) {
-      // Weights and texels are never negative, so the bounds blur like any image. A tap rounds the
+      // Weights are never negative, so the bounds blur like any image. A tap rounds the
       // running sum once; its texel, weight and product round by four ULPs of the term. Far out
       // in the tail, a weight or a product is flushed to zero.
       const Line high(source.High(), axis, x, y);
       const Array4d most = source.high.Empty() ? least : high.Weighted(kernel);
       const auto taps = static_cast<double>(kernel.size());
-      const Array4d error = (taps + 4) * kUlp * most + taps * kDenormal;
+      Array4d magnitude = most;
+      if (source.storage == Storage::Half) {  // whose texels may be negative, and cancel
+        magnitude = low.WeightedMagnitude(kernel).max(high.WeightedMagnitude(kernel));
+      }
+      const Array4d error = (taps + 4) * kUlp * magnitude + taps * kDenormal;
       return Between((least + most) / 2, least, most, error);
     } else {
       return least;

@@ -45,7 +45,7 @@ Shader<Interval> Expand(const Texture& cells, int factor) {
   };
 }
 
-double CoarseBlurError(double sigma) {
+double CoarseBlurError(double sigma, Storage storage) {
   const int factor = CoarseFactor(sigma);
   const Kernel exact = Gaussian(sigma, FullRadius(sigma));
   const Kernel coarse = CoarseKernel(sigma), tent = Tent(factor);
@@ -71,7 +71,8 @@ double CoarseBlurError(double sigma) {
     worst = Max(worst, excess.max(0).sum());
   }
   const double sums = 2 * static_cast<double>(tent.size() + coarse.size() + 12) * kUlp;
-  return 2 * worst + sums + 4 * kStoreError / 65535;  // two axes; four stores of 16 bits
+  const double store = storage == Storage::Half ? kHalfUlp : kStoreError / 65535;
+  return 2 * worst + sums + 4 * store;  // two axes; four stores of 16 bits
 }
 
 }  // namespace reference

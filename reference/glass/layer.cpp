@@ -1,7 +1,6 @@
 #include "reference/glass/layer.h"
 
 #include "reference/glass/panel.h"
-#include "reference/glass/shading.h"
 
 namespace reference {
 
@@ -38,8 +37,9 @@ Vec4<Real> Layer<Real>::Silhouette(const Texture& mask, int x, int y) const {
 template <class Real>
 Region Layer<Real>::DrawnRegion(const Region& frame) const {
   const Region glass = Around(rect_, 1, frame);
-  if (config_.shadow.kind == ShadowKind::None) return glass;
-  return glass | Around(rect_, ShadowMargin() + 2, frame, config_.shadow.offset);
+  const bool casts = config_.shadow.kind != ShadowKind::None;
+  const Region shadow = casts ? Around(rect_, ShadowMargin() + 2, frame, config_.shadow.offset) : Region{};
+  return Clipped(config_.clip, glass | shadow);
 }
 
 template <class Real>
@@ -55,11 +55,11 @@ Vec4<Real> Layer<Real>::Shadow(const Texture& blurred_silhouette, int x, int y) 
 }
 
 template <class Real>
-Vec4<Real> Layer<Real>::Body(const Texture& mask, const Texture& field, const Texture& frosted,
+Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const Texture& frosted,
                              int x, int y, DebugView last) const {
   const int i = x - placement_.in_frame.left, j = y - placement_.in_frame.top;
   const Real coverage = Load<Real>(mask, i, j)[3];
-  if (IsZero(coverage)) return {0, 0, 0, 0};
+  if (IsZero(coverage)) return {};
 
   const Vec4<Real> texel = field.Low(i, j).cast<Real>();
   const Vec2<Real> normal(texel[0], texel[1]);
@@ -68,17 +68,20 @@ Vec4<Real> Layer<Real>::Body(const Texture& mask, const Texture& field, const Te
   const Real bevel = height == 0 ? Real(0) : Fade<Real>(0, height, inside);
 
   const Vec2<Real> offset = normal * (bevel * Real(config_.refraction_amount));
-  Vec4<Real> color = Sample(frosted, Vec2<Real>(PixelCentre<Real>(x, y) - offset)) * coverage;
+  const Vec2<Real> p = PixelCentre<Real>(x, y);
+  Vec4<Real> color = config_.dispersion == 0 ? Sample(frosted, Vec2<Real>(p - offset))
+                                             : Disperse(frosted, p, -offset, config_.dispersion);
+  if (config_.saturation != 1) color = Saturated(color, config_.saturation, 1);
+  color *= coverage;
   if (last >= DebugView::Tint) {
     // Clearer in the middle than at the rim, which gives the glass its volume.
     color = Lerp(Paint(mask, i, j), color, Real(config_.translucency) * (1 - 0.4 * bevel));
   }
   if (last >= DebugView::Highlight) {
-    const Real rim = Real(config_.highlight) * RimLight(inside, normal, light_, height);
-    color = Lerp(color, Vec4<Real>::Constant(coverage), rim);
+    const Real rim = Real(config_.highlight) * RimLight(inside, normal, light_, RimWidth(height), height);
+    color = Whitened(color, rim, coverage);
   }
-  color[3] = coverage;
-  return color;
+  return Glass<Real>::Covering(color, coverage);
 }
 
 template class Layer<double>;

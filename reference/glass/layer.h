@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include "reference/glass/field.h"
+#include "reference/glass/shading.h"
 #include "reference/types/pass_label.h"
 #include "reference/types/scene.h"
 
@@ -23,8 +24,8 @@ class Layer {
   // The shadow, premultiplied.
   Vec4<Real> Shadow(const Texture& blurred_silhouette, int x, int y) const;
 
-  // The body, premultiplied, as far as `last`: Backdrop, Tint or Highlight.
-  Vec4<Real> Body(const Texture& mask, const Texture& field, const Texture& frosted, int x, int y,
+  // The body, as far as `last`: Backdrop, Tint or Highlight.
+  Glass<Real> Shade(const Texture& mask, const Texture& field, const Texture& frosted, int x, int y,
                   DebugView last = DebugView::Highlight) const;
 
  private:

@@ -1,15 +1,9 @@
 #include "reference/glass/panel.h"
 
-#include "reference/glass/shading.h"
+#include <span>
 
 namespace reference {
 namespace {
-
-// The share of each of red, green and blue in the samples at k = 1, 2/3, ..., -1.
-constexpr double kSpectrum[7][3] = {
-    {2.0 / 7, 0, 0},       {2.0 / 7, 1.0 / 7, 0}, {2.0 / 7, 2.0 / 7, 0}, {0, 2.0 / 7, 0},
-    {0, 2.0 / 7, 1.0 / 3}, {0, 0, 1.0 / 3},       {1.0 / 7, 0, 1.0 / 3},
-};
 
 template <class Real>
 Real CircleMap(const Real& t) {
@@ -18,119 +12,95 @@ Real CircleMap(const Real& t) {
                    : IfNegative(Difference(Real(kLeastDepth), t), 1 - Sqrt(1 - Square(t)), Real(0));
 }
 
+// An opaque panel is its tint, at full strength, over a grey that suits its text or else its tint.
+Vec4<double> TintOf(const GlassConfig& config) {
+  const Color& tint = config.tint;
+  if (!config.opaque) return ToVec<double>(tint);
+  const bool dark = config.legible_for.a > 0 ? IsLight(config.legible_for) : tint.a > 0 && !IsLight(tint);
+  const double grey = dark ? 0.125 : 0.9375;
+  return Lerp(Vec4<double>(grey, grey, grey, 1), {tint.r, tint.g, tint.b, 1}, tint.a);
+}
+
 }  // namespace
 
 template <class Real>
-Panel<Real>::Panel(const PanelElement& element, double light_angle)
-    : config_(element.config),
-      box_(element.rect, config_.radius),
-      shadow_box_(element.rect, config_.radius, config_.shadow.offset),
-      height_(ZeroIfHairline(Min(config_.refraction_height, box_.limit))),
-      light_(Heading<Real>(light_angle)) {}
-
-template <class Real>
-Vec4<Real> Panel<Real>::Shadow(const Vec2<Real>& p) const {
-  const double softness = Max(config_.shadow.softness, kHairline);
-  const Real distance = shadow_box_.Distance(shadow_box_.FromCentre(p));
-  return {0, 0, 0, Real(config_.shadow.opacity) * Fade<Real>(-softness, softness, distance)};
+Panel<Real>::Panel(const GlassConfig& material, std::span<const PanelElement> members, double light_angle)
+    : config_(material),
+      outline_(material, members),
+      tint_(TintOf(material).cast<Real>()),
+      light_(Heading<Real>(light_angle)) {
+  if (material.legible_for.a > 0) legibility_.emplace(material.legible_for);
 }
 
 template <class Real>
-Vec4<Real> Panel<Real>::Body(const Texture& blurred, const Vec2<Real>& p, DebugView last) const {
-  const Vec2<Real> c = box_.FromCentre(p);
-  const Real distance = box_.Distance(c);
-  const Real coverage = Fade<Real>(-1, 1, distance);
-  if (last == DebugView::Sdf) return {distance, coverage, 0, 0};
-  if (last > DebugView::Direction && IsZero(coverage)) return {0, 0, 0, 0};
+Vec4<Real> Panel<Real>::Shadow(const Vec2<Real>& p) const {
+  return {0, 0, 0, Real(config_.shadow.opacity) * outline_.Shadow(p)};
+}
 
-  const Real lens = CircleMap(Depth(distance)) * Real(config_.refraction_amount);
-  if (last == DebugView::Lens) return {lens, 0, 0, 0};
-
-  const auto direction = [&] {
-    const bool bends = config_.depth && !(IsZero(c.x()) && IsZero(c.y()));
-    return bends ? Normalized(Vec2<Real>(Normal(c) + Normalized(c))) : Normal(c);
-  };
-  if (last == DebugView::Direction) return {direction().x(), direction().y(), 0, 0};
+template <class Real>
+Glass<Real> Panel<Real>::Shade(const Texture& blurred, const Vec2<Real>& p, DebugView last) const {
+  const Edge<Real> edge = outline_.EdgeAt(p);
+  const Real coverage = Fade<Real>(-1, 1, edge.distance);
+  if (IsZero(coverage)) return {};
 
   Vec4<Real> color;
-  if (IsZero(lens)) {  // no filter, and so none of a filter's error
+  if (const Real lens = Lens(edge); IsZero(lens)) {  // no filter, and so none of a filter's error
     color = Load<Real>(blurred, static_cast<int>(Value(p.x())), static_cast<int>(Value(p.y())));
   } else if (last == DebugView::Refraction || config_.dispersion == 0) {
-    color = Sample(blurred, Vec2<Real>(p + direction() * lens));
+    color = Sample(blurred, Vec2<Real>(p + edge.direction * lens));
   } else {
-    color = Disperse(blurred, p, c, direction() * lens);
+    color = Disperse(blurred, p, edge.direction * lens, Real(config_.dispersion) * edge.spread);
   }
 
-  const Vec4<Real> white(1, 1, 1, 1);
-  if (last >= DebugView::Saturation) color = Saturated(color);
-  if (last >= DebugView::Tint) color = Lerp(color, ToVec<Real>(config_.tint), config_.tint.a);
+  color = Toned(color, last);
+  const Real inside = Max(-edge.distance, Real(0));
+  const Real width = config_.highlight_width < kHairline ? RimWidth(edge.height) : Real(config_.highlight_width);
   if (last >= DebugView::Highlight && config_.highlight > 0) {
-    const Real rim = RimLight(Max(-distance, Real(0)), Normal(c), light_, height_);
-    color = Lerp(color, white, Real(config_.highlight) * rim);
+    const Real rim = RimLight(inside, edge.normal, light_, width, edge.height);
+    color = Whitened(color, Real(config_.highlight) * rim);
   }
   if (const Spotlight& spot = config_.spotlight; last >= DebugView::Glass && spot.intensity > 0) {
     const Real away = Length<Real>(p - ToVec<Real>(spot.position));
     const Real disc = Fade<Real>(0, Max(spot.radius, kHairline), away);
-    color = Lerp(color, white, Real(spot.intensity) * disc);
+    color = Whitened(color, Real(spot.intensity) * disc);
   }
-  color[3] = 1;
-  return color * coverage;
-}
-
-// t: 1 at the edge, falling to 0 where the lens ends.
-template <class Real>
-Real Panel<Real>::Depth(const Real& distance) const {
-  return height_ == 0 ? Real(0) : Saturate(1 + distance / height_);
-}
-
-// A box rounder than the lens is high has no crease within the lens.
-template <class Real>
-Vec2<Real> Panel<Real>::Normal(const Vec2<Real>& c) const {
-  return box_.Gradient(c, Min(Max(1.5 * box_.Radius(c), Real(height_)), Real(box_.limit)));
-}
-
-template <class Real>
-Vec4<Real> Panel<Real>::Disperse(const Texture& blurred, const Vec2<Real>& p, const Vec2<Real>& c,
-                                 const Vec2<Real>& offset) const {
-  const Real spread = Real(config_.dispersion) * c.x() * c.y() / (box_.half.x() * box_.half.y());
-  Vec4<Real> color(0, 0, 0, 0);
-  for (int i = 0; i < 7; ++i) {
-    const double k = (3 - i) / 3.0;
-    const Vec4<Real> sample = Sample(blurred, Vec2<Real>(p + offset * (1 + k * spread)));
-    for (int channel = 0; channel < 3; ++channel) {
-      if (kSpectrum[i][channel] > 0) color[channel] += kSpectrum[i][channel] * sample[channel];
-    }
+  if (last >= DebugView::Glass && legibility_) {  // the rim light's line stays lit
+    color = Lerp((*legibility_)(color), color, Real(config_.highlight) * Fade<Real>(0, width, inside));
   }
-  return color;
+  return Glass<Real>::Covering(color * coverage, coverage);
 }
 
 template <class Real>
-Vec4<Real> Panel<Real>::Saturated(const Vec4<Real>& color) const {
-  constexpr double kLuma[] = {0.213, 0.715, 0.072};
-  const double gain = config_.saturation;
-  const auto luma = [&](const Vec4<Real>& of) {
-    return kLuma[0] * of[0] + kLuma[1] * of[1] + kLuma[2] * of[2];
-  };
-  Vec4<Real> saturated = color;
-  if constexpr (kBounded<Real>) {
-    // A channel is part of the luma too, so lerp(luma, channel) would count its doubt twice. The
-    // lerp on the colour's largest values gives the rounding, and a matrix gives the doubt.
-    const Vec4<Real> largest =
-        color.unaryExpr([](const Real& c) { return Real(c.hi, c.hi, c.hi); });
-    const Real largest_luma = luma(largest);
-    for (int c = 0; c < 3; ++c) {
-      Real& channel = saturated[c] = Lerp(largest_luma, largest[c], Real(gain));
-      for (int i = 0; i < 3; ++i) {
-        const double weight = (1 - gain) * kLuma[i] + (i == c ? gain : 0);
-        channel.value += weight * (color[i].value - color[i].hi);
-        (weight > 0 ? channel.lo : channel.hi) += weight * (color[i].lo - color[i].hi);
-      }
-    }
-  } else {
-    saturated = Lerp<Real>(Vec4<Real>::Constant(luma(color)), color, gain);
-  }
-  return saturated.unaryExpr(
-      [&](const Real& channel) { return Saturate(channel * Real(config_.darkening)); });
+Vec4<Real> Panel<Real>::Body(const Texture& blurred, const Vec2<Real>& p, DebugView view) const {
+  if (view == DebugView::Transparency) return {0, 0, 0, Shade(blurred, p).transparency};
+  if (view > DebugView::Direction) return Shade(blurred, p, view).color;
+  const Edge<Real> edge = outline_.EdgeAt(p, true);
+  if (view == DebugView::Sdf) return {edge.distance, Fade<Real>(-1, 1, edge.distance), 0, 0};
+  if (view == DebugView::Lens) return {Lens(edge), 0, 0, 0};
+  return {edge.direction.x(), edge.direction.y(), 0, 0};
+}
+
+template <class Real>
+Vec4<Real> Panel<Real>::Vote(const Texture& blurred, const Region& area, int column, int row) const {
+  const auto middle = [](int cell, int side) { return (2 * cell + 1) * side / (2 * kVoteCells); };
+  const Vec4<Real> behind = Load<Real>(blurred, area.left + middle(column, area.Width()),
+                                       area.top + middle(row, area.Height()));
+  return {VoteForDarkText(Toned(behind, DebugView::Tint)), 0, 0, 1};
+}
+
+// How far the lens displaces. t is 1 at the edge, and falls to 0 where the lens ends.
+template <class Real>
+Real Panel<Real>::Lens(const Edge<Real>& edge) const {
+  const Real t = Value(edge.height) == 0 ? Real(0) : Saturate(1 + edge.distance / edge.height);
+  return CircleMap(t) * Real(config_.refraction_amount);
+}
+
+template <class Real>
+Vec4<Real> Panel<Real>::Toned(const Vec4<Real>& color, DebugView last) const {
+  if (last < DebugView::Saturation) return color;
+  const Vec4<Real> saturated = Saturated(color, config_.saturation, config_.darkening);
+  if (last < DebugView::Tint) return saturated;
+  return Lerp(saturated, {tint_[0], tint_[1], tint_[2], 1}, tint_[3]);
 }
 
 template class Panel<double>;

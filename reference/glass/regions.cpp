@@ -4,6 +4,17 @@
 #include "reference/glass/panel.h"
 
 namespace reference {
+namespace {
+
+// The same as Around, for the box that holds all of a group.
+Region AroundAll(std::span<const PanelElement> members, double margin, const Region& frame, Point shift = {}) {
+  constexpr Region kEverywhere{-2'000'000, -2'000'000, 2'000'000, 2'000'000};
+  Region all;
+  for (const PanelElement& member : members) all = all | Around(member.rect, margin, kEverywhere, shift);
+  return all & frame;
+}
+
+}  // namespace
 
 Placement::Placement(const Rect& rect) : size(rect.width, rect.height) {
   using Eigen::Array2d, Eigen::Array2i;
@@ -24,18 +35,43 @@ Region Around(const Rect& rect, double margin, const Region& frame, Point shift)
                         pixel(y + rect.height + margin)};
 }
 
-Region DrawnRegion(const PanelElement& panel, const Region& frame) {
-  if (IsEmpty(panel.rect)) return {};
-  const PanelShadow& shadow = panel.config.shadow;
-  return Around(panel.rect, 1, frame) | Around(panel.rect, shadow.softness, frame, shadow.offset);
+Region Clipped(const std::optional<Rect>& rect, const Region& frame) {
+  if (!rect) return frame;
+  const auto pixel = [](double at) { return static_cast<int>(std::ceil(std::clamp(at - 0.5, -1e6, 1e6))); };
+  return frame & Region{pixel(rect->x), pixel(rect->y), pixel(double{rect->x} + rect->width),
+                        pixel(double{rect->y} + rect->height)};
 }
 
-Region ReadRegion(const PanelElement& panel, const Region& frame) {
-  if (IsEmpty(panel.rect)) return {};
+int FirstMemberOf(const Scene& scene, int index) {
+  const int group = GroupOf(scene.elements[index]);
+  if (group == 0) return index;
+  return static_cast<int>(std::ranges::find(scene.elements, group, GroupOf) - scene.elements.begin());
+}
+
+std::vector<PanelElement> MembersOf(const Scene& scene, int index) {
+  std::vector<PanelElement> members;
+  if (FirstMemberOf(scene, index) != index) return members;
+  const int group = GroupOf(scene.elements[index]);
+  for (const SceneElement& element : std::span(scene.elements).subspan(index, group == 0 ? 1 : std::dynamic_extent)) {
+    if (GroupOf(element) == group && !IsEmpty(RectOf(element))) members.push_back(std::get<PanelElement>(element));
+  }
+  return members;
+}
+
+Region DrawnRegion(const Scene& scene, int index) {
+  const GlassConfig& config = std::get<PanelElement>(scene.elements[index]).config;
+  const std::vector<PanelElement> members = MembersOf(scene, index);
+  return Clipped(config.clip, AroundAll(members, 1, scene.Bounds()) |
+         AroundAll(members, config.shadow.softness, scene.Bounds(), config.shadow.offset));
+}
+
+Region ReadRegion(const Scene& scene, int index) {
+  const GlassConfig& config = std::get<PanelElement>(scene.elements[index]).config;
+  const std::vector<PanelElement> members = MembersOf(scene, index);
   // Coverage ends one pixel outside the box, which bounds the spread.
-  const double spread =
-      Abs(panel.config.dispersion) * (1 + 2.0 / panel.rect.width) * (1 + 2.0 / panel.rect.height);
-  return Around(panel.rect, 3 + Abs(panel.config.refraction_amount) * (1 + spread), frame);
+  double spread = 0;
+  for (const auto& [rect, own] : members) spread = Max(spread, (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height));
+  return AroundAll(members, 3 + Abs(config.refraction_amount) * (1 + Abs(config.dispersion) * spread), scene.Bounds());
 }
 
 }  // namespace reference

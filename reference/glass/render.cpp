@@ -8,6 +8,7 @@
 
 #include "reference/glass/background.h"
 #include "reference/glass/coarse_blur.h"
+#include "reference/glass/formats.h"
 #include "reference/glass/layer.h"
 #include "reference/glass/panel.h"
 #include "reference/glass/shading.h"
@@ -26,27 +27,33 @@ bool BackgroundIsItsPicture(const Scene& scene) {
 Region TouchedRegion(const Scene& scene) {
   const Region frame = scene.Bounds();
   Region touched;
-  for (const SceneElement& element : scene.elements) {
-    const auto* panel = std::get_if<PanelElement>(&element);
+  for (int i = 0; i < std::ssize(scene.elements); ++i) {
+    const auto* panel = std::get_if<PanelElement>(&scene.elements[i]);
     if (!panel) return frame;
     const int taps = Radius(BlurOf(panel->config).Weights());
-    const Region read = ReadRegion(*panel, frame);
-    touched = touched | DrawnRegion(*panel, frame) | (read.Empty() ? read : read.Grown(taps, taps));
+    const Region read = ReadRegion(scene, i);
+    touched = touched | DrawnRegion(scene, i) | (read.Empty() ? read : read.Grown(taps, taps));
   }
   return touched.Empty() ? frame : touched & frame;
+}
+
+// How far apart a texture's values may be, taking in 0 and 1.
+double RangeOf(const Texture& texture) {
+  float least = 0, most = 1;
+  for (const Eigen::Array4f& texel : texture.low.Pixels()) least = std::min(least, texel.minCoeff());
+  for (const Eigen::Array4f& texel : texture.High().Pixels()) most = std::max(most, texel.maxCoeff());
+  return most - least;
 }
 
 template <class Real>
 class SceneRenderer {
  public:
   SceneRenderer(const Scene& scene, const FrameAssumptions& assumptions, const Observer& observer)
-      : scene_(scene), assumptions_(assumptions), observer_(observer), bounds_(scene.Bounds()) {}
+      : scene_(scene), assumptions_(assumptions), observer_(observer), bounds_(scene.Bounds()), storage_(FrameStorage(scene)) {}
 
   // `part` must hold the scene's TouchedRegion.
   Texture Render(const Region& part) && {
-    frame_ = Run("background", part,
-                 Background<Real>(scene_.width, scene_.height, scene_.background,
-                                  scene_.background_image.get()));
+    frame_ = Run("background", part, Backdrop());
     if (scene_.elements.size() > 1) background_ = frame_;
     for (const SceneElement& element : scene_.elements) {
       std::visit([this](const auto& one) { this->Add(one); }, element);
@@ -57,8 +64,17 @@ class SceneRenderer {
   }
 
  private:
+  Shader<Real> Backdrop() const {
+    if (!scene_.target) {
+      return Background<Real>(scene_.width, scene_.height, scene_.background, scene_.background_image.get());
+    }
+    return [this, held = HostBackdrop(scene_)](int x, int y) {
+      return Unpacked(Load<Real>(held, x, y), *scene_.target);
+    };
+  }
+
   Texture Run(std::string_view pass, const Region& region, const Shader<Real>& shader) const {
-    Texture drawn = Drawn<Real>(region, shader);
+    Texture drawn = Drawn<Real>(region, shader, storage_);
     if (observer_) observer_(index_, pass, drawn);
     return drawn;
   }
@@ -71,7 +87,8 @@ class SceneRenderer {
     Shader<Real> down = Blur<Real>(across, kernel, Axis::Vertical);
     if constexpr (kBounded<Real>) {
       if (assumptions_.coarse_blur && !spec.radius && CoarseFactor(spec.sigma) > 1) {
-        down = [exact = down, error = CoarseBlurError(spec.sigma)](int x, int y) -> Vec4<Real> {
+        const double error = CoarseBlurError(spec.sigma, storage_) * RangeOf(source);
+        down = [exact = down, error](int x, int y) -> Vec4<Real> {
           return exact(x, y).unaryExpr([&](const Interval& c) { return c.Widened(error); });
         };
       }
@@ -83,12 +100,12 @@ class SceneRenderer {
   void BlurBehind(const PanelElement& panel) {
     const BlurSpec spec = BlurOf(panel.config);
     if (index_ < blurred_until_ && !observer_) return;
-    Region region = ReadRegion(panel, bounds_);
+    Region region = ReadRegion(scene_, index_);
     for (blurred_until_ = index_ + 1;
          !panel.config.stacked && blurred_until_ < std::ssize(scene_.elements); ++blurred_until_) {
       const auto* next = std::get_if<PanelElement>(&scene_.elements[blurred_until_]);
       if (!next || next->config.stacked || BlurOf(next->config) != spec) break;
-      region = region | ReadRegion(*next, bounds_);
+      region = region | ReadRegion(scene_, blurred_until_);
     }
     if (region.Empty())
       region = Region::OfSize(1, 1).Moved(frame_.Bounds().left, frame_.Bounds().top);
@@ -96,18 +113,20 @@ class SceneRenderer {
   }
 
   void Add(const PanelElement& element) {
-    if (IsEmpty(element.rect)) return;
+    const std::vector<PanelElement> members = MembersOf(scene_, index_);
+    if (members.empty()) return;
     BlurBehind(element);
-    const Panel<Real> panel(element, scene_.light_angle);
+    const Panel<Real> panel(element.config, members, scene_.light_angle);
     const auto shadow = [&](int x, int y) { return panel.Shadow(PixelCentre<Real>(x, y)); };
-    const auto body = [&](int x, int y, DebugView last = DebugView::Glass) {
-      return panel.Body(blurred_, PixelCentre<Real>(x, y), last);
+    const auto body = [&](int x, int y, DebugView view) {
+      return panel.Body(blurred_, PixelCentre<Real>(x, y), view);
     };
+    const auto glass = [&](int x, int y) { return panel.Shade(blurred_, PixelCentre<Real>(x, y)); };
     Show(shadow, body,
          {DebugView::Sdf, DebugView::Lens, DebugView::Direction, DebugView::Refraction,
           DebugView::Dispersion, DebugView::Saturation, DebugView::Tint, DebugView::Highlight,
-          DebugView::Glass});
-    Blend(DrawnRegion(element, bounds_), shadow, body, element.config.opacity);
+          DebugView::Glass, DebugView::Transparency});
+    Blend(DrawnRegion(scene_, index_), shadow, glass, element.config.opacity);
   }
 
   void Add(const LayerElement& element) {
@@ -132,16 +151,19 @@ class SceneRenderer {
           Run("silhouette", grid, [&](int x, int y) { return layer.Silhouette(mask, x, y); }),
           BlurOf(config.shadow), grid);
     }
-    const Region read = Around(element.rect, Abs(config.refraction_amount) + 3, bounds_);
+    // A half-precision normal may be a little longer than 1.
+    const double reach = 1.001 * Abs(config.refraction_amount) * (1 + Abs(config.dispersion));
+    const Region read = Around(element.rect, reach + 3, bounds_);
     const Texture frosted =
         Blurred(frame_, BlurOf(config), read.Empty() ? Region::OfSize(1, 1) : read);
 
     const auto shadow = [&](int x, int y) { return layer.Shadow(cast, x, y); };
-    const auto body = [&](int x, int y, DebugView last = DebugView::Highlight) {
-      return layer.Body(mask, field, frosted, x, y, last);
+    const auto glass = [&](int x, int y, DebugView last = DebugView::Highlight) {
+      return layer.Shade(mask, field, frosted, x, y, last);
     };
+    const auto body = [&](int x, int y, DebugView last) { return glass(x, y, last).color; };
     Show(shadow, body, {DebugView::Backdrop, DebugView::Tint, DebugView::Highlight});
-    Blend(region, shadow, body, config.opacity);
+    Blend(region, shadow, glass, config.opacity);
   }
 
   // The mask and the field.
@@ -174,26 +196,29 @@ class SceneRenderer {
     }
   }
 
-  void Blend(const Region& region, const auto& shadow, const auto& body, double opacity) {
+  void Blend(const Region& region, const auto& shadow, const auto& glass, double opacity) {
     Draw(frame_, region, Shader<Real>([&](int x, int y) {
-           return Composite(Load<Real>(frame_, x, y), MaybeStored(shadow(x, y)),
-                            MaybeStored(body(x, y)), opacity);
+           Vec4<Real> shade = shadow(x, y);
+           Glass<Real> body = glass(x, y);
+           for (int c = 0; c < 4; ++c) {
+             MayBeStored(shade[c]);
+             MayBeStored(body.color[c]);
+           }
+           MayBeStored(body.transparency);
+           return Composite(Load<Real>(frame_, x, y), shade, body, opacity);
          }));
   }
 
-  // The direct path keeps shadow and glass in RGBA8 targets before it composites them.
-  static Vec4<Real> MaybeStored(const Vec4<Real>& pixel) {
-    if constexpr (kBounded<Real>) {
-      return pixel.unaryExpr([](const Interval& c) { return KeptOrStored(c); });
-    } else {
-      return pixel;
-    }
+  // The direct path keeps shadow and glass in textures before it composites them.
+  void MayBeStored([[maybe_unused]] Real& value) const {
+    if constexpr (kBounded<Real>) value = KeptOrStored(value, storage_);
   }
 
   const Scene& scene_;
   const FrameAssumptions& assumptions_;
   const Observer& observer_;
   Region bounds_;
+  Storage storage_;
   Texture frame_, background_, blurred_;
   int index_ = 0;          // of the element in hand
   int blurred_until_ = 0;  // the first element that blurred_ was not made for
@@ -206,6 +231,7 @@ Texture RenderExact(const Scene& scene, const Observer& observer) {
 }
 
 Image8 Render(const Scene& scene, const Observer& observer) {
+  if (scene.target) return PictureOf(RenderExact(scene, observer));
   if (observer || !BackgroundIsItsPicture(scene)) return ToImage8(RenderExact(scene, observer));
 
   const Image8 part = ToImage8(SceneRenderer<double>(scene, {}, {}).Render(TouchedRegion(scene)));

@@ -21,6 +21,7 @@ struct BlurSpec {
 
 // The blur of what lies behind an element, and of a layer's silhouette.
 inline BlurSpec BlurOf(const GlassConfig& config) {
+  if (config.opaque) return {0, kPanelRadius};
   if (config.blur_kernel == BlurKernel::Full) return {config.blur, std::nullopt};
   return {config.blur, kPanelRadius};
 }
@@ -30,6 +31,7 @@ inline BlurSpec BlurOf(const LayerShadow& shadow) { return {shadow.softness, std
 // Receives what a pass drew for an element. A layer's "sdf" is its distance over the whole frame.
 using Observer = std::function<void(int element, std::string_view pass, const Texture& drawn)>;
 
+// Frames are display-encoded and premultiplied, whatever the scene's target.
 Texture RenderExact(const Scene& scene, const Observer& observer = {});
 Image8 Render(const Scene& scene, const Observer& observer = {});
 

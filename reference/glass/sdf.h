@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include "reference/numeric/maths.h"
 #include "reference/types/limits.h"
 
@@ -11,44 +13,87 @@ inline bool IsEmpty(const Rect& rect) { return rect.width < kHairline || rect.he
 
 inline double ZeroIfHairline(double length) { return length < kHairline ? 0 : length; }
 
+// One number for each corner, clockwise from the top left.
+using Corners = std::array<double, 4>;
+
+// Each is at most half the shorter side.
+inline Corners LimitedRadii(const Rect& rect, const Radii& radii) {
+  const double limit = 0.5 * std::min(rect.width, rect.height);
+  return {Min(radii.top_left, limit), Min(radii.top_right, limit), Min(radii.bottom_right, limit),
+          Min(radii.bottom_left, limit)};
+}
+
+// The number of c's quadrant.
+template <class Real>
+Real OfQuadrant(const Corners& corners, const Vec2<Real>& c) {
+  const Real top = IfNegative(c.x(), Real(corners[0]), Real(corners[1]));
+  const Real bottom = IfNegative(c.x(), Real(corners[3]), Real(corners[2]));
+  return IfNegative(c.y(), top, bottom);
+}
+
 template <class Real>
 struct Box {
-  Box(const Rect& rect, const Radii& corner_radii, Point shift = {})
-      : centre(rect.x + 0.5 * rect.width + shift.x, rect.y + 0.5 * rect.height + shift.y),
-        half(0.5 * rect.width, 0.5 * rect.height),
-        limit(0.5 * std::min(rect.width, rect.height)),
+  Box(const Vec2<double>& middle, const Vec2<double>& half_size, const Corners& corner_radii = {})
+      : centre(middle.cast<Real>()),
+        half(half_size.cast<Real>()),
+        limit(half_size.minCoeff()),
         radii(corner_radii) {}
+
+  Box(const Rect& rect, const Radii& corner_radii, CornerStyle style = {}, Point shift = {})
+      : Box({rect.x + 0.5 * rect.width + shift.x, rect.y + 0.5 * rect.height + shift.y},
+            {0.5 * rect.width, 0.5 * rect.height}, LimitedRadii(rect, corner_radii)) {
+    continuous = style == CornerStyle::Continuous;
+    if (!continuous) return;
+    // The superellipse meets the diagonal where the circle would. Its exponent is about 4, and
+    // falls to the circle's 2 as the sides leave it no room to be longer.
+    for (int i = 0; i < 4; ++i) {
+      const double stretch = radii[i] > 0 ? Min(1.84, limit / radii[i]) : 1.84;
+      radii[i] *= stretch;
+      exponents[i] = -1 / std::log2(1 - (1 - std::sqrt(0.5)) / stretch);
+    }
+  }
 
   // c: from the centre to p.
   Vec2<Real> FromCentre(const Vec2<Real>& p) const {
     return {Difference(p.x(), centre.x()), Difference(p.y(), centre.y())};
   }
 
-  // The radius of c's quadrant.
-  Real Radius(const Vec2<Real>& c) const {
-    const Real top = IfNegative(c.x(), Real(radii.top_left), Real(radii.top_right));
-    const Real bottom = IfNegative(c.x(), Real(radii.bottom_left), Real(radii.bottom_right));
-    return Min(IfNegative(c.y(), top, bottom), Real(limit));
-  }
+  Real Radius(const Vec2<Real>& c) const { return OfQuadrant(radii, c); }
 
   // Negative inside.
   Real Distance(const Vec2<Real>& c) const {
     const Real r = Radius(c);
     const Vec2<Real> q = PastCorner(c, r);
-    return Length(Positive(q)) + Min(Max(q.x(), q.y()), Real(0)) - r;
+    const Real round = Length(Positive(q)) + Min(Max(q.x(), q.y()), Real(0)) - r;
+    const Real off_corner = -Min(q.x(), q.y());
+    if (!continuous || !MayBeNegative(off_corner)) return round;
+    return IfNegative(off_corner, SuperellipseDistance(Positive(q), r, OfQuadrant(exponents, c)), round);
   }
+  Real DistanceTo(const Vec2<Real>& p) const { return Distance(FromCentre(p)); }
 
   // The outward unit gradient of the box with radius r. The sign of 0 counts as +1.
   Vec2<Real> Gradient(const Vec2<Real>& c, const Real& r) const {
     const Vec2<Real> q = PastCorner(c, r);
+    Vec2<Real> outward = Positive(q);
+    if (continuous) {
+      const Real power = OfQuadrant(exponents, c) - 1, most = Max(q.x(), q.y());
+      for (Real& part : outward) part = IsZero(part) ? part : Pow(Share(part, most), power);
+    }
     const Vec2<Real> nearest_side = IfNegative(q.y() - q.x(), Vec2<Real>(1, 0), {0, 1});
-    const Vec2<Real> g = IfNegative(-Max(q.x(), q.y()), Normalized(Positive(q)), nearest_side);
+    const Vec2<Real> g = IfNegative(-Max(q.x(), q.y()), Normalized(outward), nearest_side);
     return {IfNegative(c.x(), -g.x(), g.x()), IfNegative(c.y(), -g.y(), g.y())};
+  }
+
+  // A box rounder than the lens is high has no crease within the lens.
+  Vec2<Real> Normal(const Vec2<Real>& c, const Real& height) const {
+    return Gradient(c, Min(Max(continuous ? Radius(c) : 1.5 * Radius(c), height), Real(limit)));
   }
 
   Vec2<Real> centre, half;
   double limit;  // m: the smaller half size, which no radius or height exceeds
-  Radii radii;
+  Corners radii;
+  bool continuous = false;
+  Corners exponents{};
 
  private:
   Vec2<Real> PastCorner(const Vec2<Real>& c, const Real& r) const {
@@ -56,6 +101,18 @@ struct Box {
   }
   static Vec2<Real> Positive(const Vec2<Real>& q) {
     return {Max(q.x(), Real(0)), Max(q.y(), Real(0))};
+  }
+  // part / whole, for a part that is no larger than the whole.
+  static Real Share(const Real& part, const Real& whole) {
+    return Clamp(part / Max(whole, Real(1e-30)), 0, 1 + 2 * kReciprocalError);
+  }
+
+  // The n-norm of q less r, over the length of that norm's gradient. Both this and the distance to
+  // the nearer side are at most the true signed distance, so the larger is the better.
+  static Real SuperellipseDistance(const Vec2<Real>& q, const Real& r, const Real& n) {
+    const Real most = Max(q.x(), q.y()), t = Share(Min(q.x(), q.y()), most);
+    const Real slope = Pow(t, n - 1), sum = 1 + t * slope;
+    return Max((most * sum - r * Pow(sum, 1 - 1 / n)) / Sqrt(1 + Square(slope)), most - r);
   }
 };
 

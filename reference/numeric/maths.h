@@ -31,6 +31,10 @@ inline double Value(const Interval& a) { return a.value; }
 inline bool IsZero(double a) { return a == 0; }
 inline bool IsZero(const Interval& a) { return a.lo == 0 && a.hi == 0; }
 
+// False only if no device can find it negative.
+bool MayBeNegative(const auto& a) { return Value(a) < 0; }
+inline bool MayBeNegative(const Interval& a) { return a.lo < 0; }
+
 inline double Min(double a, double b) { return std::min(a, b); }
 inline double Max(double a, double b) { return std::max(a, b); }
 inline Interval Min(const Interval& a, const Interval& b) {
@@ -48,6 +52,36 @@ inline Interval Abs(const Interval& a) {
 inline double Sqrt(double a) { return std::sqrt(Max(a, 0)); }
 inline Interval Sqrt(const Interval& a) {
   return Interval{Sqrt(a.value), Sqrt(a.lo), Sqrt(a.hi)}.Rounded(kUlp);
+}
+
+inline double Log2(double a) { return std::log2(a); }
+inline Interval Log2(const Interval& a) {
+  const auto at = [](double x) { return x > 0 ? std::log2(x) : -kUnbounded; };
+  const auto error = [&](double x) { return kExpLogError * Max(1, Abs(at(x))); };
+  return {at(a.value), at(a.lo) - error(a.lo), at(a.hi) + error(a.hi)};
+}
+
+inline double Exp2(double a) { return std::exp2(a); }
+inline Interval Exp2(const Interval& a) {
+  return Interval{Exp2(a.value), Exp2(a.lo), Exp2(a.hi)}.Rounded(kExpLogError).Widened(kDenormal);
+}
+
+// As a GPU takes it. The base is not negative, and the exponent is positive.
+template <class Real>
+Real Pow(const Real& base, const Same<Real>& exponent) {
+  return Exp2(exponent * Log2(base));
+}
+
+// f(x) for an f that only rises or only falls. However often f names x, its doubt counts once.
+template <class Real>
+Real Monotonic(const auto& f, const Real& x) {
+  if constexpr (kBounded<Real>) {
+    const auto at = [&](double point) -> Interval { return f(Interval(point, point, point)); };
+    const Interval low = at(x.lo), high = at(x.hi);
+    return {at(x.value).value, Min(low.lo, high.lo), Max(low.hi, high.hi)};
+  } else {
+    return f(x);
+  }
 }
 
 // A subtraction that stands alone, and so rounds by its result only: equal operands give zero.
@@ -92,8 +126,13 @@ Real Square(const Real& a) {
 }
 
 template <class Real>
+Real Clamp(const Real& a, const Same<Real>& low, const Same<Real>& high) {
+  return Min(Max(a, low), high);
+}
+
+template <class Real>
 Real Saturate(const Real& a) {
-  return Min(Max(a, Real(0)), Real(1));
+  return Clamp(a, 0, 1);
 }
 
 inline double Lerp(double a, double b, double t) { return a + (b - a) * t; }
@@ -105,6 +144,17 @@ inline Interval Lerp(const Interval& a, const Interval& b, const Interval& t) {
 template <class Real>
 Vec4<Real> Lerp(const Vec4<Real>& a, const Same<Vec4<Real>>& b, const Same<Real>& t) {
   return {Lerp(a[0], b[0], t), Lerp(a[1], b[1], t), Lerp(a[2], b[2], t), Lerp(a[3], b[3], t)};
+}
+
+template <class Real>
+Vec2<Real> Lerp(const Vec2<Real>& a, const Same<Vec2<Real>>& b, const Same<Real>& t) {
+  return {Lerp(a.x(), b.x(), t), Lerp(a.y(), b.y(), t)};
+}
+
+// The smaller of a and b, less up to k / 4 where they are within k of each other.
+template <class Real>
+Real SmoothMin(const Real& a, const Same<Real>& b, const Same<Real>& k) {
+  return Min(a, b) - Square(Max(k - Abs(a - b), Real(0))) / (4 * k);
 }
 
 template <class Real>

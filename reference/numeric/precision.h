@@ -35,6 +35,7 @@ inline constexpr double kExportStep = 0x1p-11;
 // that round to nearest.
 inline constexpr double kHalfUlp = 0x1p-10;
 inline constexpr double kHalfDenormal = 0x1p-24;
+inline constexpr double kLargestHalf = 65504;
 
 // Specified: a filter's coordinate has at least 8 fractional bits, converted within 0.6 of the last
 // (7.18.16.1, 3.2.4.1). In texels. Ours: it may also be truncated to them, since 7.18.8 lets the
@@ -49,10 +50,10 @@ inline constexpr double kCoordinateError = 0.6 * kCoordinateStep;
 inline constexpr double kFilterError = kStoreError * kLevel;
 inline constexpr double kWeightError = kCoordinateStep;
 
-// The rest are terms of bytecode alone, for instructions and states that glass does not use.
-
 // Specified: exp, relative (22.10.6); and log, relative or, from 0.5 to 2, absolute (22.10.8).
 inline constexpr double kExpLogError = 0x1p-21;
+
+// The rest are terms of bytecode alone, for instructions and states that glass does not use.
 
 // Specified: sincos, absolute, for angles up to 100 pi. Beyond that it is only from -1 to 1
 // (22.10.20).

@@ -43,6 +43,12 @@ struct Span {
   int first, last;  // the texels that can contribute
 };
 
+// What one axis's interpolation may lose, on texels of up to this magnitude.
+Array4d FilterError(Storage storage, const Array4d& magnitude) {
+  if (storage == Storage::Half) return kHalfUlp * magnitude + kHalfDenormal;
+  return Array4d::Constant(storage == Storage::Unorm16 ? kStoreError / 65535 : kFilterError);
+}
+
 }  // namespace
 
 Vec4<double> Sample(const Texture& texture, const Vec2<double>& position) {
@@ -62,11 +68,12 @@ Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position) {
   // A position this uncertain is not worth a search. The pixel will count as unconstrained.
   constexpr int kMostTexels = 64 * 64;
   if ((across.last - across.first) * (down.last - down.first) > kMostTexels) {
-    return Between(value, Array4d::Zero(), Array4d::Ones(), Array4d::Zero());
+    const double beyond = texture.storage < Storage::Half ? 0 : kLargestHalf;
+    return Between(value, Array4d::Zero(), Array4d::Ones(), Array4d::Constant(beyond));
   }
 
   // The filter is linear between texel centres, so its extremes lie on them or at a span's ends.
-  Array4d low = Array4d::Ones(), high = Array4d::Zero(), darkest = low, brightest = high;
+  Array4d low = Array4d::Constant(kUnbounded), high = -low, darkest = low, brightest = high;
   Region{across.first, down.first, across.last + 1, down.last + 1}.ForEach([&](int i, int j) {
     const Array4d least = texture.Low(i, j), most = known ? least : texture.High(i, j);
     const double x = across.Clamp(i), y = down.Clamp(j);
@@ -80,9 +87,10 @@ Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position) {
 
   // Three weights may each lose to the fourth, since they sum to one. There are four at a clamped
   // edge too. However it rounds, the result stays among the texels (7.18.16.3).
-  const Array4d rounding = 2 * kFilterError + 3 * kWeightError * (brightest - darkest);
+  const Array4d magnitude = brightest.max(-darkest);
+  const Array4d rounding = 2 * FilterError(texture.storage, magnitude) + 3 * kWeightError * (brightest - darkest);
   return Between(value, (low - rounding).max(darkest), (high + rounding).min(brightest),
-                 6 * kUlp * brightest);  // a Load's rounding, and two interpolations in float
+                 6 * kUlp * magnitude);  // a Load's rounding, and two interpolations in float
 }
 
 }  // namespace reference

@@ -23,8 +23,20 @@ Interval StoredAsUnorm(const Interval& value, double steps) {
           std::floor(clamped.hi * steps + kStoreError) / steps};
 }
 
-Interval KeptOrStored(const Interval& value) {
-  const Interval kept = Saturate(value), stored = StoredAsUnorm(value, 255);
+Interval Stored(const Interval& value, Storage storage, int channel) {
+  switch (storage) {
+    case Storage::Unorm8: return StoredAsUnorm(value, 255);
+    case Storage::Unorm10: return StoredAsUnorm(value, channel < 3 ? 1023 : 3);
+    case Storage::Unorm16: return StoredAsUnorm(value, 65535);
+    case Storage::Half: return StoredAsHalf(value);
+    case Storage::Float: break;
+  }
+  return value.Widened(kDenormal);
+}
+
+Interval KeptOrStored(const Interval& value, Storage storage) {
+  const Interval kept = storage < Storage::Half ? Saturate(value) : value;
+  const Interval stored = Stored(value, storage);
   return {kept.value, Min(kept.lo, stored.lo), Max(kept.hi, stored.hi)};
 }
 
@@ -40,7 +52,7 @@ void Draw(Texture& target, const Region& region, const Shader<Interval>& shader)
   ForEachPixel(region, [&](int x, int y) {
     const Vec4<Interval> pixel = shader(x, y);
     for (int c = 0; c < 4; ++c) {
-      const Interval channel = KeptOrStored(pixel[c]);
+      const Interval channel = KeptOrStored(pixel[c], target.storage);
       target.low(x, y)[c] = static_cast<float>(channel.lo);
       target.high(x, y)[c] = static_cast<float>(channel.hi);
     }

@@ -11,6 +11,9 @@ namespace reference {
 template <class Real>
 using Shader = std::function<Vec4<Real>(int x, int y)>;
 
+// How a texture keeps its numbers. Unorm10 has two bits of alpha.
+enum class Storage { Unorm8, Unorm10, Unorm16, Half, Float };
+
 // What passes read and write. Its texels are either known, or only known to lie between bounds.
 // Arithmetic is in double precision; a texel is kept as the nearest float.
 struct Texture {
@@ -23,6 +26,7 @@ struct Texture {
 
   Texels low;
   Texels high;  // empty when the texels are known
+  Storage storage = Storage::Unorm8;
 };
 
 // Four intervals: the bounds, with the value between them, widened by the error.
@@ -35,7 +39,7 @@ Vec4<Real> Load(const Texture& texture, int x, int y) {
   if constexpr (kBounded<Real>) {
     // UNORM becomes float once on the GPU and once here.
     const Eigen::Array4d low = texture.Low(x, y), high = texture.High(x, y);
-    return Between((low + high) / 2, low, high, 2 * kUlp * high.abs());
+    return Between((low + high) / 2, low, high, 2 * kUlp * high.abs().max(low.abs()));
   } else {
     return texture.Low(x, y).cast<Real>();
   }
@@ -49,17 +53,20 @@ Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position);
 Interval StoredAsUnorm(const Interval& value, double steps);
 Interval StoredAsHalf(const Interval& value);
 
-// A colour both as it is and as an RGBA8 target may store it: a path that fuses two passes stores
-// nothing between them.
-Interval KeptOrStored(const Interval& value);
+// What a texture may hold once a value is written to that channel of it.
+Interval Stored(const Interval& value, Storage storage, int channel = 0);
+
+// A colour both as it is and as a target may store it: a path that fuses two passes stores nothing
+// between them.
+Interval KeptOrStored(const Interval& value, Storage storage);
 
 // Runs a pass over a region of `target`. Intervals are widened by KeptOrStored.
 void Draw(Texture& target, const Region& region, const Shader<double>& shader);
 void Draw(Texture& target, const Region& region, const Shader<Interval>& shader);
 
 template <class Real>
-Texture Drawn(const Region& region, const Shader<Real>& shader) {
-  Texture texture{Texture::Texels(region), Texture::Texels(kBounded<Real> ? region : Region{})};
+Texture Drawn(const Region& region, const Shader<Real>& shader, Storage storage = Storage::Unorm8) {
+  Texture texture{Texture::Texels(region), Texture::Texels(kBounded<Real> ? region : Region{}), storage};
   Draw(texture, region, shader);
   return texture;
 }

@@ -1,6 +1,8 @@
 // What is drawn, as plain data. Lengths are in pixels; colours are display-encoded, 0..1.
 #pragma once
 
+#include <optional>
+
 namespace LiquidGlass {
 
 struct Point {
@@ -30,6 +32,11 @@ struct Radii {
 enum class BlurKernel {
   Fixed,  // 31 taps whatever the sigma, so it hardly changes above sigma 12
   Full,   // carried to 4 sigma, for sigma up to 200
+};
+
+enum class CornerStyle {
+  Round,       // arcs of a circle
+  Continuous,  // superellipses, which leave the sides without a jump in curvature
 };
 
 struct PanelShadow {
@@ -64,6 +71,14 @@ struct GlassConfig {
   float opacity = 1;
   float highlight = 0;
   Spotlight spotlight;
+  CornerStyle corners = CornerStyle::Round;
+  float highlight_width = 0;      // of the rim light's line; 0 lets it grow with the lens
+  Color legible_for{0, 0, 0, 0};  // a text colour to keep readable; alpha 0 is none
+  bool opaque = false;            // shows nothing of what is behind
+  std::optional<Rect> clip;       // nothing is drawn outside it
+  int group = 0;                  // panels that share a number other than 0 are one piece of glass
+  float merge = 0;                // the gap at which a group's members begin to join
+  int text_probe = 0;             // a number other than 0, for Renderer::TextToneOf
   bool operator==(const GlassConfig&) const = default;
 };
 
@@ -94,15 +109,21 @@ struct LayerConfig {
   float opacity = 1;
   Gradient tint;
   LayerShadow shadow;
+  float saturation = 1;
+  float dispersion = 0;
+  std::optional<Rect> clip;  // nothing is drawn outside it
   bool operator==(const LayerConfig&) const = default;
 };
+
+// Which text has the more contrast with a panel.
+enum class TextTone { Unknown, Light, Dark };
 
 // How the GPU draws. All paths draw the same effect.
 enum class Path {
   Auto,     // the faster of Pixel and Compute that the device and the target allow
   Direct,   // the textbook passes over the whole frame: the baseline
   Pixel,    // tuned pixel shaders
-  Compute,  // tuned compute shaders; needs an RGBA8 target with unordered access
+  Compute,  // tuned compute shaders; fastest on a target with unordered access
 };
 
 }  // namespace LiquidGlass

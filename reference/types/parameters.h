@@ -5,12 +5,15 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <variant>
 
 #include "reference/types/config.h"
 #include "reference/types/limits.h"
+#include "reference/types/presets.h"
+#include "reference/types/scene.h"
 
 namespace LiquidGlass::detail {
 
@@ -27,10 +30,14 @@ inline constexpr Range kAngle{-kMaxLength, kMaxLength};
 inline constexpr Range kLength{0, kMaxLength, true};
 inline constexpr Range kSignedLength{-kMaxLength, kMaxLength, true};
 inline constexpr Range kFullSigma{0, kMaxFullSigma, true};
+inline constexpr Range kWhiteLevel{1 / kMaxGain, 125};  // scRGB's 125 is 10,000 cd/m2
 
 struct Parameter {
   std::string_view name;  // its key in a scene; a dot leads into an object
-  std::variant<float*, bool*, Point*, Radii*, Color*, Gradient*, BlurKernel*, ShadowKind*> field;
+  // An int stands for a name. A scene spells it as a string, and 0 is no name.
+  std::variant<float*, bool*, int*, Point*, Radii*, Color*, Gradient*, std::optional<Rect>*,
+               BlurKernel*, CornerStyle*, ShadowKind*>
+      field;
   std::string_view meaning;
   Range range = kUnit;    // of each number in it
   Range typical = kUnit;  // what a slider spans, and where most random scenes lie
@@ -39,6 +46,18 @@ struct Parameter {
 // An enumeration's values as a scene spells them, in order.
 inline std::span<const std::string_view> ValueNames(BlurKernel) {
   static constexpr std::string_view kNames[] = {"fixed", "full"};
+  return kNames;
+}
+inline std::span<const std::string_view> ValueNames(CornerStyle) {
+  static constexpr std::string_view kNames[] = {"round", "continuous"};
+  return kNames;
+}
+inline std::span<const std::string_view> ValueNames(GlassPreset) {
+  static constexpr std::string_view kNames[] = {"regular", "clear"};
+  return kNames;
+}
+inline std::span<const std::string_view> ValueNames(TargetFormat) {
+  static constexpr std::string_view kNames[] = {"rgba8", "srgb", "rgb10a2", "scrgb"};
   return kNames;
 }
 inline std::span<const std::string_view> ValueNames(ShadowKind) {
@@ -54,6 +73,7 @@ inline auto Parameters(GlassConfig& c) {
       {"blur_kernel", &c.blur_kernel, "`fixed` has 31 taps. `full` grows with `blur`, which may then be up to 200."},
       {"blur", &c.blur, "The sigma of the frosting", full ? kFullSigma : kLength, {0, full ? kMaxFullSigma : 30}},
       {"radius", &c.radius, "One number, or four clockwise from the top left", kLength, {0, 80}},
+      {"corners", &c.corners, "Arcs of a circle, or superellipses that look as round"},
       {"refraction_amount", &c.refraction_amount, "How far the rim looks outward", kSignedLength, {-60, 120}},
       {"refraction_height", &c.refraction_height, "How far in the lens reaches", kLength, {0, 60}},
       {"dispersion", &c.dispersion, "Colour fringes in the lens", kSignedGain},
@@ -63,6 +83,13 @@ inline auto Parameters(GlassConfig& c) {
       {"tint", &c.tint, "Alpha is its strength."},
       {"opacity", &c.opacity, "Fades glass and shadow together"},
       {"highlight", &c.highlight, "The strength of the rim light"},
+      {"highlight_width", &c.highlight_width, "The width of its line; 0 lets it grow with the lens", kLength, {0, 9}},
+      {"legible_for", &c.legible_for, "Text of this colour keeps a contrast of 4.5."},
+      {"opaque", &c.opaque, "Shows nothing of what is behind"},
+      {"text_probe", &c.text_probe, "Measures whether light or dark text suits the panel"},
+      {"group", &c.group, "Up to 16 panels of one name are one piece of glass."},
+      {"merge", &c.merge, "The gap at which a group's members begin to join", {0, kMaxMerge, true}, {0, 60}},
+      {"clip", &c.clip, "Only pixels whose centres lie in it are drawn.", kSignedLength, {0, 1000}},
       {"stacked", &c.stacked, "Refracts all that is drawn before it, not the background alone"},
       {"shadow.offset", &c.shadow.offset, "Moves the shadow", kSignedLength, {-24, 24}},
       {"shadow.softness", &c.shadow.softness, "Half the width of its edge", kLength, {0, 60}},
@@ -78,10 +105,13 @@ inline auto Parameters(LayerConfig& c) {
       {"blur", &c.blur, "The sigma of the frosting; 0 is clear glass", kLength, {0, 16}},
       {"refraction_amount", &c.refraction_amount, "How far the rim looks inward", kSignedLength, {-30, 60}},
       {"refraction_height", &c.refraction_height, "How far in the lens reaches", kLength, {0, 60}},
+      {"dispersion", &c.dispersion, "Colour fringes in the lens", kSignedGain},
+      {"saturation", &c.saturation, "A gain on the backdrop's chroma", kGain, {0, 3}},
       {"translucency", &c.translucency, "How much of the backdrop shows through"},
       {"highlight", &c.highlight, "The strength of the rim light"},
       {"opacity", &c.opacity, "Fades glass and shadow together"},
       {"tint", &c.tint, "Alpha is its strength. `angle` points at `to`, and is 180 unless given.", kAngle, {0, 360}},
+      {"clip", &c.clip, "Only pixels whose centres lie in it are drawn.", kSignedLength, {0, 1000}},
       {"shadow.kind", &c.shadow.kind, "Black, in the layer's own colour, or absent"},
       {"shadow.offset", &c.shadow.offset, "Moves the shadow", kSignedLength, {-24, 24}},
       {"shadow.softness", &c.shadow.softness, "The sigma of its blur", kFullSigma, {0, 24}},
@@ -110,6 +140,7 @@ void ForEachParameter(Config& config, const Visit& visit) {
 // The numbers of a value that a parameter's range applies to. A gradient's colours are apart.
 inline auto NumbersOf(float& number) { return std::array{&number}; }
 inline auto NumbersOf(Point& p) { return std::array{&p.x, &p.y}; }
+inline auto NumbersOf(Rect& r) { return std::array{&r.x, &r.y, &r.width, &r.height}; }
 inline auto NumbersOf(Color& c) { return std::array{&c.r, &c.g, &c.b, &c.a}; }
 inline auto NumbersOf(Radii& r) {
   return std::array{&r.top_left, &r.top_right, &r.bottom_right, &r.bottom_left};

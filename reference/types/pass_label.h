@@ -20,12 +20,13 @@ enum class DebugView {
   Highlight,
   Glass,
   Composite,
+  Transparency,
 };
 
 constexpr std::string_view NameOf(DebugView view) {
   constexpr std::string_view kNames[] = {"shadow",     "sdf",        "lens",       "direction",
                                          "refraction", "dispersion", "saturation", "backdrop",
-                                         "tint",       "highlight",  "glass",      "composite"};
+                                         "tint",       "highlight",  "glass",      "composite", "transparency"};
   return kNames[static_cast<int>(view)];
 }
 
@@ -36,6 +37,7 @@ struct PassLabel {
   int element_count = 1;   // more for a batch of panels
   bool of_shadow = false;  // a blur of a layer's silhouette, not of what lies behind the element
   int round = 0;           // of a jump flood
+  bool finishes = false;   // it hands the finished frame over to the host's target
 };
 
 }  // namespace LiquidGlass

@@ -38,6 +38,10 @@ void FitTo(const Rect& area, Scene& scene) {
   for (SceneElement& element : scene.elements) {
     RectOf(element).x += x;
     RectOf(element).y += y;
+    if (auto& clip = std::visit([](auto& one) -> auto& { return one.config.clip; }, element)) {
+      clip->x += x;
+      clip->y += y;
+    }
     if (auto* panel = std::get_if<PanelElement>(&element)) {
       panel->config.spotlight.position.x += x;
       panel->config.spotlight.position.y += y;
@@ -61,6 +65,8 @@ void Open(Document& document, const fs::path& file, const Rect& area) {
     Open(document, file / "scene.json", area);
   } else if (_wcsicmp(file.extension().c_str(), L".json") == 0) {
     document.scene = ReadScene(file);
+    document.scene.target.reset();  // the window has its own
+    document.scene.background.a = 1;
     FitTo(area, document.scene);
     document.selected = std::max(0, static_cast<int>(document.scene.elements.size()) - 1);
     document.spotlight_follows_pointer = false;

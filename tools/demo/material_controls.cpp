@@ -28,6 +28,15 @@ void Control(const std::string& label, bool& value, const Range&) {
   ImGui::Checkbox(label.c_str(), &value);
 }
 
+// Names are numbers here, and 0 is none.
+void Control(const std::string& label, int& name, const Range&) { ImGui::SliderInt(label.c_str(), &name, 0, 4); }
+
+void Control(const std::string& label, std::optional<Rect>& rect, const Range& range) {
+  bool given = rect.has_value();
+  if (ImGui::Checkbox(label.c_str(), &given)) rect = given ? std::optional(Rect{0, 0, range.high, range.high / 2}) : std::nullopt;
+  if (rect) Sliders("Rectangle", *rect, range);
+}
+
 void Control(const std::string& label, Radii& radii, const Range& range) {
   if (Sliders(label, radii.top_left, range)) radii = radii.top_left;
   Sliders("Corners", radii, range);

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 #include "glass/oracles.h"
+#include "reference/glass/formats.h"
 #include "reference/glass/render.h"
 #include "reference/glass/sdf.h"
 #include "verify/hash.h"
@@ -23,10 +24,10 @@ Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in) {
     if (mask != in.end() && field != in.end())
       assumptions.fields[i] = {&mask->second, &field->second};
   }
-  return [bounds = ref::AcceptableFrames(scene, assumptions), exact = ref::RenderExact(scene)](
+  return [bounds = ref::AcceptableFrames(scene, assumptions), exact = ref::RenderExact(scene), target = scene.target.value_or(HostTarget{})](
              int x, int y) {
-    return ref::Between(exact.Low(x, y), bounds.Low(x, y), bounds.High(x, y),
-                        Eigen::Array4d::Zero());
+    return ref::Packed(ref::Between(exact.Low(x, y), bounds.Low(x, y), bounds.High(x, y),
+                        Eigen::Array4d::Zero()), target);
   };
 }
 

@@ -15,6 +15,7 @@
 
 #include "reference/glass/background.h"
 #include "reference/glass/coarse_blur.h"
+#include "reference/glass/formats.h"
 #include "reference/glass/layer.h"
 #include "reference/glass/panel.h"
 #include "reference/glass/render.h"
@@ -33,6 +34,8 @@ struct Subject : PassClaim {
   const SceneElement& Element() const { return images.scene.elements.at(label.element); }
   const LayerElement& Layer() const { return std::get<LayerElement>(Element()); }
   const PanelElement* Panel() const { return std::get_if<PanelElement>(&Element()); }
+  std::vector<PanelElement> Members() const { return ref::MembersOf(images.scene, label.element); }
+  ref::Panel<Interval> PanelFormulas() const { return {Panel()->config, Members(), images.scene.light_angle}; }
   Region Grid() const { return ref::Placement(Layer().rect).Grid(); }
   const ImageId& Below() const { return images.frames.at(label.element); }
   Axis Direction() const { return pass.ends_with("_h") ? Axis::Horizontal : Axis::Vertical; }
@@ -80,10 +83,39 @@ Oracle Background(const Subject& s) {
 }
 
 Oracle Copy(const Subject& s) {
+  const bool whole = s.label.finishes || s.region == s.images.Bounds();
   return {.inputs = {{"source", s.Below()}},
           .expect = [](const Inputs& in) { return Unchanged(in.at("source")); },
-          .output = s.region == s.images.Bounds() ? s.Below()
-                                                  : ImageId{0, "copy of a part of the frame"}};
+          .covers = whole ? s.images.Bounds() : Region{},
+          .output = whole ? s.Below() : ImageId{0, "copy of a part of the frame"}};
+}
+
+// An image keeps its identity from one format to another.
+Oracle Unpack(const Subject& s) {
+  const auto expect = [target = s.images.scene.target.value()](const Inputs& in) -> Expectation {
+    return [target, &source = in.at("source")](int x, int y) {
+      return ref::Unpacked(ref::Load<Interval>(source, x, y), target);
+    };
+  };
+  const ImageId& backdrop = s.images.Background();
+  return {{{"source", backdrop}}, backdrop.hash, expect, s.images.Bounds(), {}, backdrop};
+}
+
+// A pixel that the frame left as it was unpacked keeps its bits.
+Oracle Pack(const Subject& s) {
+  const auto expect = [target = s.images.scene.target.value()](const Inputs& in) -> Expectation {
+    return [target, &frame = in.at("frame"), &unpacked = in.at("unpacked"),
+            &original = in.at("original")](int x, int y) {
+      if ((frame.low(x, y) == unpacked.low(x, y)).all()) return ref::Load<Interval>(original, x, y);
+      return ref::Packed(ref::Load<Interval>(frame, x, y), target);
+    };
+  };
+  const ImageId &backdrop = s.images.Background(), &frame = s.images.frames.back();
+  return {.inputs = {{"frame", frame}, {"unpacked", backdrop}, {"original", backdrop}},
+          .parameters = backdrop.hash,
+          .expect = expect,
+          .covers = s.images.Bounds(),
+          .output = frame};
 }
 
 // A pass that fills a layer's grid.
@@ -200,7 +232,7 @@ Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
   const auto image = [&](const char* name) { return in.contains(name) ? &in.at(name) : &kUnread; };
   const double light = s.images.scene.light_angle;
   if (s.Panel()) {
-    return [view, panel = ref::Panel<Interval>(*s.Panel(), light), blurred = image("blurred")](
+    return [view, panel = s.PanelFormulas(), blurred = image("blurred")](
                int x, int y) {
       const ref::Vec2<Interval> p = ref::PixelCentre<Interval>(x, y);
       return view == DebugView::Shadow ? panel.Shadow(p) : panel.Body(*blurred, p, view);
@@ -210,8 +242,41 @@ Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
       [view, layer = ref::Layer<Interval>(s.Layer(), light), mask = image("mask"),
        field = image("field"), frosted = image("frosted"), shadow = image("shadow")](int x, int y) {
         return view == DebugView::Shadow ? layer.Shadow(*shadow, x, y)
-                                         : layer.Body(*mask, *field, *frosted, x, y, view);
+                                         : layer.Shade(*mask, *field, *frosted, x, y, view).color;
       };
+}
+
+using GlassExpectation = std::function<ref::Glass<Interval>(int x, int y)>;
+
+// An element's body: as earlier passes drew it, or else by its formulas.
+GlassExpectation GlassOf(const Subject& s, const Inputs& in) {
+  if (in.contains("glass")) {
+    return [&glass = in.at("glass"), &transparency = in.at("transparency")](int x, int y) {
+      const Pixel color = ref::Load<Interval>(glass, x, y);
+      return ref::Glass<Interval>{color, ref::IsZero(color[3]) ? 0 : ref::Load<Interval>(transparency, x, y)[3]};
+    };
+  }
+  if (s.Panel()) {
+    return [panel = s.PanelFormulas(), &blurred = in.at("blurred")](int x, int y) {
+      return panel.Shade(blurred, ref::PixelCentre<Interval>(x, y));
+    };
+  }
+  return [layer = ref::Layer<Interval>(s.Layer(), s.images.scene.light_angle), &mask = in.at("mask"), &field = in.at("field"),
+          &frosted = in.at("frosted")](int x, int y) { return layer.Shade(mask, field, frosted, x, y); };
+}
+
+// A member of a group is measured with the group's material.
+Oracle Vote(const Subject& s) {
+  const Subject first = s.With({.element = ref::FirstMemberOf(s.images.scene, s.label.element)});
+  const Region area = ref::Clipped(s.Panel()->rect, ref::Clipped(first.Panel()->config.clip, s.images.Bounds()));
+  const auto expect = [first, area](const Inputs& in) -> Expectation {
+    return [panel = first.PanelFormulas(), area, &blurred = in.at("blurred")](int x, int y) {
+      return panel.Vote(blurred, area, x, y);
+    };
+  };
+  return {{{"blurred", first.Blurred()}},
+          HashOf(s.images.elements.at(first.label.element), s.images.elements.at(s.label.element)),
+          expect, Region::OfSize(ref::kVoteCells, ref::kVoteCells)};
 }
 
 std::vector<NamedImage> LayerInputs(const Subject& s) {
@@ -230,7 +295,7 @@ template <DebugView kView>
 Oracle View(const Subject& s) {
   Oracle oracle{.parameters = s.images.elements.at(s.label.element),
                 .expect = [s](const Inputs& in) { return ViewOf(s, in, kView); },
-                .covers = s.images.Bounds(),
+                .covers = kView == DebugView::Transparency ? Region{} : s.images.Bounds(),
                 .measured = NearGlass(s.images.scene, s.label.element, 1)};
   if (!s.Panel()) {
     oracle.inputs = LayerInputs(s);
@@ -243,7 +308,8 @@ Oracle View(const Subject& s) {
 // Each of the pass's elements in turn over what is below, and that alone everywhere else.
 Expectation Composited(const Subject& s, const Inputs& in) {
   struct Part {
-    Expectation shadow, glass;
+    Expectation shadow;
+    GlassExpectation glass;
     Region region;
     double opacity;
   };
@@ -251,12 +317,13 @@ Expectation Composited(const Subject& s, const Inputs& in) {
   std::vector<Part> parts;
   for (int i = 0; i < s.label.element_count; ++i) {
     const Subject one = s.With({.element = s.label.element + i});
+    if (one.Panel() && one.Members().empty()) continue;
     const double opacity = std::visit([](auto& any) { return any.config.opacity; }, one.Element());
     if (in.contains("glass")) {
-      parts.push_back({Unchanged(in.at("shadow")), Unchanged(in.at("glass")), frame, opacity});
+      parts.push_back({Unchanged(in.at("shadow")), GlassOf(one, in), ref::Clipped(one.Panel()->config.clip, frame), opacity});
     } else {
-      parts.push_back({ViewOf(one, in, DebugView::Shadow), ViewOf(one, in, DebugView::Glass),
-                       one.Panel() ? ref::DrawnRegion(*one.Panel(), frame)
+      parts.push_back({ViewOf(one, in, DebugView::Shadow), GlassOf(one, in),
+                       one.Panel() ? ref::DrawnRegion(s.images.scene, one.label.element)
                                    : ref::Layer<double>(one.Layer(), 0).DrawnRegion(frame),
                        opacity});
     }
@@ -283,7 +350,7 @@ Oracle Composite(const Subject& s) {
     oracle.inputs = LayerInputs(s);
   } else if (s.path == Path::Direct) {
     oracle.inputs.insert(oracle.inputs.end(),
-                         {{"shadow", s.Output("shadow")}, {"glass", s.Output("glass")}});
+                         {{"shadow", s.Output("shadow")}, {"glass", s.Output("glass")}, {"transparency", s.Output("transparency")}});
   } else {
     // One texture must be the blur of every panel of the batch.
     for (int i = first; i < first + count; ++i)
@@ -314,6 +381,7 @@ constexpr Row ViewRow(Quantity quantity = Quantity::Color) {
 constexpr Row kTable[] = {
     {"background", Background, Quantity::Color, Scope::Frame},
     {"copy", Copy, Quantity::Color, Scope::Frame},
+    {"unpack", Unpack, Quantity::Color, Scope::Frame},
     {"mask", Mask, Quantity::Color, Scope::Kept},
     {"seed", Seed, Quantity::Position, Scope::Kept},
     {"flood", Flood, Quantity::Position},
@@ -340,7 +408,10 @@ constexpr Row kTable[] = {
     ViewRow<DebugView::Tint>(),
     ViewRow<DebugView::Highlight>(),
     ViewRow<DebugView::Glass>(),
+    ViewRow<DebugView::Transparency>(),
+    {"vote", Vote},
     {"composite", Composite},
+    {"pack", Pack, Quantity::Color, Scope::Frame},
 };
 
 const Row& RowOf(std::string_view pass) {
@@ -378,8 +449,11 @@ ImageId OutputOf(const PassClaim& claim) { return OwnOracle(claim).output; }
 
 Region NearGlass(const Scene& scene, int first, int count) {
   Region glass;
-  for (const SceneElement& element : std::span(scene.elements).subspan(first, count)) {
-    glass = glass | ref::Around(RectOf(element), 2, scene.Bounds());
+  const auto add = [&](const Rect& rect) { glass = glass | ref::Around(rect, 2, scene.Bounds()); };
+  for (int i = first; i < first + count; ++i) {
+    add(RectOf(scene.elements[i]));
+    if (GroupOf(scene.elements[i]) == 0) continue;
+    for (const PanelElement& member : ref::MembersOf(scene, i)) add(member.rect);
   }
   return glass;
 }

@@ -19,7 +19,7 @@ void Nudge(float& number, const Range& range) {
 }
 
 // Changes the `index`-th value of a config, and names its parameter. Empty if there is none.
-std::string_view NudgeValue(auto& config, int index) {
+std::string_view NudgeValue(auto& config, int index, int fresh_name) {
   std::string_view name;
   detail::ForEachParameter(config, [&]<class T>(const Parameter& parameter, T& value, const T&) {
     const auto chosen = [&] {
@@ -39,6 +39,10 @@ std::string_view NudgeValue(auto& config, int index) {
       }
     } else if constexpr (std::is_same_v<T, bool>) {
       value = value != chosen();
+    } else if constexpr (std::is_same_v<T, int>) {
+      if (chosen()) value = value == 0 ? fresh_name : 0;
+    } else if constexpr (std::is_same_v<T, std::optional<Rect>>) {
+      if (chosen()) value = value ? T{} : Rect{1, 1, 9, 9};
     } else if constexpr (std::is_same_v<T, Gradient>) {
       nudge(value.from, detail::kUnit);
       nudge(value.to, detail::kUnit);
@@ -72,6 +76,9 @@ void ForEachEdit(const Scene& scene,
   edit("the background's colour", [](Scene& s) { Nudge(s.background.g, detail::kUnit); });
   edit("the background's picture", [&](Scene& s) { s.background_image = other; });
   edit("the frame's size", [](Scene& s) { s.width += s.width > 1 ? -1 : 1; });
+  if (scene.target && scene.target->format == TargetFormat::ScRgb) {
+    edit("the target's white level", [](Scene& s) { Nudge(s.target->white_level, detail::kWhiteLevel); });
+  }
   edit("light_angle", [](Scene& s) { s.light_angle += 40; });
   edit("the layers' pictures", [&](Scene& s) {
     for (SceneElement& element : s.elements) {
@@ -88,8 +95,9 @@ void ForEachEdit(const Scene& scene,
     for (int index = 0;; ++index) {
       Scene edited = scene;
       std::string_view name;
-      for (SceneElement& element : edited.elements) {
-        if (auto* one = std::get_if<Element>(&element)) name = NudgeValue(one->config, index);
+      for (int count = 0; SceneElement& element : edited.elements) {
+        const int fresh_name = -1 - count++ / kMaxGroupMembers;
+        if (auto* one = std::get_if<Element>(&element)) name = NudgeValue(one->config, index, fresh_name);
       }
       if (name.empty()) return;
       visit(std::string(name), edited);

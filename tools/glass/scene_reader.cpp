@@ -78,7 +78,7 @@ class SceneReader {
 
   Scene Read(const JsonValue& root) {
     CheckVersion(root);
-    root.AllowKeys({"version", "size", "scale", "background", "light_angle", "elements"});
+    root.AllowKeys({"version", "size", "scale", "background", "light_angle", "target", "elements"});
     if (const auto scale = root.Find("scale")) {
       scale_ = scale->Number();
       if (scale_ <= 0) scale->FailExpecting("a number above 0");
@@ -89,6 +89,7 @@ class SceneReader {
     scene.width = Side(size[0]);
     scene.height = Side(size[1]);
     if (const auto angle = root.Find("light_angle")) scene.light_angle = Number(*angle, kAngle);
+    if (const auto target = root.Find("target")) scene.target = ReadTarget(*target);
     if (const auto background = root.Find("background")) ReadBackground(*background, scene);
     if (const auto elements = root.Find("elements")) {
       const std::vector<JsonValue> items = elements->Items();
@@ -120,6 +121,17 @@ class SceneReader {
   }
   static void ReadValue(const JsonValue& value, Range, bool& field) { field = value.Boolean(); }
   static void ReadValue(const JsonValue& value, Range, Color& field) { field = ReadColor(value); }
+
+  // Names are numbered from 1 as they come, for each key by itself.
+  void ReadValue(const JsonValue& value, Range, int& field) {
+    const std::string name = value.Is(JsonType::Number) ? fmt::format("{}", value.Number()) : value.String();
+    auto& numbers = names_[std::string(value.Key())];
+    field = numbers.try_emplace(name, static_cast<int>(numbers.size()) + 1).first->second;
+  }
+
+  void ReadValue(const JsonValue& value, Range, std::optional<Rect>& field) const {
+    field = ReadRect(value, kLength);
+  }
 
   template <class Enum>
   requires std::is_enum_v<Enum>
@@ -153,7 +165,7 @@ class SceneReader {
 
   // A parameter that is not given keeps its value in `config`, scaled.
   template <class Config>
-  Config ReadParameters(const JsonValue& element, Config config) const {
+  Config ReadParameters(const JsonValue& element, Config config) {
     detail::ForEachParameter(config, [&]<class T>(const Parameter& parameter, T& field, const T&) {
       const auto [outer, inner] = OuterAndInner(parameter.name);
       const JsonValue object = outer == parameter.name ? element : element.Section(outer);
@@ -180,8 +192,8 @@ class SceneReader {
     return static_cast<int>(scaled);
   }
 
-  Rect ReadRect(const JsonValue& element, Range side) const {
-    const auto rect = Tuple(element.Require("rect"), 4, "[x, y, width, height]");
+  Rect ReadRect(const JsonValue& value, Range side) const {
+    const auto rect = Tuple(value, 4, "[x, y, width, height]");
     return {Number(rect[0], kSignedLength), Number(rect[1], kSignedLength), Number(rect[2], side),
             Number(rect[3], side)};
   }
@@ -203,11 +215,29 @@ class SceneReader {
     }
   }
 
+  HostTarget ReadTarget(const JsonValue& value) const {
+    value.AllowKeys({"format", "white_level", "range"});
+    HostTarget target;
+    if (const auto format = value.Find("format")) ReadValue(*format, {}, target.format);
+    for (const JsonValue& member : value.Members()) {
+      if (member.Key() == "format") continue;
+      if (target.format != TargetFormat::ScRgb) member.Fail(R"(is only for the format "scrgb")");
+      if (member.Key() == "range") {
+        ReadValue(member, detail::kSignedGain, target.range);
+      } else {
+        target.white_level = Number(member, detail::kWhiteLevel);
+      }
+    }
+    return target;
+  }
+
   void ReadBackground(const JsonValue& background, Scene& scene) {
     background.AllowKeys({"color", "image"});
     if (const auto color = background.Find("color")) {
       scene.background = ReadColor(*color);
-      if (scene.background.a != 1) color->FailExpecting(R"(an opaque colour, "#rrggbb")");
+      if (scene.background.a != 1 && !scene.target) {
+        color->FailExpecting(R"(an opaque colour, "#rrggbb")");
+      }
     }
     if (const auto image = background.Find("image")) scene.background_image = LoadPicture(*image);
   }
@@ -224,17 +254,27 @@ class SceneReader {
     return ReadLayer(element);
   }
 
-  PanelElement ReadPanel(const JsonValue& panel) const {
+  PanelElement ReadPanel(const JsonValue& panel) {
     GlassConfig config;
-    CheckKeys(panel, {"type", "rect"}, detail::Parameters(config));
+    CheckKeys(panel, {"type", "rect", "preset"}, detail::Parameters(config));
+    const Rect rect = ReadRect(panel.Require("rect"), kLength);
+    if (const auto name = panel.Find("preset")) {
+      GlassPreset preset{};
+      ReadValue(*name, {}, preset);
+      config = PresetConfig(preset, static_cast<float>(rect.width / scale_), static_cast<float>(rect.height / scale_));
+    }
     if (panel.Find("spotlight")) config.spotlight.intensity = kDefaultSpotlightIntensity;
-    return {ReadRect(panel, kLength), ReadParameters(panel, config)};
+    config = ReadParameters(panel, config);
+    if (config.group != 0 && ++group_sizes_[config.group] > kMaxGroupMembers) {
+      panel.Require("group").Fail("a group takes at most {} panels", kMaxGroupMembers);
+    }
+    return {rect, config};
   }
 
   LayerElement ReadLayer(const JsonValue& layer) {
     LayerConfig config;
     CheckKeys(layer, {"type", "rect", "image"}, detail::Parameters(config));
-    return {ReadRect(layer, {0, kMaxLayerSide, true}), ReadParameters(layer, config),
+    return {ReadRect(layer.Require("rect"), {0, kMaxLayerSide, true}), ReadParameters(layer, config),
             LoadPicture(layer.Require("image"))};
   }
 
@@ -242,6 +282,8 @@ class SceneReader {
   std::vector<fs::path>* read_;
   double scale_ = 1;
   std::map<fs::path, std::shared_ptr<const Image8>> images_;
+  std::map<std::string, std::map<std::string, int>> names_;
+  std::map<int, int> group_sizes_;
 };
 
 }  // namespace

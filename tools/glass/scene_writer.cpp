@@ -34,7 +34,9 @@ Json ToJson(std::initializer_list<float> numbers) {
 }
 
 Json ToJson(bool value) { return value; }
+Json ToJson(int name) { return std::to_string(name); }
 Json ToJson(const Point& p) { return ToJson({p.x, p.y}); }
+Json ToJson(const std::optional<Rect>& r) { return ToJson({r->x, r->y, r->width, r->height}); }
 
 template <class Enum>
 requires std::is_enum_v<Enum> Json ToJson(Enum value) {
@@ -95,15 +97,21 @@ void WriteScene(const fs::path& file, const Scene& scene) {
 
   Json json{{"version", 1}, {"size", {scene.width, scene.height}}};
   if (const Color& c = scene.background; c != Scene{}.background)
-    json["background"]["color"] = ToJson(Color{c.r, c.g, c.b});
+    json["background"]["color"] = ToJson(scene.target ? c : Color{c.r, c.g, c.b});
   if (scene.background_image) json["background"]["image"] = name_of(scene.background_image);
   if (scene.light_angle != Scene{}.light_angle) json["light_angle"] = ToJson(scene.light_angle);
+  if (const auto& target = scene.target) {
+    json["target"]["format"] = ToJson(target->format);
+    if (target->format == TargetFormat::ScRgb) {
+      json["target"]["white_level"] = ToJson(target->white_level);
+      json["target"]["range"] = ToJson(target->range);
+    }
+  }
   json["elements"] = Json::array();
   const auto add = [&]<class Element>(const Element& element) {
     constexpr bool kIsLayer = std::is_same_v<Element, LayerElement>;
-    const Rect& r = element.rect;
     Json item{{"type", kIsLayer ? "layer" : "panel"},
-              {"rect", ToJson({r.x, r.y, r.width, r.height})}};
+              {"rect", ToJson(std::optional(element.rect))}};
     AddParameters(item, element.config);
     if constexpr (kIsLayer) {
       item["image"] = name_of(element.image);

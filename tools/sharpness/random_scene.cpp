@@ -31,6 +31,8 @@ class Maker {
     for (int count = dice_.Pick({1, 1, 1, 2, 2, 3}) + (large_ ? 1 : 0); count > 0; --count) {
       scene_.elements.push_back(dice_.OneIn(3) ? SceneElement(Layer()) : SceneElement(Panel()));
     }
+    if (dice_.OneIn(4)) AddGroup();
+    if (dice_.OneIn(4)) AddTarget();
     return scene_;
   }
 
@@ -102,11 +104,13 @@ class Maker {
   // A parameter keeps its default, or is an edge case, or lies in its typical range. A small scene
   // narrows that range, so that a length is still a part of the frame, and has the extreme values.
   template <class Config>
-  Config AnyConfig() {
-    Config config;
+  Config AnyConfig(Config config = {}, bool sparingly = false) {
     detail::ForEachParameter(
-        config, [this]<class T>(const detail::Parameter& parameter, T& value, const T&) {
-          if (dice_.OneIn(3)) return;
+        config, [&]<class T>(const detail::Parameter& parameter, T& value, const T&) {
+          // These would hide much of the rest, or leave the plain shaders few scenes.
+          const bool rare = parameter.name == "opaque" || parameter.name == "legible_for" ||
+                            parameter.name == "highlight_width" || parameter.name == "clip" || std::is_same_v<T, int>;
+          if (rare || sparingly ? !dice_.OneIn(6) : dice_.OneIn(3)) return;
           const detail::Range range = parameter.range;
           const float shrink = range.is_length && !large_ ? 3 : 1;
           const float low = parameter.typical.low / shrink, high = parameter.typical.high / shrink;
@@ -122,6 +126,10 @@ class Maker {
                 dice_.Between(1, static_cast<int>(detail::ValueNames(value).size())) - 1);
           } else if constexpr (std::is_same_v<T, bool>) {
             value = dice_.OneIn(2);
+          } else if constexpr (std::is_same_v<T, int>) {
+            value = 1;
+          } else if constexpr (std::is_same_v<T, std::optional<Rect>>) {
+            value = AnyRect(5000);
           } else if constexpr (std::is_same_v<T, Color>) {
             value = AnyColor(true);
           } else if constexpr (std::is_same_v<T, Gradient>) {
@@ -133,7 +141,41 @@ class Maker {
     return config;
   }
 
-  PanelElement Panel() { return {AnyRect(5000), AnyConfig<GlassConfig>()}; }
+  PanelElement Panel() {
+    const Rect rect = AnyRect(5000);
+    if (!dice_.OneIn(6)) return {rect, AnyConfig<GlassConfig>()};
+    GlassConfig preset = PresetConfig(dice_.Pick({GlassPreset::Regular, GlassPreset::Clear}), rect.width, rect.height);
+    preset.tint.a = std::round(preset.tint.a * 255) / 255;
+    return {rect, AnyConfig(preset, true)};
+  }
+
+  // Each member lies beside the one before it, and often in line with it.
+  void AddGroup() {
+    const float unit = large_ ? 8 : 1;
+    const auto side = [&] { return unit * Number(4, 20, {0.5f, 1, 8, 16}); };
+    const auto shift = [&] { return dice_.OneIn(2) ? 0 : unit * Number(-6, 6, {0.5f, -20}); };
+    PanelElement member = Panel();
+    member.rect = {shift(), shift(), side(), side()};
+    member.config.group = 1;
+    for (int count = dice_.Pick({2, 2, 2, 3, 4, kMaxGroupMembers - 4}); count > 0; --count) {
+      scene_.elements.emplace_back(member);
+      const bool across = dice_.OneIn(2);
+      Rect& rect = member.rect;
+      (across ? rect.x : rect.y) += (across ? rect.width : rect.height) + shift();
+      (across ? rect.y : rect.x) += shift();
+      if (dice_.OneIn(2)) rect = {rect.x, rect.y, side(), side()};
+      if (dice_.OneIn(3)) member.config.radius = unit * Number(0, 8, {0, 100});
+    }
+  }
+
+  void AddTarget() {
+    HostTarget& target = scene_.target.emplace(HostTarget{static_cast<TargetFormat>(dice_.Between(0, 3))});
+    if (target.format == TargetFormat::ScRgb) {
+      target.white_level = Number(1, 6, {1, 2.5f, 0.5f});
+      target.range = {Number(-0.2f, 0.1f, {0}), Number(1, 12, {1, 100})};
+    }
+    if (dice_.OneIn(2)) scene_.background = AnyColor(true);
+  }
 
   LayerElement Layer() {
     LayerElement layer{AnyRect(70), AnyConfig<LayerConfig>(), Shape()};

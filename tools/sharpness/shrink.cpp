@@ -35,6 +35,7 @@ Scene Shrink(Scene scene, const std::function<bool(const Scene&)>& fails) {
     }
     attempt([](Scene& s) { s.background_image = nullptr; });
     attempt([](Scene& s) { s.background = Scene{}.background; });
+    if (scene.background.a == 1) attempt([](Scene& s) { s.target.reset(); });
     attempt([](Scene& s) { s.light_angle = Scene{}.light_angle; });
     for (int Scene::*side : {&Scene::width, &Scene::height}) {
       while (attempt([&](Scene& s) { s.*side = (s.*side + 1) / 2; })) continue;

@@ -15,7 +15,6 @@ namespace glassproof {
 namespace {
 
 Interval AllowedFor(const dxbc::Value& value, const dxbc::Format& format) {
-  constexpr double kLargestHalf = 65504;
   const dxbc::Floats range = value.AsFloats();
   if (value.taint.Level() >= dxbc::Effect::Nan) return {NAN, -HUGE_VAL, HUGE_VAL};
   if (range.nan && !format.IsUnorm()) return {value.Nominal(), -HUGE_VAL, HUGE_VAL};
@@ -27,7 +26,7 @@ Interval AllowedFor(const dxbc::Value& value, const dxbc::Format& format) {
 
   // What is too large for the format is stored as its largest number, or as infinity.
   const double largest =
-      format.encoding == dxbc::Encoding::Half ? kLargestHalf : reference::kUnbounded;
+      format.encoding == dxbc::Encoding::Half ? reference::kLargestHalf : reference::kUnbounded;
   return {value.Nominal(), lo < -largest ? -HUGE_VAL : std::min<double>(lo, largest),
           hi > largest ? HUGE_VAL : std::max<double>(hi, -largest)};
 }
@@ -52,8 +51,8 @@ bool Agree(const Expectation& own, const Criteria& criteria, std::span<const Dra
         // In 8 bits its nominal value must do, so that wide bounds of its own are no help.
         const double nominal = found[c].value;
         const Interval a = Stored(drawing.storage == Storage::Unorm8 ? Interval(nominal) : found[c],
-                                  drawing.storage);
-        const Interval b = Stored(wanted[c], drawing.storage);
+                                  drawing.storage, c);
+        const Interval b = Stored(wanted[c], drawing.storage, c);
         agree &= !std::isnan(nominal) && a.lo <= b.hi && b.lo <= a.hi;
       }
     }
@@ -76,7 +75,8 @@ Storage StorageOf(const dxbc::Format& format) {
 
 dxbc::Resource ResourceOf(const Readback& readback) {
   using enum dxbc::Encoding;
-  constexpr dxbc::Encoding kEncodings[] = {Unorm8, Unorm16, Half, Float};
+  // Bytecode only loads from Unorm10, so the precision of its filter does not matter.
+  constexpr dxbc::Encoding kEncodings[] = {Unorm8, Unorm16, Unorm16, Half, Float};
   const Readback::Format& format = readback.format;
   dxbc::Resource resource{
       .format = {format.name, kEncodings[static_cast<int>(format.storage)], format.channels},

@@ -50,7 +50,7 @@ struct Findings {
     int channel = 0;
     width = 0;
     for (int c = 0; c < drawing.channels; ++c) {
-      const Interval allowed = Stored(expected[c], drawing.storage);
+      const Interval allowed = Stored(expected[c], drawing.storage, c);
       width = std::max(width, (allowed.hi - allowed.lo) / 2);
       worst_error = std::max(worst_error, std::abs(actual[c] - allowed.value));
       if (const double by = Excess(actual[c], allowed); by > excess) excess = by, channel = c;
@@ -88,7 +88,7 @@ Reading ReadingAt(const Criteria& criteria, const Drawing& drawing, int x, int y
   };
   Reading reading{};
   for (int c = 0; c < drawing.channels; ++c) {
-    const Interval allowed = Stored(expected[c], drawing.storage);
+    const Interval allowed = Stored(expected[c], drawing.storage, c);
     reading.expected[c] = scaled(allowed.value);
     reading.low[c] = scaled(allowed.lo);
     reading.high[c] = scaled(allowed.hi);
@@ -135,23 +135,13 @@ PassResult Conclude(const Criteria& criteria, const Drawing& drawing, const Find
 
 }  // namespace
 
-Interval Stored(const Interval& value, Storage storage) {
-  switch (storage) {
-    case Storage::Unorm8: return reference::StoredAsUnorm(value, 255);
-    case Storage::Unorm16: return reference::StoredAsUnorm(value, 65535);
-    case Storage::Half: return reference::StoredAsHalf(value);
-    case Storage::Float: break;
-  }
-  return value.Widened(reference::kDenormal);
-}
-
 bool Unconstrained(const reference::Vec4<Interval>& expected, const Drawing& drawing,
                    Quantity quantity) {
   int whole_range = 0;  // of the first channels
   for (int c = 0; c < drawing.channels; ++c) {
     // A factor below 1 shrinks kUnbounded, but it stays beyond all that has a bound.
     if (expected[c].Magnitude() > std::sqrt(reference::kUnbounded)) return true;
-    const Interval allowed = Stored(expected[c], drawing.storage);
+    const Interval allowed = Stored(expected[c], drawing.storage, c);
     if (quantity == Quantity::Channels &&
         allowed.hi - allowed.lo >= std::max(1.0, std::abs(allowed.value)))
       return true;

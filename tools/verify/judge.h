@@ -43,9 +43,6 @@ struct Criteria {
   bool pictures = true;
 };
 
-// What a texture may hold once a value is written to it.
-Interval Stored(const Interval& value, Storage storage);
-
 // Whether a channel has no bound, or the pixel may be any colour or point in any direction. Of
 // Quantity::Channels, whether any one channel may be anything.
 bool Unconstrained(const reference::Vec4<Interval>& expected, const Drawing& drawing,

@@ -15,13 +15,10 @@
 
 namespace glassproof {
 
-using reference::Interval, reference::Texture;
+using reference::Interval, reference::Storage, reference::Texture;
 
 // For each pixel and channel, the interval that a conforming GPU may return.
 using Expectation = reference::Shader<Interval>;
-
-// How a texture keeps its numbers.
-enum class Storage { Unorm8, Unorm16, Half, Float };
 
 // A texture's pixels at one moment, in the texture's own precision.
 struct Readback {
@@ -43,6 +40,9 @@ struct Readback {
   std::vector<std::uint8_t> bytes;
   std::uint64_t hash;  // equal for equal pixels
 };
+
+// The bytes of a back buffer that holds these texels, row after row.
+std::vector<std::uint8_t> Encode(const Readback::Format& format, const Texture& texels);
 
 using SharedReadback = std::shared_ptr<const Readback>;
 

@@ -8,9 +8,15 @@
 #include <variant>
 #include <vector>
 
+#include "reference/glass/formats.h"
 #include "verify/d3d11/compiler.h"
 
 namespace glassproof {
+
+DXGI_FORMAT TargetFormatOf(const Scene& scene) {
+  constexpr DXGI_FORMAT kFormats[] = {detail::kRgba8, DXGI_FORMAT_R8G8B8A8_UNORM_SRGB, detail::kRgb10A2, detail::kHalf4};
+  return kFormats[static_cast<int>(scene.target.value_or(HostTarget{}).format)];
+}
 
 // With no folder of edits, to name a compiler is to ask for a trial of it.
 Gpu::Gpu(const GpuOptions& options)
@@ -57,13 +63,26 @@ detail::Picture Gpu::PictureOf(const std::shared_ptr<const Image8>& image) {
 }
 
 Surface Gpu::CreateTarget(const Scene& scene, DXGI_FORMAT format) const {
-  return Surface::Create(Device(), "target", scene.width, scene.height, format);
+  return Surface::Create(Device(), "target", scene.width, scene.height, format == DXGI_FORMAT_UNKNOWN ? TargetFormatOf(scene) : format);
+}
+
+void Gpu::Fill(const Surface& surface, const Texture& texels) const {
+  const std::vector<std::uint8_t> bytes = Encode(FormatOf(surface.format), texels);
+  Context()->UpdateSubresource(surface.texture.Get(), 0, nullptr, bytes.data(), static_cast<UINT>(bytes.size() / surface.height), 0);
 }
 
 detail::Frame Gpu::FrameOf(const Scene& scene, Path path, const Surface& target) {
   pictures_.DropUnused();
   detail::Frame frame{detail::Background{scene.background, PictureOf(scene.background_image)},
                       target.rtv.Get(), target.uav.Get(), path, scene.light_angle};
+  if (scene.target) {
+    Scene bare = scene;
+    bare.elements.clear();
+    if (bare != backdrop_of_) Fill(backdrop_ = CreateTarget(scene), reference::HostBackdrop(scene));
+    backdrop_of_ = std::move(bare);
+    frame.backdrop = detail::HostBackdrop{backdrop_.srv.Get()};
+    frame.white_level = scene.target->white_level;
+  }
   for (const SceneElement& element : scene.elements) {
     if (const auto* layer = std::get_if<LayerElement>(&element)) {
       frame.elements.emplace_back(
@@ -91,7 +110,11 @@ Image8 Gpu::Render(const Scene& scene, Path path) {
   const Surface target = CreateTarget(scene);
   Poison(target);
   Draw(FrameOf(scene, path, target));
-  return Read(target)->ToImage8();
+  if (!scene.target) return Read(target)->ToImage8();
+  const Texture held = Read(target)->Decode();
+  return reference::PictureOf(reference::Drawn<double>(held.Bounds(), [&](int x, int y) {
+    return reference::Unpacked<double>(held.Low(x, y), *scene.target);
+  }));
 }
 
 }  // namespace glassproof

@@ -16,6 +16,8 @@ namespace glassproof {
 
 using detail::PassCall;
 
+DXGI_FORMAT TargetFormatOf(const Scene& scene);
+
 // A device with the library's pipeline on it.
 class Gpu : public TestDevice {
  public:
@@ -38,8 +40,11 @@ class Gpu : public TestDevice {
 
   // An image is uploaded once for as long as it lives.
   detail::Picture PictureOf(const std::shared_ptr<const Image8>& image);
-  Surface CreateTarget(const Scene& scene, DXGI_FORMAT format = detail::kRgba8) const;
-  // The target must outlive the frame.
+  // In the scene's own format, unless one is given.
+  Surface CreateTarget(const Scene& scene, DXGI_FORMAT format = DXGI_FORMAT_UNKNOWN) const;
+  // Writes texels that the surface's format holds exactly.
+  void Fill(const Surface& surface, const Texture& texels) const;
+  // The target must outlive the frame, which is good until the next call.
   detail::Frame FrameOf(const Scene& scene, Path path, const Surface& target);
 
   // An inspector takes each call in place of the executor.
@@ -51,6 +56,8 @@ class Gpu : public TestDevice {
  private:
   detail::Pipeline pipeline_;
   detail::Uploads pictures_;
+  Scene backdrop_of_;  // without its elements
+  Surface backdrop_;   // of the last scene that had a host's target
   std::map<std::string, std::vector<std::string>, std::less<>> edits_;
   bool compile_all_;
   std::shared_ptr<const detail::ShaderCompiler> compiler_;  // null until one is needed

@@ -16,6 +16,7 @@
 
 #include "glass/oracles.h"
 #include "glass/test_scenes.h"
+#include "reference/glass/formats.h"
 #include "verify/bytecode.h"
 #include "verify/d3d11/emulator.h"
 #include "verify/d3d11/recorder.h"
@@ -24,9 +25,7 @@
 namespace glassproof {
 namespace {
 
-using detail::Frame;
-using detail::kRgba8;
-constexpr DXGI_FORMAT kBgra8 = DXGI_FORMAT_B8G8R8A8_UNORM;
+using detail::Frame, detail::kBgra8, detail::kRgba8;
 
 enum class Backdrop {
   Own,      // the library draws the scene's background
@@ -43,13 +42,25 @@ struct Setup {
   bool animated = false;
 };
 
+// For a scene that names a host's target.
+std::vector<Setup> HostSetupsFor(Path path, DXGI_FORMAT format) {
+  std::vector<Setup> setups{{"cold", Backdrop::Texture, format}, {"in place, no UAV", Backdrop::InPlace, format, false}};
+  if (path == Path::Compute) setups.push_back({"in place", Backdrop::InPlace, format, true, true});
+  if (format == DXGI_FORMAT_R8G8B8A8_UNORM_SRGB) {
+    setups.push_back({"in place, BGRA8", Backdrop::InPlace, DXGI_FORMAT_B8G8R8A8_UNORM_SRGB});
+    setups.push_back({"host backdrop, BGRA8", Backdrop::Texture, DXGI_FORMAT_B8G8R8A8_UNORM_SRGB});
+  }
+  return setups;
+}
+
 // They are drawn in this order, each on the caches that the others left.
-std::vector<Setup> SetupsFor(Path path) {
+std::vector<Setup> SetupsFor(Path path, const Scene& scene) {
+  if (scene.target) return HostSetupsFor(path, TargetFormatOf(scene));
   const Setup cold{"cold"}, warm{.name = "warm", .animated = true};
   const Setup bgra{"in place, BGRA8", Backdrop::InPlace, kBgra8, false};
   if (path == Path::Direct) return {cold, bgra};
   if (path == Path::Compute) {
-    return {cold, warm, {"host backdrop", Backdrop::Texture}, {"in place", Backdrop::InPlace}};
+    return {cold, warm, {"host backdrop", Backdrop::Texture}, {"in place", Backdrop::InPlace}, bgra};
   }
   return {cold,
           warm,
@@ -89,7 +100,7 @@ struct SceneVerifier::PathRun {
   void Run() {
     if (settings.fault && settings.fault->same_key)
       gpu.Pipeline().Results().same_key = settings.fault->same_key;
-    std::vector<Setup> setups = SetupsFor(path);
+    std::vector<Setup> setups = SetupsFor(path, original);
     if (settings.cold_only) setups.resize(1);
     if (settings.only_shaders && !AnyIsJudged()) return;
     std::vector<SharedReadback> frames;
@@ -125,21 +136,17 @@ struct SceneVerifier::PathRun {
   }
 
   // A host's backdrop is the background as this path draws it, which the cold frame has verified.
+  // For a scene that names a host's target, it is the reference's.
   Textures Create(const Setup& setup) {
     Textures textures{gpu.CreateTarget(original, setup.format)};
     gpu.Poison(textures.target);
     if (!setup.uav) textures.target.uav.Reset();
-    if (setup.backdrop == Backdrop::Own || !background) return textures;
+    if (setup.backdrop == Backdrop::Own || !(background || original.target)) return textures;
 
     textures.backdrop =
         setup.backdrop == Backdrop::InPlace ? textures.target : gpu.CreateTarget(original);
-    Image8 pixels = background->ToImage8();
-    if (textures.backdrop.format == kBgra8) {
-      for (Rgba8& pixel : pixels.Pixels()) std::swap(pixel[0], pixel[2]);
-    }
-    gpu.Context()->UpdateSubresource(textures.backdrop.texture.Get(), 0, nullptr,
-                                     pixels.Pixels().data(),
-                                     static_cast<UINT>(sizeof(Rgba8)) * pixels.Width(), 0);
+    gpu.Fill(textures.backdrop, background ? background->Decode() : reference::HostBackdrop(original));
+    if (!background) background = gpu.Read(textures.backdrop);
     return textures;
   }
 
@@ -247,11 +254,14 @@ struct SceneVerifier::PathRun {
   // so nothing needs to be drawn.
   void TraceEdits() {
     StartCold();
-    const Textures own{gpu.CreateTarget(original)}, host{own.target, gpu.CreateTarget(original)};
+    const auto textures_for = [&](const Scene& scene) {
+      return Textures{gpu.CreateTarget(scene), scene.target ? gpu.CreateTarget(scene) : Surface{}};
+    };
+    const Textures own = textures_for(original), host{own.target, gpu.CreateTarget(original)};
     ForEachEdit(original, [&](const std::string& what, const Scene& edited) {
       setup_name = "after an edit of " + what;
       Trace(original, own);
-      Trace(edited, edited.width == original.width ? own : Textures{gpu.CreateTarget(edited)});
+      Trace(edited, edited.width == original.width ? own : textures_for(edited));
     });
 
     setup_name = "after an edit of the host's backdrop";

@@ -81,15 +81,16 @@ std::string Manifest(const ShaderSources& sources) {
 }
 
 std::vector<detail::ShaderVariant> VariantsOf(std::string_view file) {
-  using detail::ShaderKind;
+  using detail::Features, detail::ShaderKind;
   std::vector<detail::ShaderVariant> variants;
   for (const auto& [name, code] : detail::ShippedShaders()) {
     const std::string_view stem = name.substr(0, name.find('.')), rest = name.substr(stem.size());
     if (file != std::string(stem) + ".hlsl" || rest.starts_with(".vs")) continue;
+    const auto has = [&](std::string_view part) { return rest.find(part) != rest.npos; };
     variants.push_back(
         {file, rest.starts_with(".cs") ? ShaderKind::Compute : ShaderKind::Pixel,
          rest.substr(3).starts_with(".r") ? std::stoi(std::string(rest.substr(5))) : 0,
-         rest.find(".unorm.") != rest.npos});
+         has(".unorm."), has(".group.") ? Features::Group : has(".extended.") ? Features::Extended : Features::Plain});
   }
   return variants;
 }

@@ -31,7 +31,8 @@ RecordedPass Recorder::Execute(const PassCall& call) {
 
 RecordedPass Recorder::Run(const PassCall& call, bool probe) {
   const bool first_use = initialised_.insert(HandleOf(*call.output)).second;
-  if (first_use || call.spec->output != DXGI_FORMAT_UNKNOWN) device_.Poison(*call.output);
+  const bool fills = call.spec->output != DXGI_FORMAT_UNKNOWN && !call.continues;
+  if (first_use || fills) device_.Poison(*call.output);
   RecordedPass record = Execute(call);
   record.stored = device_.Read(*call.output);
   if (probe && !record.bytecode.empty() && record.stored->format.storage != Storage::Float) {

@@ -34,6 +34,10 @@ Readback::Format FormatOf(DXGI_FORMAT format) {
   switch (format) {
     case DXGI_FORMAT_R8G8B8A8_UNORM: return {"rgba8", Storage::Unorm8, 4};
     case DXGI_FORMAT_B8G8R8A8_UNORM: return {"bgra8", Storage::Unorm8, 4, true};
+    // An sRGB view is written by the device's copy, so its bytes are what counts.
+    case DXGI_FORMAT_R8G8B8A8_UNORM_SRGB: return {"rgba8-srgb", Storage::Unorm8, 4};
+    case DXGI_FORMAT_B8G8R8A8_UNORM_SRGB: return {"bgra8-srgb", Storage::Unorm8, 4, true};
+    case DXGI_FORMAT_R10G10B10A2_UNORM: return {"rgb10a2", Storage::Unorm10, 4};
     case DXGI_FORMAT_R16G16B16A16_UNORM: return {"unorm16", Storage::Unorm16, 4};
     case DXGI_FORMAT_R16G16B16A16_FLOAT: return {"float16", Storage::Half, 4};
     case DXGI_FORMAT_R32_FLOAT: return {"float32", Storage::Float, 1};
@@ -78,8 +82,10 @@ TestDevice::~TestDevice() {
 void TestDevice::Poison(const Surface& surface) {
   constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
   constexpr float kNans[] = {kNan, kNan, kNan, kNan}, kGreen[] = {0.1f, 0.9f, 0.3f, 0.2f};
-  const bool holds_nan = FormatOf(surface.format).storage >= Storage::Half;
-  context_->ClearRenderTargetView(surface.rtv.Get(), holds_nan ? kNans : kGreen);
+  // A blur of float16 may fetch beyond its reach with a weight of zero, which NaN would outlast.
+  constexpr float kGlare[] = {-9000, 20000, -3000, 7000};
+  const Storage storage = FormatOf(surface.format).storage;
+  context_->ClearRenderTargetView(surface.rtv.Get(), storage == Storage::Float ? kNans : storage == Storage::Half ? kGlare : kGreen);
 }
 
 SharedReadback TestDevice::Read(const Surface& surface) {

@@ -1,0 +1,120 @@
+// What glass does to a colour. Colours are display-encoded and premultiplied, and in an scRGB frame
+// they may lie beyond 0..1.
+#pragma once
+
+#include "reference/numeric/maths.h"
+
+namespace reference {
+
+// The sRGB curve and its inverse, carried on above 1 and mirrored below 0.
+template <class Real>
+Real ToLinear(const Real& encoded) {
+  const auto curve = [](const Real& v) -> Real {
+    const Real a = Abs(v);
+    const Real out = IfNegative(a - 0.04045, a * (1 / 12.92), Pow<Real>((a + 0.055) / 1.055, 2.4));
+    return IfNegative(v, -out, out);
+  };
+  return Monotonic(curve, encoded);
+}
+
+template <class Real>
+Real ToEncoded(const Real& linear) {
+  const auto curve = [](const Real& v) -> Real {
+    const Real a = Abs(v);
+    const Real out = IfNegative(a - 0.0031308, a * 12.92, 1.055 * Pow(a, 1 / 2.4) - 0.055);
+    return IfNegative(v, -out, out);
+  };
+  return Monotonic(curve, linear);
+}
+
+// WCAG's relative luminance.
+template <class Real>
+Real Luminance(const Vec4<Real>& color) {
+  return 0.2126 * ToLinear(color[0]) + 0.7152 * ToLinear(color[1]) + 0.0722 * ToLinear(color[2]);
+}
+
+// Whether a colour has more contrast with black than with white.
+inline bool IsLight(const Color& color) {
+  return Square(Luminance(ToVec<double>(color)) + 0.05) > 1.05 * 0.05;
+}
+
+template <class Real>
+Real Brightest(const Vec4<Real>& color) {
+  return Max(Max(color[0], color[1]), color[2]);
+}
+
+// A gain on chroma, and then one on the colour. The result goes no further beyond 0..1 than the
+// colour did.
+template <class Real>
+Vec4<Real> Saturated(const Vec4<Real>& color, double gain, double darkening) {
+  constexpr double kLuma[] = {0.213, 0.715, 0.072};
+  const auto luma = [&](const Vec4<Real>& of) {
+    return kLuma[0] * of[0] + kLuma[1] * of[1] + kLuma[2] * of[2];
+  };
+  Vec4<Real> saturated = color;
+  if constexpr (kBounded<Real>) {
+    // A channel is part of the luma too, so lerp(luma, channel) would count its doubt twice. The
+    // lerp on the colour's largest values gives the rounding, and a matrix gives the doubt.
+    const Vec4<Real> largest =
+        color.unaryExpr([](const Real& c) { return Real(c.hi, c.hi, c.hi); });
+    const Real largest_luma = luma(largest);
+    for (int c = 0; c < 3; ++c) {
+      Real& channel = saturated[c] = Lerp(largest_luma, largest[c], Real(gain));
+      for (int i = 0; i < 3; ++i) {
+        const double weight = (1 - gain) * kLuma[i] + (i == c ? gain : 0);
+        channel.value += weight * (color[i].value - color[i].hi);
+        (weight > 0 ? channel.lo : channel.hi) += weight * (color[i].lo - color[i].hi);
+      }
+    }
+  } else {
+    for (int c = 0; c < 3; ++c) saturated[c] = Lerp(luma(color), color[c], Real(gain));
+  }
+  const Real floor = Min(-Brightest<Real>(-color), Real(0)), ceiling = Max(Brightest(color), Real(1));
+  for (int c = 0; c < 3; ++c) saturated[c] = Clamp(saturated[c] * Real(darkening), floor, ceiling);
+  return saturated;
+}
+
+// Toward `white` by a share. What is brighter already stays as it is.
+template <class Real>
+Vec4<Real> Whitened(const Vec4<Real>& color, const Same<Real>& share, const Same<Real>& white = 1) {
+  return color.unaryExpr([&](const Real& c) { return Lerp(c, Max(c, white), share); });
+}
+
+// Moves a colour's luminance toward black or white until it contrasts with a text colour.
+class Legibility {
+ public:
+  explicit Legibility(const Color& text) : pole_(IsLight(text) ? 0 : 1) {
+    constexpr double kContrast = 4.56;  // 4.5, and what a store to 8 bits can take from it
+    const double flared = Luminance(ToVec<double>(text)) + 0.05;
+    const double limit = pole_ == 0 ? flared / kContrast : flared * kContrast;
+    room_ = Abs(limit - 0.05 - pole_);
+    knee_ = 0.2 * Min(room_, limit);
+  }
+
+  template <class Real>
+  Vec4<Real> operator()(const Vec4<Real>& color) const {
+    const auto kept = [this](const Real& away) -> Real { return SmoothMin(away, room_, knee_) / away; };
+    const Real away = pole_ == 0 ? Luminance(color) : 1 - Luminance(color);
+    const Real share = Monotonic(kept, Max(away, Real(room_) - knee_));
+    Vec4<Real> moved(0, 0, 0, 1);  // what lies behind a window is unknown, so none of it may show
+    for (int c = 0; c < 3; ++c) moved[c] = ToEncoded(Lerp(Real(pole_), ToLinear(color[c]), share));
+    return moved;
+  }
+
+ private:
+  double pole_;  // 0 for light text, 1 for dark
+  double room_;  // how far the luminance may be from the pole
+  double knee_;  // how long before that it begins to give way
+};
+
+// Black text's share of the contrasts that black and white text have with a colour.
+template <class Real>
+Real VoteForDarkText(const Vec4<Real>& color) {
+  const auto share = [](const Real& luminance) -> Real {
+    const Real squared = Square(luminance + 0.05);
+    return squared / (squared + 1.05 * 0.05);
+  };
+  return Monotonic(share, Saturate(Luminance(color)));
+}
+
+}  // namespace reference

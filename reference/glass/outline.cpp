@@ -1,0 +1,187 @@
+#include "reference/glass/outline.h"
+
+#include <iterator>
+#include <span>
+#include <vector>
+
+#include "reference/glass/shading.h"
+
+namespace reference {
+namespace {
+
+// `test < 0 ? yes : no`, for all of an edge.
+template <class Real>
+Edge<Real> Either(const Real& test, const Edge<Real>& yes, const Edge<Real>& no) {
+  return {Min(yes.distance, no.distance), IfNegative(test, yes.height, no.height),
+          IfNegative(test, yes.normal, no.normal), IfNegative(test, yes.direction, no.direction),
+          IfNegative(test, yes.spread, no.spread)};
+}
+
+// The box that runs along `axis` from a's centre to b's, and is as wide as their neck. `shrink` is
+// 1 as the neck forms and falls to 0 as the gap closes, so the box grows out of nothing.
+template <class Real>
+Box<Real> Bridge(const Box<double>& a, const Box<double>& b, int axis, double k, double shrink,
+                 double merge) {
+  const int cross = 1 - axis;
+  const Vec2<double> apart = b.centre - a.centre;
+  const double gap = Abs(apart[axis]) - a.half[axis] - b.half[axis];
+  // Where the neck ends on one side: two circles, each grown by k / 4, cross there.
+  const auto end = [&](double side) {
+    Vec2<double> toward;
+    toward[axis] = apart[axis] < 0 ? -1 : 1;
+    toward[cross] = side;
+    const double of_a = a.Radius(toward);
+    toward[axis] = -toward[axis];
+    const double r = Max(of_a, b.Radius(toward));
+    const double notch = Max(r - Sqrt(Square(r + k / 4) - Square(Max(r + gap / 2, 0))), 0);
+    return Min(side * a.centre[cross] + a.half[cross], side * b.centre[cross] + b.half[cross]) - notch;
+  };
+  Vec2<double> centre = (a.centre + b.centre) / 2, half = apart.abs() / 2;
+  centre[cross] = (end(1) - end(-1)) / 2;
+  half[cross] = (end(1) + end(-1)) / 2;
+  half[cross] -= shrink * (Max(half[cross], 0) + merge);
+  return {centre, half};
+}
+
+}  // namespace
+
+template <class Real>
+Outline<Real>::Outline(const GlassConfig& material, std::span<const PanelElement> members)
+    : material_(material),
+      lone_shadow_(members[0].rect, members[0].config.radius, members[0].config.corners,
+                   material.shadow.offset) {
+  double merge = kHairline;
+  for (const auto& [rect, config] : members) {
+    boxes_.emplace_back(rect, config.radius, config.corners);
+    merge = Max(merge, config.merge);
+  }
+  for (int a = 0; a < std::ssize(members); ++a) {
+    for (int b = 0; b < a; ++b) Join(members, a, b, merge);
+  }
+}
+
+template <class Real>
+void Outline<Real>::Join(std::span<const PanelElement> members, int a, int b, double merge) {
+  // A joint takes every corner for a circle's.
+  const Box<double> one(members[a].rect, members[a].config.radius);
+  const Box<double> other(members[b].rect, members[b].config.radius);
+  const Vec2<double> apart = other.centre - one.centre;
+  const double radii = one.Radius(apart) + other.Radius(-apart);
+  const double gap =
+      Box<double>({0, 0}, one.half + other.half, Corners{radii, radii, radii, radii}).Distance(apart);
+  if (gap >= merge) return;
+
+  // They touch where k is twice the gap, at 0.72 of `merge`. As one sinks into the other, their
+  // edges come to lie side by side, and there k would only make them swell.
+  const double open = Max(gap, 0) / merge;
+  const double sunk = Saturate(-gap / (2 * Min(one.limit, other.limit)));
+  const double k = Max(2 * merge * (1 - Square(Square(open))) * Square(1 - sunk), kHairline);
+  const double shrink = Smoothstep<double>(0, 0.7, open);
+
+  const Vec2<double> low = (one.centre - one.half).min(other.centre - other.half);
+  const Vec2<double> high = (one.centre + one.half).max(other.centre + other.half);
+  Corners tighter;
+  for (int i = 0; i < 4; ++i) tighter[i] = Min(one.radii[i], other.radii[i]);
+  joints_.push_back({a, b, k, Fade<double>(0.7, 1, open),
+                     Box<Real>((low + high) / 2, (high - low) / 2, tighter),
+                     Bridge<Real>(one, other, 0, k, shrink, merge),
+                     Bridge<Real>(one, other, 1, k, shrink, merge)});
+  cohesion_ = Max(cohesion_, joints_.back().strength);
+}
+
+template <class Real>
+double Outline<Real>::HeightOf(const Box<Real>& box) const {
+  return Min(ZeroIfHairline(material_.refraction_height), box.limit);
+}
+
+template <class Real>
+Real Outline<Real>::Distance(const Vec2<Real>& p) const {
+  Real distance = boxes_[0].DistanceTo(p);
+  for (const Box<Real>& box : std::span(boxes_).subspan(1)) distance = Min(distance, box.DistanceTo(p));
+  for (const Joint& joint : joints_) {
+    const Real neck = SmoothMin(boxes_[joint.a].DistanceTo(p), boxes_[joint.b].DistanceTo(p), joint.k);
+    distance = Min(Min(distance, Max(neck, joint.hull.DistanceTo(p))),
+                   Min(joint.across.DistanceTo(p), joint.down.DistanceTo(p)));
+  }
+  return distance;
+}
+
+template <class Real>
+void Outline<Real>::AddDirections(Edge<Real>& edge, const Box<Real>& box, const Vec2<Real>& p) const {
+  const Vec2<Real> c = box.FromCentre(p);
+  edge.direction = edge.normal = box.Normal(c, edge.height);
+  if (material_.depth && !(IsZero(c.x()) && IsZero(c.y()))) {
+    edge.direction = Normalized(Vec2<Real>(edge.normal + Normalized(c)));
+  }
+  // Only a neck lies further out than a pixel.
+  const auto along = [&](int axis) { return Clamp(c[axis], -1 - box.half[axis], 1 + box.half[axis]); };
+  edge.spread = along(0) * along(1) / (box.half.x() * box.half.y());
+}
+
+template <class Real>
+Edge<Real> Outline<Real>::EdgeAt(const Vec2<Real>& p, bool everywhere) const {
+  if (material_.group != 0) return GroupEdgeAt(p, everywhere);
+  const double height = ZeroIfHairline(HeightOf(boxes_[0]));
+  Edge<Real> edge{boxes_[0].DistanceTo(p), height};
+  const double reach = height + Max(RimWidth(height), material_.highlight_width + kHairline) + 1;
+  if (everywhere || (MayBeNegative(edge.distance - 2) && MayBeNegative(-reach - edge.distance))) {
+    AddDirections(edge, boxes_[0], p);
+  }
+  return edge;
+}
+
+// The nearest member's own edge, which gives way to the union's near a joint.
+template <class Real>
+Edge<Real> Outline<Real>::GroupEdgeAt(const Vec2<Real>& p, bool everywhere) const {
+  const Real distance = Distance(p);
+  if (!everywhere && !MayBeNegative(distance - 2)) return {distance, 0};
+
+  Edge<Real> own{kUnbounded, 0};
+  for (const Box<Real>& box : boxes_) {
+    Edge<Real> edge{box.DistanceTo(p), HeightOf(box)};
+    const Real nearer = Difference(edge.distance, own.distance);
+    if (!MayBeNegative(nearer)) continue;
+    AddDirections(edge, box, p);
+    own = Either(nearer, edge, own);
+  }
+
+  Real weight = 0, height = own.height;
+  for (const Joint& joint : joints_) {
+    const Box<Real>&a = boxes_[joint.a], &b = boxes_[joint.b];
+    const Real least = Min(HeightOf(a), HeightOf(b)), reach = least + Real(joint.k) / 4;
+    const Real further = Max(a.DistanceTo(p), b.DistanceTo(p)) - own.distance;
+    const Real share = joint.strength * Fade<Real>(reach, 2 * reach + 1, further);
+    weight = Max(weight, share);
+    height = Min(height, Lerp(own.height, least, share));
+  }
+  if (IsZero(weight)) return {distance, height, own.normal, own.direction, own.spread};
+
+  // Central differences have no crease. In a neck the union's slope is below 1, and dividing by it
+  // keeps the edge sharp and the lens of even width.
+  const Real step = 1 + height / 4;
+  const auto rise = [&](const Vec2<Real>& by) { return Distance(p + by) - Distance(p - by); };
+  const Vec2<Real> slope = Vec2<Real>(rise({step, 0}), rise({0, step})) / (2 * step);
+  const Real steepness = Max(Length(slope), Real(0.25));
+  const Vec2<Real> normal = slope / steepness;
+  return {distance / Lerp(Real(1), Min(steepness, Real(1)), weight), height,
+          Lerp(own.normal, normal, weight), Lerp(own.direction, normal, weight),
+          own.spread * (1 - weight)};
+}
+
+template <class Real>
+Real Outline<Real>::Shadow(const Vec2<Real>& p) const {
+  const double softness = Max(material_.shadow.softness, kHairline);
+  const auto shadow = [&](const Real& distance) { return Fade<Real>(-softness, softness, distance); };
+  if (material_.group == 0) return shadow(lone_shadow_.DistanceTo(p));
+
+  // Apart, the members' shadows add up as those of any panels do. Joined, they are one.
+  const Vec2<Real> from = p - ToVec<Real>(material_.shadow.offset);
+  Real lit = 1;
+  for (const Box<Real>& box : boxes_) lit = lit * (1 - shadow(box.DistanceTo(from)));
+  return Lerp(1 - lit, shadow(Distance(from)), Real(cohesion_));
+}
+
+template class Outline<double>;
+template class Outline<Interval>;
+
+}  // namespace reference

@@ -1,0 +1,103 @@
+// The outline of panels that flow together. The table holds the members' boxes and then their
+// joints, six rows each, as gpu/passes/group.h lays them out. A tile lists those that are near it.
+
+static const float kFar = 1e18;
+
+Box LoadBox(uint at) {
+  Box box = {table[at], table[at + 1], table[at + 2]};
+  return box;
+}
+
+// Two members whose gap is less than `merge`.
+struct Joint {
+  Box a, b;
+  float k;         // of their smooth union
+  float strength;  // 0 as they begin to join, and 1 by the time that they touch
+};
+
+Joint LoadJoint(uint part) {
+  float4 head = table[6 * part];
+  Joint joint = {LoadBox(6 * uint(head.x)), LoadBox(6 * uint(head.y)), head.zw};
+  return joint;
+}
+
+float BridgeDistance(float4 bridge, float2 p) { return BoxDistance(p - bridge.xy, bridge.zw, 0); }
+
+// The smooth union swells no further than the hull of the two. The bridges lie within it and span
+// the seam, where each member alone knows too little depth.
+float JointDistance(uint part, float2 p) {
+  Joint joint = LoadJoint(part);
+  float neck = SmoothMin(Distance(joint.a, p), Distance(joint.b, p), joint.k);
+  float bridge = min(BridgeDistance(table[6 * part + 4], p), BridgeDistance(table[6 * part + 5], p));
+  return min(max(neck, Distance(LoadBox(6 * part + 1), p)), bridge);
+}
+
+float GroupDistance(uint2 list, float2 p) {
+  float sd = kFar;
+  [loop] for (uint i = list.x; i < list.y; ++i) {
+    uint part = tiles[i];
+    if (part < members) {
+      sd = min(sd, Distance(LoadBox(6 * part), p));
+    } else {
+      sd = min(sd, JointDistance(part, p));
+    }
+  }
+  return sd;
+}
+
+// Central differences, which have no crease.
+float2 GroupSlope(uint2 list, float2 p, float step) {
+  float2 rise = 0, way = float2(1, 0);
+  [loop] for (int turn = 0; turn < 4; ++turn) {
+    rise += way * GroupDistance(list, p + way * step);
+    way = float2(-way.y, way.x);
+  }
+  return rise / (2 * step);
+}
+
+// The nearest member's own edge, which gives way to the union's near a joint.
+Edge EdgeAt(Panel panel, PanelExtras extras, int2 pixel) {
+  uint2 list = ListAt(pixel);
+  float2 p = Centre(pixel);
+  Edge edge = (Edge)0;
+  float own = kFar;
+  uint i = list.x;
+  [loop] for (; i < list.y && tiles[i] < members; ++i) {
+    Box box = LoadBox(6 * tiles[i]);
+    float sd = Distance(box, p);
+    if (sd < own) edge.box = box;
+    own = min(own, sd);
+  }
+  edge.sd = own;
+  edge.height = edge.box_height = min(panel.height, Limit(edge.box));
+
+  [loop] for (; i < list.y; ++i) {
+    Joint joint = LoadJoint(tiles[i]);
+    float least = min(panel.height, min(Limit(joint.a), Limit(joint.b)));
+    float reach = least + joint.k / 4, further = max(Distance(joint.a, p), Distance(joint.b, p)) - own;
+    float share = joint.strength * Fade(reach, 2 * reach + 1, further);
+    edge.joined = max(edge.joined, share);
+    edge.height = min(edge.height, lerp(edge.box_height, least, share));
+    edge.sd = min(edge.sd, JointDistance(tiles[i], p));
+  }
+
+  // In a neck the union's slope is below 1. Dividing by it keeps the edge sharp and the lens even.
+  if (edge.joined > 0 && (edge.sd < 1 || debug_view <= VIEW_DIRECTION)) {
+    float2 slope = GroupSlope(list, p, 1 + edge.height / 4);
+    float steepness = max(length(slope), 0.25);
+    edge.joint_normal = slope / steepness;
+    edge.sd /= lerp(1, min(steepness, 1), edge.joined);
+  }
+  return edge;
+}
+
+// Apart, the members' shadows add up as those of any panels do. Joined, they are one.
+float ShadowAt(Panel panel, PanelExtras extras, int2 pixel) {
+  uint2 list = ListAt(pixel);
+  float2 p = Centre(pixel) - shadow_offset;
+  float lit = 1;
+  [loop] for (uint i = list.x; i < list.y && tiles[i] < members; ++i) {
+    lit *= 1 - Penumbra(panel, Distance(LoadBox(6 * tiles[i]), p));
+  }
+  return lerp(1 - lit, Penumbra(panel, GroupDistance(list, p)), cohesion);
+}
