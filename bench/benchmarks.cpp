@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "bench/first_frame.h"
@@ -102,9 +103,11 @@ class Benchmarks {
   double TimeFrame(const Workload& load, const Resolution& resolution, Path path) {
     detail::Frame frame = gpu_.FrameOf(SceneOf(load, resolution), path, target_);
     // As in a host's renderer, the backdrop is a texture that is already there.
-    const detail::Picture backdrop = std::get<detail::Background>(frame.backdrop).image;
-    frame.backdrop = detail::HostBackdrop{backdrop.surface.srv.Get(),
-                                          load.change == Change::Backdrop ? 0 : backdrop.id};
+    if (const auto* background = std::get_if<detail::Background>(&frame.backdrop)) {
+      const detail::Picture& backdrop = background->image;
+      frame.backdrop = detail::HostBackdrop{backdrop.surface.srv.Get(),
+                                            load.change == Change::Backdrop ? 0 : backdrop.id};
+    }
 
     int count = 0;
     const auto draw = [&] {

@@ -108,6 +108,57 @@ Scene SmallLayer(const Resolution& resolution) {
   return scene;
 }
 
+// The small panel, with one thing changed.
+template <void (*kChange)(Scene& scene, GlassConfig& config)>
+Scene SmallPanelWith(const Resolution& resolution) {
+  Scene scene = SmallPanel(resolution);
+  kChange(scene, std::get<PanelElement>(scene.elements[0]).config);
+  return scene;
+}
+void Regular(Scene&, GlassConfig& config) { config = PresetConfig(GlassPreset::Regular, 220, 220); }
+void Clear(Scene&, GlassConfig& config) { config = PresetConfig(GlassPreset::Clear, 220, 220); }
+void Continuous(Scene&, GlassConfig& config) { config.corners = CornerStyle::Continuous; }
+void Legible(Scene&, GlassConfig& config) { config.legible_for = {1, 1, 1}; }
+void Probed(Scene&, GlassConfig& config) { config.text_probe = 1; }
+void Opaque(Scene&, GlassConfig& config) { config.opaque = true; }
+void HalfClipped(Scene& scene, GlassConfig& config) {
+  config.clip = Rect{0, 0, static_cast<float>(scene.width), static_cast<float>(scene.height) / 2};
+}
+template <TargetFormat kFormat>
+void InFormat(Scene& scene, GlassConfig&) {
+  scene.target = HostTarget{kFormat};
+}
+
+// Drops of 64 x 64 in a row in the middle, each joined to the next, or spread over the frame.
+template <int kCount, bool kSpread = false>
+Scene Drops(const Resolution& resolution) {
+  Scene scene = Panels(resolution, kCount, 1, 64, 64, {.group = 1, .merge = 24});
+  for (int i = 0; i < kCount; ++i) {
+    Rect& rect = RectOf(scene.elements[i]);
+    if (kSpread) {
+      rect.y *= 2 * static_cast<float>(i % 2);
+    } else {
+      rect.x = static_cast<float>(scene.width) / 2 +
+               (static_cast<float>(i) - 0.5f * kCount) * rect.width * 1.1f;
+    }
+  }
+  return scene;
+}
+
+Scene DispersingIcon(const Resolution& resolution) {
+  Scene scene = Icon(resolution);
+  for (SceneElement& element : scene.elements) {
+    std::get<LayerElement>(element).config = {.saturation = 1.5f, .dispersion = 0.5f};
+  }
+  return scene;
+}
+
+Scene WholeFrameInScRgb(const Resolution& resolution) {
+  Scene scene = Panels(resolution, 1, 1, 1920, 1080, {.text_probe = 1});
+  scene.target = HostTarget{TargetFormat::ScRgb};
+  return scene;
+}
+
 constexpr Workload kFrames[] = {
     {"copy", Change::Backdrop, [](const Resolution& r) { return OverBackdrop(r.width, r.height); }},
     {"small-panel", Change::Backdrop, SmallPanel},
@@ -122,12 +173,27 @@ constexpr Workload kFrames[] = {
     {"full-blur-100", Change::Backdrop, FullKernel<100>},
     {"icon-cold", Change::Everything, Icon},
     {"icon-relight", Change::Light, Icon},
+    {"icon-dispersion", Change::Light, DispersingIcon},
+    {"preset-regular", Change::Backdrop, SmallPanelWith<Regular>},
+    {"preset-clear", Change::Backdrop, SmallPanelWith<Clear>},
+    {"continuous", Change::Backdrop, SmallPanelWith<Continuous>},
+    {"legible", Change::Backdrop, SmallPanelWith<Legible>},
+    {"text-probe", Change::Backdrop, SmallPanelWith<Probed>},
+    {"opaque", Change::Backdrop, SmallPanelWith<Opaque>},
+    {"clipped", Change::Backdrop, SmallPanelWith<HalfClipped>},
+    {"srgb", Change::Backdrop, SmallPanelWith<InFormat<TargetFormat::Srgb>>},
+    {"rgb10a2", Change::Backdrop, SmallPanelWith<InFormat<TargetFormat::Rgb10A2>>},
+    {"scrgb", Change::Backdrop, SmallPanelWith<InFormat<TargetFormat::ScRgb>>},
+    {"group-2", Change::Backdrop, Drops<2>},
+    {"group-16", Change::Backdrop, Drops<16>},
+    {"group-far-apart", Change::Backdrop, Drops<2, true>},
 };
 
 constexpr Workload kPasses[] = {
     {"panel", Change::Everything, [](const Resolution& r) { return Panels(r, 1, 1, 1920, 1080); }},
     {"copy", Change::Everything, kFrames[0].make},
     {"layer", Change::Everything, WholeFrameLayer},
+    {"scrgb", Change::Everything, WholeFrameInScRgb},
 };
 
 constexpr Workload kStartups[] = {

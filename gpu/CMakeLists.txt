@@ -9,7 +9,24 @@ target_include_directories(LiquidGlass PUBLIC
 # The library imports nothing from d3dcompiler, but its users may count on being linked with it.
 target_link_libraries(LiquidGlass PUBLIC d3d11 dxgi d3dcompiler windowscodecs ole32)
 
-if(GLASSPROOF_INSTALL)
+# The C interface as a DLL, which exports every function of its header and nothing else.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/LiquidGlassC.h)
+file(STRINGS include/LiquidGlassC.h exports REGEX "^[a-z].* lg_[a-z_]+\\(")
+list(TRANSFORM exports REPLACE "^[^(]* (lg_[a-z_]+)\\(.*" "\\1")
+list(FILTER exports INCLUDE REGEX "^lg_[a-z_]+$")
+list(JOIN exports "\n" exports)
+file(CONFIGURE OUTPUT LiquidGlassC.def CONTENT "EXPORTS\n${exports}\n")
+file(CONFIGURE OUTPUT LiquidGlassC.cpp CONTENT "")
+add_library(LiquidGlassC SHARED
+  "${CMAKE_CURRENT_BINARY_DIR}/LiquidGlassC.def" "${CMAKE_CURRENT_BINARY_DIR}/LiquidGlassC.cpp")
+add_library(LiquidGlass::LiquidGlassC ALIAS LiquidGlassC)
+set_target_properties(LiquidGlassC PROPERTIES PREFIX "" DEBUG_POSTFIX d)
+target_include_directories(LiquidGlassC INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_link_libraries(LiquidGlassC PRIVATE LiquidGlass $<$<BOOL:${MINGW}>:-static>)
+
+if(NOT GLASSPROOF_INSTALL)
+  set_target_properties(LiquidGlassC PROPERTIES EXCLUDE_FROM_ALL ON)
+else()
   # The library as one header and one source file. The header is also the one that is installed.
   set(drop_in "${PROJECT_BINARY_DIR}/drop-in")
   set(script "${PROJECT_SOURCE_DIR}/cmake/amalgamate.cmake")

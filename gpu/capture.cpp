@@ -10,6 +10,7 @@
 #include <ios>
 #include <iterator>
 #include <map>
+#include <optional>
 #include <string>
 #include <system_error>
 #include <type_traits>
@@ -35,7 +36,9 @@ std::string JsonOf(std::initializer_list<float> numbers) {
 std::string JsonOf(bool value) { return value ? "true" : "false"; }
 std::string JsonOf(const Point& p) { return JsonOf({p.x, p.y}); }
 std::string JsonOf(int name) { return '"' + std::to_string(name) + '"'; }
-std::string JsonOf(const std::optional<Rect>& r) { return JsonOf({r->x, r->y, r->width, r->height}); }
+std::string JsonOf(const std::optional<Rect>& r) {
+  return JsonOf({r->x, r->y, r->width, r->height});
+}
 std::string JsonOf(const Radii& r) {
   return JsonOf({r.top_left, r.top_right, r.bottom_right, r.bottom_left});
 }

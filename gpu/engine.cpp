@@ -109,7 +109,8 @@ void Engine::Prepare(int width, int height, DXGI_FORMAT format) {
   Region size = Region::OfSize(width, height);
   if (width == 0 && height == 0) size = bounds_.Empty() ? Region::OfSize(1, 1) : bounds_;
   CheckImageSize(size.right, size.bottom);
-  gpu_->context_state.Within([&] { Rehearse(Device(), gpu_->pipeline, settings.path, size, format); });
+  gpu_->context_state.Within(
+      [&] { Rehearse(Device(), gpu_->pipeline, settings.path, size, format); });
 }
 
 void Engine::UseShaders(const ShaderSources& sources) {
@@ -217,7 +218,8 @@ void Engine::AddPanel(const Rect& rect, const GlassConfig& config) {
   if (!TakesElement() || place == Rect{}) return;
   Panel panel{place, Sanitized(config, settings.scale)};
   panel.config.opaque |= settings.reduce_transparency;
-  const bool too_many = config.group != 0 && std::ranges::count(groups_, config.group) == kMaxGroupMembers;
+  const bool too_many =
+      config.group != 0 && std::ranges::count(groups_, config.group) == kMaxGroupMembers;
   if (too_many) panel.config.group = 0;
   InFrame([&] {
     frame_.elements.emplace_back(panel);
@@ -225,7 +227,8 @@ void Engine::AddPanel(const Rect& rect, const GlassConfig& config) {
   });
   if (!too_many) return;
   frame_failed_ = true;
-  throw Failure("a group takes at most " + std::to_string(kMaxGroupMembers) + " panels; the others are drawn by themselves");
+  throw Failure("a group takes at most " + std::to_string(kMaxGroupMembers) +
+                " panels; the others are drawn by themselves");
 }
 
 void Engine::AddLayer(const SharedPixels& shape, const Rect& rect, const LayerConfig& config) {
@@ -257,7 +260,9 @@ void Engine::Draw() {
   gpu_->context_state.Within([&] { gpu_->pipeline.Draw(frame_); });
 }
 
-TextTone Engine::ToneOf(int probe) { return gpu_ ? gpu_->pipeline.ToneOf(probe) : TextTone::Unknown; }
+TextTone Engine::ToneOf(int probe) {
+  return gpu_ ? gpu_->pipeline.ToneOf(probe) : TextTone::Unknown;
+}
 
 void Engine::Capture(const std::filesystem::path& folder) {
   if (!gpu_) throw Failure("Capture needs Init first");
@@ -272,7 +277,8 @@ Scene Engine::SceneOfFrame() {
   if (mode_ == Mode::Host) {
     const Surface backdrop = Surface::Viewing(frame_.target, nullptr);
     ID3D11ShaderResourceView* view = std::get<HostBackdrop>(frame_.backdrop).view;
-    Image8 pixels = Download((view ? Surface::Viewing(view) : backdrop).texture.Get(), "the backdrop");
+    Image8 pixels =
+        Download((view ? Surface::Viewing(view) : backdrop).texture.Get(), "the backdrop");
     for (Rgba8& pixel : pixels.Pixels()) pixel[3] = 255;  // a scene's background is opaque
     scene.background_image = std::make_shared<const Image8>(std::move(pixels));
   }

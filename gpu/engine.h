@@ -90,7 +90,7 @@ class Engine {
   FrameState state_ = FrameState::Idle;
   bool frame_failed_ = false;
   Frame frame_;
-  std::vector<int> groups_;  // of each of its panels that is in one
+  std::vector<int> groups_;               // of each of its panels that is in one
   std::vector<SharedPixels> shapes_;      // of its layers, in order
   std::filesystem::path capture_folder_;  // empty unless the next frame that is drawn is saved
   std::array<ComPtr<ID3D11View>, 3> held_views_;  // keeps the host's views alive until EndFrame

@@ -13,24 +13,36 @@ namespace {
 // probe; and a plain and an extended layer, with their shadows.
 std::vector<Element> EveryKindOfElement(const Picture& shape) {
   constexpr Rect kRect{0, 0, 16, 16};
-  const Panel continuous{kRect, {.blur = 2, .blur_kernel = BlurKernel::Full, .corners = CornerStyle::Continuous}};
-  return {Panel{kRect}, Panel{kRect}, continuous, continuous,
-          Panel{kRect, {.blur = 8, .blur_kernel = BlurKernel::Full}}, continuous,
+  const Panel continuous{
+      kRect, {.blur = 2, .blur_kernel = BlurKernel::Full, .corners = CornerStyle::Continuous}};
+  return {Panel{kRect},
+          Panel{kRect},
+          continuous,
+          continuous,
+          Panel{kRect, {.blur = 8, .blur_kernel = BlurKernel::Full}},
+          continuous,
           Panel{kRect, {.group = 1, .text_probe = std::numeric_limits<int>::lowest()}},
-          Layer{kRect, {}, shape}, Layer{kRect, {.saturation = 2}, shape}};
+          Layer{kRect, {}, shape},
+          Layer{kRect, {.saturation = 2}, shape}};
 }
 
 }  // namespace
 
-void Rehearse(ID3D11Device* device, Pipeline& pipeline, Path path, const Region& size, DXGI_FORMAT format) {
+void Rehearse(ID3D11Device* device, Pipeline& pipeline, Path path, const Region& size,
+              DXGI_FORMAT format) {
   const Image8 dot(1, 1, Rgba8{0, 0, 0, 255});
   const Picture shape{Surface::Upload(device, "rehearsal picture", dot), 1, dot.Bounds()};
   const auto draw = [&](Path on, const Surface& target, const decltype(Frame::backdrop)& backdrop) {
     pipeline.ForgetResults();
     Frame frame{backdrop, target.rtv.Get(), target.uav.Get(), on};
     pipeline.Draw(frame);  // a frame without glass has a pass of its own
-    frame.elements = EveryKindOfElement(shape);
-    pipeline.Draw(frame);
+    const std::vector<Element> elements = EveryKindOfElement(shape);
+    for (const Element& element : elements) {
+      frame.elements.push_back(element);
+      // Without stores, the compute path draws the last element with a pixel shader.
+      if (&element == &elements.back() || (on == Path::Compute && !target.uav))
+        pipeline.Draw(frame);
+    }
   };
   const auto scratch = [&](const Region& of, DXGI_FORMAT as) {
     return Surface::Create(device, "rehearsal target", of.Width(), of.Height(), as);

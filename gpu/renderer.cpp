@@ -160,10 +160,12 @@ void Renderer::RenderGlass(float x, float y, float width, float height) noexcept
     GlassConfig preset = PresetConfig(*preset_, width, height);
     const auto rows = detail::Parameters(preset);
     std::size_t row = 0;
-    detail::ForEachParameter(config, [&]<class T>(const detail::Parameter&, T& value, const T& usual) {
-      const T& own = *std::get<T*>(rows[row++].field);
-      if (own != usual && !(set_since_preset_ & WordsOf(config, value))) value = own;
-    });
+    detail::ForEachParameter(config,
+                             [&]<class T>(const detail::Parameter&, T& value, const T& usual) {
+                               const T& own = *std::get<T*>(rows[row++].field);
+                               if (own != usual && !(set_since_preset_ & WordsOf(config, value)))
+                                 value = own;
+                             });
   }
   RenderGlass(x, y, width, height, config);
 }

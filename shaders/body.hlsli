@@ -12,7 +12,8 @@ struct Glass {
 // From a colour and alpha that are both premultiplied by coverage. Alpha is raised to the brightest
 // channel, so the result is a valid premultiplied colour whatever the backdrop's was.
 Glass Covering(float4 shown, float coverage) {
-  Glass glass = {float4(shown.rgb, coverage), max(coverage - max(shown.a, Brightest(shown.rgb)), 0)};
+  float alpha = max(shown.a, Brightest(shown.rgb));
+  Glass glass = {float4(shown.rgb, coverage), max(coverage - alpha, 0)};
   return glass;
 }
 

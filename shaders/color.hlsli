@@ -25,7 +25,8 @@ float4 Saturated(float4 color, float saturation, float darkening) {
   float luma = dot(color.rgb, float3(0.213, 0.715, 0.072));
   float3 gained = lerp(luma, color.rgb, saturation) * darkening;
 #ifdef EXTENDED
-  return float4(clamp(gained, min(-Brightest(-color.rgb), 0), max(Brightest(color.rgb), 1)), color.a);
+  float least = min(-Brightest(-color.rgb), 0), most = max(Brightest(color.rgb), 1);
+  return float4(clamp(gained, least, most), color.a);
 #else
   return float4(saturate(gained), color.a);
 #endif

@@ -28,8 +28,9 @@ float BridgeDistance(float4 bridge, float2 p) { return BoxDistance(p - bridge.xy
 float JointDistance(uint part, float2 p) {
   Joint joint = LoadJoint(part);
   float neck = SmoothMin(Distance(joint.a, p), Distance(joint.b, p), joint.k);
-  float bridge = min(BridgeDistance(table[6 * part + 4], p), BridgeDistance(table[6 * part + 5], p));
-  return min(max(neck, Distance(LoadBox(6 * part + 1), p)), bridge);
+  uint at = 6 * part;
+  float bridge = min(BridgeDistance(table[at + 4], p), BridgeDistance(table[at + 5], p));
+  return min(max(neck, Distance(LoadBox(at + 1), p)), bridge);
 }
 
 float GroupDistance(uint2 list, float2 p) {
@@ -74,7 +75,8 @@ Edge EdgeAt(Panel panel, PanelExtras extras, int2 pixel) {
   [loop] for (; i < list.y; ++i) {
     Joint joint = LoadJoint(tiles[i]);
     float least = min(panel.height, min(Limit(joint.a), Limit(joint.b)));
-    float reach = least + joint.k / 4, further = max(Distance(joint.a, p), Distance(joint.b, p)) - own;
+    float reach = least + joint.k / 4;
+    float further = max(Distance(joint.a, p), Distance(joint.b, p)) - own;
     float share = joint.strength * Fade(reach, 2 * reach + 1, further);
     edge.joined = max(edge.joined, share);
     edge.height = min(edge.height, lerp(edge.box_height, least, share));

@@ -45,8 +45,16 @@ float4 Shadow(Panel panel, PanelExtras extras, int2 pixel) {
 
 float CircleMap(float t) { return 1 - sqrt(1 - t * t); }
 
+// A box rounder than the lens is high has no crease within the lens. A continuous corner is long
+// enough as it is.
+float2 Normal(Edge edge, float2 c) {
+  float radius = OfQuadrant(edge.box.radii, c), n = OfQuadrant(edge.box.exponents, c);
+  float rounder = max(n > 0 ? radius : 1.5 * radius, edge.box_height);
+  return BoxGradient(c, edge.box.half_size, min(rounder, Limit(edge.box)), n);
+}
+
 float2 Direction(Edge edge, float2 c, float depth) {
-  float2 direction = Normal(edge.box, c, edge.box_height);
+  float2 direction = Normal(edge, c);
   if (depth > 0 && dot(c, c) > 0) direction = normalize(direction + normalize(c));
   return lerp(direction, edge.joint_normal, edge.joined);
 }
@@ -66,8 +74,8 @@ float4 Finish(float4 color, Panel panel, PanelExtras extras, Edge edge, float2 p
   if (last >= VIEW_SATURATION) color = Saturated(color, panel.saturation, panel.darkening);
   if (last >= VIEW_TINT) color = Tinted(color, panel.tint);
   if (last >= VIEW_HIGHLIGHT && panel.highlight > 0) {
-    float2 own = Normal(edge.box, p - edge.box.centre, edge.box_height);
-    float rim = RimLight(inside, lerp(own, edge.joint_normal, edge.joined), light, width, edge.height);
+    float2 normal = lerp(Normal(edge, p - edge.box.centre), edge.joint_normal, edge.joined);
+    float rim = RimLight(inside, normal, light, width, edge.height);
     color = Whitened(color, panel.highlight * rim, 1);
   }
   if (last >= VIEW_GLASS && panel.spot_intensity > 0) {

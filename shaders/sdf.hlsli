@@ -41,11 +41,8 @@ float Distance(Box box, float2 p) {
 // sign(0) is 0, which would leave a pixel on an axis without a direction.
 float2 SignOrPlus(float2 v) { return float2(v.x < 0 ? -1 : 1, v.y < 0 ? -1 : 1); }
 
-// The unit gradient of a box that is rounder than the lens is high, so that the lens has no crease.
-float2 Normal(Box box, float2 c, float height) {
-  float n = OfQuadrant(box.exponents, c);
-  float radius = OfQuadrant(box.radii, c) * (n > 0 ? 1 : 1.5);
-  float2 q = abs(c) - box.half_size + min(max(radius, height), Limit(box));
+float2 BoxGradient(float2 c, float2 half_size, float radius, float n) {
+  float2 q = abs(c) - half_size + radius;
   float2 gradient = q.x > q.y ? float2(1, 0) : float2(0, 1);
   if (max(q.x, q.y) > 0) gradient = normalize(max(q, 0));
 #ifdef EXTENDED

@@ -32,7 +32,7 @@ if(WIN32)
   glassproof_tests(shader shader sharpness)
   glassproof_embed(shader_tests check_examples.inc ../docs/examples/check/*.hlsl)
   glassproof_embed(shader_tests imgui_backend.inc ${imgui_SOURCE_DIR}/backends/imgui_impl_dx11.cpp)
-  glassproof_tests(embedding harness)
+  glassproof_tests(embedding harness imgui)
   add_dependencies(embedding_tests glassproof)
   set_tests_properties(conformance PROPERTIES COST 100)  # the longest starts first
 endif()
@@ -48,9 +48,9 @@ endif()
 
 # The scripts that make the package and use it run on a Linux host.
 if(WIN32 AND CMAKE_HOST_UNIX AND GLASSPROOF_INSTALL)
-  foreach(check package fetch_content)
+  foreach(check package fetch_content csharp)
     add_test(NAME ${check} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/run" ${check})
-    set_tests_properties(${check} PROPERTIES TIMEOUT 900)
+    set_tests_properties(${check} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
   endforeach()
 endif()
 

@@ -14,10 +14,13 @@ void CheckOwner(ID3D11Device* device, ID3D11DeviceChild* child, const std::strin
   if (ours.Get() != theirs.Get()) throw Failure(role + " belongs to another device");
 }
 
-bool HasEightBits(DXGI_FORMAT format) { return WithoutSrgb(format) == kRgba8 || WithoutSrgb(format) == kBgra8; }
+bool HasEightBits(DXGI_FORMAT format) {
+  return WithoutSrgb(format) == kRgba8 || WithoutSrgb(format) == kBgra8;
+}
 
 [[noreturn]] void RefuseFormat(DXGI_FORMAT format, const std::string& role, const char* allowed) {
-  throw Failure(role + " is of an unsupported format (DXGI_FORMAT " + std::to_string(format) + "); it must be " + allowed);
+  throw Failure(role + " is of an unsupported format (DXGI_FORMAT " + std::to_string(format) +
+                "); it must be " + allowed);
 }
 
 D3D11_TEXTURE2D_DESC CheckPlainTexture(ID3D11Device* device, ID3D11Texture2D* texture,
@@ -26,7 +29,9 @@ D3D11_TEXTURE2D_DESC CheckPlainTexture(ID3D11Device* device, ID3D11Texture2D* te
   D3D11_TEXTURE2D_DESC desc;
   texture->GetDesc(&desc);
   if (desc.SampleDesc.Count > 1) {
-    throw Failure(role + " is multisampled; resolve it first with ResolveSubresource, and use the single-sample texture");
+    throw Failure(role +
+                  " is multisampled; resolve it first with ResolveSubresource, and use the "
+                  "single-sample texture");
   }
   if (desc.ArraySize > 1) throw Failure(role + " is a texture array");
   return desc;
@@ -45,7 +50,8 @@ Surface CheckView(ID3D11Device* device, auto* view, auto texture_2d, const std::
   if (FAILED(resource.As(&surface.texture))) throw Failure(role + " is not a 2D texture");
   const D3D11_TEXTURE2D_DESC texture = CheckPlainTexture(device, surface.texture.Get(), role);
   if (!HasEightBits(desc.Format) && desc.Format != kRgb10A2 && desc.Format != kHalf4) {
-    RefuseFormat(desc.Format, role, "R8G8B8A8 or B8G8R8A8, as UNORM or sRGB, R10G10B10A2_UNORM or R16G16B16A16_FLOAT");
+    RefuseFormat(desc.Format, role,
+                 "R8G8B8A8 or B8G8R8A8, as UNORM or sRGB, R10G10B10A2_UNORM or R16G16B16A16_FLOAT");
   }
   surface.format = desc.Format;
   if (desc.ViewDimension != texture_2d || FirstMip(desc.Texture2D) != 0) {
@@ -85,7 +91,8 @@ Region CheckHostFrame(ID3D11Device* device, const HostFrame& frame) {
       throw Failure("the backdrop's size, " + SizeInWords(backdrop) + ", is not the target's, " +
                     SizeInWords(target));
     }
-    if (backdrop.format != target.format && !(HasEightBits(backdrop.format) && HasEightBits(target.format))) {
+    if (backdrop.format != target.format &&
+        !(HasEightBits(backdrop.format) && HasEightBits(target.format))) {
       throw Failure("the backdrop's format is not the target's; only 8-bit formats can be mixed");
     }
   }
@@ -102,7 +109,8 @@ Region CheckHostFrame(ID3D11Device* device, const HostFrame& frame) {
 void CheckPicture(ID3D11Device* device, ID3D11Texture2D* texture, const std::string& role) {
   if (!texture) throw Failure(role + "'s texture is null");
   const DXGI_FORMAT format = CheckPlainTexture(device, texture, role).Format;
-  if (!HasEightBits(format) && format != DXGI_FORMAT_R8G8B8A8_TYPELESS && format != DXGI_FORMAT_B8G8R8A8_TYPELESS) {
+  if (!HasEightBits(format) && format != DXGI_FORMAT_R8G8B8A8_TYPELESS &&
+      format != DXGI_FORMAT_B8G8R8A8_TYPELESS) {
     RefuseFormat(format, role, "R8G8B8A8 or B8G8R8A8");
   }
 }

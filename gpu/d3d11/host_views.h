@@ -1,6 +1,7 @@
 // Checks what a host hands over. Each refusal is a Failure that names the cause.
 #pragma once
 
+#include <string>
 #include "LiquidGlass.h"
 #include "gpu/d3d11/surface.h"
 

@@ -23,7 +23,9 @@ constexpr DXGI_FORMAT WithoutSrgb(DXGI_FORMAT format) {
 }
 
 // Feature level 11.0 has no stores to BGRA8 or to sRGB.
-constexpr bool TakesStores(DXGI_FORMAT format) { return format != kBgra8 && format == WithoutSrgb(format); }
+constexpr bool TakesStores(DXGI_FORMAT format) {
+  return format != kBgra8 && format == WithoutSrgb(format);
+}
 
 // A texture with its views. One of the host's has only the views that the host gave.
 struct Surface {

@@ -34,7 +34,8 @@ class Engine;
 }  // namespace detail
 
 // Views of a host's own textures: mip 0 of a single-sample 2D texture, as R8G8B8A8 or B8G8R8A8
-// (UNORM or sRGB), R10G10B10A2_UNORM or R16G16B16A16_FLOAT (scRGB). Alpha is premultiplied. The renderer lets go of them in EndFrame.
+// (UNORM or sRGB), R10G10B10A2_UNORM or R16G16B16A16_FLOAT (scRGB). Alpha is premultiplied. The
+// renderer lets go of them in EndFrame.
 struct HostFrame {
   ID3D11ShaderResourceView* backdrop = nullptr;  // the target's size; null draws in place
   ID3D11RenderTargetView* target = nullptr;
@@ -69,7 +70,8 @@ class Renderer {
 
   // Creates the shaders, buffers and frame-sized textures now, so that the first frame is as quick
   // as the rest. Call it after Init and UsePath. A host passes its target's size and format.
-  bool Prepare(int width = 0, int height = 0, DXGI_FORMAT format = DXGI_FORMAT_R8G8B8A8_UNORM) noexcept;
+  bool Prepare(int width = 0, int height = 0,
+               DXGI_FORMAT format = DXGI_FORMAT_R8G8B8A8_UNORM) noexcept;
   // For live tuning: compiles a folder's edited copies of shaders/, with d3dcompiler_47.dll. If one
   // fails, the old shaders stay. An empty path brings back the library's own.
   bool LoadShaders(const std::filesystem::path& folder) noexcept;

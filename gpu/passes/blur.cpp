@@ -106,7 +106,7 @@ struct Finisher {
 // A wide Gaussian on a grid `factor` times coarser, whose cell i lies on pixel (i - 1) * factor.
 // The grid is fixed to the frame, so nothing shimmers when a panel moves.
 void CoarseBlur(PassEncoder& encoder, const Surface& source, double sigma, int factor,
-                         const Region& region, Finisher& finish) {
+                const Region& region, Finisher& finish) {
   const auto cells_for = [factor](int pixels) { return (pixels + factor - 2) / factor + 3; };
   const Region grid = Region::OfSize(cells_for(source.width), cells_for(source.height));
   // The tent on the way in and the interpolation on the way out each blur a little.
@@ -129,19 +129,22 @@ void CoarseBlur(PassEncoder& encoder, const Surface& source, double sigma, int f
       grid, gaussian.Call(kCoarseHPass, *coarse, kAcross, used.Grown(0, radius) & grid));
   coarse = encoder.Render(grid, gaussian.Call(kCoarseVPass, *coarse, kDown, used));
   finish({.spec = &kExpandPass,
-                         .inputs = {{{"source", coarse.get()}}},
-                         .constants = ExpandConstants{1 / static_cast<float>(factor)},
-                         .region = region});
+          .inputs = {{{"source", coarse.get()}}},
+          .constants = ExpandConstants{1 / static_cast<float>(factor)},
+          .region = region});
 }
 
-void FullBlur(PassEncoder& encoder, const Surface& source, double sigma, const Region& region, Finisher& finish) {
+void FullBlur(PassEncoder& encoder, const Surface& source, double sigma, const Region& region,
+              Finisher& finish) {
   const LongKernel kernel = LongKernel::Gaussian(sigma);
   const Region rows = region.Grown(0, kernel.radius) & source.Bounds();
-  const SharedSurface across = encoder.Render(source.Bounds(), kernel.Call(kFullHPass, source, kAcross, rows));
+  const SharedSurface across =
+      encoder.Render(source.Bounds(), kernel.Call(kFullHPass, source, kAcross, rows));
   finish(kernel.Call(kFullVPass, *across, kDown, region));
 }
 
-void ShortBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur, const Region& region, Finisher& finish) {
+void ShortBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
+               const Region& region, Finisher& finish) {
   const bool direct = encoder.path == Path::Direct;
   const auto call = [&](const PassSpec& pass, const Surface& from, Int2 axis, const Region& area) {
     return PassCall{.spec = &pass,
@@ -152,7 +155,8 @@ void ShortBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
                     .taps = direct ? 2 * blur.radius + 1 : kUsualTaps};
   };
   const Region rows = region.Grown(0, 16) & source.Bounds();
-  const SharedSurface across = encoder.Render(source.Bounds(), call(direct ? kPlainHPass : kTiledHPass, source, kAcross, rows));
+  const SharedSurface across = encoder.Render(
+      source.Bounds(), call(direct ? kPlainHPass : kTiledHPass, source, kAcross, rows));
   finish(call(direct ? kPlainVPass : kTiledVPass, *across, kDown, region));
 }
 

@@ -47,7 +47,7 @@ class Cache {
   struct Value {
     SharedSurface surface;
     SharedSurface mask;  // a field's
-    Islands valid;        // a blur's
+    Islands valid;       // a blur's
   };
 
   // A harness swaps this, to show that verification notices a key that leaves something out.

@@ -78,7 +78,8 @@ void Canvas::Finish() {
 void Canvas::Copy(PassEncoder& encoder, const Surface& from, const Surface& to,
                   const Region& region) {
   const bool hidden = from.format != WithoutSrgb(from.format);  // a shader would see linear light
-  const bool by_shader = from.srv && !hidden && (encoder.Computes(to) || from.format != WithoutSrgb(to.format));
+  const bool by_shader =
+      from.srv && !hidden && (encoder.Computes(to) || from.format != WithoutSrgb(to.format));
   encoder.Submit({.spec = by_shader ? &kShaderCopyPass : &kDeviceCopyPass,
                   .inputs = {{{"source", &from}}},
                   .output = &to,

@@ -38,14 +38,16 @@ struct PassEncoder {
   }
 
   // What a shader that makes colours needs for this frame.
-  Features LeastFeatures() const { return frame_format == kHalf4 ? Features::Extended : Features::Plain; }
+  Features LeastFeatures() const {
+    return frame_format == kHalf4 ? Features::Extended : Features::Plain;
+  }
 
   Executor executor;
   SurfacePool pool;
   Inspector inspector;
   Path path = Path::Direct;  // never Auto
   DXGI_FORMAT frame_format = kRgba8;
-  PassLabel label;           // of the calls that follow
+  PassLabel label;  // of the calls that follow
 };
 
 }  // namespace LiquidGlass::detail

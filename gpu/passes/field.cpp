@@ -21,7 +21,11 @@ Int2 FloodThreads(const PassCall& call) {
 
 constexpr DXGI_FORMAT kFloat = DXGI_FORMAT_R32_FLOAT, kFloat2 = DXGI_FORMAT_R32G32_FLOAT;
 
-constexpr PassSpec kMaskPass{.name = "mask", .shader = "mask.hlsl", .inputs = {"picture"}, .output = kRgba8, .fixed_format = true};
+constexpr PassSpec kMaskPass{.name = "mask",
+                             .shader = "mask.hlsl",
+                             .inputs = {"picture"},
+                             .output = kRgba8,
+                             .fixed_format = true};
 constexpr PassSpec kSeedPass{"seed", "seed.hlsl", {"mask"}, kFloat2};
 constexpr PassSpec kFloodPass{
     "flood", "flood.hlsl", {"seeds"}, kFloat2, {.count = FloodThreads, .indivisible = true}};

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "gpu/d3d11/surface.h"
 #include "reference/types/scene.h"
@@ -32,14 +34,16 @@ inline Region Touching(const Region& frame, double left, double top, double righ
 inline Region ClipOf(const std::optional<Rect>& rect, const Region& frame) {
   if (!rect) return frame;
   const double left = rect->x - 0.5, top = rect->y - 0.5;
-  return Touching(frame, std::ceil(left), std::ceil(top), left + rect->width, top + rect->height, 0);
+  return Touching(frame, std::ceil(left), std::ceil(top), left + rect->width, top + rect->height,
+                  0);
 }
 
 // Clockwise from the top left, and none more than half the shorter side.
 inline std::array<float, 4> RadiiOf(const PanelElement& panel) {
   const Radii& given = panel.config.radius;
   std::array radii{given.top_left, given.top_right, given.bottom_right, given.bottom_left};
-  for (float& radius : radii) radius = (std::min)({radius, panel.rect.width / 2, panel.rect.height / 2});
+  for (float& radius : radii)
+    radius = (std::min)({radius, panel.rect.width / 2, panel.rect.height / 2});
   return radii;
 }
 

@@ -51,7 +51,8 @@ double Gap(const Member& a, const Member& b) {
 
 // The box that runs along `axis` from a's centre to b's, and is as wide as their neck. `shrink` is
 // 1 as the neck forms and falls to 0 as the gap closes, so the box grows out of nothing.
-std::array<float, 4> BridgeAlong(int axis, const Member& a, const Member& b, double k, double shrink, double merge) {
+std::array<float, 4> BridgeAlong(int axis, const Member& a, const Member& b, double k,
+                                 double shrink, double merge) {
   const int cross = 1 - axis;
   // How far the neck lies in from the edge: the two corners' circles, grown by k / 4, cross there.
   const auto notch = [&](bool at_low) {
@@ -77,7 +78,8 @@ std::array<float, 4> BridgeAlong(int axis, const Member& a, const Member& b, dou
 BoxRecord HullOf(const Member& a, const Member& b) {
   const double left = (std::min)(a.low[0], b.low[0]), right = (std::max)(a.high[0], b.high[0]);
   const double top = (std::min)(a.low[1], b.low[1]), bottom = (std::max)(a.high[1], b.high[1]);
-  BoxRecord hull{Rounded((left + right) / 2, (top + bottom) / 2), Rounded((right - left) / 2, (bottom - top) / 2)};
+  BoxRecord hull{Rounded((left + right) / 2, (top + bottom) / 2),
+                 Rounded((right - left) / 2, (bottom - top) / 2)};
   for (int i = 0; i < 4; ++i) hull.radii[i] = (std::min)(a.radii[i], b.radii[i]);
   return hull;
 }
@@ -101,11 +103,17 @@ void FindJoints(std::span<const Panel* const> members, std::vector<JointRecord>&
       // They touch where k is twice the gap. As one sinks into the other, their edges come to lie
       // side by side, and there k would only make them swell.
       const double open = (std::max)(gap / merge, 0.0), shrink = SmoothStep(0, 0.7, open);
-      const double afloat = std::clamp(1 + gap / (std::min)(a.ShorterSide(), b.ShorterSide()), 0.0, 1.0);
-      const double k = (std::max<double>)(2 * merge * (1 - std::pow(open, 4)) * afloat * afloat, kHairline);
-      joints.push_back({static_cast<float>(i), static_cast<float>(j), static_cast<float>(k),
-                        static_cast<float>(1 - SmoothStep(0.7, 1, open)), HullOf(a, b),
-                        {BridgeAlong(0, a, b, k, shrink, merge), BridgeAlong(1, a, b, k, shrink, merge)}});
+      const double afloat =
+          std::clamp(1 + gap / (std::min)(a.ShorterSide(), b.ShorterSide()), 0.0, 1.0);
+      const double k =
+          (std::max<double>)(2 * merge * (1 - std::pow(open, 4)) * afloat * afloat, kHairline);
+      joints.push_back(
+          {static_cast<float>(i),
+           static_cast<float>(j),
+           static_cast<float>(k),
+           static_cast<float>(1 - SmoothStep(0.7, 1, open)),
+           HullOf(a, b),
+           {BridgeAlong(0, a, b, k, shrink, merge), BridgeAlong(1, a, b, k, shrink, merge)}});
     }
   }
 }

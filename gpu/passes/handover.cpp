@@ -32,7 +32,8 @@ const Surface& Handover::Take(const Surface& backdrop) {
     original_ = copy_.get();
   }
   if (encoder_.frame_format == kRgba8) return *original_;
-  unpacked_ = encoder_.Render(backdrop.Bounds(), {&kUnpackPass, {{{"source", original_}}}, transfer_});
+  unpacked_ =
+      encoder_.Render(backdrop.Bounds(), {&kUnpackPass, {{{"source", original_}}}, transfer_});
   return *unpacked_;
 }
 
@@ -41,7 +42,9 @@ void Handover::Deliver(const Region& region) {
   encoder_.label.finishes = true;
   if (!unpacked_) return Canvas::Copy(encoder_, *stand_in_, target_, region);
   encoder_.Submit({.spec = &kPackPass,
-                   .inputs = {{{"frame", stand_in_.get()}, {"unpacked", unpacked_.get()}, {"original", original_}}},
+                   .inputs = {{{"frame", stand_in_.get()},
+                               {"unpacked", unpacked_.get()},
+                               {"original", original_}}},
                    .constants = transfer_,
                    .output = &target_,
                    .region = region});

@@ -21,7 +21,8 @@ class Islands {
     if (region.Empty()) return;
     for (std::size_t i = 0; i < count_;) {
       const Region both = regions_[i] | region;
-      if (count_ == regions_.size() || both.Area() <= regions_[i].Area() + region.Area() + kPixelsInAPass) {
+      if (count_ == regions_.size() ||
+          both.Area() <= regions_[i].Area() + region.Area() + kPixelsInAPass) {
         region = both;
         regions_[i] = regions_[--count_];
         i = 0;
@@ -36,7 +37,8 @@ class Islands {
 
   bool Contains(const Islands& other) const {
     return std::ranges::all_of(other.Regions(), [this](const Region& wanted) {
-      return std::ranges::any_of(Regions(), [&](const Region& own) { return own.Contains(wanted); });
+      return std::ranges::any_of(Regions(),
+                                 [&](const Region& own) { return own.Contains(wanted); });
     });
   }
 

@@ -73,7 +73,8 @@ SharedSurface MakeShadow(PassEncoder& encoder, const LayerConfig& config, const 
 Region Footprint(const Layer& layer, const Region& frame) {
   const LayerShadow& shadow = layer.config.shadow;
   const Region glass = NearPaint(layer, {}, 0, frame);
-  const Region cast = CastsShadow(shadow) ? NearPaint(layer, shadow.offset, ShadowMargin(shadow), frame) : Region{};
+  const Region cast =
+      CastsShadow(shadow) ? NearPaint(layer, shadow.offset, ShadowMargin(shadow), frame) : Region{};
   return (glass | cast) & ClipOf(layer.config.clip, frame);
 }
 
@@ -100,13 +101,15 @@ PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& laye
   return prepared;
 }
 
-void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer, const PreparedLayer& prepared, Point light,
-               bool last) {
+void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
+               const PreparedLayer& prepared, Point light, bool last) {
   const LayerConfig& config = layer.config;
   const Region frame = canvas.Bounds();
   // A half-precision normal may be a little longer than 1.
-  const double reach = 1.001 * std::abs(config.refraction_amount) * (1 + std::abs(config.dispersion));
-  const SharedSurface frosted = canvas.Blurred({config.blur, 16}, true, NearPaint(layer, {}, reach + 1, frame));
+  const double reach =
+      1.001 * std::abs(config.refraction_amount) * (1 + std::abs(config.dispersion));
+  const SharedSurface frosted =
+      canvas.Blurred({config.blur, 16}, true, NearPaint(layer, {}, reach + 1, frame));
 
   const Grid grid(layer.rect);
   LayerConstants constants = PaintConstants(config, grid, {grid.in_frame.left, grid.in_frame.top});
@@ -134,7 +137,8 @@ void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer, c
                                 {"frosted", frosted.get()},
                                 {"shadow", prepared.shadow.get()}}},
                     .constants = constants,
-                    .footprint = encoder.path == Path::Direct ? ClipOf(config.clip, frame) : Footprint(layer, frame),
+                    .footprint = encoder.path == Path::Direct ? ClipOf(config.clip, frame)
+                                                              : Footprint(layer, frame),
                     .features = plain ? encoder.LeastFeatures() : Features::Extended},
                    last);
 }

@@ -28,7 +28,7 @@ struct PreparedLayer {
 PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer);
 
 // `light` is the unit vector toward the light.
-void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer, const PreparedLayer& prepared, Point light,
-               bool last);
+void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
+               const PreparedLayer& prepared, Point light, bool last);
 
 }  // namespace LiquidGlass::detail

@@ -12,7 +12,9 @@ namespace {
 
 // WCAG's relative luminance, plus the 0.05 of flare. A contrast is the ratio of two of these.
 double Flared(const Color& color) {
-  const auto light = [](double v) { return v < 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4); };
+  const auto light = [](double v) {
+    return v < 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4);
+  };
   return 0.05 + 0.2126 * light(color.r) + 0.7152 * light(color.g) + 0.0722 * light(color.b);
 }
 
@@ -36,7 +38,8 @@ float ZeroBelowHairline(float length) { return length < kHairline ? 0 : length; 
 BoxRecord BoxOf(const Panel& panel) {
   const auto& [rect, config] = panel;
   BoxRecord box{Rounded(rect.x + 0.5 * rect.width, rect.y + 0.5 * rect.height),
-                {rect.width / 2, rect.height / 2}, RadiiOf(panel)};
+                {rect.width / 2, rect.height / 2},
+                RadiiOf(panel)};
   if (config.corners == CornerStyle::Round) return box;
 
   // A superellipse of exponent 4 looks as round as a circle when it is 1.84 times as long. With
@@ -46,7 +49,8 @@ BoxRecord BoxOf(const Panel& panel) {
     const double circle = box.radii[i];
     const double stretch = 1.84 * circle <= room ? 1.84 : room / circle;
     box.radii[i] = static_cast<float>(circle * stretch);
-    box.exponents[i] = static_cast<float>(std::log(0.5) / std::log1p((1 / std::numbers::sqrt2 - 1) / stretch));
+    box.exponents[i] =
+        static_cast<float>(std::log(0.5) / std::log1p((1 / std::numbers::sqrt2 - 1) / stretch));
   }
   return box;
 }

@@ -23,7 +23,8 @@ constexpr DebugView kGlassViews[] = {
 constexpr PassSpec kShadowPass{"shadow", "shadow.hlsl", {}, kRgba8};
 constexpr PassSpec kGlassPass{"glass", "glass.hlsl", {"", "blurred"}, kRgba8, {}, kGlassViews};
 constexpr PassSpec kTransparencyPass{"transparency", "glass.hlsl", {"", "blurred"}, kRgba8};
-constexpr PassSpec kCompositePass{"composite", "composite.hlsl", {"below", "shadow", "glass", "transparency"}};
+constexpr PassSpec kCompositePass{
+    "composite", "composite.hlsl", {"below", "shadow", "glass", "transparency"}};
 constexpr PassSpec kLonePanelPass{
     "composite", "lone_panel.hlsl", {"below", "blurred"}, {}, kShadeAndCopy};
 constexpr PassSpec kPanelBatchPass{
@@ -39,11 +40,13 @@ Region NearPanel(const Rect& rect, Point shift, double margin, const Region& fra
 }
 
 // What a shape and its shadow can change, if its outline may lie `swell` outside its rectangle.
-Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell, const Region& frame) {
+Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell,
+                   const Region& frame) {
   if (!HasArea(rect)) return {};
   const PanelShadow& shadow = material.shadow;
   Region both = NearPanel(rect, {}, swell + 1, frame);
-  if (shadow.opacity > 0) both = both | NearPanel(rect, shadow.offset, swell + shadow.softness, frame);
+  if (shadow.opacity > 0)
+    both = both | NearPanel(rect, shadow.offset, swell + shadow.softness, frame);
   return both & ClipOf(material.clip, frame);
 }
 
@@ -51,8 +54,10 @@ Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell, 
 Region Reach(const Rect& rect, const GlassConfig& material, double swell, const Region& frame) {
   if (NearPanel(rect, {}, swell + 1, ClipOf(material.clip, frame)).Empty()) return {};
   // Coverage ends a pixel outside the rectangle, where the spread is greatest.
-  const double spread = std::abs(material.dispersion) * (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height);
-  return NearPanel(rect, {}, swell + std::abs(material.refraction_amount) * (1 + spread) + 2, frame);
+  const double spread =
+      std::abs(material.dispersion) * (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height);
+  return NearPanel(rect, {}, swell + std::abs(material.refraction_amount) * (1 + spread) + 2,
+                   frame);
 }
 
 BlurKey BlurFor(const GlassConfig& config) {
@@ -61,7 +66,8 @@ BlurKey BlurFor(const GlassConfig& config) {
 }
 
 // `call` holds all that the passes have in common. `glass_region` holds the glass.
-void DrawPassByPass(PassEncoder& encoder, Canvas& canvas, PassCall call, const Region& glass_region, const Region& clip, bool last) {
+void DrawPassByPass(PassEncoder& encoder, Canvas& canvas, PassCall call, const Region& glass_region,
+                    const Region& clip, bool last) {
   const auto render = [&](const PassSpec& pass, DebugView view) {
     PassCall one = call;
     one.spec = &pass;
@@ -73,21 +79,26 @@ void DrawPassByPass(PassEncoder& encoder, Canvas& canvas, PassCall call, const R
   const SharedSurface glass = render(kGlassPass, DebugView::Glass);
   call.region = glass_region;
   const SharedSurface transparency = render(kTransparencyPass, DebugView::Transparency);
-  canvas.Composite({.spec = &kCompositePass,
-                    .inputs = {{{"shadow", shadow.get()}, {"glass", glass.get()}, {"transparency", transparency.get()}}},
-                    .constants = CompositeConstants{call.constants.As<PanelConstants>().lone_panel.opacity},
-                    .footprint = clip},
-                   last);
+  canvas.Composite(
+      {.spec = &kCompositePass,
+       .inputs = {{{"shadow", shadow.get()},
+                   {"glass", glass.get()},
+                   {"transparency", transparency.get()}}},
+       .constants = CompositeConstants{call.constants.As<PanelConstants>().lone_panel.opacity},
+       .footprint = clip},
+      last);
 }
 
 }  // namespace
 
-Region PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index, const Region& frame) {
+Region PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index,
+                               const Region& frame) {
   const auto& [rect, config] = std::get<Panel>(elements[index]);
   if (config.group == 0) return FootprintOf(rect, config, 0, frame);
   GatherGroup(elements, index);
   Region all;
-  for (const Panel* member : panels_) all = all | FootprintOf(member->rect, config, MergeOf(panels_), frame);
+  for (const Panel* member : panels_)
+    all = all | FootprintOf(member->rect, config, MergeOf(panels_), frame);
   return all;
 }
 
@@ -107,7 +118,8 @@ void PanelBatcher::GatherGroup(std::span<const Element> elements, std::size_t in
 }
 
 // Returns how many elements the batch spans. Those of them without a footprint are left out.
-std::size_t PanelBatcher::GatherBatch(std::span<const Element> elements, std::size_t index, std::size_t end, bool alone, const Region& frame) {
+std::size_t PanelBatcher::GatherBatch(std::span<const Element> elements, std::size_t index,
+                                      std::size_t end, bool alone, const Region& frame) {
   constexpr std::size_t kMostTileEntries = 1 << 20;
   const GlassConfig& first = std::get<Panel>(elements[index]).config;
   const auto fits = [&](const Panel* panel) {
@@ -120,7 +132,8 @@ std::size_t PanelBatcher::GatherBatch(std::span<const Element> elements, std::si
   std::size_t i = index;
   for (std::size_t covered = 0; i < end; ++i) {
     const Panel* panel = std::get_if<Panel>(&elements[i]);
-    if (i > index && (alone || !fits(panel) || covered / kTileSide / kTileSide > kMostTileEntries)) break;
+    if (i > index && (alone || !fits(panel) || covered / kTileSide / kTileSide > kMostTileEntries))
+      break;
     const Region footprint = FootprintOf(panel->rect, panel->config, 0, frame);
     if (footprint.Empty()) continue;
     panels_.push_back(panel);
@@ -155,7 +168,8 @@ float PanelBatcher::ListGroup(const GlassConfig& material, const Region& frame) 
   // further out. A joint also shapes the lens and the rim light on both sides of its seam.
   const double merge = MergeOf(panels_);
   double height = 0;
-  for (const Panel* member : panels_) height = (std::max<double>)(height, (std::min)(member->rect.width, member->rect.height) / 2);
+  for (const Panel* member : panels_)
+    height = (std::max<double>)(height, (std::min)(member->rect.width, member->rect.height) / 2);
   height = (std::min<double>)(height, material.refraction_height);
   const double near_member = merge + height + 6;
   const double near_joint = 4 * merge + 4 * height + material.highlight_width + 8;
@@ -178,15 +192,21 @@ float PanelBatcher::ListGroup(const GlassConfig& material, const Region& frame) 
   return cohesion;
 }
 
-std::size_t PanelBatcher::Draw(PassEncoder& encoder, Canvas& canvas, std::span<const Element> elements,
-                               std::size_t index, std::size_t end, Point light) {
+std::size_t PanelBatcher::Draw(PassEncoder& encoder, Canvas& canvas,
+                               std::span<const Element> elements, std::size_t index,
+                               std::size_t end, Point light) {
   const Region frame = canvas.Bounds();
   const Panel& first = std::get<Panel>(elements[index]);
   const GlassConfig& config = first.config;
   const bool direct = encoder.path == Path::Direct, group = config.group != 0;
-  const auto material_of = [&](const Panel* panel) -> const GlassConfig& { return group ? config : panel->config; };
+  const auto material_of = [&](const Panel* panel) -> const GlassConfig& {
+    return group ? config : panel->config;
+  };
 
-  PanelConstants constants{.lone_panel = RecordOf(first), .light = light, .lone_extras = ExtrasOf(first), .shadow_offset = config.shadow.offset};
+  PanelConstants constants{.lone_panel = RecordOf(first),
+                           .light = light,
+                           .lone_extras = ExtrasOf(first),
+                           .shadow_offset = config.shadow.offset};
   PassCall call{.spec = &kLonePanelPass, .features = Features::Group};
   std::size_t taken = 1;
   table_.clear();
@@ -214,7 +234,8 @@ std::size_t PanelBatcher::Draw(PassEncoder& encoder, Canvas& canvas, std::span<c
     if (id == 0) continue;
     const Region area = ClipOf(panels_[i]->rect, ClipOf(config.clip, frame));
     encoder.label.element = indices_[i];
-    if (!area.Empty()) probes.Measure(encoder, id, *blurred, area, RecordOf(group ? first : *panels_[i]));
+    if (!area.Empty())
+      probes.Measure(encoder, id, *blurred, area, RecordOf(group ? first : *panels_[i]));
   }
 
   encoder.label = {.element = static_cast<int>(index), .element_count = static_cast<int>(taken)};

@@ -34,7 +34,8 @@ class PanelBatcher {
 
  private:
   void GatherGroup(std::span<const Element> elements, std::size_t index);
-  std::size_t GatherBatch(std::span<const Element> elements, std::size_t index, std::size_t end, bool alone, const Region& frame);
+  std::size_t GatherBatch(std::span<const Element> elements, std::size_t index, std::size_t end,
+                          bool alone, const Region& frame);
   Features ListBatch();
   float ListGroup(const GlassConfig& material, const Region& frame);
   void Append(const auto& record, std::size_t bytes);

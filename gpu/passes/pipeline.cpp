@@ -11,7 +11,8 @@
 
 namespace LiquidGlass::detail {
 
-Pipeline::Pipeline(ID3D11Device* device) : encoder_(device), panels_(device), software_(IsSoftware(device)) {}
+Pipeline::Pipeline(ID3D11Device* device)
+    : encoder_(device), panels_(device), software_(IsSoftware(device)) {}
 
 Path Pipeline::Choose(bool unordered_access) const {
   return unordered_access && !software_ ? Path::Compute : Path::Pixel;
@@ -57,7 +58,8 @@ void Pipeline::Draw(const Frame& frame) {
     Handover handover(encoder_, target, frame.white_level);
     const Surface& backdrop = handover.Take(given);
     Prepare(frame.elements, target.Bounds());
-    Canvas canvas(encoder_, cache_, backdrop, handover.Destination(), steady, in_place && !handover.HasStandIn());
+    Canvas canvas(encoder_, cache_, backdrop, handover.Destination(), steady,
+                  in_place && !handover.HasStandIn());
     const double light = Radians(frame.light_angle);
     Compose(frame.elements, end, canvas, Rounded(std::sin(light), -std::cos(light)));
     handover.Deliver(in_place ? canvas.Changed() : target.Bounds());
@@ -99,7 +101,8 @@ void Pipeline::Prepare(std::span<const Element> elements, const Region& frame) {
 }
 
 // Bottom to top, since glass shows what lies below it.
-void Pipeline::Compose(std::span<const Element> elements, std::size_t end, Canvas& canvas, Point light) {
+void Pipeline::Compose(std::span<const Element> elements, std::size_t end, Canvas& canvas,
+                       Point light) {
   for (std::size_t i = 0; i < end;) {
     encoder_.label = {.element = static_cast<int>(i)};
     if (!Visible(elements, i, canvas.Bounds())) {

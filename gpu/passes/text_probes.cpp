@@ -8,20 +8,29 @@
 namespace LiquidGlass::detail {
 namespace {
 
-constexpr PassSpec kVotePass{.name = "vote", .shader = "vote.hlsl", .inputs = {"blurred"}, .output = kRgba8, .fixed_format = true};
+constexpr PassSpec kVotePass{.name = "vote",
+                             .shader = "vote.hlsl",
+                             .inputs = {"blurred"},
+                             .output = kRgba8,
+                             .fixed_format = true};
 constexpr int kCells = 16;  // as in vote.hlsl
 constexpr std::size_t kMostProbes = 1024, kMostPending = 4;
 
 }  // namespace
 
-void TextProbes::Measure(PassEncoder& encoder, int id, const Surface& blurred, const Region& area, const PanelRecord& material) {
+void TextProbes::Measure(PassEncoder& encoder, int id, const Surface& blurred, const Region& area,
+                         const PanelRecord& material) {
   if (probes_.size() == kMostProbes && !probes_.contains(id)) {
-    probes_.erase(std::ranges::min_element(probes_, {}, [](const auto& one) { return one.second.measured; }));
+    probes_.erase(
+        std::ranges::min_element(probes_, {}, [](const auto& one) { return one.second.measured; }));
   }
   Probe& probe = probes_[id];
   probe.measured = ++clock_;
-  const SharedSurface votes = encoder.Render(Region::OfSize(kCells, kCells),
-      {&kVotePass, {{{"blurred", &blurred}}}, VoteConstants{area, material.tint, material.saturation, material.darkening}});
+  const SharedSurface votes =
+      encoder.Render(Region::OfSize(kCells, kCells),
+                     {&kVotePass,
+                      {{{"blurred", &blurred}}},
+                      VoteConstants{area, material.tint, material.saturation, material.darkening}});
 
   Collect(probe);
   if (probe.pending.size() == kMostPending) return;  // the GPU is far behind
@@ -42,7 +51,8 @@ void TextProbes::Collect(Probe& probe) {
   while (!probe.pending.empty()) {
     ID3D11Texture2D* texture = probe.pending.front().texture.Get();
     D3D11_MAPPED_SUBRESOURCE mapped;
-    if (FAILED(context_->Map(texture, 0, D3D11_MAP_READ, D3D11_MAP_FLAG_DO_NOT_WAIT, &mapped))) return;
+    if (FAILED(context_->Map(texture, 0, D3D11_MAP_READ, D3D11_MAP_FLAG_DO_NOT_WAIT, &mapped)))
+      return;
     int sum = 0;
     Region::OfSize(kCells, kCells).ForEach([&](std::size_t x, std::size_t y) {
       sum += static_cast<const std::uint8_t*>(mapped.pData)[y * mapped.RowPitch + 4 * x];

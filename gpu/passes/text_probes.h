@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <vector>
 
@@ -43,7 +42,8 @@ class TextProbes {
   explicit TextProbes(ID3D11Device* device) { device->GetImmediateContext(&context_); }
 
   // Has the cells of `area` vote on glass of that material over `blurred`.
-  void Measure(PassEncoder& encoder, int id, const Surface& blurred, const Region& area, const PanelRecord& material);
+  void Measure(PassEncoder& encoder, int id, const Surface& blurred, const Region& area,
+               const PanelRecord& material);
 
   TextTone ToneOf(int id);
 

@@ -1,7 +1,10 @@
 #include "gpu/passes/tiles.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
+#include <span>
+#include <vector>
 
 namespace LiquidGlass::detail {
 

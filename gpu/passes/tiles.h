@@ -12,6 +12,7 @@ inline constexpr int kTileSide = 32;
 
 // Lists, for each tile of `area`, the regions that touch it, in order. See shaders/tiles.hlsli.
 // Returns the length of the longest list.
-int SortIntoTiles(std::span<const Region> regions, const Region& area, std::vector<std::uint32_t>& tiles);
+int SortIntoTiles(std::span<const Region> regions, const Region& area,
+                  std::vector<std::uint32_t>& tiles);
 
 }  // namespace LiquidGlass::detail

@@ -19,7 +19,8 @@ Kernel CoarseKernel(double sigma);
 Shader<Interval> Expand(const Texture& cells, int factor);
 
 // The most by which the five passes together can differ from the full kernel, on any image with
-// values in 0..1: their rounding, and the distance between the two kernels. It grows with a wider range.
+// values in 0..1: their rounding, and the distance between the two kernels. It grows with a wider
+// range.
 double CoarseBlurError(double sigma, Storage storage = Storage::Unorm8);
 
 }  // namespace reference

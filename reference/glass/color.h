@@ -9,9 +9,9 @@ namespace reference {
 // The sRGB curve and its inverse, carried on above 1 and mirrored below 0.
 template <class Real>
 Real ToLinear(const Real& encoded) {
-  const auto curve = [](const Real& v) -> Real {
-    const Real a = Abs(v);
-    const Real out = IfNegative(a - 0.04045, a * (1 / 12.92), Pow<Real>((a + 0.055) / 1.055, 2.4));
+  const auto curve = []<class T>(const T& v) -> T {
+    const T a = Abs(v);
+    const T out = IfNegative(a - 0.04045, a * (1 / 12.92), Pow<T>((a + 0.055) / 1.055, 2.4));
     return IfNegative(v, -out, out);
   };
   return Monotonic(curve, encoded);
@@ -19,23 +19,28 @@ Real ToLinear(const Real& encoded) {
 
 template <class Real>
 Real ToEncoded(const Real& linear) {
-  const auto curve = [](const Real& v) -> Real {
-    const Real a = Abs(v);
-    const Real out = IfNegative(a - 0.0031308, a * 12.92, 1.055 * Pow(a, 1 / 2.4) - 0.055);
+  const auto curve = []<class T>(const T& v) -> T {
+    const T a = Abs(v);
+    const T out = IfNegative(a - 0.0031308, a * 12.92, 1.055 * Pow(a, 1 / 2.4) - 0.055);
     return IfNegative(v, -out, out);
   };
   return Monotonic(curve, linear);
 }
 
-// WCAG's relative luminance.
 template <class Real>
-Real Luminance(const Vec4<Real>& color) {
-  return 0.2126 * ToLinear(color[0]) + 0.7152 * ToLinear(color[1]) + 0.0722 * ToLinear(color[2]);
+Vec4<Real> ToLinear(const Vec4<Real>& color) {
+  return {ToLinear(color[0]), ToLinear(color[1]), ToLinear(color[2]), color[3]};
+}
+
+// WCAG's relative luminance, of linear light.
+template <class Real>
+Real Luminance(const Vec4<Real>& light) {
+  return 0.2126 * light[0] + 0.7152 * light[1] + 0.0722 * light[2];
 }
 
 // Whether a colour has more contrast with black than with white.
 inline bool IsLight(const Color& color) {
-  return Square(Luminance(ToVec<double>(color)) + 0.05) > 1.05 * 0.05;
+  return Square(Luminance(ToLinear(ToVec<double>(color))) + 0.05) > 1.05 * 0.05;
 }
 
 template <class Real>
@@ -69,7 +74,8 @@ Vec4<Real> Saturated(const Vec4<Real>& color, double gain, double darkening) {
   } else {
     for (int c = 0; c < 3; ++c) saturated[c] = Lerp(luma(color), color[c], Real(gain));
   }
-  const Real floor = Min(-Brightest<Real>(-color), Real(0)), ceiling = Max(Brightest(color), Real(1));
+  const Real floor = Min(-Brightest<Real>(-color), Real(0)),
+             ceiling = Max(Brightest(color), Real(1));
   for (int c = 0; c < 3; ++c) saturated[c] = Clamp(saturated[c] * Real(darkening), floor, ceiling);
   return saturated;
 }
@@ -85,7 +91,7 @@ class Legibility {
  public:
   explicit Legibility(const Color& text) : pole_(IsLight(text) ? 0 : 1) {
     constexpr double kContrast = 4.56;  // 4.5, and what a store to 8 bits can take from it
-    const double flared = Luminance(ToVec<double>(text)) + 0.05;
+    const double flared = Luminance(ToLinear(ToVec<double>(text))) + 0.05;
     const double limit = pole_ == 0 ? flared / kContrast : flared * kContrast;
     room_ = Abs(limit - 0.05 - pole_);
     knee_ = 0.2 * Min(room_, limit);
@@ -93,11 +99,14 @@ class Legibility {
 
   template <class Real>
   Vec4<Real> operator()(const Vec4<Real>& color) const {
-    const auto kept = [this](const Real& away) -> Real { return SmoothMin(away, room_, knee_) / away; };
-    const Real away = pole_ == 0 ? Luminance(color) : 1 - Luminance(color);
+    const auto kept = [this]<class T>(const T& away) -> T {
+      return SmoothMin(away, room_, knee_) / away;
+    };
+    const Vec4<Real> light = ToLinear(color);
+    const Real away = pole_ == 0 ? Luminance(light) : 1 - Luminance(light);
     const Real share = Monotonic(kept, Max(away, Real(room_) - knee_));
     Vec4<Real> moved(0, 0, 0, 1);  // what lies behind a window is unknown, so none of it may show
-    for (int c = 0; c < 3; ++c) moved[c] = ToEncoded(Lerp(Real(pole_), ToLinear(color[c]), share));
+    for (int c = 0; c < 3; ++c) moved[c] = ToEncoded(Lerp(Real(pole_), light[c], share));
     return moved;
   }
 
@@ -110,11 +119,11 @@ class Legibility {
 // Black text's share of the contrasts that black and white text have with a colour.
 template <class Real>
 Real VoteForDarkText(const Vec4<Real>& color) {
-  const auto share = [](const Real& luminance) -> Real {
-    const Real squared = Square(luminance + 0.05);
+  const auto share = []<class T>(const T& luminance) -> T {
+    const T squared = Square(luminance + 0.05);
     return squared / (squared + 1.05 * 0.05);
   };
-  return Monotonic(share, Saturate(Luminance(color)));
+  return Monotonic(share, Saturate(Luminance(ToLinear(color))));
 }
 
 }  // namespace reference

@@ -1,4 +1,5 @@
 #include "reference/glass/formats.h"
+#include <cmath>
 
 #include "reference/glass/background.h"
 
@@ -11,7 +12,8 @@ Texture HostBackdrop(const Scene& scene) {
   const auto texel = [&](int x, int y) -> Vec4<double> {
     Vec4<double> color = background(x, y);
     if (target.format != TargetFormat::ScRgb) {
-      const Vec4<double> steps = IsWide(scene) ? Vec4<double>(1023, 1023, 1023, 3) : Vec4<double>::Constant(255);
+      const Vec4<double> steps =
+          IsWide(scene) ? Vec4<double>(1023, 1023, 1023, 3) : Vec4<double>::Constant(255);
       return (color * steps).round() / steps;
     }
     for (int c = 0; c < 3; ++c) {
@@ -27,7 +29,8 @@ Vec4<Interval> Packed(Vec4<Interval> color, const HostTarget& target) {
     if (target.format == TargetFormat::Rgb10A2) {
       const double steps = c < 3 ? 1023 : 3;
       const Interval scaled = color[c] * steps;
-      color[c] = Interval(std::round(scaled.value), std::round(scaled.lo), std::round(scaled.hi)) / steps;
+      color[c] =
+          Interval(std::round(scaled.value), std::round(scaled.lo), std::round(scaled.hi)) / steps;
     } else if (target.format == TargetFormat::ScRgb && c < 3) {
       color[c] = Clamp(ToLinear(color[c]) * target.white_level, -kLargestHalf, kLargestHalf);
     }

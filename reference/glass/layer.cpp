@@ -38,7 +38,8 @@ template <class Real>
 Region Layer<Real>::DrawnRegion(const Region& frame) const {
   const Region glass = Around(rect_, 1, frame);
   const bool casts = config_.shadow.kind != ShadowKind::None;
-  const Region shadow = casts ? Around(rect_, ShadowMargin() + 2, frame, config_.shadow.offset) : Region{};
+  const Region shadow =
+      casts ? Around(rect_, ShadowMargin() + 2, frame, config_.shadow.offset) : Region{};
   return Clipped(config_.clip, glass | shadow);
 }
 
@@ -56,7 +57,7 @@ Vec4<Real> Layer<Real>::Shadow(const Texture& blurred_silhouette, int x, int y) 
 
 template <class Real>
 Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const Texture& frosted,
-                             int x, int y, DebugView last) const {
+                               int x, int y, DebugView last) const {
   const int i = x - placement_.in_frame.left, j = y - placement_.in_frame.top;
   const Real coverage = Load<Real>(mask, i, j)[3];
   if (IsZero(coverage)) return {};
@@ -78,7 +79,8 @@ Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const 
     color = Lerp(Paint(mask, i, j), color, Real(config_.translucency) * (1 - 0.4 * bevel));
   }
   if (last >= DebugView::Highlight) {
-    const Real rim = Real(config_.highlight) * RimLight(inside, normal, light_, RimWidth(height), height);
+    const Real rim =
+        Real(config_.highlight) * RimLight(inside, normal, light_, RimWidth(height), height);
     color = Whitened(color, rim, coverage);
   }
   return Glass<Real>::Covering(color, coverage);

@@ -26,7 +26,7 @@ class Layer {
 
   // The body, as far as `last`: Backdrop, Tint or Highlight.
   Glass<Real> Shade(const Texture& mask, const Texture& field, const Texture& frosted, int x, int y,
-                  DebugView last = DebugView::Highlight) const;
+                    DebugView last = DebugView::Highlight) const;
 
  private:
   Vec4<Real> Paint(const Texture& mask, int x, int y) const;

@@ -1,5 +1,6 @@
 #include "reference/glass/outline.h"
 
+#include <algorithm>
 #include <iterator>
 #include <span>
 #include <vector>
@@ -34,7 +35,8 @@ Box<Real> Bridge(const Box<double>& a, const Box<double>& b, int axis, double k,
     toward[axis] = -toward[axis];
     const double r = Max(of_a, b.Radius(toward));
     const double notch = Max(r - Sqrt(Square(r + k / 4) - Square(Max(r + gap / 2, 0))), 0);
-    return Min(side * a.centre[cross] + a.half[cross], side * b.centre[cross] + b.half[cross]) - notch;
+    return Min(side * a.centre[cross] + a.half[cross], side * b.centre[cross] + b.half[cross]) -
+           notch;
   };
   Vec2<double> centre = (a.centre + b.centre) / 2, half = apart.abs() / 2;
   centre[cross] = (end(1) - end(-1)) / 2;
@@ -67,8 +69,8 @@ void Outline<Real>::Join(std::span<const PanelElement> members, int a, int b, do
   const Box<double> other(members[b].rect, members[b].config.radius);
   const Vec2<double> apart = other.centre - one.centre;
   const double radii = one.Radius(apart) + other.Radius(-apart);
-  const double gap =
-      Box<double>({0, 0}, one.half + other.half, Corners{radii, radii, radii, radii}).Distance(apart);
+  const double gap = Box<double>({0, 0}, one.half + other.half, Corners{radii, radii, radii, radii})
+                         .Distance(apart);
   if (gap >= merge) return;
 
   // They touch where k is twice the gap, at 0.72 of `merge`. As one sinks into the other, their
@@ -94,27 +96,42 @@ double Outline<Real>::HeightOf(const Box<Real>& box) const {
   return Min(ZeroIfHairline(material_.refraction_height), box.limit);
 }
 
+// The least of many distances. One that surely exceeds another is not worked out.
 template <class Real>
 Real Outline<Real>::Distance(const Vec2<Real>& p) const {
-  Real distance = boxes_[0].DistanceTo(p);
-  for (const Box<Real>& box : std::span(boxes_).subspan(1)) distance = Min(distance, box.DistanceTo(p));
+  const Box<Real>& likely =
+      *std::ranges::min_element(boxes_, {}, [&](auto& box) { return box.AtLeast(p); });
+  Real distance = likely.DistanceTo(p);
+  const auto unite = [&](const Box<Real>& box) {
+    if (&box != &likely && box.AtLeast(p) < Most(distance))
+      distance = Min(distance, box.DistanceTo(p));
+  };
+  for (const Box<Real>& box : boxes_) unite(box);
   for (const Joint& joint : joints_) {
-    const Real neck = SmoothMin(boxes_[joint.a].DistanceTo(p), boxes_[joint.b].DistanceTo(p), joint.k);
-    distance = Min(Min(distance, Max(neck, joint.hull.DistanceTo(p))),
-                   Min(joint.across.DistanceTo(p), joint.down.DistanceTo(p)));
+    if (joint.hull.AtLeast(p) > Most(distance)) continue;
+    const Box<Real>&a = boxes_[joint.a], &b = boxes_[joint.b];
+    if (SmoothMin(a.AtLeast(p), b.AtLeast(p), joint.k) < Most(distance)) {
+      const Real neck = SmoothMin(a.DistanceTo(p), b.DistanceTo(p), joint.k);
+      distance = Min(distance, Max(neck, joint.hull.DistanceTo(p)));
+    }
+    unite(joint.across);
+    unite(joint.down);
   }
   return distance;
 }
 
 template <class Real>
-void Outline<Real>::AddDirections(Edge<Real>& edge, const Box<Real>& box, const Vec2<Real>& p) const {
+void Outline<Real>::AddDirections(Edge<Real>& edge, const Box<Real>& box,
+                                  const Vec2<Real>& p) const {
   const Vec2<Real> c = box.FromCentre(p);
   edge.direction = edge.normal = box.Normal(c, edge.height);
   if (material_.depth && !(IsZero(c.x()) && IsZero(c.y()))) {
     edge.direction = Normalized(Vec2<Real>(edge.normal + Normalized(c)));
   }
   // Only a neck lies further out than a pixel.
-  const auto along = [&](int axis) { return Clamp(c[axis], -1 - box.half[axis], 1 + box.half[axis]); };
+  const auto along = [&](int axis) {
+    return Clamp(c[axis], -1 - box.half[axis], 1 + box.half[axis]);
+  };
   edge.spread = along(0) * along(1) / (box.half.x() * box.half.y());
 }
 
@@ -137,18 +154,22 @@ Edge<Real> Outline<Real>::GroupEdgeAt(const Vec2<Real>& p, bool everywhere) cons
   if (!everywhere && !MayBeNegative(distance - 2)) return {distance, 0};
 
   Edge<Real> own{kUnbounded, 0};
+  double nearest = kUnbounded;
   for (const Box<Real>& box : boxes_) {
+    if (box.AtLeast(p) < nearest) nearest = Min(nearest, Most(box.DistanceTo(p)));
+  }
+  for (const Box<Real>& box : boxes_) {
+    if (box.AtLeast(p) > nearest) continue;
     Edge<Real> edge{box.DistanceTo(p), HeightOf(box)};
-    const Real nearer = Difference(edge.distance, own.distance);
-    if (!MayBeNegative(nearer)) continue;
     AddDirections(edge, box, p);
-    own = Either(nearer, edge, own);
+    own = Either(Difference(edge.distance, own.distance), edge, own);
   }
 
   Real weight = 0, height = own.height;
   for (const Joint& joint : joints_) {
     const Box<Real>&a = boxes_[joint.a], &b = boxes_[joint.b];
     const Real least = Min(HeightOf(a), HeightOf(b)), reach = least + Real(joint.k) / 4;
+    if (Max(a.AtLeast(p), b.AtLeast(p)) > nearest + 2 * Most(reach) + 1) continue;
     const Real further = Max(a.DistanceTo(p), b.DistanceTo(p)) - own.distance;
     const Real share = joint.strength * Fade<Real>(reach, 2 * reach + 1, further);
     weight = Max(weight, share);
@@ -171,13 +192,17 @@ Edge<Real> Outline<Real>::GroupEdgeAt(const Vec2<Real>& p, bool everywhere) cons
 template <class Real>
 Real Outline<Real>::Shadow(const Vec2<Real>& p) const {
   const double softness = Max(material_.shadow.softness, kHairline);
-  const auto shadow = [&](const Real& distance) { return Fade<Real>(-softness, softness, distance); };
+  const auto shadow = [&](const Real& distance) {
+    return Fade<Real>(-softness, softness, distance);
+  };
   if (material_.group == 0) return shadow(lone_shadow_.DistanceTo(p));
 
   // Apart, the members' shadows add up as those of any panels do. Joined, they are one.
   const Vec2<Real> from = p - ToVec<Real>(material_.shadow.offset);
   Real lit = 1;
-  for (const Box<Real>& box : boxes_) lit = lit * (1 - shadow(box.DistanceTo(from)));
+  for (const Box<Real>& box : boxes_) {
+    if (box.AtLeast(from) < softness) lit = lit * (1 - shadow(box.DistanceTo(from)));
+  }
   return Lerp(1 - lit, shadow(Distance(from)), Real(cohesion_));
 }
 

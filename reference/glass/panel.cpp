@@ -16,7 +16,8 @@ Real CircleMap(const Real& t) {
 Vec4<double> TintOf(const GlassConfig& config) {
   const Color& tint = config.tint;
   if (!config.opaque) return ToVec<double>(tint);
-  const bool dark = config.legible_for.a > 0 ? IsLight(config.legible_for) : tint.a > 0 && !IsLight(tint);
+  const bool dark =
+      config.legible_for.a > 0 ? IsLight(config.legible_for) : tint.a > 0 && !IsLight(tint);
   const double grey = dark ? 0.125 : 0.9375;
   return Lerp(Vec4<double>(grey, grey, grey, 1), {tint.r, tint.g, tint.b, 1}, tint.a);
 }
@@ -24,7 +25,8 @@ Vec4<double> TintOf(const GlassConfig& config) {
 }  // namespace
 
 template <class Real>
-Panel<Real>::Panel(const GlassConfig& material, std::span<const PanelElement> members, double light_angle)
+Panel<Real>::Panel(const GlassConfig& material, std::span<const PanelElement> members,
+                   double light_angle)
     : config_(material),
       outline_(material, members),
       tint_(TintOf(material).cast<Real>()),
@@ -54,7 +56,8 @@ Glass<Real> Panel<Real>::Shade(const Texture& blurred, const Vec2<Real>& p, Debu
 
   color = Toned(color, last);
   const Real inside = Max(-edge.distance, Real(0));
-  const Real width = config_.highlight_width < kHairline ? RimWidth(edge.height) : Real(config_.highlight_width);
+  const Real width =
+      config_.highlight_width < kHairline ? RimWidth(edge.height) : Real(config_.highlight_width);
   if (last >= DebugView::Highlight && config_.highlight > 0) {
     const Real rim = RimLight(inside, edge.normal, light_, width, edge.height);
     color = Whitened(color, Real(config_.highlight) * rim);
@@ -65,7 +68,8 @@ Glass<Real> Panel<Real>::Shade(const Texture& blurred, const Vec2<Real>& p, Debu
     color = Whitened(color, Real(spot.intensity) * disc);
   }
   if (last >= DebugView::Glass && legibility_) {  // the rim light's line stays lit
-    color = Lerp((*legibility_)(color), color, Real(config_.highlight) * Fade<Real>(0, width, inside));
+    color =
+        Lerp((*legibility_)(color), color, Real(config_.highlight) * Fade<Real>(0, width, inside));
   }
   return Glass<Real>::Covering(color * coverage, coverage);
 }
@@ -81,7 +85,8 @@ Vec4<Real> Panel<Real>::Body(const Texture& blurred, const Vec2<Real>& p, DebugV
 }
 
 template <class Real>
-Vec4<Real> Panel<Real>::Vote(const Texture& blurred, const Region& area, int column, int row) const {
+Vec4<Real> Panel<Real>::Vote(const Texture& blurred, const Region& area, int column,
+                             int row) const {
   const auto middle = [](int cell, int side) { return (2 * cell + 1) * side / (2 * kVoteCells); };
   const Vec4<Real> behind = Load<Real>(blurred, area.left + middle(column, area.Width()),
                                        area.top + middle(row, area.Height()));

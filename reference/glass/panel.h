@@ -23,7 +23,8 @@ class Panel {
   Vec4<Real> Shadow(const Vec2<Real>& p) const;
 
   // The body, as far as `last`, which is from Refraction to Glass.
-  Glass<Real> Shade(const Texture& blurred, const Vec2<Real>& p, DebugView last = DebugView::Glass) const;
+  Glass<Real> Shade(const Texture& blurred, const Vec2<Real>& p,
+                    DebugView last = DebugView::Glass) const;
 
   // A debug view of the body:
   //   Sdf           (distance, coverage, 0, 0)

@@ -1,5 +1,9 @@
 // Where elements lie, and which pixels they draw and read.
 #include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <vector>
 #include "reference/glass/field.h"
 #include "reference/glass/panel.h"
 
@@ -7,10 +11,12 @@ namespace reference {
 namespace {
 
 // The same as Around, for the box that holds all of a group.
-Region AroundAll(std::span<const PanelElement> members, double margin, const Region& frame, Point shift = {}) {
+Region AroundAll(std::span<const PanelElement> members, double margin, const Region& frame,
+                 Point shift = {}) {
   constexpr Region kEverywhere{-2'000'000, -2'000'000, 2'000'000, 2'000'000};
   Region all;
-  for (const PanelElement& member : members) all = all | Around(member.rect, margin, kEverywhere, shift);
+  for (const PanelElement& member : members)
+    all = all | Around(member.rect, margin, kEverywhere, shift);
   return all & frame;
 }
 
@@ -37,7 +43,9 @@ Region Around(const Rect& rect, double margin, const Region& frame, Point shift)
 
 Region Clipped(const std::optional<Rect>& rect, const Region& frame) {
   if (!rect) return frame;
-  const auto pixel = [](double at) { return static_cast<int>(std::ceil(std::clamp(at - 0.5, -1e6, 1e6))); };
+  const auto pixel = [](double at) {
+    return static_cast<int>(std::ceil(std::clamp(at - 0.5, -1e6, 1e6)));
+  };
   return frame & Region{pixel(rect->x), pixel(rect->y), pixel(double{rect->x} + rect->width),
                         pixel(double{rect->y} + rect->height)};
 }
@@ -45,15 +53,18 @@ Region Clipped(const std::optional<Rect>& rect, const Region& frame) {
 int FirstMemberOf(const Scene& scene, int index) {
   const int group = GroupOf(scene.elements[index]);
   if (group == 0) return index;
-  return static_cast<int>(std::ranges::find(scene.elements, group, GroupOf) - scene.elements.begin());
+  return static_cast<int>(std::ranges::find(scene.elements, group, GroupOf) -
+                          scene.elements.begin());
 }
 
 std::vector<PanelElement> MembersOf(const Scene& scene, int index) {
   std::vector<PanelElement> members;
   if (FirstMemberOf(scene, index) != index) return members;
   const int group = GroupOf(scene.elements[index]);
-  for (const SceneElement& element : std::span(scene.elements).subspan(index, group == 0 ? 1 : std::dynamic_extent)) {
-    if (GroupOf(element) == group && !IsEmpty(RectOf(element))) members.push_back(std::get<PanelElement>(element));
+  for (const SceneElement& element :
+       std::span(scene.elements).subspan(index, group == 0 ? 1 : std::dynamic_extent)) {
+    if (GroupOf(element) == group && !IsEmpty(RectOf(element)))
+      members.push_back(std::get<PanelElement>(element));
   }
   return members;
 }
@@ -62,7 +73,8 @@ Region DrawnRegion(const Scene& scene, int index) {
   const GlassConfig& config = std::get<PanelElement>(scene.elements[index]).config;
   const std::vector<PanelElement> members = MembersOf(scene, index);
   return Clipped(config.clip, AroundAll(members, 1, scene.Bounds()) |
-         AroundAll(members, config.shadow.softness, scene.Bounds(), config.shadow.offset));
+                                  AroundAll(members, config.shadow.softness, scene.Bounds(),
+                                            config.shadow.offset));
 }
 
 Region ReadRegion(const Scene& scene, int index) {
@@ -70,8 +82,11 @@ Region ReadRegion(const Scene& scene, int index) {
   const std::vector<PanelElement> members = MembersOf(scene, index);
   // Coverage ends one pixel outside the box, which bounds the spread.
   double spread = 0;
-  for (const auto& [rect, own] : members) spread = Max(spread, (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height));
-  return AroundAll(members, 3 + Abs(config.refraction_amount) * (1 + Abs(config.dispersion) * spread), scene.Bounds());
+  for (const auto& [rect, own] : members)
+    spread = Max(spread, (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height));
+  return AroundAll(members,
+                   3 + Abs(config.refraction_amount) * (1 + Abs(config.dispersion) * spread),
+                   scene.Bounds());
 }
 
 }  // namespace reference

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "reference/glass/background.h"
 #include "reference/glass/coarse_blur.h"
@@ -40,8 +41,10 @@ Region TouchedRegion(const Scene& scene) {
 // How far apart a texture's values may be, taking in 0 and 1.
 double RangeOf(const Texture& texture) {
   float least = 0, most = 1;
-  for (const Eigen::Array4f& texel : texture.low.Pixels()) least = std::min(least, texel.minCoeff());
-  for (const Eigen::Array4f& texel : texture.High().Pixels()) most = std::max(most, texel.maxCoeff());
+  for (const Eigen::Array4f& texel : texture.low.Pixels())
+    least = std::min(least, texel.minCoeff());
+  for (const Eigen::Array4f& texel : texture.High().Pixels())
+    most = std::max(most, texel.maxCoeff());
   return most - least;
 }
 
@@ -49,7 +52,11 @@ template <class Real>
 class SceneRenderer {
  public:
   SceneRenderer(const Scene& scene, const FrameAssumptions& assumptions, const Observer& observer)
-      : scene_(scene), assumptions_(assumptions), observer_(observer), bounds_(scene.Bounds()), storage_(FrameStorage(scene)) {}
+      : scene_(scene),
+        assumptions_(assumptions),
+        observer_(observer),
+        bounds_(scene.Bounds()),
+        storage_(FrameStorage(scene)) {}
 
   // `part` must hold the scene's TouchedRegion.
   Texture Render(const Region& part) && {
@@ -66,7 +73,8 @@ class SceneRenderer {
  private:
   Shader<Real> Backdrop() const {
     if (!scene_.target) {
-      return Background<Real>(scene_.width, scene_.height, scene_.background, scene_.background_image.get());
+      return Background<Real>(scene_.width, scene_.height, scene_.background,
+                              scene_.background_image.get());
     }
     return [this, held = HostBackdrop(scene_)](int x, int y) {
       return Unpacked(Load<Real>(held, x, y), *scene_.target);

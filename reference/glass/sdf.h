@@ -23,12 +23,15 @@ inline Corners LimitedRadii(const Rect& rect, const Radii& radii) {
           Min(radii.bottom_left, limit)};
 }
 
-// The number of c's quadrant.
+// What `of_corner` gives for the corner of c's quadrant.
 template <class Real>
-Real OfQuadrant(const Corners& corners, const Vec2<Real>& c) {
-  const Real top = IfNegative(c.x(), Real(corners[0]), Real(corners[1]));
-  const Real bottom = IfNegative(c.x(), Real(corners[3]), Real(corners[2]));
-  return IfNegative(c.y(), top, bottom);
+auto InQuadrant(const Vec2<Real>& c, const auto& of_corner) {
+  const auto row = [&](int left, int right) {
+    return Branch(
+        c.x(), [&] { return of_corner(left); }, [&] { return of_corner(right); });
+  };
+  return Branch(
+      c.y(), [&] { return row(0, 1); }, [&] { return row(3, 2); });
 }
 
 template <class Real>
@@ -58,25 +61,42 @@ struct Box {
     return {Difference(p.x(), centre.x()), Difference(p.y(), centre.y())};
   }
 
-  Real Radius(const Vec2<Real>& c) const { return OfQuadrant(radii, c); }
+  Real Radius(const Vec2<Real>& c) const {
+    return InQuadrant(c, [this](int i) { return Real(radii[i]); });
+  }
 
   // Negative inside.
   Real Distance(const Vec2<Real>& c) const {
-    const Real r = Radius(c);
-    const Vec2<Real> q = PastCorner(c, r);
-    const Real round = Length(Positive(q)) + Min(Max(q.x(), q.y()), Real(0)) - r;
-    const Real off_corner = -Min(q.x(), q.y());
-    if (!continuous || !MayBeNegative(off_corner)) return round;
-    return IfNegative(off_corner, SuperellipseDistance(Positive(q), r, OfQuadrant(exponents, c)), round);
+    return InQuadrant(c, [&](int i) -> Real {
+      const Real r = radii[i];
+      const Vec2<Real> q = PastCorner(c, r);
+      const auto round = [&]() -> Real {
+        return Length(Positive(q)) + Min(Max(q.x(), q.y()), Real(0)) - r;
+      };
+      if (!continuous) return round();
+      return Branch(
+          -Min(q.x(), q.y()), [&] { return SuperellipseDistance(Positive(q), r, exponents[i]); },
+          round);
+    });
   }
   Real DistanceTo(const Vec2<Real>& p) const { return Distance(FromCentre(p)); }
+
+  // A quick bound on that: no device finds less.
+  double AtLeast(const Vec2<Real>& p) const {
+    const auto past = [&](int axis) {
+      const double away = Abs(Value(p[axis]) - Value(centre[axis])), side = Value(half[axis]);
+      return away - side - 1e-4 * (1 + Abs(Value(centre[axis])) + away + Abs(side));
+    };
+    return Max(past(0), past(1));
+  }
 
   // The outward unit gradient of the box with radius r. The sign of 0 counts as +1.
   Vec2<Real> Gradient(const Vec2<Real>& c, const Real& r) const {
     const Vec2<Real> q = PastCorner(c, r);
     Vec2<Real> outward = Positive(q);
     if (continuous) {
-      const Real power = OfQuadrant(exponents, c) - 1, most = Max(q.x(), q.y());
+      const Real power = InQuadrant(c, [this](int i) { return Real(exponents[i]); }) - 1,
+                 most = Max(q.x(), q.y());
       for (Real& part : outward) part = IsZero(part) ? part : Pow(Share(part, most), power);
     }
     const Vec2<Real> nearest_side = IfNegative(q.y() - q.x(), Vec2<Real>(1, 0), {0, 1});

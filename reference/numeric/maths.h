@@ -31,6 +31,8 @@ inline double Value(const Interval& a) { return a.value; }
 inline bool IsZero(double a) { return a == 0; }
 inline bool IsZero(const Interval& a) { return a.lo == 0 && a.hi == 0; }
 
+inline double Most(const Interval& a) { return a.hi; }
+double Most(const auto& a) { return Value(a); }
 // False only if no device can find it negative.
 bool MayBeNegative(const auto& a) { return Value(a) < 0; }
 inline bool MayBeNegative(const Interval& a) { return a.lo < 0; }
@@ -57,13 +59,15 @@ inline Interval Sqrt(const Interval& a) {
 inline double Log2(double a) { return std::log2(a); }
 inline Interval Log2(const Interval& a) {
   const auto at = [](double x) { return x > 0 ? std::log2(x) : -kUnbounded; };
-  const auto error = [&](double x) { return kExpLogError * Max(1, Abs(at(x))); };
-  return {at(a.value), at(a.lo) - error(a.lo), at(a.hi) + error(a.hi)};
+  const double low = at(a.lo), high = at(a.hi);
+  return {at(a.value), low - kExpLogError * Max(1, Abs(low)),
+          high + kExpLogError * Max(1, Abs(high))};
 }
 
 inline double Exp2(double a) { return std::exp2(a); }
 inline Interval Exp2(const Interval& a) {
-  return Interval{Exp2(a.value), Exp2(a.lo), Exp2(a.hi)}.Rounded(kExpLogError).Widened(kDenormal);
+  const Interval power = Interval{Exp2(a.value), Exp2(a.lo), Exp2(a.hi)}.Rounded(kExpLogError);
+  return {power.value, power.lo < kDenormal ? 0 : power.lo, power.hi};
 }
 
 // As a GPU takes it. The base is not negative, and the exponent is positive.
@@ -78,7 +82,7 @@ Real Monotonic(const auto& f, const Real& x) {
   if constexpr (kBounded<Real>) {
     const auto at = [&](double point) -> Interval { return f(Interval(point, point, point)); };
     const Interval low = at(x.lo), high = at(x.hi);
-    return {at(x.value).value, Min(low.lo, high.lo), Max(low.hi, high.hi)};
+    return {f(x.value), Min(low.lo, high.lo), Max(low.hi, high.hi)};
   } else {
     return f(x);
   }
@@ -118,6 +122,13 @@ inline Interval IfNegative(const Interval& test, const Interval& yes, const Inte
 template <class Real>
 Vec2<Real> IfNegative(const Real& test, const Vec2<Real>& yes, const Same<Vec2<Real>>& no) {
   return {IfNegative(test, yes.x(), no.x()), IfNegative(test, yes.y(), no.y())};
+}
+
+// The same for two functions, of which only one is called unless the test could tip.
+template <class Real>
+auto Branch(const Real& test, const auto& yes, const auto& no) {
+  if (!MayBeNegative(test)) return no();
+  return Most(test) < 0 ? yes() : IfNegative(test, yes(), no());
 }
 
 template <class Real>

@@ -88,7 +88,8 @@ Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position) {
   // Three weights may each lose to the fourth, since they sum to one. There are four at a clamped
   // edge too. However it rounds, the result stays among the texels (7.18.16.3).
   const Array4d magnitude = brightest.max(-darkest);
-  const Array4d rounding = 2 * FilterError(texture.storage, magnitude) + 3 * kWeightError * (brightest - darkest);
+  const Array4d rounding =
+      2 * FilterError(texture.storage, magnitude) + 3 * kWeightError * (brightest - darkest);
   return Between(value, (low - rounding).max(darkest), (high + rounding).min(brightest),
                  6 * kUlp * magnitude);  // a Load's rounding, and two interpolations in float
 }

@@ -66,7 +66,8 @@ void Draw(Texture& target, const Region& region, const Shader<Interval>& shader)
 
 template <class Real>
 Texture Drawn(const Region& region, const Shader<Real>& shader, Storage storage = Storage::Unorm8) {
-  Texture texture{Texture::Texels(region), Texture::Texels(kBounded<Real> ? region : Region{}), storage};
+  Texture texture{Texture::Texels(region), Texture::Texels(kBounded<Real> ? region : Region{}),
+                  storage};
   Draw(texture, region, shader);
   return texture;
 }

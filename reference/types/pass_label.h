@@ -24,9 +24,9 @@ enum class DebugView {
 };
 
 constexpr std::string_view NameOf(DebugView view) {
-  constexpr std::string_view kNames[] = {"shadow",     "sdf",        "lens",       "direction",
-                                         "refraction", "dispersion", "saturation", "backdrop",
-                                         "tint",       "highlight",  "glass",      "composite", "transparency"};
+  constexpr std::string_view kNames[] = {
+      "shadow",   "sdf",  "lens",      "direction", "refraction", "dispersion",  "saturation",
+      "backdrop", "tint", "highlight", "glass",     "composite",  "transparency"};
   return kNames[static_cast<int>(view)];
 }
 

@@ -33,7 +33,8 @@ constexpr GlassConfig PresetConfig(GlassPreset preset, float width, float height
   config.tint = {1, 1, 1, clear ? 0.04f : grown(0.1f, 0.4f, 380)};
   config.highlight = 0.8f;
   config.highlight_width = grown(1.8f, 2.6f, 300);
-  config.shadow = {{0, grown(1, 14, 400)}, grown(6, 56, 400), clear ? 0.18f : grown(0.2f, 0.26f, 400)};
+  config.shadow = {
+      {0, grown(1, 14, 400)}, grown(6, 56, 400), clear ? 0.18f : grown(0.2f, 0.26f, 400)};
   return config;
 }
 

@@ -98,18 +98,18 @@ test_an_optimisation() {
 test_an_intended_change() {
   scene a.json
   mkdir shaders
-  sed 's/0\.715/0.65/' "$root/shaders/panel.hlsli" >shaders/panel.hlsli
+  sed 's/0\.715/0.65/' "$root/shaders/color.hlsli" >shaders/color.hlsli
   expect 1 verify a.json --shaders shaders --out red
   said '^Cause: saturation fails in 1 scene \(paths: direct, pixel, compute\)'
-  said 'changed +panel.hlsli'
+  said 'changed +color.hlsli'
   said 'at fault +shader'
   exists red/failures/*-{direct,pixel,compute}-diff.png
   expect 0 verify --filter smoke-panel --shaders shaders --accept
   expect 0 verify a.json --shaders shaders
   said '^Accepted, and not proved against the formulas: glass'
-  sed -i 's/0\.65/0.6/' shaders/panel.hlsli
+  sed -i 's/0\.65/0.6/' shaders/color.hlsli
   expect 1 verify a.json --shaders shaders
-  cp "$root/shaders/panel.hlsli" shaders
+  cp "$root/shaders/color.hlsli" shaders
   expect 0 verify a.json --shaders shaders --accept
   [[ -z $(ls shaders/accepted) ]] || fail "a record outlives its edit"
 }

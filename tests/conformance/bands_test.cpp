@@ -35,7 +35,8 @@ class Bands : public GpuTest {
 
 TEST_F(Bands, PassVerificationInEverySetup) {
   gpu().Executor().work_limit = 20'000;
-  for (const char* fixture : {"smoke-panel", "smoke-layer"}) ExpectVerified(Fixture(fixture));
+  for (const char* fixture : {"smoke-panel", "smoke-layer", "smoke-group"})
+    ExpectVerified(Fixture(fixture));
 }
 
 TEST_F(Bands, AreSubmittedApartAndOnlyWhenThereIsMuchWork) {

@@ -14,8 +14,8 @@ using Names = std::vector<std::string>;
 TEST_F(Bytecode, IsShippedForEveryShaderOfEveryFixtureAndNoOther) {
   ASSERT_EQ(ShadersToCompile(detail::EmbeddedShaders()), Names{}) << "run tools/compile-shaders";
   Gpu fresh({});
-  for (const char* fixture : {"smoke-panel", "smoke-layer"})
-    SceneVerifier(fresh).Verify(Fixture(fixture));
+  for (const SceneFile& fixture : FindScenes({}, "smoke-*"))
+    SceneVerifier(fresh).Verify(ReadScene(fixture.file));
   SceneVerifier(fresh).Verify({.width = 8, .height = 8});
   for (const SceneFile& fixture : FindScenes({})) {
     for (const Path path : kPaths) {

@@ -26,17 +26,17 @@ constexpr Fault kFaults[] = {
      "size-235", "direction"},
     {"NormalisedZero", "panel.hlsli", " && dot(c, c) > 0", "", "size-235", "direction"},
     // Faults of WindowsLiquidGlass 0.0.2 and of its article.
-    {"WeightsThatSumToThree", "panel.hlsli", "float3(0, 0, 1 / 3.0)", "float3(0, 0, 3 / 3.0)",
+    {"WeightsThatSumToThree", "refraction.hlsli", "float3(0, 0, 1 / 3.0)", "float3(0, 0, 3 / 3.0)",
      "size-220", "dispersion"},
     {"DepthTowardTheCentre", "panel.hlsli", "direction + normalize(c)", "direction - normalize(c)",
      "size-220", "direction"},
-    {"ShadowUpward", "panel.hlsli", "p - panel.shadow_centre",
-     "p - (2 * panel.centre - panel.shadow_centre)", "size-220", "shadow"},
-    {"EdgeAlphaTwice", "composite.hlsli", "glass + shaded", "glass * float4(glass.aaa, 1) + shaded",
-     "size-220", "composite"},
-    {"TearAlongTheDiagonals", "panel.hlsli", "max(1.5 * radius, panel.height)", "1.5 * radius",
+    {"ShadowUpward", "panel.hlsli", "{panel.shadow_centre",
+     "{2 * panel.centre - panel.shadow_centre", "size-220", "shadow"},
+    {"EdgeAlphaTwice", "composite.hlsli", "glass.color + shaded",
+     "glass.color * float4(glass.color.aaa, 1) + shaded", "size-220", "composite"},
+    {"TearAlongTheDiagonals", "panel.hlsli", "1.5 * radius, edge.box_height", "1.5 * radius, 0",
      "shape-square-corners", "direction"},
-    {"TearAlongTheMiddle", "panel.hlsli", "sd / panel.height", "sd / 600", "refraction-height-most",
+    {"TearAlongTheMiddle", "panel.hlsli", "sd / edge.height", "sd / 600", "refraction-height-most",
      "lens"},
     // One for each of the other kinds of check.
     {"PixelNotWritten", "entry.hlsli", "all(pixel < region.zw)",
@@ -116,8 +116,8 @@ TEST_F(Traps, CompileErrorGivesFileAndLine) {
     FAIL() << "it compiled";
   } catch (const detail::ShaderFailure& failure) {
     const std::string message = failure.what();
-    EXPECT_TRUE(message.find("composite.hlsli:3") != message.npos ||
-                message.find("composite.hlsli(3") != message.npos)
+    EXPECT_TRUE(message.find("composite.hlsli:5") != message.npos ||
+                message.find("composite.hlsli(5") != message.npos)
         << message;
     EXPECT_NE(message.find("missing"), message.npos);
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstddef>
 #include <memory>
 #include <set>
 #include <string>
@@ -69,6 +70,30 @@ TEST_F(GpuTest, FramesAreVerifiedAsApplicationsDrawThem) {
     EXPECT_TRUE(frames.contains(frame)) << frame;
     EXPECT_TRUE(frames.contains(frame + ", uninspected")) << frame;
   }
+}
+
+TEST_F(GpuTest, EachFormatOfATargetIsVerifiedOnEveryPath) {
+  std::set<std::string> frames;
+  for (const char* fixture : {"target-srgb", "smoke-rgb10a2", "smoke-scrgb"}) {
+    for (const PassResult& result : ExpectVerified(Fixture(fixture)).passes) {
+      if (result.pass == "frame") frames.insert(result.path + ' ' + result.target);
+    }
+  }
+  for (const Path path : kPaths) {
+    for (const char* format : {" rgba8-srgb", " bgra8-srgb", " rgb10a2", " float16"}) {
+      EXPECT_TRUE(frames.contains(NameOf(path) + format)) << NameOf(path) << format;
+    }
+  }
+}
+
+TEST_F(GpuTest, TheBlurOfAGroupFollowsTheAreaThatItCovers) {
+  const Scene scene = Fixture("group-far-apart");
+  std::size_t blurred = 0;
+  gpu().ListPasses(scene, Path::Compute, [&](const PassCall& call, const PassLabel&) {
+    if (call.spec->name == "blur_v") blurred += call.region.Area();
+  });
+  EXPECT_GT(blurred, 0u);
+  EXPECT_LT(blurred, scene.Bounds().Area() / 20);
 }
 
 TEST_F(GpuTest, TheFloodIsHeldToFarLessThanAPixel) {

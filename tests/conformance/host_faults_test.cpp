@@ -36,7 +36,8 @@ class PlantedOnTheHost : public GpuTest, public testing::WithParamInterface<Host
 TEST_P(PlantedOnTheHost, IsCaught) {
   const HostFault& fault = GetParam();
   const auto failure =
-      FirstFailure(fault, {"smoke-layer", "smoke-panel", "layer-stack", "full-kernel-200"});
+      FirstFailure(fault, {"smoke-layer", "smoke-panel", "smoke-scrgb", "smoke-group",
+                           "layer-stack", "full-kernel-200", "group-far-apart"});
   ASSERT_TRUE(failure);
   if (fault.kind == "binding") {
     EXPECT_EQ(failure->pass, fault.pass) << Describe(*failure);

@@ -10,6 +10,7 @@
 #include "gpu/passes/background.h"
 #include "gpu/passes/blur.h"
 #include "gpu/passes/field.h"
+#include "gpu/passes/handover.h"
 #include "tests/conformance/shared_gpu.h"
 
 namespace glassproof {
@@ -63,14 +64,17 @@ LAYOUT_TEST(BackgroundConstants, "background.hlsl", M(color), M(origin), M(texel
 LAYOUT_TEST(BlurConstants, "blur.hlsl", M(weights), M(axis))
 LAYOUT_TEST(ConvolveConstants, "convolve.hlsl", M(axis), M(stride), M(first_tap), M(tap_groups))
 LAYOUT_TEST(ExpandConstants, "expand.hlsl", M(cells_per_pixel))
-LAYOUT_TEST(PanelConstants, "glass.hlsl", M(lone_panel), M(texel_size), M(light), M(tiled))
+LAYOUT_TEST(PanelConstants, "glass.hlsl", M(lone_panel), M(texel_size), M(light), M(tiled),
+            M(lone_extras), M(shadow_offset), M(cohesion), M(members))
+LAYOUT_TEST(VoteConstants, "vote.hlsl", M(area), M(tint), M(saturation), M(darkening))
+LAYOUT_TEST(TransferConstants, "pack.hlsl", M(white_level))
 LAYOUT_TEST(CompositeConstants, "composite.hlsl", M(opacity))
 LAYOUT_TEST(MaskConstants, "mask.hlsl", M(corner), M(size), M(texels_per_pixel))
 LAYOUT_TEST(FloodConstants, "flood.hlsl", M(jump))
 LAYOUT_TEST(LayerConstants, "layer.hlsl", M(tint_from), M(tint_to), M(tint_centre), M(tint_slope),
             M(grid_origin), M(grid_last), M(shadow_origin), M(shadow_texel_size), M(texel_size),
             M(light), M(amount), M(height), M(translucency), M(highlight), M(opacity),
-            M(shadow_strength), M(shadow_shade))
+            M(shadow_strength), M(shadow_shade), M(saturation), M(dispersion))
 
 // This needs no new case for a new pass, since a smoke fixture must run it.
 TEST_F(Layout, EveryPassDescribesAllThatItsShaderReads) {
@@ -95,7 +99,7 @@ TEST_F(Layout, EveryPassDescribesAllThatItsShaderReads) {
       }
     }
   };
-  for (const char* fixture : {"smoke-panel", "smoke-layer"}) {
+  for (const char* fixture : {"smoke-panel", "smoke-layer", "smoke-group", "smoke-scrgb"}) {
     for (const Path path : kPaths) gpu().ListPasses(Fixture(fixture), path, check);
   }
   EXPECT_GT(checked, 100);

@@ -10,8 +10,10 @@
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vector>
 
 #include "glass/scene_file.h"
+#include "reference/glass/formats.h"
 #include "reference/glass/render.h"
 #include "reference/numeric/parallel.h"
 #include "tests/devices/units.h"
@@ -21,6 +23,7 @@
 #include "reference/glass/background.cpp"
 #include "reference/glass/field.cpp"
 #include "reference/glass/layer.cpp"
+#include "reference/glass/outline.cpp"
 #include "reference/glass/panel.cpp"
 
 namespace simulated {
@@ -40,20 +43,22 @@ using glassproof::Storage;
 class Trial {
  public:
   explicit Trial(const Scene& scene) : scene_(scene), bounds_(scene.Bounds()) {
+    const Texture held = scene.target ? HostBackdrop(scene) : Texture{};
     frame_ = background_ =
-        Pass("background", bounds_,
-             SHADER(reference::Background<Real>(scene.width, scene.height, scene.background,
-                                                scene.background_image.get())));
+        scene.target
+            ? Pass("unpack", bounds_, FORMULA(*scene.target, Unpacked(Load<Real>(held, x, y), it)))
+            : Pass("background", bounds_,
+                   SHADER(reference::Background<Real>(scene.width, scene.height, scene.background,
+                                                      scene.background_image.get())));
     FrameAssumptions assumptions;
     for (const SceneElement& element : scene.elements) {
-      if (!IsEmpty(RectOf(element)))
-        std::visit([this](const auto& one) { this->Add(one); }, element);
+      std::visit([this](const auto& one) { this->Add(one); }, element);
       ++index_;
     }
     for (const auto& [index, made] : fields_)
       assumptions.fields[index] = {&made.first, &made.second};
     const Texture frames = AcceptableFrames(scene, assumptions);
-    Judge("frame", {frame_, bounds_}, [&](int x, int y) {
+    Judge("frame", {frame_, bounds_, FrameStorage(scene)}, [&](int x, int y) {
       return Between(frame_.Low(x, y), frames.Low(x, y), frames.High(x, y), Eigen::Array4d::Zero());
     });
   }
@@ -73,10 +78,12 @@ class Trial {
 
   // Like the verifier, it judges an 8-bit pass both before and after the store.
   Texture Pass(std::string_view pass, const Region& region, const auto& shader,
-               Storage storage = Storage::Unorm8) {
+               std::optional<Storage> own = {}) {
+    const Storage storage = own.value_or(FrameStorage(scene_));
     const Shader<Number> run = shader(Number());
     const Shader<Interval> expected = shader(Interval());
     Texture unstored{Texture::Texels(region)}, stored = unstored;
+    stored.storage = storage;
     ForEachPixel(region, [&](int x, int y) {
       const Vec4<Number> pixel = run(x, y);
       for (int c = 0; c < 4; ++c) {
@@ -102,12 +109,16 @@ class Trial {
 
   void Add(const PanelElement& element) {
     const GlassConfig& config = element.config;
+    const std::vector<PanelElement> members = MembersOf(scene_, index_);
+    if (members.empty()) return;
     if (config.stacked || blur_ != BlurOf(config)) {
       blurred_ = Blurred(config.stacked ? frame_ : background_, BlurOf(config));
       blur_ = config.stacked ? std::nullopt : std::optional(BlurOf(config));
     }
-    const Region region = DrawnRegion(element, bounds_);
-    const auto panel = [&]<class Real>(Real) { return Panel<Real>(element, scene_.light_angle); };
+    const Region region = DrawnRegion(scene_, index_);
+    const auto panel = [&]<class Real>(Real) {
+      return Panel<Real>(config, members, scene_.light_angle);
+    };
     for (const DebugView view :
          {DebugView::Sdf, DebugView::Lens, DebugView::Direction, DebugView::Refraction}) {
       Pass(NameOf(view), region,
@@ -118,19 +129,25 @@ class Trial {
         Pass("shadow", region, FORMULA(panel(Real()), it.Shadow(PixelCentre<Real>(x, y))));
     const Texture glass =
         Pass("glass", region, FORMULA(panel(Real()), it.Body(blurred_, PixelCentre<Real>(x, y))));
+    const Texture transparency =
+        Pass("transparency", region,
+             FORMULA(panel(Real()),
+                     it.Body(blurred_, PixelCentre<Real>(x, y), DebugView::Transparency)));
     Place(Pass("composite", region,
                FORMULA(config.opacity, Composite(Load<Real>(frame_, x, y), Load<Real>(shadow, x, y),
-                                                 Load<Real>(glass, x, y), it))));
+                                                 Glass<Real>{Load<Real>(glass, x, y),
+                                                             Load<Real>(transparency, x, y)[3]},
+                                                 it))));
   }
 
   void Add(const LayerElement& element) {
     const auto layer = [&]<class Real>(Real) { return Layer<Real>(element, scene_.light_angle); };
     const Region region = layer(0.0).DrawnRegion(bounds_);
-    if (region.Empty()) return;
+    if (region.Empty() || IsEmpty(element.rect)) return;
     const Placement placement(element.rect);
     const Region grid = placement.Grid();
     Texture &mask = fields_[index_].first, &field = fields_[index_].second;
-    mask = Pass("mask", grid, SHADER(Mask<Real>(*element.image, placement)));
+    mask = Pass("mask", grid, SHADER(Mask<Real>(*element.image, placement)), Storage::Unorm8);
     const Texture seeds =
         NearestSeeds(Pass("seed", grid, SHADER(Seed<Real>(mask)), Storage::Float), grid);
     const Texture distance =
@@ -152,7 +169,7 @@ class Trial {
     Place(Pass("composite", region,
                FORMULA(layer(Real()),
                        Composite(Load<Real>(frame_, x, y), it.Shadow(cast, x, y),
-                                 it.Body(mask, field, frosted, x, y), element.config.opacity))));
+                                 it.Shade(mask, field, frosted, x, y), element.config.opacity))));
   }
 
   const Scene& scene_;

@@ -15,7 +15,7 @@ struct Device {
   const char* name = "";
   bool fuses = false;           // a product goes into a sum unrounded
   bool regroups = false;        // a chain of sums takes its positive terms first
-  double reciprocal_error = 0;  // relative
+  double reciprocal_error = 0;  // relative; of exp2 and log2 too
   double root_error = 0;
   int export_bits = 0;     // of the mantissa that a colour for an 8-bit target is truncated to
   int filter_bits = 8;     // of a coordinate's fraction
@@ -72,6 +72,14 @@ class Number {
   friend Number Sqrt(const Number& a) {
     return reference::Sqrt(Value(a)) * (1 + device.root_error);
   }
+  friend Number Log2(const Number& a) {
+    const double exact = std::log2(Value(a));
+    return Value(a) > 0 ? exact + device.reciprocal_error * std::max(1.0, std::abs(exact)) : -1e30;
+  }
+  friend Number Exp2(const Number& a) {
+    return std::exp2(Value(a)) * (1 + device.reciprocal_error);
+  }
+  friend Number& operator*=(Number& a, const Number& b) { return a = a * b; }
   friend Number IfNegative(const Number& test, const Number& yes, const Number& no) {
     return Value(test) < 0 ? yes : no;
   }

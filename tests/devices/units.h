@@ -23,6 +23,8 @@ inline double Truncated(double value, int mantissa_bits) {
 inline double Stored(double value, glassproof::Storage storage) {
   if (storage == glassproof::Storage::Float) return value;
   if (storage == glassproof::Storage::Half) return Truncated(value, 10);
+  if (storage == glassproof::Storage::Unorm16)
+    return std::round(65535 * std::clamp(value, 0.0, 1.0)) / 65535;
   if (device.export_bits > 0) value = Truncated(value, device.export_bits);
   return std::round(255 * std::clamp(value, 0.0, 1.0)) / 255;
 }
@@ -41,8 +43,10 @@ inline Vec4<Number> Sample(const Texture& texture, const Vec2<Number>& position)
   const auto texel = [&](int i, int j) {
     return texture.Low(static_cast<int>(std::floor(x)) + i, static_cast<int>(std::floor(y)) + j);
   };
-  const auto kept = [](const Eigen::Array4d& color) -> Eigen::Array4d {
-    return device.filters_in_levels ? ((color * 255).round() / 255).eval() : color;
+  const auto kept = [&](const Eigen::Array4d& color) -> Eigen::Array4d {
+    if (!device.filters_in_levels) return color;
+    if (texture.storage == glassproof::Storage::Unorm8) return (color * 255).round() / 255;
+    return color.unaryExpr([&](double c) { return Stored(c, texture.storage); });
   };
 
   const Eigen::Array4d first = texel(0, 0);

@@ -21,7 +21,6 @@ TEST_F(HostTest, DrawsBetweenEitherFormatOnEveryPath) {
   for (const Path path : {Path::Auto, Path::Direct, Path::Pixel, Path::Compute}) {
     for (const DXGI_FORMAT from : {kRgba, kBgra}) {
       for (const DXGI_FORMAT to : {kRgba, kBgra}) {
-        if (path == Path::Compute && to == kBgra) continue;
         SCOPED_TRACE(testing::Message()
                      << "path " << static_cast<int>(path) << ", " << from << " to " << to);
         const HostTexture backdrop(device.Get(), Pattern(), from);
@@ -42,7 +41,6 @@ TEST_F(HostTest, DrawsBetweenEitherFormatOnEveryPath) {
 TEST_F(HostTest, DrawsInPlace) {
   for (const Path path : {Path::Direct, Path::Pixel, Path::Compute}) {
     for (const DXGI_FORMAT format : {kRgba, kBgra}) {
-      if (path == Path::Compute && format == kBgra) continue;
       SCOPED_TRACE(testing::Message()
                    << "path " << static_cast<int>(path) << ", format " << format);
       const HostTexture target(device.Get(), Pattern(), format,
@@ -118,11 +116,11 @@ TEST_F(HostTest, RefusesViewsByName) {
   multisampled.SampleDesc.Count = 4;
   array.ArraySize = mips.MipLevels = 2;
   ID3D11Device* on = device.Get();
-  expect_both_refused({on, TextureDesc(DXGI_FORMAT_R8G8B8A8_UNORM_SRGB)}, "is sRGB");
-  expect_both_refused({on, TextureDesc(DXGI_FORMAT_R16G16B16A16_FLOAT)}, "is HDR");
-  expect_both_refused({on, TextureDesc(DXGI_FORMAT_R10G10B10A2_UNORM)}, "is HDR");
+  expect_refusal(
+      {HostTexture(on, TextureDesc(DXGI_FORMAT_R16G16B16A16_FLOAT)).srv.Get(), good.rtv.Get()},
+      "format is not the target's");
   expect_both_refused({on, TextureDesc(DXGI_FORMAT_R8_UNORM)}, "is of an unsupported format");
-  expect_both_refused({on, multisampled}, "is multisampled");
+  expect_both_refused({on, multisampled}, "is multisampled; resolve it first");
   expect_both_refused({on, array}, "is a texture array");
   const ComPtr<ID3D11Device> other_device = CreateDevice({});
   expect_both_refused({other_device.Get(), Pattern()}, "belongs to another device");
@@ -139,9 +137,6 @@ TEST_F(HostTest, RefusesViewsByName) {
       on->CreateRenderTargetView(HostTexture(on, mips).texture.Get(), &second_mip, &mip_view));
   expect_refusal({nullptr, mip_view.Get()}, "mip 0");
 
-  EXPECT_TRUE(glass.UsePath(Path::Compute).BeginFrame({nullptr, good.rtv.Get()}));
-  EXPECT_FALSE(glass.EndFrame());
-  EXPECT_TRUE(Blames(glass, "unordered access"));
   EXPECT_FALSE(glass.BeginFrame());
   EXPECT_TRUE(Blames(glass, "takes a HostFrame"));
 

@@ -76,8 +76,7 @@ TEST_F(Startup, AfterPrepareNoFrameCreatesAShader) {
          {HostFrame{backdrop.srv.Get(), target.rtv.Get(), target.uav.Get()},
           HostFrame{nullptr, target.rtv.Get(), target.uav.Get()},
           HostFrame{backdrop.srv.Get(), bgra.rtv.Get()}}) {
-      if (path == Path::Compute && !frame.target_uav) continue;
-      for (int elements = 0; elements <= 5; ++elements) {
+      for (int elements = 0; elements <= 7; ++elements) {
         glass.BeginFrame(frame);
         if (elements > 0) RenderPanel(glass);
         if (elements > 1) RenderPanel(glass, {0, 0, 20, 20});
@@ -85,6 +84,8 @@ TEST_F(Startup, AfterPrepareNoFrameCreatesAShader) {
         if (elements > 3)
           glass.RenderGlass(5, 5, 30, 30, {.blur = 40, .blur_kernel = BlurKernel::Full});
         if (elements > 4) glass.RenderGlass(5, 5, 30, 30, {.blur = 0, .stacked = true});
+        if (elements > 5) glass.RenderGlass(5, 5, 30, 30, PresetConfig(GlassPreset::Clear, 30, 30));
+        if (elements > 6) glass.RenderGlass(5, 5, 30, 30, {.group = 1, .text_probe = 1});
         ASSERT_TRUE(glass.EndFrame()) << glass.Error();
       }
     }
@@ -105,6 +106,17 @@ TEST_F(Startup, AfterPrepareAPanelCreatesNoTextureAndLooksTheSame) {
   EXPECT_TRUE(target.Read() == unprepared);
 }
 
+TEST_F(Startup, PrepareTakesTheFormatOfAWideTarget) {
+  const HostTexture wide(device.Get(), TextureDesc(DXGI_FORMAT_R16G16B16A16_FLOAT));
+  ASSERT_TRUE(glass.Prepare(kWidth, kHeight, DXGI_FORMAT_R16G16B16A16_FLOAT)) << glass.Error();
+  const PixelShaders pixel(device.Get());
+  const Textures textures(device.Get());
+  glass.BeginFrame({.target = wide.rtv.Get()});
+  RenderPanel(glass);
+  ASSERT_TRUE(glass.EndFrame());
+  EXPECT_EQ(pixel.count + textures.count, 0);
+}
+
 TEST_F(Startup, PrepareNamesWhatIsWrong) {
   Renderer idle;
   EXPECT_FALSE(idle.Prepare());
@@ -116,12 +128,12 @@ TEST_F(Startup, PrepareNamesWhatIsWrong) {
 
 TEST_F(Startup, EditedShadersDrawUntilTheLibrarysOwnAreBroughtBack) {
   const Image8 own = Draw();
-  Edit("float4(color, 1) * coverage", "float4(1, 0, 1, 1) * coverage", "\xef\xbb\xbf");
+  Edit("return color;", "return float4(1, 0, 1, 1);", "\xef\xbb\xbf");
   ASSERT_TRUE(glass.LoadShaders(folder)) << glass.Error();
   const Rgba8 magenta{255, 0, 255, 255};
   EXPECT_EQ(Draw()(48, 40), magenta);
 
-  Edit("float4(color, 1) * coverage", "undeclared");
+  Edit("return color;", "return undeclared;");
   EXPECT_FALSE(glass.LoadShaders(folder));
   EXPECT_TRUE(Blames(glass, "undeclared"));
   EXPECT_EQ(Draw()(48, 40), magenta);

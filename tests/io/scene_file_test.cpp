@@ -12,6 +12,7 @@
 
 #include "glass/test_scenes.h"
 #include "io/image_file.h"
+#include "reference/types/presets.h"
 #include "scratch.h"
 
 namespace glassproof {
@@ -51,6 +52,38 @@ TEST_F(SceneFile, DefaultsAreThoseOfTheStructs) {
   EXPECT_EQ(Panel(scene).config, GlassConfig{});
   EXPECT_EQ(Layer(Parse(WithLayer(""))).config, LayerConfig{});
   EXPECT_EQ(Panel(Parse(WithPanel(R"(, "spotlight": {})"))).config.spotlight.intensity, 0.35f);
+}
+
+TEST_F(SceneFile, APresetFollowsTheUnscaledSizeAndGivesWayToOtherKeys) {
+  GlassConfig expected = PresetConfig(GlassPreset::Clear, 3, 4);
+  expected.highlight = 0;
+  expected.shadow.opacity = 1;
+  const std::string keys = R"(, "highlight": 0, "preset": "Clear", "shadow": {"opacity": 1})";
+  EXPECT_EQ(Panel(Parse(WithPanel(keys))).config, expected);
+  EXPECT_EQ(Panel(Parse(WithPanel(keys, R"("scale": 2,)"))).config.blur, 2 * expected.blur);
+}
+
+TEST_F(SceneFile, AGroupIsKnownByItsNameAndTakesSixteenPanels) {
+  const auto with = [&](int count) {
+    std::string text =
+        R"({"size": [9, 9], "elements": [{"type": "panel", "rect": [0, 0, 1, 1], "group": "b"},)";
+    for (int i = 0; i < count; ++i)
+      text += R"({"type": "panel", "rect": [0, 0, 1, 1], "group": "a"},)";
+    return Parse(text + "]}");
+  };
+  const Scene scene = with(16);
+  EXPECT_EQ(GroupOf(scene.elements[1]), GroupOf(scene.elements[16]));
+  EXPECT_NE(GroupOf(scene.elements[0]), GroupOf(scene.elements[1]));
+  EXPECT_THROW(with(17), InputError);
+}
+
+TEST_F(SceneFile, OnlyAHostsTargetMayBeTranslucentAndOnlyScRgbBright) {
+  const std::string translucent = R"("background": {"color": "#00000000"},)";
+  EXPECT_THROW(Parse(WithPanel("", translucent)), InputError);
+  EXPECT_EQ(Parse(WithPanel("", translucent + R"("target": {},)")).background.a, 0);
+  EXPECT_THROW(Parse(WithPanel("", R"("target": {"format": "srgb", "range": [0, 4]},)")),
+               InputError);
+  EXPECT_THROW(Parse(WithPanel(R"(, "clip": [0, 0, -1, 4])")), InputError);
 }
 
 TEST_F(SceneFile, ScaleMultipliesEveryLengthDefaultsIncluded) {
@@ -204,6 +237,7 @@ TEST_F(SceneFile, HoldsRandomScenesExactly) {
     WriteScene(In("random.json"), scene);
     const Scene back = ReadScene(In("random.json"));
     ASSERT_EQ(back.elements.size(), scene.elements.size());
+    EXPECT_TRUE(back.target == scene.target && back.background == scene.background) << seed;
     for (std::size_t i = 0; i < back.elements.size(); ++i) {
       const auto same = [&]<class Element>(const Element& read) {
         const auto& written = std::get<Element>(scene.elements[i]);

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <set>
 #include <sstream>
 #include <string>
@@ -70,6 +71,10 @@ std::string MarkdownTable() {
         } else if constexpr (std::is_same_v<T, Color> || std::is_same_v<T, Gradient>) {
           table << (std::is_same_v<T, Color> ? "a colour" : "a colour, or `{from, to, angle}`")
                 << " | none";
+        } else if constexpr (std::is_same_v<T, int>) {
+          table << "a name | none";
+        } else if constexpr (std::is_same_v<T, std::optional<Rect>>) {
+          table << "`[x, y, width, height]` | none";
         } else if constexpr (std::is_same_v<T, Point>) {
           table << "`[x, y]`" << range.str() << " | `[" << value.x << ", " << value.y << "]`";
         } else if constexpr (std::is_same_v<T, Radii>) {

@@ -19,7 +19,8 @@ namespace {
 constexpr float kViewWidth = 270;
 
 // Starts a window in a top corner, as tall as its content or as the display allows.
-void BeginBox(const char* name, bool at_right, float width, float scale) {
+void BeginBox(const char* name, bool at_right, float width, ImGuiGlass& glass) {
+  const float scale = glass.scale;
   const ImVec2 display = ImGui::GetIO().DisplaySize;
   const float margin = kControlsMargin * scale;
   const float leftmost = kControlsWidth * scale + 2 * margin;
@@ -31,6 +32,7 @@ void BeginBox(const char* name, bool at_right, float width, float scale) {
   ImGui::Begin(
       name, nullptr,
       ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+  glass.Background();
   ImGui::PushItemWidth(width * 0.48f);  // until End
 }
 
@@ -135,19 +137,19 @@ void Controls::FileControls(const Document& document, Requests& requests) {
   Paragraph(document.notice);
 }
 
-Requests Controls::Show(Document& document, const Readings& readings, float scale) {
+Requests Controls::Show(Document& document, const Readings& readings, ImGuiGlass& glass) {
   Requests requests;
-  BeginBox("Scene", false, kControlsWidth, scale);
+  BeginBox("Scene", false, kControlsWidth, glass);
   ImGui::TextWrapped(
       "Drag the glass. Scroll to resize it. Drop an image or a scene on the window.");
-  if (!document.scene.elements.empty()) MaterialControls(document);
   ImGui::SeparatorText("Scene");
   Dial("Light", document.scene.light_angle);
   ListControls(document);
   FileControls(document, requests);
+  if (!document.scene.elements.empty()) MaterialControls(document);
   ImGui::End();
 
-  BeginBox("View", true, kViewWidth, scale);
+  BeginBox("View", true, kViewWidth, glass);
   ViewControls(document, readings);
   ImGui::End();
   return requests;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "LiquidGlassImGui.h"
 #include "demo/document.h"
 
 namespace glassproof::demo {
@@ -27,7 +28,7 @@ struct Requests {
 // The panels: the scene's at the left, and the view's at the right.
 class Controls {
  public:
-  Requests Show(Document& document, const Readings& readings, float scale);
+  Requests Show(Document& document, const Readings& readings, ImGuiGlass& glass);
 
  private:
   void FileControls(const Document& document, Requests& requests);

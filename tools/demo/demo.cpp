@@ -106,7 +106,7 @@ class App {
     }
 
     instruments_->overlay.NewFrame();
-    Serve(controls_.Show(document_, readings_, scale));
+    Serve(controls_.Show(document_, readings_, instruments_->overlay.Glass()));
     pointer_.Update(document_, scale);
     ID3D11RenderTargetView* target = DrawGlass();
     const bool comparing = target && document_.view != View::Gpu;

@@ -38,7 +38,8 @@ void FitTo(const Rect& area, Scene& scene) {
   for (SceneElement& element : scene.elements) {
     RectOf(element).x += x;
     RectOf(element).y += y;
-    if (auto& clip = std::visit([](auto& one) -> auto& { return one.config.clip; }, element)) {
+    if (auto& clip = std::visit(
+            [](auto& one) -> auto& { return one.config.clip; }, element)) {
       clip->x += x;
       clip->y += y;
     }
@@ -55,7 +56,14 @@ Scene StartingScene(const Rect& area) {
   Scene scene;
   scene.background_image = std::make_shared<const Image8>(PaintBackdrop());
   const float x = std::round(area.x + area.width / 2), y = std::round(area.y + area.height / 2);
-  scene.elements.emplace_back(PanelElement{{x - 230, y - 70, 420, 300}, {.highlight = 0.6f}});
+  scene.elements.emplace_back(
+      PanelElement{{x - 230, y - 70, 420, 300}, PresetConfig(GlassPreset::Regular, 420, 300)});
+  GlassConfig drop = PresetConfig(GlassPreset::Clear, 96, 96);
+  drop.radius = 48;
+  drop.group = 1;
+  drop.merge = 30;
+  for (const float left : {x - 130, x - 22})
+    scene.elements.emplace_back(PanelElement{{left, y - 230, 96, 96}, drop});
   return scene;
 }
 

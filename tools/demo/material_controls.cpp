@@ -1,6 +1,7 @@
 #include <imgui.h>
 
 #include <cctype>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -29,11 +30,14 @@ void Control(const std::string& label, bool& value, const Range&) {
 }
 
 // Names are numbers here, and 0 is none.
-void Control(const std::string& label, int& name, const Range&) { ImGui::SliderInt(label.c_str(), &name, 0, 4); }
+void Control(const std::string& label, int& name, const Range&) {
+  ImGui::SliderInt(label.c_str(), &name, 0, 4);
+}
 
 void Control(const std::string& label, std::optional<Rect>& rect, const Range& range) {
   bool given = rect.has_value();
-  if (ImGui::Checkbox(label.c_str(), &given)) rect = given ? std::optional(Rect{0, 0, range.high, range.high / 2}) : std::nullopt;
+  if (ImGui::Checkbox(label.c_str(), &given))
+    rect = given ? std::optional(Rect{0, 0, range.high, range.high / 2}) : std::nullopt;
   if (rect) Sliders("Rectangle", *rect, range);
 }
 
@@ -87,6 +91,12 @@ void MaterialControls(Document& document) {
   ImGui::SeparatorText(panel ? "Panel" : "Layer");
   if (!panel) return ParameterControls(std::get<LayerElement>(element).config);
 
+  for (const GlassPreset preset : {GlassPreset::Regular, GlassPreset::Clear}) {
+    if (preset == GlassPreset::Clear) ImGui::SameLine();
+    if (ImGui::Button(preset == GlassPreset::Clear ? "Clear preset" : "Regular preset")) {
+      panel->config = PresetConfig(preset, panel->rect.width, panel->rect.height);
+    }
+  }
   Spotlight& spotlight = panel->config.spotlight;
   const bool was_off = spotlight.intensity == 0;
   ParameterControls(panel->config);

@@ -42,12 +42,12 @@ void SetStyle(float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowPadding = {14, 12};
   style.ItemSpacing = {8, 5};
-  style.WindowRounding = 12;
+  style.WindowRounding = 18;
   style.FrameRounding = style.GrabRounding = style.PopupRounding = 5;
   style.WindowBorderSize = 0;
   style.ScrollbarSize = 10;
   style.Colors[ImGuiCol_WindowBg] = {0.05f, 0.06f, 0.13f, 0.88f};
-  style.Colors[ImGuiCol_TextDisabled] = {0.66f, 0.69f, 0.78f, 1};
+  style.Colors[ImGuiCol_TextDisabled] = {0.8f, 0.82f, 0.9f, 1};
   style.Colors[ImGuiCol_ScrollbarBg] = {0, 0, 0, 0};
   style.ScaleAllSizes(scale);
 }
@@ -55,7 +55,9 @@ void SetStyle(float scale) {
 }  // namespace
 
 Overlay::Overlay(HWND window, ID3D11Device* device, ID3D11DeviceContext* context, float scale)
-    : context_(context), scale_(scale) {
+    : context_(context) {
+  glass_.renderer.Init(device, context);
+  glass_.scale = scale;
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   LoadFont(scale);

@@ -7,6 +7,7 @@
 #include <functional>
 #include <vector>
 
+#include "LiquidGlassImGui.h"
 #include "io/files.h"
 
 namespace glassproof::demo {
@@ -51,11 +52,12 @@ class Overlay {
   void NewFrame();
   void Draw(ID3D11RenderTargetView* target);  // null ends the frame without drawing
 
-  float Scale() const { return scale_; }
+  float Scale() const { return glass_.scale; }
+  LiquidGlass::ImGuiGlass& Glass() { return glass_; }
 
  private:
   ID3D11DeviceContext* context_;
-  float scale_;
+  LiquidGlass::ImGuiGlass glass_;
 };
 
 }  // namespace glassproof::demo

@@ -24,10 +24,11 @@ Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in) {
     if (mask != in.end() && field != in.end())
       assumptions.fields[i] = {&mask->second, &field->second};
   }
-  return [bounds = ref::AcceptableFrames(scene, assumptions), exact = ref::RenderExact(scene), target = scene.target.value_or(HostTarget{})](
-             int x, int y) {
-    return ref::Packed(ref::Between(exact.Low(x, y), bounds.Low(x, y), bounds.High(x, y),
-                        Eigen::Array4d::Zero()), target);
+  return [bounds = ref::AcceptableFrames(scene, assumptions), exact = ref::RenderExact(scene),
+          target = scene.target.value_or(HostTarget{})](int x, int y) {
+    return ref::Packed(
+        ref::Between(exact.Low(x, y), bounds.Low(x, y), bounds.High(x, y), Eigen::Array4d::Zero()),
+        target);
   };
 }
 

@@ -35,7 +35,9 @@ struct Subject : PassClaim {
   const LayerElement& Layer() const { return std::get<LayerElement>(Element()); }
   const PanelElement* Panel() const { return std::get_if<PanelElement>(&Element()); }
   std::vector<PanelElement> Members() const { return ref::MembersOf(images.scene, label.element); }
-  ref::Panel<Interval> PanelFormulas() const { return {Panel()->config, Members(), images.scene.light_angle}; }
+  ref::Panel<Interval> PanelFormulas() const {
+    return {Panel()->config, Members(), images.scene.light_angle};
+  }
   Region Grid() const { return ref::Placement(Layer().rect).Grid(); }
   const ImageId& Below() const { return images.frames.at(label.element); }
   Axis Direction() const { return pass.ends_with("_h") ? Axis::Horizontal : Axis::Vertical; }
@@ -232,8 +234,7 @@ Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
   const auto image = [&](const char* name) { return in.contains(name) ? &in.at(name) : &kUnread; };
   const double light = s.images.scene.light_angle;
   if (s.Panel()) {
-    return [view, panel = s.PanelFormulas(), blurred = image("blurred")](
-               int x, int y) {
+    return [view, panel = s.PanelFormulas(), blurred = image("blurred")](int x, int y) {
       const ref::Vec2<Interval> p = ref::PixelCentre<Interval>(x, y);
       return view == DebugView::Shadow ? panel.Shadow(p) : panel.Body(*blurred, p, view);
     };
@@ -253,7 +254,8 @@ GlassExpectation GlassOf(const Subject& s, const Inputs& in) {
   if (in.contains("glass")) {
     return [&glass = in.at("glass"), &transparency = in.at("transparency")](int x, int y) {
       const Pixel color = ref::Load<Interval>(glass, x, y);
-      return ref::Glass<Interval>{color, ref::IsZero(color[3]) ? 0 : ref::Load<Interval>(transparency, x, y)[3]};
+      return ref::Glass<Interval>{
+          color, ref::IsZero(color[3]) ? 0 : ref::Load<Interval>(transparency, x, y)[3]};
     };
   }
   if (s.Panel()) {
@@ -261,14 +263,16 @@ GlassExpectation GlassOf(const Subject& s, const Inputs& in) {
       return panel.Shade(blurred, ref::PixelCentre<Interval>(x, y));
     };
   }
-  return [layer = ref::Layer<Interval>(s.Layer(), s.images.scene.light_angle), &mask = in.at("mask"), &field = in.at("field"),
-          &frosted = in.at("frosted")](int x, int y) { return layer.Shade(mask, field, frosted, x, y); };
+  return [layer = ref::Layer<Interval>(s.Layer(), s.images.scene.light_angle),
+          &mask = in.at("mask"), &field = in.at("field"), &frosted = in.at("frosted")](
+             int x, int y) { return layer.Shade(mask, field, frosted, x, y); };
 }
 
 // A member of a group is measured with the group's material.
 Oracle Vote(const Subject& s) {
   const Subject first = s.With({.element = ref::FirstMemberOf(s.images.scene, s.label.element)});
-  const Region area = ref::Clipped(s.Panel()->rect, ref::Clipped(first.Panel()->config.clip, s.images.Bounds()));
+  const Region area =
+      ref::Clipped(s.Panel()->rect, ref::Clipped(first.Panel()->config.clip, s.images.Bounds()));
   const auto expect = [first, area](const Inputs& in) -> Expectation {
     return [panel = first.PanelFormulas(), area, &blurred = in.at("blurred")](int x, int y) {
       return panel.Vote(blurred, area, x, y);
@@ -276,7 +280,8 @@ Oracle Vote(const Subject& s) {
   };
   return {{{"blurred", first.Blurred()}},
           HashOf(s.images.elements.at(first.label.element), s.images.elements.at(s.label.element)),
-          expect, Region::OfSize(ref::kVoteCells, ref::kVoteCells)};
+          expect,
+          Region::OfSize(ref::kVoteCells, ref::kVoteCells)};
 }
 
 std::vector<NamedImage> LayerInputs(const Subject& s) {
@@ -320,7 +325,8 @@ Expectation Composited(const Subject& s, const Inputs& in) {
     if (one.Panel() && one.Members().empty()) continue;
     const double opacity = std::visit([](auto& any) { return any.config.opacity; }, one.Element());
     if (in.contains("glass")) {
-      parts.push_back({Unchanged(in.at("shadow")), GlassOf(one, in), ref::Clipped(one.Panel()->config.clip, frame), opacity});
+      parts.push_back({Unchanged(in.at("shadow")), GlassOf(one, in),
+                       ref::Clipped(one.Panel()->config.clip, frame), opacity});
     } else {
       parts.push_back({ViewOf(one, in, DebugView::Shadow), GlassOf(one, in),
                        one.Panel() ? ref::DrawnRegion(s.images.scene, one.label.element)
@@ -349,8 +355,9 @@ Oracle Composite(const Subject& s) {
   if (!s.Panel()) {
     oracle.inputs = LayerInputs(s);
   } else if (s.path == Path::Direct) {
-    oracle.inputs.insert(oracle.inputs.end(),
-                         {{"shadow", s.Output("shadow")}, {"glass", s.Output("glass")}, {"transparency", s.Output("transparency")}});
+    oracle.inputs.insert(oracle.inputs.end(), {{"shadow", s.Output("shadow")},
+                                               {"glass", s.Output("glass")},
+                                               {"transparency", s.Output("transparency")}});
   } else {
     // One texture must be the blur of every panel of the batch.
     for (int i = first; i < first + count; ++i)

@@ -2,6 +2,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -77,7 +78,8 @@ void ForEachEdit(const Scene& scene,
   edit("the background's picture", [&](Scene& s) { s.background_image = other; });
   edit("the frame's size", [](Scene& s) { s.width += s.width > 1 ? -1 : 1; });
   if (scene.target && scene.target->format == TargetFormat::ScRgb) {
-    edit("the target's white level", [](Scene& s) { Nudge(s.target->white_level, detail::kWhiteLevel); });
+    edit("the target's white level",
+         [](Scene& s) { Nudge(s.target->white_level, detail::kWhiteLevel); });
   }
   edit("light_angle", [](Scene& s) { s.light_angle += 40; });
   edit("the layers' pictures", [&](Scene& s) {
@@ -95,9 +97,10 @@ void ForEachEdit(const Scene& scene,
     for (int index = 0;; ++index) {
       Scene edited = scene;
       std::string_view name;
-      for (int count = 0; SceneElement& element : edited.elements) {
+      for (int count = 0; SceneElement & element : edited.elements) {
         const int fresh_name = -1 - count++ / kMaxGroupMembers;
-        if (auto* one = std::get_if<Element>(&element)) name = NudgeValue(one->config, index, fresh_name);
+        if (auto* one = std::get_if<Element>(&element))
+          name = NudgeValue(one->config, index, fresh_name);
       }
       if (name.empty()) return;
       visit(std::string(name), edited);

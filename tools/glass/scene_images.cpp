@@ -1,5 +1,6 @@
 #include "glass/scene_images.h"
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -13,7 +14,8 @@ namespace {
 
 bool InFrame(const PanelElement& panel, const Region& frame) {
   const auto [x, y, width, height] = panel.rect;
-  return !frame.Empty() && x < frame.right && y < frame.bottom && frame.left < double{x} + width && frame.top < double{y} + height;
+  return !frame.Empty() && x < frame.right && y < frame.bottom && frame.left < double{x} + width &&
+         frame.top < double{y} + height;
 }
 
 bool InFrame(const LayerElement& layer, const Region& frame) {
@@ -30,7 +32,9 @@ bool InFrame(const LayerElement& layer, const Region& frame) {
 
 template <class Element>
 void AddTo(Hash& hash, Element element) {
-  const auto add_rect = [&](const Rect& rect) { hash.Add({rect.x, rect.y, rect.width, rect.height}); };
+  const auto add_rect = [&](const Rect& rect) {
+    hash.Add({rect.x, rect.y, rect.width, rect.height});
+  };
   add_rect(element.rect);
   detail::ForEachParameter(element.config, [&]<class T>(const auto&, const T& value, const T&) {
     if constexpr (std::is_same_v<T, std::optional<Rect>>) {
@@ -66,7 +70,8 @@ SceneImages::SceneImages(const Scene& of, PictureIds& ids) : scene(of), pictures
       hash.Add(pictures.Of(element.image).hash);
       visible = !reference::IsEmpty(element.rect) && InFrame(element, shown);
     } else {
-      for (const PanelElement& member : reference::MembersOf(scene, static_cast<int>(elements.size()))) {
+      for (const PanelElement& member :
+           reference::MembersOf(scene, static_cast<int>(elements.size()))) {
         if (member.config.group != 0) AddTo(hash, member);
         visible |= InFrame(member, shown);
       }

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -124,7 +125,8 @@ class SceneReader {
 
   // Names are numbered from 1 as they come, for each key by itself.
   void ReadValue(const JsonValue& value, Range, int& field) {
-    const std::string name = value.Is(JsonType::Number) ? fmt::format("{}", value.Number()) : value.String();
+    const std::string name =
+        value.Is(JsonType::Number) ? fmt::format("{}", value.Number()) : value.String();
     auto& numbers = names_[std::string(value.Key())];
     field = numbers.try_emplace(name, static_cast<int>(numbers.size()) + 1).first->second;
   }
@@ -261,7 +263,8 @@ class SceneReader {
     if (const auto name = panel.Find("preset")) {
       GlassPreset preset{};
       ReadValue(*name, {}, preset);
-      config = PresetConfig(preset, static_cast<float>(rect.width / scale_), static_cast<float>(rect.height / scale_));
+      config = PresetConfig(preset, static_cast<float>(rect.width / scale_),
+                            static_cast<float>(rect.height / scale_));
     }
     if (panel.Find("spotlight")) config.spotlight.intensity = kDefaultSpotlightIntensity;
     config = ReadParameters(panel, config);
@@ -274,8 +277,8 @@ class SceneReader {
   LayerElement ReadLayer(const JsonValue& layer) {
     LayerConfig config;
     CheckKeys(layer, {"type", "rect", "image"}, detail::Parameters(config));
-    return {ReadRect(layer.Require("rect"), {0, kMaxLayerSide, true}), ReadParameters(layer, config),
-            LoadPicture(layer.Require("image"))};
+    return {ReadRect(layer.Require("rect"), {0, kMaxLayerSide, true}),
+            ReadParameters(layer, config), LoadPicture(layer.Require("image"))};
   }
 
   fs::path folder_;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -109,7 +110,8 @@ class Maker {
         config, [&]<class T>(const detail::Parameter& parameter, T& value, const T&) {
           // These would hide much of the rest, or leave the plain shaders few scenes.
           const bool rare = parameter.name == "opaque" || parameter.name == "legible_for" ||
-                            parameter.name == "highlight_width" || parameter.name == "clip" || std::is_same_v<T, int>;
+                            parameter.name == "highlight_width" || parameter.name == "clip" ||
+                            std::is_same_v<T, int>;
           if (rare || sparingly ? !dice_.OneIn(6) : dice_.OneIn(3)) return;
           const detail::Range range = parameter.range;
           const float shrink = range.is_length && !large_ ? 3 : 1;
@@ -144,7 +146,8 @@ class Maker {
   PanelElement Panel() {
     const Rect rect = AnyRect(5000);
     if (!dice_.OneIn(6)) return {rect, AnyConfig<GlassConfig>()};
-    GlassConfig preset = PresetConfig(dice_.Pick({GlassPreset::Regular, GlassPreset::Clear}), rect.width, rect.height);
+    GlassConfig preset = PresetConfig(dice_.Pick({GlassPreset::Regular, GlassPreset::Clear}),
+                                      rect.width, rect.height);
     preset.tint.a = std::round(preset.tint.a * 255) / 255;
     return {rect, AnyConfig(preset, true)};
   }
@@ -169,7 +172,8 @@ class Maker {
   }
 
   void AddTarget() {
-    HostTarget& target = scene_.target.emplace(HostTarget{static_cast<TargetFormat>(dice_.Between(0, 3))});
+    HostTarget& target =
+        scene_.target.emplace(HostTarget{static_cast<TargetFormat>(dice_.Between(0, 3))});
     if (target.format == TargetFormat::ScRgb) {
       target.white_level = Number(1, 6, {1, 2.5f, 0.5f});
       target.range = {Number(-0.2f, 0.1f, {0}), Number(1, 12, {1, 100})};

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "reference/numeric/parallel.h"
 #include "verify/hash.h"
@@ -77,7 +78,8 @@ std::vector<std::uint8_t> Encode(const Readback::Format& format, const Texture& 
     if (format.storage == Storage::Half) {
       append(texel.cast<Eigen::half>().eval());
     } else if (format.storage == Storage::Unorm10) {
-      const auto steps = (texel * Eigen::Array4f(1023, 1023, 1023, 3)).round().cast<std::uint32_t>().eval();
+      const auto steps =
+          (texel * Eigen::Array4f(1023, 1023, 1023, 3)).round().cast<std::uint32_t>().eval();
       append(steps[0] | steps[1] << 10 | steps[2] << 20 | steps[3] << 30);
     } else {
       append(reference::ToRgba8(texel));

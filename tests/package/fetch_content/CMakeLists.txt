@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(Consumer LANGUAGES CXX)
+project(Consumer LANGUAGES C CXX)
 
 include(FetchContent)
 FetchContent_Declare(glassproof GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
@@ -7,3 +7,4 @@ FetchContent_MakeAvailable(glassproof)
 
 add_executable(consumer ../main.cpp)
 target_link_libraries(consumer PRIVATE LiquidGlass::LiquidGlass)
+include(../more.cmake)

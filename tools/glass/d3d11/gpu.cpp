@@ -1,6 +1,7 @@
 #include "glass/d3d11/gpu.h"
 
 #include <fmt/format.h>
+#include <cstdint>
 #include <memory>
 #include <set>
 #include <string>
@@ -14,7 +15,8 @@
 namespace glassproof {
 
 DXGI_FORMAT TargetFormatOf(const Scene& scene) {
-  constexpr DXGI_FORMAT kFormats[] = {detail::kRgba8, DXGI_FORMAT_R8G8B8A8_UNORM_SRGB, detail::kRgb10A2, detail::kHalf4};
+  constexpr DXGI_FORMAT kFormats[] = {detail::kRgba8, DXGI_FORMAT_R8G8B8A8_UNORM_SRGB,
+                                      detail::kRgb10A2, detail::kHalf4};
   return kFormats[static_cast<int>(scene.target.value_or(HostTarget{}).format)];
 }
 
@@ -63,12 +65,14 @@ detail::Picture Gpu::PictureOf(const std::shared_ptr<const Image8>& image) {
 }
 
 Surface Gpu::CreateTarget(const Scene& scene, DXGI_FORMAT format) const {
-  return Surface::Create(Device(), "target", scene.width, scene.height, format == DXGI_FORMAT_UNKNOWN ? TargetFormatOf(scene) : format);
+  return Surface::Create(Device(), "target", scene.width, scene.height,
+                         format == DXGI_FORMAT_UNKNOWN ? TargetFormatOf(scene) : format);
 }
 
 void Gpu::Fill(const Surface& surface, const Texture& texels) const {
   const std::vector<std::uint8_t> bytes = Encode(FormatOf(surface.format), texels);
-  Context()->UpdateSubresource(surface.texture.Get(), 0, nullptr, bytes.data(), static_cast<UINT>(bytes.size() / surface.height), 0);
+  Context()->UpdateSubresource(surface.texture.Get(), 0, nullptr, bytes.data(),
+                               static_cast<UINT>(bytes.size() / surface.height), 0);
 }
 
 detail::Frame Gpu::FrameOf(const Scene& scene, Path path, const Surface& target) {

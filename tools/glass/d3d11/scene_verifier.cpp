@@ -1,5 +1,4 @@
 #include "glass/d3d11/scene_verifier.h"
-#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -44,7 +43,8 @@ struct Setup {
 
 // For a scene that names a host's target.
 std::vector<Setup> HostSetupsFor(Path path, DXGI_FORMAT format) {
-  std::vector<Setup> setups{{"cold", Backdrop::Texture, format}, {"in place, no UAV", Backdrop::InPlace, format, false}};
+  std::vector<Setup> setups{{"cold", Backdrop::Texture, format},
+                            {"in place, no UAV", Backdrop::InPlace, format, false}};
   if (path == Path::Compute) setups.push_back({"in place", Backdrop::InPlace, format, true, true});
   if (format == DXGI_FORMAT_R8G8B8A8_UNORM_SRGB) {
     setups.push_back({"in place, BGRA8", Backdrop::InPlace, DXGI_FORMAT_B8G8R8A8_UNORM_SRGB});
@@ -60,7 +60,8 @@ std::vector<Setup> SetupsFor(Path path, const Scene& scene) {
   const Setup bgra{"in place, BGRA8", Backdrop::InPlace, kBgra8, false};
   if (path == Path::Direct) return {cold, bgra};
   if (path == Path::Compute) {
-    return {cold, warm, {"host backdrop", Backdrop::Texture}, {"in place", Backdrop::InPlace}, bgra};
+    return {
+        cold, warm, {"host backdrop", Backdrop::Texture}, {"in place", Backdrop::InPlace}, bgra};
   }
   return {cold,
           warm,
@@ -145,7 +146,8 @@ struct SceneVerifier::PathRun {
 
     textures.backdrop =
         setup.backdrop == Backdrop::InPlace ? textures.target : gpu.CreateTarget(original);
-    gpu.Fill(textures.backdrop, background ? background->Decode() : reference::HostBackdrop(original));
+    gpu.Fill(textures.backdrop,
+             background ? background->Decode() : reference::HostBackdrop(original));
     if (!background) background = gpu.Read(textures.backdrop);
     return textures;
   }

@@ -90,7 +90,10 @@ std::vector<detail::ShaderVariant> VariantsOf(std::string_view file) {
     variants.push_back(
         {file, rest.starts_with(".cs") ? ShaderKind::Compute : ShaderKind::Pixel,
          rest.substr(3).starts_with(".r") ? std::stoi(std::string(rest.substr(5))) : 0,
-         has(".unorm."), has(".group.") ? Features::Group : has(".extended.") ? Features::Extended : Features::Plain});
+         has(".unorm."),
+         has(".group.")      ? Features::Group
+         : has(".extended.") ? Features::Extended
+                             : Features::Plain});
   }
   return variants;
 }

@@ -5,6 +5,7 @@
 #include "gpu/passes/background.h"
 #include "gpu/passes/blur.h"
 #include "gpu/passes/field.h"
+#include "gpu/passes/handover.h"
 
 namespace glassproof {
 namespace {
@@ -96,6 +97,8 @@ const std::vector<HostFault>& HostFaults() {
       Rebind("a layer takes the last layer's mask", "composite", "mask", "mask"),
       Rebind("a layer's shadow is its mask", "composite", "shadow", "mask"),
       Rebind("an element is laid over the background alone", "composite", "below", "background"),
+      Rebind("text is chosen for the unblurred background", "vote", "blurred", "background"),
+      Rebind("untouched pixels are packed as they were unpacked", "pack", "original", "unpacked"),
 
       OmitFromKey<FieldKey>("a field's key lacks the shape", [](auto& key) { key.shape = 0; }),
       OmitFromKey<FieldKey>("a field's key lacks the offset in a pixel", [](auto& key) { key.on_grid.x = 0; }),
@@ -116,6 +119,7 @@ const std::vector<HostFault>& HostFaults() {
       Reshape("the coarse grid lacks its first row", "coarse_v", {0, 1, 0, 0}),
       Reshape("an element's footprint cuts its shadow", "composite", {0, 0, 0, -2}, OnTunedPath),
       Reshape("the copy of an in-place target lacks a column", "copy", {0, 0, -1, 0}, FromTarget),
+      Reshape("the packed region lacks its last row", "pack", {0, 0, 0, -1}),
 
       Miscompute<BackgroundConstants>("the background is half a texel off", "background", [](auto& c) { c.origin.x += 0.5f; }),
       Miscompute<MaskConstants>("the mask is 1/16 px off", "mask", [](auto& c) { c.corner.y += 0.0625f; }),
@@ -124,12 +128,15 @@ const std::vector<HostFault>& HostFaults() {
       Miscompute<ConvolveConstants>("the tent starts a tap late", "reduce_h", [](auto& c) { ++c.first_tap; }),
       Miscompute<PanelConstants>("a panel's light is mirrored", "composite", [](auto& c) { c.light.y = -c.light.y; }),
       Miscompute<LayerConstants>("a layer's shadow is 1/4 px off", "composite", [](auto& c) { c.shadow_origin.x += 0.25f; }),
+      Miscompute<PanelConstants>("a group's shadows are never one", "composite", [](auto& c) { c.cohesion = 0; }),
+      Miscompute<TransferConstants>("the white level is left out", "unpack", [](auto& c) { c.white_level = c.white_level > 0; }),
 
       Skip("the flood's first round is skipped", "flood", [](auto& site) { return site.label.round == 0; }),
       Skip("smooth_v is skipped", "smooth_v"),
       Skip("the second element is skipped", "composite", [](auto& site) { return site.label.element == 1; }),
       Skip("an in-place target is not copied", "copy", FromTarget),
       Skip("nothing is copied into a BGRA8 target", "copy", ToBgra),
+      Skip("a blur's second island is skipped", "blur_v", [](auto& site) { return site.call.continues; }),
       Skip("blur_v runs only under an inspector", "blur_v", [](auto& site) { return !site.inspected; }),
   };
   return faults;

@@ -85,7 +85,9 @@ void TestDevice::Poison(const Surface& surface) {
   // A blur of float16 may fetch beyond its reach with a weight of zero, which NaN would outlast.
   constexpr float kGlare[] = {-9000, 20000, -3000, 7000};
   const Storage storage = FormatOf(surface.format).storage;
-  context_->ClearRenderTargetView(surface.rtv.Get(), storage == Storage::Float ? kNans : storage == Storage::Half ? kGlare : kGreen);
+  context_->ClearRenderTargetView(surface.rtv.Get(), storage == Storage::Float  ? kNans
+                                                     : storage == Storage::Half ? kGlare
+                                                                                : kGreen);
 }
 
 SharedReadback TestDevice::Read(const Surface& surface) {

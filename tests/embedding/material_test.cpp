@@ -1,0 +1,272 @@
+// Presets, groups, clips and legibility, through the C++ and the C interface.
+#include <functional>
+#include <limits>
+#include <memory>
+
+#include "LiquidGlassC.h"
+#include "gpu/passes/text_probes.h"
+#include "reference/types/limits.h"
+#include "tests/embedding/patch.h"
+#include "tests/embedding/support.h"
+
+namespace glassproof::embedding {
+namespace {
+
+class Materials : public HostTest {
+ protected:
+  void TearDown() override { glass.ReduceTransparency(false); }
+
+  Image8 Draw(const std::function<void()>& elements, const Image8& backdrop = Pattern()) {
+    const HostTexture target(device.Get(), backdrop);
+    glass.BeginFrame({.target = target.rtv.Get()});
+    elements();
+    return Finish(glass);
+  }
+  Image8 Draw() {
+    return Draw([] { RenderPanel(glass); });
+  }
+  Image8 Draw(const GlassConfig& config) {
+    return Draw(
+        [&] { glass.RenderGlass(kPanel.x, kPanel.y, kPanel.width, kPanel.height, config); });
+  }
+};
+
+TEST_F(Materials, APresetGivesWayToTheSettersThatFollowIt) {
+  GlassConfig expected = PresetConfig(GlassPreset::Regular, kPanel.width, kPanel.height);
+  glass.Blur(20).Opacity(0.5f).Preset(GlassPreset::Regular).Highlight(0).Radius(7);
+  expected.opacity = 0.5f;
+  expected.highlight = 0;
+  expected.radius = 7.0f;
+  EXPECT_TRUE(Conforms(PanelOver(Pattern(), expected), Draw()));
+  glass.Config({});
+  EXPECT_TRUE(Conforms(PanelOver(Pattern()), Draw()));
+}
+
+TEST_F(Materials, EachNewSetterReachesTheFrameAtAnyScale) {
+  glass.Scale(2).Blur(1).Radius(5).Highlight(1).RefractionAmount(4).RefractionHeight(3).Shadow(
+      0, 1, 2, 0.5f);
+  glass.Corners(CornerStyle::Continuous)
+      .HighlightWidth(1)
+      .LegibleFor({1, 1, 1})
+      .Group(3, 8)
+      .Clip(Rect{0, 5, 40, 99});
+  const GlassConfig scaled{.blur = 2,
+                           .radius = 10.0f,
+                           .refraction_amount = 8,
+                           .refraction_height = 6,
+                           .shadow = {{0, 2}, 4, 0.5f},
+                           .highlight = 1,
+                           .corners = CornerStyle::Continuous,
+                           .highlight_width = 2,
+                           .legible_for = {1, 1, 1},
+                           .clip = Rect{0, 10, 80, 198},
+                           .group = 3,
+                           .merge = 16};
+  Scene scene = PanelOver(Pattern(), scaled, {4, 4, 40, 50});
+  scene.elements.emplace_back(PanelElement{{50, 20, 40, 40}, scaled});
+  EXPECT_TRUE(Conforms(scene, Draw([] {
+                         glass.RenderGlass(2, 2, 20, 25);
+                         glass.RenderGlass(25, 10, 20, 20);
+                       })));
+}
+
+TEST_F(Materials, AClipMayBeOpenOrEmpty) {
+  constexpr float kFar = std::numeric_limits<float>::infinity();
+  EXPECT_TRUE(Draw({.clip = Rect{-kFar, 30, kFar, kFar}}) ==
+              Draw({.clip = Rect{0, 30, kWidth, kHeight}}));
+  EXPECT_TRUE(Draw({.clip = Rect{20, 20, 40, 0}}) == Pattern());
+  EXPECT_TRUE(Draw({.clip = Rect{60, 20, -40, 40}}) == Pattern());
+}
+
+TEST_F(Materials, AGroupsSeventeenthPanelIsReportedAndStillDrawn) {
+  const HostTexture target(device.Get(), Pattern());
+  glass.Group(1).BeginFrame({.target = target.rtv.Get()});
+  for (int i = 0; i < kMaxGroupMembers; ++i) glass.RenderGlass(-900, -900, 10, 10);
+  RenderPanel(glass);
+  EXPECT_FALSE(glass.EndFrame());
+  EXPECT_TRUE(Blames(glass, "at most 16 panels"));
+  EXPECT_TRUE(Conforms(PanelOver(Pattern()), target.Read()));
+}
+
+TEST_F(Materials, ReducedTransparencyHidesTheBackdropBehindPanelsAndLayers) {
+  const Shape square = ShapeOf(glass, Image8(2, 2, {200, 30, 30, 255}));
+  const auto both = [&] {
+    glass.RenderGlass(2, 2, 40, 60);
+    glass.RenderLayer(square, {50, 2, 40, 60});
+  };
+  for (const bool reduced : {true, false}) {
+    glass.ReduceTransparency(reduced);
+    const Image8 a = Draw(both), b = Draw(both, Image8(kWidth, kHeight, {0, 0, 0, 255}));
+    EXPECT_EQ(a(20, 30) == b(20, 30), reduced);
+    EXPECT_EQ(a(70, 30) == b(70, 30), reduced);
+  }
+}
+
+// White where `x + shift` lies in the first `white` of each 20 columns.
+Image8 Stripes(int white, int shift = 0) {
+  return Image8::Of(Region::OfSize(kWidth, kHeight), [=](int x, int) {
+    return (x + shift) % 20 < white ? Rgba8{255, 255, 255, 255} : Rgba8{0, 0, 0, 255};
+  });
+}
+
+TEST_F(Materials, TheTextToneFollowsTheBackdropWithoutFlicker) {
+  glass.Blur(0).TextProbe(5).LegibleFor({1, 1, 1});  // which must not sway the vote
+  const auto tone_over = [&](const Image8& backdrop) {
+    Draw([] { RenderPanel(glass); }, backdrop);
+    return glass.TextToneOf(5);
+  };
+  EXPECT_EQ(glass.TextToneOf(5), TextTone::Unknown);
+  EXPECT_EQ(tone_over(Stripes(16)), TextTone::Dark);
+  for (int frame = 0; frame < 20; ++frame) ASSERT_EQ(tone_over(Stripes(10, frame)), TextTone::Dark);
+  for (int frame = 0; frame < 20; ++frame)
+    ASSERT_EQ(tone_over(Stripes(frame % 5 == 4 ? 20 : 0)), TextTone::Dark);
+  // The mean luminance here is 0.3, which would call for dark text.
+  for (int frame = 0; frame < 7; ++frame) ASSERT_EQ(tone_over(Stripes(6)), TextTone::Dark);
+  EXPECT_EQ(tone_over(Stripes(6)), TextTone::Light);
+  EXPECT_EQ(glass.TextToneOf(6), TextTone::Unknown);
+}
+
+using MapMethod = HRESULT STDMETHODCALLTYPE(void*, void*, UINT, D3D11_MAP, UINT, void*);
+MapMethod* real_map;
+int waiting_reads;
+
+// As a GPU that is far behind would answer.
+HRESULT STDMETHODCALLTYPE MapOfABusyGpu(void* self, void* resource, UINT part, D3D11_MAP type,
+                                        UINT flags, void* mapped) {
+  if (type == D3D11_MAP_READ && flags == D3D11_MAP_FLAG_DO_NOT_WAIT)
+    return DXGI_ERROR_WAS_STILL_DRAWING;
+  waiting_reads += type == D3D11_MAP_READ;
+  return real_map(self, resource, part, type, flags, mapped);
+}
+
+TEST_F(Materials, TheTextToneNeverWaitsForTheGpu) {
+  const HostTexture target(device.Get(), Stripes(0));
+  {
+    const Patch<MapMethod> busy(MethodSlot(context.Get(), 14), MapOfABusyGpu, real_map);
+    for (int frame = 0; frame < 10; ++frame) {
+      glass.TextProbe(9).BeginFrame({.target = target.rtv.Get()});
+      RenderPanel(glass);
+      ASSERT_TRUE(glass.EndFrame());
+      ASSERT_EQ(glass.TextToneOf(9), TextTone::Unknown);
+    }
+  }
+  EXPECT_EQ(waiting_reads, 0);
+  target.Read();
+  EXPECT_EQ(glass.TextToneOf(9), TextTone::Light);
+}
+
+TEST_F(Materials, EachFieldOfTheCInterfaceReachesTheFrame) {
+  const Image8 ring = Ring();
+  const Image8 expected = Draw([&] {
+    const GlassConfig panel{3,
+                            {4, 9, 14, 19},
+                            1.2f,
+                            -8,
+                            11,
+                            0.5f,
+                            false,
+                            0.8f,
+                            {0.1f, 0.5f, 0.9f, 0.25f},
+                            {{2, -4}, 6, 0.6f},
+                            BlurKernel::Full,
+                            true,
+                            0.9f,
+                            0.7f,
+                            {{40, 30}, 20, 0.4f},
+                            CornerStyle::Continuous,
+                            2.5f,
+                            {0, 0, 0.1f, 1},
+                            false,
+                            Rect{7, 8, 70, 60},
+                            2,
+                            13};
+    glass.Scale(1.25f).LightAngle(100).UsePath(Path::Direct).RenderGlass(4, 5, 30, 40, panel);
+    glass.RenderGlass(40, 9, 30, 40, panel);
+    glass.RenderLayer(ShapeOf(glass, ring), {20, 10, 48, 44},
+                      {2,
+                       7,
+                       9,
+                       0.8f,
+                       0.3f,
+                       0.95f,
+                       {{1, 0, 0, 0.5f}, {0, 0, 1, 0.2f}, 30},
+                       {ShadowKind::LayerColor, {1, 3}, 2, 0.7f},
+                       1.7f,
+                       0.6f,
+                       Rect{25, 0, 40, 50}});
+  });
+
+  const HostTexture target(device.Get(), Pattern());
+  const std::unique_ptr<lg_renderer, void (*)(lg_renderer*)> owner(lg_create(), lg_destroy);
+  lg_renderer* c = owner.get();
+  ASSERT_TRUE(lg_init_host(c, device.Get(), context.Get()));
+  const lg_settings settings{sizeof settings, 1.25f, 100, LG_PATH_DIRECT};
+  const lg_host_frame frame{.size = sizeof frame, .target = target.rtv.Get()};
+  lg_panel panel{sizeof panel,
+                 {4, 5, 30, 40},
+                 4,
+                 9,
+                 14,
+                 19,
+                 3,
+                 1.2f,
+                 0.8f,
+                 0.9f,
+                 -8,
+                 11,
+                 0.5f,
+                 0.7f,
+                 2.5f,
+                 13,
+                 2,
+                 -4,
+                 6,
+                 0.6f,
+                 40,
+                 30,
+                 20,
+                 0.4f,
+                 {0.1f, 0.5f, 0.9f, 0.25f},
+                 {0, 0, 0.1f, 1},
+                 1,
+                 1,
+                 0,
+                 1,
+                 0,
+                 2,
+                 0,
+                 1,
+                 {7, 8, 70, 60}};
+  const lg_layer layer{sizeof layer,
+                       {20, 10, 48, 44},
+                       2,
+                       1.7f,
+                       0.8f,
+                       0.95f,
+                       7,
+                       9,
+                       0.6f,
+                       0.3f,
+                       {1, 0, 0, 0.5f},
+                       {0, 0, 1, 0.2f},
+                       30,
+                       LG_SHADOW_LAYER_COLOR,
+                       1,
+                       3,
+                       2,
+                       0.7f,
+                       1,
+                       {25, 0, 40, 50}};
+  lg_shape* shape = lg_create_shape(c, ring.Pixels().data(), ring.Width(), ring.Height(), 0);
+  ASSERT_TRUE(lg_configure(c, &settings) && lg_begin_frame(c, &frame));
+  lg_draw_panel(c, &panel);
+  panel.rect = {40, 9, 30, 40};
+  lg_draw_panel(c, &panel);
+  lg_draw_layer(c, shape, &layer);
+  lg_destroy_shape(shape);
+  ASSERT_TRUE(lg_end_frame(c)) << lg_error(c);
+  EXPECT_TRUE(target.Read() == expected);
+}
+
+}  // namespace
+}  // namespace glassproof::embedding
