@@ -11,6 +11,7 @@
 #include "bench/benchmarks.h"
 #include "io/text.h"
 #include "reference/types/limits.h"
+#include "reference/types/presets.h"
 
 namespace glassproof {
 namespace {

@@ -16,7 +16,7 @@ struct Edge {
 };
 
 float Penumbra(Panel panel, float sd) {
-  return Fade(-panel.shadow_softness, panel.shadow_softness, sd);
+  return panel.shadow_opacity * Fade(-panel.shadow_softness, panel.shadow_softness, sd);
 }
 
 #ifdef GROUP
@@ -40,7 +40,7 @@ float ShadowAt(Panel panel, PanelExtras extras, int2 pixel) {
 #endif
 
 float4 Shadow(Panel panel, PanelExtras extras, int2 pixel) {
-  return float4(0, 0, 0, panel.shadow_opacity * ShadowAt(panel, extras, pixel));
+  return float4(0, 0, 0, ShadowAt(panel, extras, pixel));
 }
 
 float CircleMap(float t) { return 1 - sqrt(1 - t * t); }

@@ -110,43 +110,39 @@ std::size_t Surface::Bytes() const {
 }
 
 SharedSurface SurfacePool::Acquire(int width, int height, DXGI_FORMAT format) {
+  const Region bounds = Region::OfSize(width, height);
+  Entry* found = nullptr;
   for (Entry& entry : entries_) {
-    const Surface& surface = *entry.surface;
-    if (entry.Idle() && surface.width == width && surface.height == height &&
-        surface.format == format) {
-      entry.idle_frames = 0;
-      return entry.surface;
-    }
+    const bool fits = entry.Idle() && entry.bounds == bounds && entry.format == format;
+    if (fits && !(found && found->surface)) found = &entry;
   }
-  // Many passes may write one texture, so its name is none of theirs. Event markers tell them
-  // apart.
-  const std::string name = "pooled texture " + std::to_string(++created_);
-  entries_.push_back(
-      {std::make_shared<Surface>(Surface::Create(device_, name, width, height, format))});
-  return entries_.back().surface;
+  if (!found || !found->surface) {
+    // Many passes may write one texture, so its name is none of theirs. Event markers tell them
+    // apart.
+    const std::string name = "pooled texture " + std::to_string(++created_);
+    auto surface = std::make_shared<Surface>(Surface::Create(device_, name, width, height, format));
+    if (!found) return entries_.emplace_back(Entry{bounds, format, std::move(surface)}).surface;
+    found->surface = std::move(surface);
+    found->missed = true;
+  }
+  found->idle_frames = 0;
+  return found->surface;
 }
 
+// A window being resized asks for new sizes in each frame, so a surface goes soon. But a program
+// that draws each of its windows in a frame of its own comes back for it later, and then it stays.
 void SurfacePool::EndFrame() {
-  // A window being resized asks for new sizes in each frame, so most must go soon. But a program
-  // that draws each of its windows in a frame of its own comes back for some much later.
-  constexpr int kPatience = 2, kLongPatience = 64;
-  std::size_t spare_bytes = std::size_t{64} << 20;
-  for (Entry& entry : std::views::reverse(entries_)) {
+  constexpr int kPatience = 2, kLongPatience = 32;
+  for (Entry& entry : entries_) {
     entry.idle_frames = entry.Idle() ? entry.idle_frames + 1 : 0;
-    if (entry.idle_frames <= kPatience) continue;
-    const std::size_t bytes = entry.surface->Bytes();
-    if (entry.idle_frames > kLongPatience || bytes > spare_bytes) {
-      entry.surface.reset();
-    } else {
-      spare_bytes -= bytes;
-    }
+    if (entry.idle_frames > kPatience && !entry.missed) entry.surface.reset();
   }
-  std::erase_if(entries_, [](const Entry& entry) { return !entry.surface; });
+  std::erase_if(entries_, [](const Entry& entry) { return entry.idle_frames > kLongPatience; });
 }
 
 std::size_t SurfacePool::Bytes() const {
   std::size_t bytes = 0;
-  for (const Entry& entry : entries_) bytes += entry.surface->Bytes();
+  for (const Entry& entry : entries_) bytes += entry.surface ? entry.surface->Bytes() : 0;
   return bytes;
 }
 

@@ -69,9 +69,12 @@ class SurfacePool {
 
  private:
   struct Entry {
-    bool Idle() const { return surface.use_count() == 1; }
-    SharedSurface surface;
+    bool Idle() const { return surface.use_count() <= 1; }
+    Region bounds;
+    DXGI_FORMAT format;
+    SharedSurface surface;  // null for a while after it is released, to notice if it is missed
     int idle_frames = 0;
+    bool missed = false;
   };
 
   ID3D11Device* device_;

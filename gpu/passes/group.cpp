@@ -27,6 +27,8 @@ struct Member {
 
   double Middle(int axis) const { return (low[axis] + high[axis]) / 2; }
   double ShorterSide() const { return (std::min)(high[0] - low[0], high[1] - low[1]); }
+  // How far in from either end its sides are surely straight.
+  double Inset(int axis) const { return (std::min)(kLongestCorner * (std::ranges::max)(radii), Middle(axis) - low[axis]); }
   // The corner at the low or the high end of each axis.
   double Radius(std::array<bool, 2> at_low) const {
     return radii[at_low[1] ? (at_low[0] ? 0 : 1) : (at_low[0] ? 3 : 2)];
@@ -49,7 +51,7 @@ double Gap(const Member& a, const Member& b) {
   return (x > 0 && y > 0 ? std::hypot(x, y) : (std::max)(x, y)) - radii;
 }
 
-// The box that runs along `axis` from a's centre to b's, and is as wide as their neck. `shrink` is
+// The box that runs along `axis` through both, short of their far corners, and is as wide as their neck. `shrink` is
 // 1 as the neck forms and falls to 0 as the gap closes, so the box grows out of nothing.
 std::array<float, 4> BridgeAlong(int axis, const Member& a, const Member& b, double k,
                                  double shrink, double merge) {
@@ -68,9 +70,11 @@ std::array<float, 4> BridgeAlong(int axis, const Member& a, const Member& b, dou
   const double half = (to - from) / 2;
 
   std::array<float, 4> bridge;
-  bridge[axis] = static_cast<float>((a.Middle(axis) + b.Middle(axis)) / 2);
+  const double first = (std::min)(a.low[axis] + a.Inset(axis), b.low[axis] + b.Inset(axis));
+  const double last = (std::max)(a.high[axis] - a.Inset(axis), b.high[axis] - b.Inset(axis));
+  bridge[axis] = static_cast<float>((first + last) / 2);
   bridge[cross] = static_cast<float>((from + to) / 2);
-  bridge[2 + axis] = static_cast<float>(std::abs(a.Middle(axis) - b.Middle(axis)) / 2);
+  bridge[2 + axis] = static_cast<float>((last - first) / 2);
   bridge[2 + cross] = static_cast<float>(half - shrink * ((std::max)(half, 0.0) + merge));
   return bridge;
 }

@@ -17,7 +17,7 @@ class Islands {
   Islands(const Region& one) { Add(one); }  // NOLINT(*-explicit-*)
 
   void Add(Region region) {
-    constexpr std::size_t kPixelsInAPass = std::size_t{384} * 384;
+    constexpr std::size_t kPixelsInAPass = std::size_t{256} * 256;
     if (region.Empty()) return;
     for (std::size_t i = 0; i < count_;) {
       const Region both = regions_[i] | region;

@@ -42,12 +42,11 @@ BoxRecord BoxOf(const Panel& panel) {
                 RadiiOf(panel)};
   if (config.corners == CornerStyle::Round) return box;
 
-  // A superellipse of exponent 4 looks as round as a circle when it is 1.84 times as long. With
-  // less room, the exponent is the one that still takes it through the middle of the circle's arc.
+  // Whatever room a corner has, its exponent takes it through the middle of the circle's arc.
   const double room = (std::min)(box.half_size.x, box.half_size.y);
   for (int i = 0; i < 4; ++i) {
     const double circle = box.radii[i];
-    const double stretch = 1.84 * circle <= room ? 1.84 : room / circle;
+    const double stretch = kLongestCorner * circle <= room ? kLongestCorner : room / circle;
     box.radii[i] = static_cast<float>(circle * stretch);
     box.exponents[i] =
         static_cast<float>(std::log(0.5) / std::log1p((1 / std::numbers::sqrt2 - 1) / stretch));

@@ -8,6 +8,9 @@
 
 namespace LiquidGlass::detail {
 
+// A superellipse of exponent 4 looks as round as a circle when it is this many times as long.
+inline constexpr double kLongestCorner = 1.84;
+
 // `Box` in shaders/sdf.hlsli. Its radii are already limited to the smaller half size.
 struct BoxRecord {
   Point centre, half_size;

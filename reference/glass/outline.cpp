@@ -18,7 +18,7 @@ Edge<Real> Either(const Real& test, const Edge<Real>& yes, const Edge<Real>& no)
           IfNegative(test, yes.spread, no.spread)};
 }
 
-// The box that runs along `axis` from a's centre to b's, and is as wide as their neck. `shrink` is
+// The box that runs along `axis` through both, short of their far corners, and is as wide as their neck. `shrink` is
 // 1 as the neck forms and falls to 0 as the gap closes, so the box grows out of nothing.
 template <class Real>
 Box<Real> Bridge(const Box<double>& a, const Box<double>& b, int axis, double k, double shrink,
@@ -38,7 +38,14 @@ Box<Real> Bridge(const Box<double>& a, const Box<double>& b, int axis, double k,
     return Min(side * a.centre[cross] + a.half[cross], side * b.centre[cross] + b.half[cross]) -
            notch;
   };
-  Vec2<double> centre = (a.centre + b.centre) / 2, half = apart.abs() / 2;
+  const auto straight = [&](const Box<double>& box) {
+    return Max(box.half[axis] - kContinuousStretch * std::ranges::max(box.radii), 0);
+  };
+  const double from = Min(a.centre[axis] - straight(a), b.centre[axis] - straight(b));
+  const double to = Max(a.centre[axis] + straight(a), b.centre[axis] + straight(b));
+  Vec2<double> centre, half;
+  centre[axis] = (from + to) / 2;
+  half[axis] = (to - from) / 2;
   centre[cross] = (end(1) - end(-1)) / 2;
   half[cross] = (end(1) + end(-1)) / 2;
   half[cross] -= shrink * (Max(half[cross], 0) + merge);
@@ -193,7 +200,7 @@ template <class Real>
 Real Outline<Real>::Shadow(const Vec2<Real>& p) const {
   const double softness = Max(material_.shadow.softness, kHairline);
   const auto shadow = [&](const Real& distance) {
-    return Fade<Real>(-softness, softness, distance);
+    return Real(material_.shadow.opacity) * Fade<Real>(-softness, softness, distance);
   };
   if (material_.group == 0) return shadow(lone_shadow_.DistanceTo(p));
 

@@ -29,7 +29,7 @@ class Outline {
   // Where neither the lens nor the rim light reaches, it has no directions unless `everywhere`.
   Edge<Real> EdgeAt(const Vec2<Real>& p, bool everywhere = false) const;
 
-  // The shadow's alpha at opacity 1.
+  // The shadow's alpha.
   Real Shadow(const Vec2<Real>& p) const;
 
  private:

@@ -36,7 +36,7 @@ Panel<Real>::Panel(const GlassConfig& material, std::span<const PanelElement> me
 
 template <class Real>
 Vec4<Real> Panel<Real>::Shadow(const Vec2<Real>& p) const {
-  return {0, 0, 0, Real(config_.shadow.opacity) * outline_.Shadow(p)};
+  return {0, 0, 0, outline_.Shadow(p)};
 }
 
 template <class Real>

@@ -13,6 +13,9 @@ inline bool IsEmpty(const Rect& rect) { return rect.width < kHairline || rect.he
 
 inline double ZeroIfHairline(double length) { return length < kHairline ? 0 : length; }
 
+// How much longer than a round corner a continuous one is, where it has room.
+inline constexpr double kContinuousStretch = 1.84;
+
 // One number for each corner, clockwise from the top left.
 using Corners = std::array<double, 4>;
 
@@ -50,7 +53,7 @@ struct Box {
     // The superellipse meets the diagonal where the circle would. Its exponent is about 4, and
     // falls to the circle's 2 as the sides leave it no room to be longer.
     for (int i = 0; i < 4; ++i) {
-      const double stretch = radii[i] > 0 ? Min(1.84, limit / radii[i]) : 1.84;
+      const double stretch = Min(kContinuousStretch, radii[i] > 0 ? limit / radii[i] : kUnbounded);
       radii[i] *= stretch;
       exponents[i] = -1 / std::log2(1 - (1 - std::sqrt(0.5)) / stretch);
     }

@@ -101,9 +101,24 @@ TEST_P(Caches, GlassMovesOverASteadyBackdropWithoutBlurringOrAllocating) {
   EXPECT_EQ(Pool().Created(), created);
 }
 
+// As each window of Dear ImGui is.
+TEST_P(Caches, PanelsThatTakeTurnsInFramesOfTheirOwnSoonAllocateNothing) {
+  Start("full-kernel-21");
+  std::size_t created = 0;
+  for (int round = 0; round < 4; ++round) {
+    created = Pool().Created();
+    for (const float sigma : {2.0f, 9.0f, 17.0f, 33.0f, 65.0f}) {
+      FirstPanel().config.blur = sigma;
+      gpu().Pipeline().ForgetResults();
+      Draw();
+    }
+  }
+  EXPECT_EQ(Pool().Created(), created);
+}
+
 TEST_P(Caches, PanelsOfOneSigmaShareOneBlurAndThreeTextures) {
   Start("panels-many");
-  for (int i = 0; i < 5; ++i) {
+  for (int i = 0; i < 34; ++i) {  // until the pool has let go of what other tests used
     gpu().Pipeline().ForgetResults();
     Draw();
   }

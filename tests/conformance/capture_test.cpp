@@ -64,7 +64,7 @@ TEST_F(Capture, EveryPassIsWithinAnEventOfItsName) {
   gpu().Pipeline().ForgetResults();
   events.clear();
   gpu().Render(Fixture("size-220"), Path::Direct);
-  EXPECT_EQ(events, L"<background><blur_h><blur_v><shadow><glass><composite>");
+  EXPECT_EQ(events, L"<background><blur_h><blur_v><shadow><glass><transparency><composite>");
 }
 
 }  // namespace

@@ -79,7 +79,7 @@ TEST_F(Shapes, RefuseBadInputByName) {
       refused(glass.CreateShape(pixels, 48, 48, static_cast<std::size_t>(-192)), "negative"));
   EXPECT_TRUE(refused(glass.CreateShape(nullptr), "texture is null"));
   const HostTexture hdr(device.Get(), TextureDesc(DXGI_FORMAT_R16G16B16A16_FLOAT));
-  EXPECT_TRUE(refused(glass.CreateShape(hdr.texture.Get()), "HDR"));
+  EXPECT_TRUE(refused(glass.CreateShape(hdr.texture.Get()), "must be R8G8B8A8"));
 
   const HostTexture target(device.Get(), Pattern());
   glass.BeginFrame({.target = target.rtv.Get()});

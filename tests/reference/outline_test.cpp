@@ -36,12 +36,12 @@ Texture Drawing(const Members& members) {
 TEST(ContinuousCorners, GiveTheTrueDistanceAllTheWayRound) {
   for (const float radius : {12.0f, 25.0f, 36.0f, 47.0f}) {
     const Box<double> box({-60, -50, 120, 100}, radius, CornerStyle::Continuous);
-    const double r = box.radii[0], power = 2 / box.exponents[0];
+    const double r = box.radii[0], n = box.exponents[0];
     std::vector<Vec> outline;
     for (int i = 0; i <= 600; ++i) {
       const double angle = i * std::numbers::pi / 1200;
-      outline.emplace_back(box.half - r +
-                           r * Vec(std::cos(angle), std::sin(angle)).abs().pow(power));
+      const Vec ray = Vec(std::cos(angle), std::sin(angle)).abs();
+      outline.emplace_back(box.half - r + r * ray / std::pow(ray.pow(n).sum(), 1 / n));
     }
     Region{0, 0, 62, 52}.ForEach([&](int x, int y) {
       const Vec c(x, y);
@@ -108,7 +108,7 @@ TEST(Group, OfTwoHalvesHasTheDepthOfTheWhole) {
   for (const float merge : {0.0f, 20.0f}) {
     const Outline halves =
         OutlineOf({Member({0, 0, 50, 60}, 0, merge), Member({50, 0, 50, 60}, 0, merge)});
-    Region{40, 0, 60, 26}.ForEach([&](int x, int y) {
+    Region{30, 0, 70, 26}.ForEach([&](int x, int y) {
       const Edge<double> edge = halves.EdgeAt(PixelCentre<double>(x, y));
       EXPECT_NEAR(edge.distance, -y - 0.5, 1e-6);
       if (std::abs(x - 50) + y < 9) {

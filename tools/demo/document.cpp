@@ -12,6 +12,7 @@
 #include "gpu/sanitize.h"
 #include "io/image_file.h"
 #include "reference/types/limits.h"
+#include "reference/types/presets.h"
 
 namespace glassproof::demo {
 namespace {

@@ -41,6 +41,8 @@ prepare_wine() (
 
 # build PRESET [TARGET...]: brings $builds/PRESET up to date.
 build() {
+  # Only Debian 12 and its kin have lld-15, which links faster. CMake does without it.
+  if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then build_packages+=(lld-15); fi
   need_packages "${build_packages[@]}"
   [[ $1 == mingw* ]] || need_packages "${native_packages[@]}"
   [[ ! $1 =~ clang|sanitize|fuzz ]] || need_packages "${clang_packages[@]}"

@@ -5,7 +5,7 @@
 {
   run_packages=(mesa-vulkan-drivers libvulkan1 xvfb xauth patchelf libfontconfig1 libunwind8
     libxext6 libgl1 libegl1 libgl1-mesa-dri binutils xz-utils debian-archive-keyring)
-  build_packages=(cmake ninja-build g++ g++-mingw-w64-x86-64-posix lld-15 pkg-config
+  build_packages=(cmake ninja-build g++ g++-mingw-w64-x86-64-posix pkg-config
     libeigen3-dev libutfcpp-dev libcli11-dev nlohmann-json3-dev)
   native_packages=(librsvg2-dev)
   clang_packages=(clang-19 libclang-rt-19-dev libc++-19-dev libc++abi-19-dev)

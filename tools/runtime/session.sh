@@ -140,7 +140,7 @@ start_session() {
   have_library libfontconfig.so.1 || die "libfontconfig.so.1 is missing"
 
   open_session
-  export WINEDEBUG=${WINEDEBUG:--all} WINEDLLOVERRIDES="mscoree,mshtml=;d3d11,dxgi=$d3d"
+  export WINEDEBUG=${WINEDEBUG:--all} WINEDLLOVERRIDES="mshtml=;d3d11,dxgi=$d3d"
   export DXVK_LOG_PATH=none DXVK_LOG_LEVEL=${DXVK_LOG_LEVEL:-none} DXVK_STATE_CACHE=0
   export LC_ALL=C.UTF-8 # Wine decodes arguments and file names by the locale
   unset TMPDIR          # Debian's wineserver aborts when it is set

@@ -98,7 +98,7 @@ const std::vector<HostFault>& HostFaults() {
       Rebind("a layer's shadow is its mask", "composite", "shadow", "mask"),
       Rebind("an element is laid over the background alone", "composite", "below", "background"),
       Rebind("text is chosen for the unblurred background", "vote", "blurred", "background"),
-      Rebind("untouched pixels are packed as they were unpacked", "pack", "original", "unpacked"),
+      Rebind("the backdrop is packed in place of the frame", "pack", "frame", "unpacked"),
 
       OmitFromKey<FieldKey>("a field's key lacks the shape", [](auto& key) { key.shape = 0; }),
       OmitFromKey<FieldKey>("a field's key lacks the offset in a pixel", [](auto& key) { key.on_grid.x = 0; }),
