@@ -17,7 +17,9 @@ struct Joint {
 
 Joint LoadJoint(uint part) {
   float4 head = table[6 * part];
-  Joint joint = {LoadBox(6 * uint(head.x)), LoadBox(6 * uint(head.y)), head.zw};
+  Box a = LoadBox(6 * uint(head.x));
+  Box b = LoadBox(6 * uint(head.y));
+  Joint joint = {a, b, head.zw};
   return joint;
 }
 
