@@ -109,6 +109,12 @@ class Benchmarks {
                                             load.change == Change::Backdrop ? 0 : backdrop.id};
     }
 
+    if (load.change >= Change::InPlace) {
+      frame.backdrop = detail::HostBackdrop{};
+      gpu_.Draw(gpu_.FrameOf({scene_.width, scene_.height, {}, scene_.background_image}, path, target_));
+      if (load.change == Change::InPlaceNoUav) frame.target_uav = nullptr;
+    }
+
     int count = 0;
     const auto draw = [&] {
       const float step = ++count % 32 < 16 ? 1.0f : -1.0f;

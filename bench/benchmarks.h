@@ -21,6 +21,8 @@ enum class Change {
   Position,    // the glass moves over a backdrop that stays
   Light,       // the light turns
   Everything,  // nothing is cached
+  InPlace,     // the target's own pixels are the backdrop
+  InPlaceNoUav,
 };
 
 struct Workload {

@@ -146,6 +146,25 @@ Scene Drops(const Resolution& resolution) {
   return scene;
 }
 
+Scene Button(const Resolution& resolution) { return Panels(resolution, 1, 1, 44, 44); }
+
+Scene ButtonsInOppositeCorners(const Resolution& resolution) {
+  Scene scene = Panels(resolution, 16, 9, 44, 44);
+  scene.elements = {scene.elements.front(), scene.elements.back()};
+  return scene;
+}
+
+Scene Stacked(const Resolution& resolution) {
+  Scene scene = Panels(resolution, 1, 1, 400, 300, {.stacked = true});
+  scene.elements.resize(5, SceneElement(scene.elements[0]));
+  for (float step = -2; SceneElement& element : scene.elements) {
+    Rect& rect = RectOf(element);
+    rect.x += step * rect.width / 5;
+    rect.y += step++ * rect.height / 5;
+  }
+  return scene;
+}
+
 Scene DispersingIcon(const Resolution& resolution) {
   Scene scene = Icon(resolution);
   for (SceneElement& element : scene.elements) {
@@ -174,6 +193,11 @@ constexpr Workload kFrames[] = {
     {"full-blur-100", Change::Backdrop, FullKernel<100>},
     {"icon-cold", Change::Everything, Icon},
     {"icon-relight", Change::Light, Icon},
+    {"in-place", Change::InPlace, SmallPanel},
+    {"in-place-no-uav", Change::InPlaceNoUav, SmallPanel},
+    {"button", Change::InPlace, Button},
+    {"far-apart", Change::InPlace, ButtonsInOppositeCorners},
+    {"stacked", Change::InPlace, Stacked},
     {"icon-dispersion", Change::Light, DispersingIcon},
     {"preset-regular", Change::Backdrop, SmallPanelWith<Regular>},
     {"preset-clear", Change::Backdrop, SmallPanelWith<Clear>},

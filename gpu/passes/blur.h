@@ -23,6 +23,9 @@ struct alignas(16) ExpandConstants {
 // The constants of a Gaussian of at most 33 taps.
 BlurConstants ShortGaussian(double sigma, int radius, Int2 axis);
 
+// The pixels of its source that a blur within `region` depends on, on any path.
+Region BlurSource(const BlurKey& blur, const Region& region);
+
 // A surface like `source` that holds its blur within `regions`, and anything elsewhere.
 SharedSurface Blur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
                    const Islands& regions);

@@ -28,7 +28,7 @@ Canvas::Canvas(PassEncoder& encoder, Cache& cache, const Surface& backdrop, cons
       backdrop_(backdrop),
       current_(&backdrop),
       steady_(steady),
-      target_{&target, in_place ? Region{} : target.Bounds()} {}
+      target_{&target, in_place ? Region{} : encoder.area} {}
 
 SharedSurface Canvas::Blurred(const BlurKey& blur, bool stacked, Islands regions) {
   const Surface& source = stacked ? *current_ : backdrop_;
@@ -91,7 +91,7 @@ Canvas::Buffer& Canvas::SpareBuffer() {
   if (!buffer.surface) {
     buffer.lease = encoder_.pool.Acquire(backdrop_.width, backdrop_.height, encoder_.frame_format);
     buffer.surface = buffer.lease.get();
-    buffer.stale = Bounds();
+    buffer.stale = encoder_.area;
   }
   return buffer;
 }

@@ -19,6 +19,7 @@ struct PassEncoder {
   void Submit(PassCall call) {
     call.compute = Computes(*call.output);
     if (call.region.Empty()) call.region = call.output->Bounds();
+    label.area = area;
     inspector ? inspector(call, label) : executor.Run(call);
   }
 
@@ -47,6 +48,7 @@ struct PassEncoder {
   Inspector inspector;
   Path path = Path::Direct;  // never Auto
   DXGI_FORMAT frame_format = kRgba8;
+  Region area;  // outside it, the frame's own textures hold anything and the target is left alone
   PassLabel label;  // of the calls that follow
 };
 

@@ -28,12 +28,12 @@ const Surface& Handover::Take(const Surface& backdrop) {
   const DXGI_FORMAT plain = WithoutSrgb(backdrop.format);
   if (backdrop.texture.Get() == target_.texture.Get() || plain != backdrop.format) {
     copy_ = encoder_.pool.Acquire(backdrop.width, backdrop.height, plain);
-    Canvas::Copy(encoder_, backdrop, *copy_, backdrop.Bounds());
+    Canvas::Copy(encoder_, backdrop, *copy_, encoder_.area);
     original_ = copy_.get();
   }
   if (encoder_.frame_format == kRgba8) return *original_;
   unpacked_ =
-      encoder_.Render(backdrop.Bounds(), {&kUnpackPass, {{{"source", original_}}}, transfer_});
+      encoder_.Render(backdrop.Bounds(), {.spec = &kUnpackPass, .inputs = {{{"source", original_}}}, .constants = transfer_, .region = encoder_.area});
   return *unpacked_;
 }
 

@@ -9,8 +9,8 @@
 
 namespace LiquidGlass::detail {
 
-// A few regions that between them hold all that were added. Two are joined unless the pixels that
-// lie between them would cost more than passes of their own.
+// A few regions that between them hold all that were added. Two stay apart only if that saves half
+// of the pixels, and enough more to pay for passes of their own.
 class Islands {
  public:
   Islands() = default;
@@ -22,7 +22,7 @@ class Islands {
     for (std::size_t i = 0; i < count_;) {
       const Region both = regions_[i] | region;
       if (count_ == regions_.size() ||
-          both.Area() <= regions_[i].Area() + region.Area() + kPixelsInAPass) {
+          both.Area() <= 2 * (regions_[i].Area() + region.Area()) + kPixelsInAPass) {
         region = both;
         regions_[i] = regions_[--count_];
         i = 0;

@@ -44,6 +44,15 @@ Region NearPaint(const Layer& layer, Point shift, double margin, const Region& f
                   margin + 2);
 }
 
+BlurKey FrostOf(const LayerConfig& config) { return {config.blur, 16}; }
+
+// The pixels of the frosted backdrop that a layer can read.
+Region Reach(const Layer& layer, const Region& frame) {
+  // A half-precision normal may be a little longer than 1.
+  const double offset = 1.001 * std::abs(layer.config.refraction_amount);
+  return NearPaint(layer, {}, offset * (1 + std::abs(layer.config.dispersion)) + 1, frame);
+}
+
 // What the silhouette pass and the layer pass both need.
 LayerConstants PaintConstants(const LayerConfig& config, const Grid& grid, Int2 grid_origin) {
   const Rect& rect = grid.rect_on_grid;
@@ -78,6 +87,10 @@ Region Footprint(const Layer& layer, const Region& frame) {
   return (glass | cast) & ClipOf(layer.config.clip, frame);
 }
 
+Region Sources(const Layer& layer, const Region& frame) {
+  return BlurSource(FrostOf(layer.config), Reach(layer, frame)) & frame;
+}
+
 PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer) {
   const auto cached = [&](const Cache::Key& key, const auto& make) {
     Cache::Value value = cache.Find(key);
@@ -105,11 +118,7 @@ void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
                const PreparedLayer& prepared, Point light, bool last) {
   const LayerConfig& config = layer.config;
   const Region frame = canvas.Bounds();
-  // A half-precision normal may be a little longer than 1.
-  const double reach =
-      1.001 * std::abs(config.refraction_amount) * (1 + std::abs(config.dispersion));
-  const SharedSurface frosted =
-      canvas.Blurred({config.blur, 16}, true, NearPaint(layer, {}, reach + 1, frame));
+  const SharedSurface frosted = canvas.Blurred(FrostOf(config), true, Reach(layer, frame));
 
   const Grid grid(layer.rect);
   LayerConstants constants = PaintConstants(config, grid, {grid.in_frame.left, grid.in_frame.top});

@@ -18,6 +18,9 @@ struct alignas(16) LayerConstants {
 // The pixels of `frame` that a layer or its shadow can change.
 Region Footprint(const Layer& layer, const Region& frame);
 
+// The pixels of the frame below that its glass can depend on.
+Region Sources(const Layer& layer, const Region& frame);
+
 // What a layer needs that does not depend on what lies below it.
 struct PreparedLayer {
   SharedSurface mask, field;

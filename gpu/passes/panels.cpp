@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "gpu/passes/blur.h"
 #include "gpu/passes/geometry.h"
 #include "gpu/passes/tiles.h"
 #include "reference/types/limits.h"
@@ -52,7 +53,7 @@ Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell,
 
 // The pixels of the blur that a shape's glass can read.
 Region Reach(const Rect& rect, const GlassConfig& material, double swell, const Region& frame) {
-  if (NearPanel(rect, {}, swell + 1, ClipOf(material.clip, frame)).Empty()) return {};
+  if (!HasArea(rect) || NearPanel(rect, {}, swell + 1, ClipOf(material.clip, frame)).Empty()) return {};
   // Coverage ends a pixel outside the rectangle, where the spread is greatest.
   const double spread =
       std::abs(material.dispersion) * (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height);
@@ -91,15 +92,27 @@ void DrawPassByPass(PassEncoder& encoder, Canvas& canvas, PassCall call, const R
 
 }  // namespace
 
-Region PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index,
-                               const Region& frame) {
+// The union of `region_of(rect, material, swell)` over the shapes that the panel at `index` draws.
+Region PanelBatcher::OverMembers(std::span<const Element> elements, std::size_t index, const auto& region_of) {
   const auto& [rect, config] = std::get<Panel>(elements[index]);
-  if (config.group == 0) return FootprintOf(rect, config, 0, frame);
+  if (config.group == 0) return region_of(rect, config, 0);
   GatherGroup(elements, index);
+  const double swell = MergeOf(panels_);
   Region all;
-  for (const Panel* member : panels_)
-    all = all | FootprintOf(member->rect, config, MergeOf(panels_), frame);
+  for (const Panel* member : panels_) all = all | region_of(member->rect, config, swell);
   return all;
+}
+
+Region PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index, const Region& frame) {
+  return OverMembers(elements, index, [&](const Rect& rect, const GlassConfig& material, double swell) {
+    return FootprintOf(rect, material, swell, frame);
+  });
+}
+
+Region PanelBatcher::Sources(std::span<const Element> elements, std::size_t index, const Region& frame) {
+  return OverMembers(elements, index, [&](const Rect& rect, const GlassConfig& material, double swell) {
+    return BlurSource(BlurFor(material), Reach(rect, material, swell, frame)) & frame;
+  });
 }
 
 // Leaves no member if the panel at `index` is not its group's first.

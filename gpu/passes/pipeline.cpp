@@ -38,6 +38,7 @@ void Pipeline::Draw(const Frame& frame) {
   if (path != encoder_.path || format != encoder_.frame_format) ForgetResults();
   encoder_.path = path;
   encoder_.frame_format = format;
+  encoder_.area = target.Bounds();
   encoder_.label = {};
   encoder_.executor.BeginFrame();
 
@@ -53,6 +54,9 @@ void Pipeline::Draw(const Frame& frame) {
     given = Surface::Viewing(view);
   }
   const bool in_place = given.texture.Get() == target.texture.Get();
+
+  // In place, only the pixels near the glass matter. But a backdrop that may be kept is needed whole.
+  if (in_place && !backdrop_key_ && path != Path::Direct) encoder_.area = Touched(frame.elements, target.Bounds());
 
   if (end > 0 || !in_place) {
     Handover handover(encoder_, target, frame.white_level);
@@ -72,6 +76,18 @@ void Pipeline::Draw(const Frame& frame) {
 bool Pipeline::Visible(std::span<const Element> elements, std::size_t index, const Region& frame) {
   const Layer* layer = std::get_if<Layer>(&elements[index]);
   return !(layer ? Footprint(*layer, frame) : panels_.Footprint(elements, index, frame)).Empty();
+}
+
+// Outside this, no element reads or writes.
+Region Pipeline::Touched(std::span<const Element> elements, const Region& frame) {
+  Region all;
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    if (!Visible(elements, i, frame)) continue;
+    const Layer* layer = std::get_if<Layer>(&elements[i]);
+    all = all | (layer ? Footprint(*layer, frame) | Sources(*layer, frame)
+                       : panels_.Footprint(elements, i, frame) | panels_.Sources(elements, i, frame));
+  }
+  return all;
 }
 
 // Drops what was made from another backdrop. Returns whether this one is the last frame's.

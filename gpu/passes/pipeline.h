@@ -49,6 +49,7 @@ class Pipeline {
 
   bool NoteBackdrop(const Frame& frame, const Surface& target);
   bool Visible(std::span<const Element> elements, std::size_t index, const Region& frame);
+  Region Touched(std::span<const Element> elements, const Region& frame);
   void Prepare(std::span<const Element> elements, const Region& frame);
   void Compose(std::span<const Element> elements, std::size_t end, Canvas& canvas, Point light);
 

@@ -96,6 +96,20 @@ TEST_F(GpuTest, TheBlurOfAGroupFollowsTheAreaThatItCovers) {
   EXPECT_LT(blurred, scene.Bounds().Area() / 20);
 }
 
+TEST_F(GpuTest, InPlaceNoPassReachesFarFromTheGlass) {
+  for (const char* fixture : {"smoke-layer", "smoke-scrgb"}) {
+    Scene scene = Fixture(fixture);
+    scene.width = scene.height = 600;
+    const Surface target = gpu().CreateTarget(scene);
+    detail::Frame frame = gpu().FrameOf(scene, Path::Compute, target);
+    frame.backdrop = detail::HostBackdrop{};
+    Region written;
+    gpu().Draw(frame, [&](const PassCall& call, const PassLabel&) { written = written | call.region; });
+    gpu().Pipeline().ForgetResults();
+    EXPECT_TRUE(!written.Empty() && Region::OfSize(200, 200).Contains(written)) << fixture;
+  }
+}
+
 TEST_F(GpuTest, TheFloodIsHeldToFarLessThanAPixel) {
   SceneVerifier verifier(gpu());
   verifier.Verify(Fixture("layer-ring"), {.paths = {Path::Compute}, .cold_only = true});

@@ -40,6 +40,9 @@ struct Subject : PassClaim {
   }
   Region Grid() const { return ref::Placement(Layer().rect).Grid(); }
   const ImageId& Below() const { return images.frames.at(label.element); }
+  // What a pass that writes the frame answers for. The rest is poison, or the target's own pixels,
+  // and the check of the finished frame sees to both.
+  Region Area() const { return label.area.Empty() ? images.Bounds() : label.area; }
   Axis Direction() const { return pass.ends_with("_h") ? Axis::Horizontal : Axis::Vertical; }
 
   ImageId Output(std::string_view of) const { return OutputOf({images, path, of, label}); }
@@ -85,10 +88,10 @@ Oracle Background(const Subject& s) {
 }
 
 Oracle Copy(const Subject& s) {
-  const bool whole = s.label.finishes || s.region == s.images.Bounds();
+  const bool whole = s.label.finishes || s.region == s.Area();
   return {.inputs = {{"source", s.Below()}},
           .expect = [](const Inputs& in) { return Unchanged(in.at("source")); },
-          .covers = whole ? s.images.Bounds() : Region{},
+          .covers = whole ? s.Area() : Region{},
           .output = whole ? s.Below() : ImageId{0, "copy of a part of the frame"}};
 }
 
@@ -100,7 +103,7 @@ Oracle Unpack(const Subject& s) {
     };
   };
   const ImageId& backdrop = s.images.Background();
-  return {{{"source", backdrop}}, backdrop.hash, expect, s.images.Bounds(), {}, backdrop};
+  return {{{"source", backdrop}}, backdrop.hash, expect, s.Area(), {}, backdrop};
 }
 
 // A pixel that the frame left as it was unpacked keeps its bits.
@@ -116,7 +119,7 @@ Oracle Pack(const Subject& s) {
   return {.inputs = {{"frame", frame}, {"unpacked", backdrop}, {"original", backdrop}},
           .parameters = backdrop.hash,
           .expect = expect,
-          .covers = s.images.Bounds(),
+          .covers = s.Area(),
           .output = frame};
 }
 
@@ -349,7 +352,7 @@ Oracle Composite(const Subject& s) {
       .inputs = {{"below", s.Below()}},
       .parameters = HashOf(std::as_bytes(std::span(s.images.elements).subspan(first, count))),
       .expect = [s](const Inputs& in) { return Composited(s, in); },
-      .covers = s.images.Bounds(),
+      .covers = s.Area(),
       .measured = NearGlass(s.images.scene, first, count),
       .output = s.images.frames.at(first + count)};
   if (!s.Panel()) {
