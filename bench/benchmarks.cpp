@@ -111,7 +111,8 @@ class Benchmarks {
 
     if (load.change >= Change::InPlace) {
       frame.backdrop = detail::HostBackdrop{};
-      gpu_.Draw(gpu_.FrameOf({scene_.width, scene_.height, {}, scene_.background_image}, path, target_));
+      gpu_.Draw(
+          gpu_.FrameOf({scene_.width, scene_.height, {}, scene_.background_image}, path, target_));
       if (load.change == Change::InPlaceNoUav) frame.target_uav = nullptr;
     }
 

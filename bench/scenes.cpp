@@ -157,7 +157,7 @@ Scene ButtonsInOppositeCorners(const Resolution& resolution) {
 Scene Stacked(const Resolution& resolution) {
   Scene scene = Panels(resolution, 1, 1, 400, 300, {.stacked = true});
   scene.elements.resize(5, SceneElement(scene.elements[0]));
-  for (float step = -2; SceneElement& element : scene.elements) {
+  for (float step = -2; SceneElement & element : scene.elements) {
     Rect& rect = RectOf(element);
     rect.x += step * rect.width / 5;
     rect.y += step++ * rect.height / 5;

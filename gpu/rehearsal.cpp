@@ -32,16 +32,16 @@ void Rehearse(ID3D11Device* device, Pipeline& pipeline, Path path, const Region&
               DXGI_FORMAT format) {
   const Image8 dot(1, 1, Rgba8{0, 0, 0, 255});
   const Picture shape{Surface::Upload(device, "rehearsal picture", dot), 1, dot.Bounds()};
-  const auto draw = [&](Path on, const Surface& target, const decltype(Frame::backdrop)& backdrop) {
+  const auto draw = [&](const Surface& target, const decltype(Frame::backdrop)& backdrop) {
     pipeline.ForgetResults();
-    Frame frame{backdrop, target.rtv.Get(), target.uav.Get(), on};
+    Frame frame{backdrop, target.rtv.Get(), target.uav.Get(), path};
     pipeline.Draw(frame);  // a frame without glass has a pass of its own
+    // Without stores, the compute path draws the last element with a pixel shader.
+    const bool each_as_last = pipeline.Resolve(path) == Path::Compute && !target.uav;
     const std::vector<Element> elements = EveryKindOfElement(shape);
     for (const Element& element : elements) {
       frame.elements.push_back(element);
-      // Without stores, the compute path draws the last element with a pixel shader.
-      if (&element == &elements.back() || (on == Path::Compute && !target.uav))
-        pipeline.Draw(frame);
+      if (each_as_last || &element == &elements.back()) pipeline.Draw(frame);
     }
   };
   const auto scratch = [&](const Region& of, DXGI_FORMAT as) {
@@ -49,22 +49,19 @@ void Rehearse(ID3D11Device* device, Pipeline& pipeline, Path path, const Region&
   };
 
   // The pool soon lets go of what a frame does not use, so the full size comes last.
-  const Path with_uav = path == Path::Auto ? pipeline.Choose(true) : path;
-  const Path without_uav = path == Path::Auto ? pipeline.Choose(false) : path;
   const Surface corner = scratch(Region::OfSize(64, 64), kRgba8);
   try {
     if (FrameFormatFor(format) != kRgba8) {
       Surface wide = scratch(size, format);
-      draw(with_uav, wide, HostBackdrop{});
+      draw(wide, HostBackdrop{});
       wide.uav.Reset();
-      draw(with_uav, wide, HostBackdrop{});
+      draw(wide, HostBackdrop{});
     } else {
       const Surface bgra = scratch(corner.Bounds(), kBgra8);
-      draw(without_uav, bgra, HostBackdrop{});
-      draw(without_uav, bgra, HostBackdrop{corner.srv.Get()});
-      draw(without_uav, corner, Background{});
-      draw(with_uav, corner, HostBackdrop{});
-      draw(with_uav, scratch(size, kRgba8), Background{});
+      draw(bgra, HostBackdrop{});
+      draw(bgra, HostBackdrop{corner.srv.Get()});
+      draw(corner, HostBackdrop{});
+      draw(scratch(size, kRgba8), Background{});
     }
   } catch (...) {
     pipeline.ForgetResults();

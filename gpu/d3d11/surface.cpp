@@ -1,8 +1,8 @@
 #include "gpu/d3d11/surface.h"
 #include <cstddef>
 #include <memory>
-#include <ranges>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace LiquidGlass::detail {

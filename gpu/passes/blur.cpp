@@ -170,7 +170,8 @@ BlurConstants ShortGaussian(double sigma, int radius, Int2 axis) {
 
 Region BlurSource(const BlurKey& blur, const Region& region) {
   // A coarse grid adds four cells to the kernel's 4 sigma, and a cell is at most sigma / 4 wide.
-  const int radius = blur.radius == BlurKey::kFull ? static_cast<int>(5 * blur.sigma) + 1 : blur.radius;
+  const int radius =
+      blur.radius == BlurKey::kFull ? static_cast<int>(5 * blur.sigma) + 1 : blur.radius;
   return region.Empty() ? region : region.Grown(radius, radius);
 }
 

@@ -28,7 +28,9 @@ struct Member {
   double Middle(int axis) const { return (low[axis] + high[axis]) / 2; }
   double ShorterSide() const { return (std::min)(high[0] - low[0], high[1] - low[1]); }
   // How far in from either end its sides are surely straight.
-  double Inset(int axis) const { return (std::min)(kLongestCorner * (std::ranges::max)(radii), Middle(axis) - low[axis]); }
+  double Inset(int axis) const {
+    return (std::min)(kLongestCorner * (std::ranges::max)(radii), Middle(axis) - low[axis]);
+  }
   // The corner at the low or the high end of each axis.
   double Radius(std::array<bool, 2> at_low) const {
     return radii[at_low[1] ? (at_low[0] ? 0 : 1) : (at_low[0] ? 3 : 2)];
@@ -51,8 +53,9 @@ double Gap(const Member& a, const Member& b) {
   return (x > 0 && y > 0 ? std::hypot(x, y) : (std::max)(x, y)) - radii;
 }
 
-// The box that runs along `axis` through both, short of their far corners, and is as wide as their neck. `shrink` is
-// 1 as the neck forms and falls to 0 as the gap closes, so the box grows out of nothing.
+// The box that runs along `axis` through both, short of their far corners, and is as wide as their
+// neck. `shrink` is 1 as the neck forms and falls to 0 as the gap closes, so the box grows out of
+// nothing.
 std::array<float, 4> BridgeAlong(int axis, const Member& a, const Member& b, double k,
                                  double shrink, double merge) {
   const int cross = 1 - axis;

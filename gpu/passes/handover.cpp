@@ -32,8 +32,10 @@ const Surface& Handover::Take(const Surface& backdrop) {
     original_ = copy_.get();
   }
   if (encoder_.frame_format == kRgba8) return *original_;
-  unpacked_ =
-      encoder_.Render(backdrop.Bounds(), {.spec = &kUnpackPass, .inputs = {{{"source", original_}}}, .constants = transfer_, .region = encoder_.area});
+  unpacked_ = encoder_.Render(backdrop.Bounds(), {.spec = &kUnpackPass,
+                                                  .inputs = {{{"source", original_}}},
+                                                  .constants = transfer_,
+                                                  .region = encoder_.area});
   return *unpacked_;
 }
 

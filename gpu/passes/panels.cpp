@@ -53,12 +53,19 @@ Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell,
 
 // The pixels of the blur that a shape's glass can read.
 Region Reach(const Rect& rect, const GlassConfig& material, double swell, const Region& frame) {
-  if (!HasArea(rect) || NearPanel(rect, {}, swell + 1, ClipOf(material.clip, frame)).Empty()) return {};
+  if (!HasArea(rect) || NearPanel(rect, {}, swell + 1, ClipOf(material.clip, frame)).Empty())
+    return {};
   // Coverage ends a pixel outside the rectangle, where the spread is greatest.
   const double spread =
       std::abs(material.dispersion) * (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height);
-  return NearPanel(rect, {}, swell + std::abs(material.refraction_amount) * (1 + spread) + 2,
-                   frame);
+  const double amount = std::abs(material.refraction_amount);
+  double outward = amount * (1 + spread);
+  if (material.refraction_amount < 0 && material.group == 0) {
+    // It looks toward the centre, so only what goes past that, or is turned round, can get out.
+    outward =
+        (std::max)({outward - (std::min)(rect.width, rect.height) / 2, amount * (spread - 1), 0.0});
+  }
+  return NearPanel(rect, {}, swell + outward + 2, frame);
 }
 
 BlurKey BlurFor(const GlassConfig& config) {
@@ -93,7 +100,8 @@ void DrawPassByPass(PassEncoder& encoder, Canvas& canvas, PassCall call, const R
 }  // namespace
 
 // The union of `region_of(rect, material, swell)` over the shapes that the panel at `index` draws.
-Region PanelBatcher::OverMembers(std::span<const Element> elements, std::size_t index, const auto& region_of) {
+Region PanelBatcher::OverMembers(std::span<const Element> elements, std::size_t index,
+                                 const auto& region_of) {
   const auto& [rect, config] = std::get<Panel>(elements[index]);
   if (config.group == 0) return region_of(rect, config, 0);
   GatherGroup(elements, index);
@@ -103,16 +111,20 @@ Region PanelBatcher::OverMembers(std::span<const Element> elements, std::size_t 
   return all;
 }
 
-Region PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index, const Region& frame) {
-  return OverMembers(elements, index, [&](const Rect& rect, const GlassConfig& material, double swell) {
-    return FootprintOf(rect, material, swell, frame);
-  });
+Region PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index,
+                               const Region& frame) {
+  return OverMembers(elements, index,
+                     [&](const Rect& rect, const GlassConfig& material, double swell) {
+                       return FootprintOf(rect, material, swell, frame);
+                     });
 }
 
-Region PanelBatcher::Sources(std::span<const Element> elements, std::size_t index, const Region& frame) {
-  return OverMembers(elements, index, [&](const Rect& rect, const GlassConfig& material, double swell) {
-    return BlurSource(BlurFor(material), Reach(rect, material, swell, frame)) & frame;
-  });
+Region PanelBatcher::Sources(std::span<const Element> elements, std::size_t index,
+                             const Region& frame) {
+  return OverMembers(
+      elements, index, [&](const Rect& rect, const GlassConfig& material, double swell) {
+        return BlurSource(BlurFor(material), Reach(rect, material, swell, frame)) & frame;
+      });
 }
 
 // Leaves no member if the panel at `index` is not its group's first.

@@ -14,10 +14,6 @@ namespace LiquidGlass::detail {
 Pipeline::Pipeline(ID3D11Device* device)
     : encoder_(device), panels_(device), software_(IsSoftware(device)) {}
 
-Path Pipeline::Choose(bool unordered_access) const {
-  return unordered_access && !software_ ? Path::Compute : Path::Pixel;
-}
-
 void Pipeline::SetShaders(const ShaderSources& sources) {
   encoder_.executor.Shaders().SetSources(sources);
   ForgetResults();
@@ -31,9 +27,7 @@ void Pipeline::ForgetResults() {
 void Pipeline::Draw(const Frame& frame) {
   const Surface target = Surface::Viewing(frame.target, frame.target_uav);
   const DXGI_FORMAT format = FrameFormatFor(target.format);
-  // The passes before a wide or an sRGB target all write textures of our own.
-  const bool stores = target.uav || (target.format != kRgba8 && target.format != kBgra8);
-  const Path path = frame.path == Path::Auto ? Choose(stores) : frame.path;
+  const Path path = Resolve(frame.path);
   // Paths and formats round differently, and a cached frame must equal a fresh one.
   if (path != encoder_.path || format != encoder_.frame_format) ForgetResults();
   encoder_.path = path;
@@ -55,8 +49,10 @@ void Pipeline::Draw(const Frame& frame) {
   }
   const bool in_place = given.texture.Get() == target.texture.Get();
 
-  // In place, only the pixels near the glass matter. But a backdrop that may be kept is needed whole.
-  if (in_place && !backdrop_key_ && path != Path::Direct) encoder_.area = Touched(frame.elements, target.Bounds());
+  // In place, only the pixels near the glass matter. But a backdrop that may be kept is needed
+  // whole.
+  if (in_place && !backdrop_key_ && path != Path::Direct)
+    encoder_.area = Touched(frame.elements, target.Bounds());
 
   if (end > 0 || !in_place) {
     Handover handover(encoder_, target, frame.white_level);
@@ -84,8 +80,9 @@ Region Pipeline::Touched(std::span<const Element> elements, const Region& frame)
   for (std::size_t i = 0; i < elements.size(); ++i) {
     if (!Visible(elements, i, frame)) continue;
     const Layer* layer = std::get_if<Layer>(&elements[i]);
-    all = all | (layer ? Footprint(*layer, frame) | Sources(*layer, frame)
-                       : panels_.Footprint(elements, i, frame) | panels_.Sources(elements, i, frame));
+    all =
+        all | (layer ? Footprint(*layer, frame) | Sources(*layer, frame)
+                     : panels_.Footprint(elements, i, frame) | panels_.Sources(elements, i, frame));
   }
   return all;
 }

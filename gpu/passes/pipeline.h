@@ -27,8 +27,10 @@ class Pipeline {
   // The next frame reuses nothing from earlier ones but their shaders and memory.
   void ForgetResults();
 
-  // What Path::Auto means for a target.
-  Path Choose(bool unordered_access) const;
+  // Path::Auto means compute shaders, unless the device runs on the CPU.
+  Path Resolve(Path path) const {
+    return path != Path::Auto ? path : software_ ? Path::Pixel : Path::Compute;
+  }
 
   TextTone ToneOf(int probe) { return panels_.probes.ToneOf(probe); }
 

@@ -18,8 +18,9 @@ Edge<Real> Either(const Real& test, const Edge<Real>& yes, const Edge<Real>& no)
           IfNegative(test, yes.spread, no.spread)};
 }
 
-// The box that runs along `axis` through both, short of their far corners, and is as wide as their neck. `shrink` is
-// 1 as the neck forms and falls to 0 as the gap closes, so the box grows out of nothing.
+// The box that runs along `axis` through both, short of their far corners, and is as wide as their
+// neck. `shrink` is 1 as the neck forms and falls to 0 as the gap closes, so the box grows out of
+// nothing.
 template <class Real>
 Box<Real> Bridge(const Box<double>& a, const Box<double>& b, int axis, double k, double shrink,
                  double merge) {

@@ -120,7 +120,7 @@ enum class TextTone { Unknown, Light, Dark };
 
 // How the GPU draws. All paths draw the same effect.
 enum class Path {
-  Auto,     // the faster of Pixel and Compute that the device and the target allow
+  Auto,     // the faster of Pixel and Compute on the device
   Direct,   // the textbook passes over the whole frame: the baseline
   Pixel,    // tuned pixel shaders
   Compute,  // tuned compute shaders; fastest on a target with unordered access

@@ -104,7 +104,8 @@ TEST_F(GpuTest, InPlaceNoPassReachesFarFromTheGlass) {
     detail::Frame frame = gpu().FrameOf(scene, Path::Compute, target);
     frame.backdrop = detail::HostBackdrop{};
     Region written;
-    gpu().Draw(frame, [&](const PassCall& call, const PassLabel&) { written = written | call.region; });
+    gpu().Draw(frame,
+               [&](const PassCall& call, const PassLabel&) { written = written | call.region; });
     gpu().Pipeline().ForgetResults();
     EXPECT_TRUE(!written.Empty() && Region::OfSize(200, 200).Contains(written)) << fixture;
   }

@@ -197,7 +197,8 @@ void AddGpuCommands(CLI::App& app, Action& action) {
   Command mutate(app, action, "mutate", "Measure which faults verify catches", Mutate);
   mutate.File("--out", mutate->output, "The folder for mutants.json");
   mutate.Option("--filter", mutate->filter,
-                "Only the shader files whose names match this glob; \"host\" for the host faults");
+                "Only the shader files whose names match one of these globs, with commas between; "
+                "\"host\" for the host faults");
   mutate.Within("--sample", mutate->sample, 1, kAny,
                 "Try only this many mutants, picked by --seed");
   mutate.Option("--seed", mutate->seed, "Picks the sample");

@@ -43,7 +43,7 @@ void Control(const std::string& label, std::optional<Rect>& rect, const Range& r
 
 void Control(const std::string& label, Radii& radii, const Range& range) {
   if (Sliders(label, radii.top_left, range)) radii = radii.top_left;
-  Sliders("Corners", radii, range);
+  Sliders("Radii", radii, range);
 }
 
 // A swatch for the colour, beside a slider for its strength.

@@ -15,7 +15,7 @@ Status Info(const GpuOptions& options) {
   Print("in use: {}\ndriver: {}", Headline(gpu.Info()), gpu.Info().driver);
   Print("shader compiler: {}", NameOf(*LoadCompiler(options.compiler)));
   Print("shipped bytecode: from {}\nshader hash: {}", ShippedCompiler(), gpu.Info().shader_hash);
-  Print("auto path: {}", NameOf(gpu.Pipeline().Choose(true)));
+  Print("auto path: {}", NameOf(gpu.Pipeline().Resolve(Path::Auto)));
   return Status::Passed;
 }
 

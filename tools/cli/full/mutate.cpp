@@ -7,7 +7,9 @@
 #include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <utility>
 #include <variant>
@@ -35,19 +37,25 @@ using nlohmann::json;
 using Fault = std::variant<Mutant, const HostFault*>;
 
 std::vector<Fault> ChooseFaults(const MutateOptions& options) {
+  const auto chosen = [&](std::string_view name) {
+    std::istringstream globs(options.filter);
+    for (std::string glob; std::getline(globs, glob, ',');) {
+      if (MatchesGlob(glob, name)) return true;
+    }
+    return false;
+  };
   std::vector<Fault> mutants;
   for (const auto& [file, text] : ReadShaders(options.gpu.shaders)) {
-    if (MatchesGlob(options.filter, file))
-      std::ranges::move(MutantsOf(file, text), std::back_inserter(mutants));
+    if (chosen(file)) std::ranges::move(MutantsOf(file, text), std::back_inserter(mutants));
   }
   const std::size_t of_shaders = mutants.size();
-  if (of_shaders == 0 && !MatchesGlob(options.filter, "host"))
+  if (of_shaders == 0 && !chosen("host"))
     throw InputError("no shader that matches --filter has anything to mutate");
   for (Dice dice(options.seed); options.sample > 0 && std::ssize(mutants) > options.sample;) {
     mutants.erase(mutants.begin() + dice.Between(0, static_cast<int>(mutants.size()) - 1));
   }
   // A sample is of the shaders' mutants, unless the filter leaves none.
-  if (MatchesGlob(options.filter, "host") && (options.sample == 0 || of_shaders == 0)) {
+  if (chosen("host") && (options.sample == 0 || of_shaders == 0)) {
     for (const HostFault& fault : HostFaults()) mutants.emplace_back(&fault);
   }
   return mutants;
@@ -97,11 +105,13 @@ struct Score {
 };
 
 Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants) {
+  constexpr int kMutantsInAWorkersLife = 120;  // a driver may never free a shader
   struct Lane {
     std::size_t next;
     std::unique_ptr<Worker> worker;
     bool ready = false;  // it has verified the good shaders
     Clock::time_point heard;
+    int tried = 0;  // by this worker
   };
   std::vector<Lane> lanes(JobsFor(options, mutants.size()));
   for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i].next = i;
@@ -113,6 +123,7 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
           result.pass.empty() ? "" : " at " + result.pass + " in " + result.scene);
     score.results[lane.next] = result;
     lane.next += lanes.size();
+    ++lane.tried;
   };
 
   for (; done < mutants.size(); Sleep(50)) {
@@ -130,6 +141,10 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
         } else {
           score.threshold = json::parse(line);
         }
+      }
+      if (lane.tried >= kMutantsInAWorkersLife) {
+        lane.worker.reset();
+        continue;
       }
       const bool silent = Clock::now() - lane.heard > std::chrono::seconds(options.time_limit);
       if (lane.next >= mutants.size() || (!silent && !lane.worker->Ended())) continue;
