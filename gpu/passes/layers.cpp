@@ -1,6 +1,7 @@
 #include "gpu/passes/layers.h"
 #include <cmath>
 #include <cstdlib>
+#include <utility>
 
 #include "gpu/passes/blur.h"
 #include "gpu/passes/field.h"
@@ -69,12 +70,16 @@ LayerConstants PaintConstants(const LayerConfig& config, const Grid& grid, Int2 
 
 SharedSurface MakeShadow(PassEncoder& encoder, const LayerConfig& config, const Grid& grid,
                          const Surface& mask) {
+  // In 8 bits whatever the frame's format, so that its tail is zero within the margin.
+  const DXGI_FORMAT frame_format = std::exchange(encoder.frame_format, kRgba8);
   const int margin = ShadowMargin(config.shadow);
   const SharedSurface silhouette = encoder.Render(
       mask.Bounds().Grown(margin, margin),
       {&kSilhouettePass, {{{"mask", &mask}}}, PaintConstants(config, grid, {margin, margin})});
   encoder.label.of_shadow = true;
-  return Blur(encoder, *silhouette, {config.shadow.softness, BlurKey::kFull}, silhouette->Bounds());
+  SharedSurface shadow = Blur(encoder, *silhouette, {config.shadow.softness, BlurKey::kFull}, silhouette->Bounds());
+  encoder.frame_format = frame_format;
+  return shadow;
 }
 
 }  // namespace

@@ -24,6 +24,8 @@ Real ToEncoded(const Real& linear) {
     const T out = IfNegative(a - 0.0031308, a * 12.92, 1.055 * Pow(a, 1 / 2.4) - 0.055);
     return IfNegative(v, -out, out);
   };
+  // A value on its way here may have been flushed to zero, which the curve's slope would magnify.
+  if constexpr (kBounded<Real>) return Monotonic(curve, linear.Widened(2 * kDenormal));
   return Monotonic(curve, linear);
 }
 

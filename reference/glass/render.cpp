@@ -60,7 +60,7 @@ class SceneRenderer {
 
   // `part` must hold the scene's TouchedRegion.
   Texture Render(const Region& part) && {
-    frame_ = Run("background", part, Backdrop());
+    frame_ = Run("background", part, Backdrop(), storage_);
     if (scene_.elements.size() > 1) background_ = frame_;
     for (const SceneElement& element : scene_.elements) {
       std::visit([this](const auto& one) { this->Add(one); }, element);
@@ -81,8 +81,8 @@ class SceneRenderer {
     };
   }
 
-  Texture Run(std::string_view pass, const Region& region, const Shader<Real>& shader) const {
-    Texture drawn = Drawn<Real>(region, shader, storage_);
+  Texture Run(std::string_view pass, const Region& region, const Shader<Real>& shader, Storage storage = Storage::Unorm8) const {
+    Texture drawn = Drawn<Real>(region, shader, storage);
     if (observer_) observer_(index_, pass, drawn);
     return drawn;
   }
@@ -91,17 +91,17 @@ class SceneRenderer {
     if (observer_) region = source.Bounds();
     const Kernel kernel = spec.Weights();
     const Texture across = Run("blur_h", region.Grown(0, Radius(kernel)) & source.Bounds(),
-                               Blur<Real>(source, kernel, Axis::Horizontal));
+                               Blur<Real>(source, kernel, Axis::Horizontal), source.storage);
     Shader<Real> down = Blur<Real>(across, kernel, Axis::Vertical);
     if constexpr (kBounded<Real>) {
       if (assumptions_.coarse_blur && !spec.radius && CoarseFactor(spec.sigma) > 1) {
-        const double error = CoarseBlurError(spec.sigma, storage_) * RangeOf(source);
+        const double error = CoarseBlurError(spec.sigma, source.storage) * RangeOf(source);
         down = [exact = down, error](int x, int y) -> Vec4<Real> {
           return exact(x, y).unaryExpr([&](const Interval& c) { return c.Widened(error); });
         };
       }
     }
-    return Run("blur_v", region, down);
+    return Run("blur_v", region, down, source.storage);
   }
 
   // One blur of the background serves this panel and the like ones that follow it.

@@ -99,8 +99,8 @@ class Trial {
   Texture Blurred(const Texture& source, const BlurSpec& spec) {
     const Kernel kernel = spec.Weights();
     const Texture across =
-        Pass("blur", source.Bounds(), SHADER(Blur<Real>(source, kernel, Axis::Horizontal)));
-    return Pass("blur", source.Bounds(), SHADER(Blur<Real>(across, kernel, Axis::Vertical)));
+        Pass("blur", source.Bounds(), SHADER(Blur<Real>(source, kernel, Axis::Horizontal)), source.storage);
+    return Pass("blur", source.Bounds(), SHADER(Blur<Real>(across, kernel, Axis::Vertical)), source.storage);
   }
 
   void Place(const Texture& part) {
@@ -162,7 +162,7 @@ class Trial {
     if (element.config.shadow.kind != ShadowKind::None) {
       const int margin = layer(0.0).ShadowMargin();
       cast = Blurred(Pass("silhouette", grid.Grown(margin, margin).Moved(margin, margin),
-                          FORMULA(layer(Real()), it.Silhouette(mask, x, y))),
+                          FORMULA(layer(Real()), it.Silhouette(mask, x, y)), Storage::Unorm8),
                      BlurOf(element.config.shadow));
     }
     const Texture frosted = Blurred(frame_, BlurOf(element.config));
