@@ -77,7 +77,8 @@ SharedSurface MakeShadow(PassEncoder& encoder, const LayerConfig& config, const 
       mask.Bounds().Grown(margin, margin),
       {&kSilhouettePass, {{{"mask", &mask}}}, PaintConstants(config, grid, {margin, margin})});
   encoder.label.of_shadow = true;
-  SharedSurface shadow = Blur(encoder, *silhouette, {config.shadow.softness, BlurKey::kFull}, silhouette->Bounds());
+  SharedSurface shadow =
+      Blur(encoder, *silhouette, {config.shadow.softness, BlurKey::kFull}, silhouette->Bounds());
   encoder.frame_format = frame_format;
   return shadow;
 }

@@ -81,7 +81,8 @@ class SceneRenderer {
     };
   }
 
-  Texture Run(std::string_view pass, const Region& region, const Shader<Real>& shader, Storage storage = Storage::Unorm8) const {
+  Texture Run(std::string_view pass, const Region& region, const Shader<Real>& shader,
+              Storage storage = Storage::Unorm8) const {
     Texture drawn = Drawn<Real>(region, shader, storage);
     if (observer_) observer_(index_, pass, drawn);
     return drawn;

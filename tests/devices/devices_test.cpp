@@ -99,8 +99,10 @@ class Trial {
   Texture Blurred(const Texture& source, const BlurSpec& spec) {
     const Kernel kernel = spec.Weights();
     const Texture across =
-        Pass("blur", source.Bounds(), SHADER(Blur<Real>(source, kernel, Axis::Horizontal)), source.storage);
-    return Pass("blur", source.Bounds(), SHADER(Blur<Real>(across, kernel, Axis::Vertical)), source.storage);
+        Pass("blur", source.Bounds(), SHADER(Blur<Real>(source, kernel, Axis::Horizontal)),
+             source.storage);
+    return Pass("blur", source.Bounds(), SHADER(Blur<Real>(across, kernel, Axis::Vertical)),
+                source.storage);
   }
 
   void Place(const Texture& part) {
