@@ -130,7 +130,7 @@ test_shards() {
 
 test_wines_compiler() {
   scene a.json
-  expect 0 verify --filter 'smoke-*' --compiler wine
+  expect 0 verify --filter smoke-panel --compiler wine # test_mutate has it compile the rest
   has glassproof-out/results.json '"compiler": ?"Wine.s d3dcompiler_47.dll'
 
   mkdir shaders # with the edited file alone
@@ -204,7 +204,7 @@ test_sweep() {
 }
 
 test_mutate() {
-  expect 0 mutate --filter blur.hlsl --sample 3 --seed 1 --out mutants
+  expect 0 mutate --compiler wine --filter blur.hlsl --sample 3 --seed 1 --out mutants
   has mutants/mutants.json 'blur.hlsl'
   has mutants/mutants.json '"outcome": "caught"'
 }

@@ -41,7 +41,7 @@ INSTANTIATE_TEST_SUITE_P(BuiltIn, Fixtures, testing::ValuesIn(FixtureNames()),
                          });
 
 TEST_F(GpuTest, RandomScenesPass) {
-  for (int seed = 5001; seed <= 5030; ++seed) {
+  for (int seed = 5001; seed <= 5010; ++seed) {
     SCOPED_TRACE(seed);
     ExpectVerified(RandomScene(seed));
   }

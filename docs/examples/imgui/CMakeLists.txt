@@ -16,6 +16,6 @@ endif()
 set(imgui imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp
   backends/imgui_impl_win32.cpp backends/imgui_impl_dx11.cpp)
 list(TRANSFORM imgui PREPEND "${IMGUI_DIR}/")
-add_executable(glass_windows main.cpp ${imgui})
+add_executable(glass_windows ${imgui} main.cpp)
 target_include_directories(glass_windows PRIVATE "${IMGUI_DIR}" "${IMGUI_DIR}/backends")
 target_link_libraries(glass_windows PRIVATE LiquidGlass::LiquidGlass dwmapi)
