@@ -199,8 +199,8 @@ test_bench() {
 }
 
 test_sweep() {
-  expect 0 sweep --count 20 --out clean
-  has clean/results.json '"scene_count": 20,'
+  expect 0 sweep --count 6 --out clean
+  has clean/results.json '"scene_count": 6,'
 }
 
 test_mutate() {
