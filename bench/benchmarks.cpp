@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <sstream>
@@ -16,6 +17,7 @@
 #include <variant>
 #include <vector>
 
+#include "bench/blurs.h"
 #include "bench/first_frame.h"
 #include "glass/oracles.h"
 #include "io/text.h"
@@ -37,9 +39,9 @@ class Benchmarks {
   void Register(const Resolution& resolution) {
     std::set<std::string> taken;
     const auto add = [&](std::string_view kind, std::string_view what, const std::string& path,
-                         std::function<double()> time) {
+                         std::function<double()> time, std::function<BlurError()> error = {}) {
       const std::string name = fmt::format("{}/{}/{}/{}", kind, what, path, resolution.name);
-      if (taken.insert(name).second) Add(name, std::move(time));
+      if (taken.insert(name).second) Add(name, std::move(time), std::move(error));
     };
 
     for (const Workload& load : FrameWorkloads()) {
@@ -52,11 +54,24 @@ class Benchmarks {
             [&] { return TimeReference(SceneOf(load, resolution)); });
       }
     }
+    for (const BlurMethod& method : kBlurMethods) {
+      for (const Path path : {Path::Pixel, Path::Compute}) {
+        add(
+            "frame", method.name, NameOf(path),
+            [&, path] {
+              BlurTrial& trial = BlursAt(resolution);
+              return timer_.Time([&] { trial.Run(method, path); });
+            },
+            [&, path] { return BlursAt(resolution).ErrorOf(method, path); });
+      }
+    }
     for (const Workload& load : PassWorkloads()) {
       for (const Path path : kPaths) {
-        for (const std::string_view pass : PassesOf(load, path)) {
-          add("pass", pass, NameOf(path),
-              [&, path, pass] { return TimePass(load, resolution, path, pass); });
+        for (const bool unfused : {false, true}) {
+          for (const std::string_view pass : PassesOf(load, path, unfused)) {
+            add("pass", pass, NameOf(path),
+                [&, path, unfused, pass] { return TimePass(load, resolution, path, unfused, pass); });
+          }
         }
       }
     }
@@ -77,9 +92,11 @@ class Benchmarks {
 
  private:
   // Each repetition is one batch, which the timer sizes.
-  static void Add(const std::string& name, std::function<double()> time) {
-    const auto run = [time = std::move(time)](benchmark::State& state) {
+  static void Add(const std::string& name, std::function<double()> time, std::function<BlurError()> error) {
+    const auto run = [time = std::move(time), error = std::move(error), found = std::optional<BlurError>()](benchmark::State& state) mutable {
+      if (error && !found) found = error();
       while (state.KeepRunning()) state.SetIterationTime(time());
+      if (found) state.counters = {{"worst_error", found->worst}, {"rms_error", found->rms}};
     };
     benchmark::RegisterBenchmark(name, run)
         ->UseManualTime()
@@ -96,8 +113,14 @@ class Benchmarks {
       scene_ = load.make(resolution);
       target_ = gpu_.CreateTarget(scene_);
       reference_passes_.clear();
+      blurs_.reset();
     }
     return scene_;
+  }
+
+  BlurTrial& BlursAt(const Resolution& resolution) {
+    const Scene& scene = SceneOf(FrameWorkloads().front(), resolution);
+    return blurs_ ? *blurs_ : blurs_.emplace(gpu_, *scene.background_image);
   }
 
   double TimeFrame(const Workload& load, const Resolution& resolution, Path path) {
@@ -110,10 +133,11 @@ class Benchmarks {
     }
 
     if (load.change >= Change::InPlace) {
-      frame.backdrop = detail::HostBackdrop{};
+      const bool readable = load.change != Change::InPlaceTargetOnly;
+      frame.backdrop = detail::HostBackdrop{readable ? target_.srv.Get() : nullptr};
       gpu_.Draw(
           gpu_.FrameOf({scene_.width, scene_.height, {}, scene_.background_image}, path, target_));
-      if (load.change == Change::InPlaceNoUav) frame.target_uav = nullptr;
+      if (load.change >= Change::InPlaceNoUav) frame.target_uav = nullptr;
     }
 
     int count = 0;
@@ -130,8 +154,10 @@ class Benchmarks {
   }
 
   // All the steps of that pass in one frame: every round of a flood, for one.
-  double TimePass(const Workload& load, const Resolution& resolution, Path path,
+  double TimePass(const Workload& load, const Resolution& resolution, Path path, bool unfused,
                   std::string_view pass) {
+    std::optional<ShowingWork> showing;
+    if (unfused) showing.emplace(gpu_);
     double seconds = 0;
     const detail::Frame frame = gpu_.FrameOf(SceneOf(load, resolution), path, target_);
     gpu_.Pipeline().ForgetResults();
@@ -146,7 +172,9 @@ class Benchmarks {
     return seconds;
   }
 
-  std::vector<std::string_view> PassesOf(const Workload& load, Path path) {
+  std::vector<std::string_view> PassesOf(const Workload& load, Path path, bool unfused) {
+    std::optional<ShowingWork> showing;
+    if (unfused) showing.emplace(gpu_);
     std::vector<std::string_view> passes;
     gpu_.ListPasses(load.make({"", 64, 36}), path, [&](const PassCall& call, const PassLabel&) {
       passes.push_back(call.spec->name);
@@ -183,6 +211,7 @@ class Benchmarks {
   const Resolution* resolution_ = nullptr;
   Scene scene_;
   Surface target_;
+  std::optional<BlurTrial> blurs_;
   std::map<std::string_view, std::vector<double>> reference_passes_;
 };
 
@@ -194,6 +223,9 @@ class Reporter : public benchmark::JSONReporter {
     for (const Run& run : runs) {
       if (run.aggregate_name != "median") continue;
       Print(stderr, "{}  {:g} ms", run.run_name.function_name, run.GetAdjustedRealTime());
+      if (run.counters.empty()) continue;
+      Print(stderr, "  levels from a true Gaussian: {:.2f} at worst, {:.2f} RMS",
+            run.counters.at("worst_error").value, run.counters.at("rms_error").value);
     }
   }
 };

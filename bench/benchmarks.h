@@ -23,6 +23,7 @@ enum class Change {
   Everything,  // nothing is cached
   InPlace,     // the target's own pixels are the backdrop
   InPlaceNoUav,
+  InPlaceTargetOnly,  // and no shader can read them
 };
 
 struct Workload {

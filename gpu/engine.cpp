@@ -194,8 +194,10 @@ void Engine::BeginHostFrame(const HostFrame& views) {
     OpenFrame(Mode::Host);
     Check(Device()->GetDeviceRemovedReason(), "using the host's device");
     bounds_ = CheckHostFrame(Device(), views);
-    held_views_ = {views.backdrop, views.target, views.target_uav};
-    frame_.backdrop = HostBackdrop{views.backdrop, views.backdrop_version};
+    ComPtr<ID3D11ShaderResourceView> backdrop = views.backdrop;
+    if (!backdrop) backdrop = ReadingViewOf(Device(), views.target);
+    held_views_ = {backdrop.Get(), views.target, views.target_uav};
+    frame_.backdrop = HostBackdrop{backdrop.Get(), views.backdrop_version};
     frame_.target = views.target;
     frame_.target_uav = views.target_uav;
     frame_.white_level = SanitizedWhiteLevel(views.white_level);

@@ -1,17 +1,8 @@
-// What every pass is told, and how it reads a texture.
+// How a pass reads a texture, and the small functions that many share.
 #ifndef COMMON_HLSLI
 #define COMMON_HLSLI
 
-// Regions are (left, top, right, bottom), without right and bottom.
-cbuffer CommonConstants : register(b0) {
-  int4 region;         // the pixels to write
-  int4 footprint;      // the part of them where an element may draw
-  int2 source_last;    // the last texel of t0
-  int debug_view;      // what an element's shader writes: one of the views below
-  int shading_groups;  // see entry_shade_and_copy.hlsli
-  int shading_columns;
-  int copy_columns;
-};
+#include "launch.hlsli"
 
 #define VIEW_SHADOW 0
 #define VIEW_SDF 1
@@ -29,12 +20,6 @@ cbuffer CommonConstants : register(b0) {
 
 Texture2D<float4> source : register(t0);
 SamplerState bilinear : register(s0);
-
-#ifdef UNORM_TARGET
-#define TARGET_TYPE unorm float4
-#else
-#define TARGET_TYPE float4
-#endif
 
 // Fills eight elements of an array. Wine 10's compiler crashes when it unrolls a loop that does.
 #define FILL_8(array, at, value) \

@@ -4,9 +4,10 @@
 RWTexture2D<TARGET_TYPE> target : register(u0);
 
 [numthreads(16, 16, 1)]
-void Main(uint3 thread : SV_DispatchThreadID) {
-  int2 pixel = region.xy + int2(thread.xy);
-  if (all(pixel < region.zw)) target[pixel] = Shade(pixel);
+void Main(uint3 group : SV_GroupID, uint3 thread : SV_GroupThreadID) {
+  int4 tile = TileOf(GroupNumber(group), 16);
+  int2 pixel = tile.xy + int2(thread.xy);
+  if (all(pixel < tile.zw)) target[pixel] = Shade(pixel);
 }
 
 #else

@@ -9,13 +9,13 @@ int2 CopyOffset(int i) { return int2(i & 3, i >> 2) * 16; }
 
 [numthreads(16, 16, 1)]
 void Main(uint3 group : SV_GroupID, uint3 thread : SV_GroupThreadID) {
-  uint index = group.y * 256 + group.x;
-  if (index < (uint)shading_groups) {
-    uint columns = shading_columns;
-    int2 pixel = footprint.xy + int2(uint2(index % columns, index / columns) * 16 + thread.xy);
-    if (all(pixel < footprint.zw)) target[pixel] = Shade(pixel);
-  } else {
-    uint tile = index - shading_groups;
+  uint number = GroupNumber(group);
+  if (number < (uint)shading_groups) {
+    int4 tile = TileOf(number, 16);
+    int2 pixel = tile.xy + int2(thread.xy);
+    if (all(pixel < tile.zw)) target[pixel] = Shade(pixel);
+  } else if (copy_columns > 0) {
+    uint tile = number - shading_groups;
     uint columns = copy_columns;
     int2 first = region.xy + int2(uint2(tile % columns, tile / columns) * uint2(64, 32) + thread.xy);
     float4 texels[8];

@@ -70,6 +70,7 @@ if(WIN32)
   glassproof_sources(commands cli/d3d11/*.cpp)
 
   glassproof_sources(glassproof cli/check/*.cpp cli/full/*.cpp demo/*.cpp ../bench/*.cpp)
+  glassproof_embed(glassproof bench_shaders.inc ../bench/*.hlsl)
   target_link_libraries(glassproof PRIVATE shader sharpness benchmark imgui shell32)
 
   add_executable(glassproof-lean EXCLUDE_FROM_ALL)

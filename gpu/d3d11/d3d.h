@@ -67,6 +67,14 @@ inline ComPtr<IDXGIAdapter> AdapterOf(ID3D11Device* device) {
   return adapter;
 }
 
+// Whether it is one of NVIDIA's Hopper cards, which run pixel shaders on only a few of their cores.
+inline bool IsComputeCard(ID3D11Device* device) {
+  DXGI_ADAPTER_DESC description{};
+  AdapterOf(device)->GetDesc(&description);
+  const std::wstring_view name = description.Description;
+  return name.starts_with(L"NVIDIA H") || name.starts_with(L"NVIDIA GH");
+}
+
 // Whether the device runs on the CPU.
 inline bool IsSoftware(ID3D11Device* device) {
   DXGI_ADAPTER_DESC description{};

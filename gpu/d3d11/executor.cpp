@@ -33,8 +33,9 @@ struct EventMarker {
 // In texels read.
 std::uint64_t WorkOf(const PassCall& call) {
   const bool copies = call.spec->shader.empty() || call.spec->threads.copies_rest;
-  const std::uint64_t shaded = (copies ? call.footprint & call.region : call.region).Area();
-  return shaded * call.taps + (call.region.Area() - shaded);
+  const Islands written = call.Written();
+  const std::uint64_t shaded = (copies ? written & call.footprint : written).Area();
+  return shaded * call.taps + (written.Area() - shaded);
 }
 
 int GroupsFor(int count, int per_group) { return (count + per_group - 1) / per_group; }
@@ -42,16 +43,23 @@ int GroupsFor(int count, int per_group) { return (count + per_group - 1) / per_g
 // The groups to dispatch.
 Int2 PlanGroups(const PassCall& call, Int2 count, CommonConstants& constants) {
   const ThreadMapping& mapping = call.spec->threads;
-  if (!mapping.copies_rest) {
-    return {GroupsFor(count.x, mapping.group_size.x), GroupsFor(count.y, mapping.group_size.y)};
+  const Int2 tile = mapping.group_size;
+  if (mapping.count) return {GroupsFor(count.x, tile.x), GroupsFor(count.y, tile.y)};
+
+  int groups = 0;
+  const Islands shaded = mapping.copies_rest ? call.Written() & call.footprint : call.Written();
+  for (int& i = constants.island_count; const Region& island : shaded.Regions()) {
+    const int columns = GroupsFor(island.Width(), tile.x);
+    constants.islands[i] = island;
+    constants.island_tiles[i++] = {groups, columns};
+    groups += columns * GroupsFor(island.Height(), tile.y);
   }
-  // The numbers are those of entry_shade_and_copy.hlsli.
-  constants.shading_columns = GroupsFor(call.footprint.Width(), 16);
-  constants.shading_groups = constants.shading_columns * GroupsFor(call.footprint.Height(), 16);
-  constants.copy_columns = GroupsFor(count.x, 64);
-  const int copy_rows = call.footprint == call.region ? 0 : GroupsFor(count.y, 32);
-  const int groups = constants.shading_groups + constants.copy_columns * copy_rows;
-  return {(std::min)(groups, 256), GroupsFor(groups, 256)};
+  constants.shading_groups = groups;
+  if (mapping.copies_rest && !call.footprint.Contains(call.region)) {
+    constants.copy_columns = GroupsFor(count.x, 64);  // as in entry_shade_and_copy.hlsli
+    groups += constants.copy_columns * GroupsFor(count.y, 32);
+  }
+  return {(std::min)(groups, 64), GroupsFor(groups, 64)};  // as in GroupNumber
 }
 
 }  // namespace
@@ -93,6 +101,12 @@ ShaderVariant Executor::VariantOf(const PassCall& call) {
 void Executor::Run(const PassCall& call) {
   if (call.region.Empty()) return;
   const EventMarker marker(annotation_.Get(), call.spec->name);
+  if (call.islands.Empty() || TakesIslands(call)) return RunInBands(call);
+  const Islands written = call.Written();
+  for (const Region& island : written.Regions()) RunInBands(call.Over(island));
+}
+
+void Executor::RunInBands(const PassCall& call) {
   const auto issue = [this](const PassCall& part) {
     const std::uint64_t work = WorkOf(part);
     if (unflushed_ > 0 && unflushed_ + work > work_limit) {
@@ -111,7 +125,7 @@ void Executor::Run(const PassCall& call) {
   for (int top = call.region.top; top < call.region.bottom; top += rows) {
     band.region = call.region & Region{call.region.left, top, call.region.right, top + rows};
     band.footprint = call.footprint & band.region;
-    issue(band);
+    if (!band.Written().Empty()) issue(band);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <climits>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -8,11 +10,17 @@
 
 namespace LiquidGlass::detail {
 
-// b0, as in shaders/common.hlsli.
+// b0, as in shaders/launch.hlsli.
 struct alignas(16) CommonConstants {
+  struct alignas(16) Tiles {
+    int first_group = INT_MAX, columns = 1;
+  };
+
   Region region, footprint;
   Int2 source_last;
-  int debug_view, shading_groups, shading_columns, copy_columns;
+  int debug_view, shading_groups, copy_columns, island_count;
+  alignas(16) std::array<Region, Islands::kMost> islands;
+  std::array<Tiles, Islands::kMost> island_tiles;
 };
 
 // What a call's shader is launched with.
@@ -22,6 +30,11 @@ struct Launch {
   Region viewport;  // of a pixel shader
 };
 Launch LaunchOf(const PassCall& call);
+
+// Whether one launch can cover all of a call's islands.
+inline bool TakesIslands(const PassCall& call) {
+  return call.compute && !call.spec->shader.empty() && !call.spec->threads.count;
+}
 
 // The one place that binds and draws. A texture that is still a target when it is bound as an
 // input reads as black, without an error, so every call unbinds all that it bound.
@@ -49,6 +62,7 @@ class Executor {
     ComPtr<ID3D11ShaderResourceView> view;
   };
 
+  void RunInBands(const PassCall& call);
   void Issue(const PassCall& call);
   void Write(DynamicBuffer& to, std::span<const std::byte> bytes);
   void Copy(const PassCall& call);

@@ -106,6 +106,22 @@ Region CheckHostFrame(ID3D11Device* device, const HostFrame& frame) {
   return target.Bounds();
 }
 
+ComPtr<ID3D11ShaderResourceView> ReadingViewOf(ID3D11Device* device,
+                                               ID3D11RenderTargetView* target) {
+  const Surface surface = Surface::Viewing(target, nullptr);
+  D3D11_TEXTURE2D_DESC texture;
+  surface.texture->GetDesc(&texture);
+  if (!(texture.BindFlags & D3D11_BIND_SHADER_RESOURCE)) return nullptr;
+
+  D3D11_SHADER_RESOURCE_VIEW_DESC description{surface.format, D3D11_SRV_DIMENSION_TEXTURE2D};
+  description.Texture2D.MipLevels = 1;
+  ComPtr<ID3D11ShaderResourceView> view;
+  Check(device->CreateShaderResourceView(surface.texture.Get(), &description, &view),
+        "Creating a view of the target");
+  SetDebugName(view.Get(), "view of the target");
+  return view;
+}
+
 void CheckPicture(ID3D11Device* device, ID3D11Texture2D* texture, const std::string& role) {
   if (!texture) throw Failure(role + "'s texture is null");
   const DXGI_FORMAT format = CheckPlainTexture(device, texture, role).Format;

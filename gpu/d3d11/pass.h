@@ -25,7 +25,8 @@ struct PassCall;
 
 // How a shader's threads cover the pixels. The default is that of shaders/entry.hlsli.
 struct ThreadMapping {
-  Int2 (*count)(const PassCall& call) = nullptr;  // null: one for each pixel of the region
+  // With none, each group takes a tile of `group_size` pixels: see TileOf in shaders/launch.hlsli.
+  Int2 (*count)(const PassCall& call) = nullptr;
   Int2 group_size{16, 16};
   bool scatters = false;     // it stores through a UAV even as a pixel shader
   bool copies_rest = false;  // see shaders/entry_shade_and_copy.hlsli
@@ -70,7 +71,7 @@ class ConstantBlock {
   std::span<const std::byte> Bytes() const { return std::span(bytes_).first(size_); }
 
  private:
-  std::array<std::byte, 256> bytes_{};
+  std::array<std::byte, 336> bytes_{};
   std::size_t size_ = 0;
 };
 
@@ -83,12 +84,23 @@ struct PassCall {
     return nullptr;
   }
 
+  // The pixels to write.
+  Islands Written() const { return islands.Empty() ? region : islands & region; }
+
+  // The same call, for those pixels.
+  PassCall Over(const Islands& pixels) const {
+    PassCall call = *this;
+    call.region = pixels.Bounds();
+    call.islands = pixels.Regions().size() > 1 ? pixels : Islands{};
+    return call;
+  }
+
   const PassSpec* spec = nullptr;
   std::array<Binding, kMaxInputs> inputs{};
   ConstantBlock constants;  // b1
   const Surface* output = nullptr;
-  Region region;                         // the pixels to write
-  Region footprint;                      // the part of them that kShadeAndCopy shades
+  Region region;                         // holds the pixels to write
+  Region footprint;                      // the part of it that kShadeAndCopy shades
   std::span<const std::byte> table;      // t5, as float4
   std::span<const std::uint32_t> tiles;  // t6
   int radius = 0;                        // RADIUS, for a shader that is compiled for one
@@ -96,7 +108,7 @@ struct PassCall {
   DebugView debug_view = DebugView::Composite;
   Features features = Features::Plain;
   bool compute = false;
-  bool continues = false;  // an earlier call of this pass has filled another part of the output
+  Islands islands;  // if there are any, the rest of the region is left alone
 };
 
 }  // namespace LiquidGlass::detail

@@ -19,6 +19,9 @@ ComPtr<ID3D11DeviceChild> CreateAs(ID3D11Device* device, auto create, const std:
   return object.Get();
 }
 
+// Wine's compiler has none.
+bool NeedsBarriers(const std::string& text) { return text.find("groupshared ") != text.npos; }
+
 }  // namespace
 
 std::span<const ShippedShader> ShippedShaders() { return std::span(kShipped).subspan(1); }
@@ -56,7 +59,10 @@ ShaderLibrary::Shader ShaderLibrary::Create(const ShaderVariant& variant) {
   const std::string name = BytecodeName(variant, shader.files);
   const std::span<const ShippedShader> shipped = ShippedShaders();
   const auto found = std::ranges::find(shipped, name, &ShippedShader::name);
-  shader.shipped = use_shipped_ && found != shipped.end();
+  const auto beyond_compiler = [&] {
+    return compiler_ && compiler_->IsWines() && NeedsBarriers(shader.files.at(std::string(variant.file)));
+  };
+  shader.shipped = found != shipped.end() && (use_shipped_ || beyond_compiler());
   if (shader.shipped) {
     shader.code.assign(found->code.begin(), found->code.end());
   } else {

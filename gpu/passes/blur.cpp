@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
+#include <string_view>
 
 #include "reference/types/limits.h"
 
@@ -22,16 +23,32 @@ Int2 TiledThreads(const PassCall& call) {
 
 constexpr ThreadMapping kTiled{TiledThreads, {32, 4}, true};
 
-constexpr PassSpec kPlainHPass{"blur_h", "blur.hlsl", {"source"}, kRgba8};
-constexpr PassSpec kPlainVPass{"blur_v", "blur.hlsl", {"source"}, kRgba8};
-constexpr PassSpec kTiledHPass{"blur_h", "blur_tiled.hlsl", {"source"}, kRgba8, kTiled};
-constexpr PassSpec kTiledVPass{"blur_v", "blur_tiled.hlsl", {"source"}, kRgba8, kTiled};
-constexpr PassSpec kFullHPass{"blur_h", "convolve.hlsl", {"source"}, kRgba8};
-constexpr PassSpec kFullVPass{"blur_v", "convolve.hlsl", {"source"}, kRgba8};
-constexpr PassSpec kReduceHPass{"reduce_h", "convolve.hlsl", {"source"}, kRgba16};
-constexpr PassSpec kReduceVPass{"reduce_v", "convolve.hlsl", {"source"}, kRgba16};
-constexpr PassSpec kCoarseHPass{"coarse_h", "convolve.hlsl", {"source"}, kRgba16};
-constexpr PassSpec kCoarseVPass{"coarse_v", "convolve.hlsl", {"source"}, kRgba16};
+// The two passes of a separable kernel.
+struct PassPair {
+  PassSpec across, down;
+};
+
+constexpr PassPair PairOf(std::string_view across, std::string_view down, std::string_view shader,
+                          DXGI_FORMAT output, ThreadMapping threads = {}) {
+  ThreadMapping turned = threads;
+  if (!threads.count) turned.group_size = {threads.group_size.y, threads.group_size.x};
+  return {{across, shader, {"source"}, output, threads},
+          {down, shader, {"source"}, output, turned}};
+}
+
+constexpr ThreadMapping kLines{.group_size = {128, 8}};  // of convolve_shared.hlsl
+
+constexpr PassPair kPlainPasses = PairOf("blur_h", "blur_v", "blur.hlsl", kRgba8);
+constexpr PassPair kTiledPasses = PairOf("blur_h", "blur_v", "blur_tiled.hlsl", kRgba8, kTiled);
+constexpr PassPair kFullPasses = PairOf("blur_h", "blur_v", "convolve.hlsl", kRgba8);
+constexpr PassPair kSharedFullPasses =
+    PairOf("blur_h", "blur_v", "convolve_shared.hlsl", kRgba8, kLines);
+constexpr PassPair kReducePasses = PairOf("reduce_h", "reduce_v", "convolve.hlsl", kRgba16);
+constexpr PassPair kCoarsePasses = PairOf("coarse_h", "coarse_v", "convolve.hlsl", kRgba16);
+constexpr PassPair kSharedCoarsePasses =
+    PairOf("coarse_h", "coarse_v", "convolve_shared.hlsl", kRgba16, kLines);
+constexpr PassSpec kFusedPass{
+    "blur", "blur_fused.hlsl", {"source"}, kRgba8, {.group_size = {8, 96}}};
 constexpr PassSpec kExpandPass{"expand", "expand.hlsl", {"source"}, kRgba8};
 
 // Fills taps 0 to side.size() - 1 of a kernel that sums to 1 over both sides.
@@ -51,7 +68,7 @@ void FillGaussianSide(std::span<float> side, double sigma) {
   for_each_tap([&](float& tap, double weight) { tap = static_cast<float>(weight / total); });
 }
 
-// A kernel of any length, for convolve.hlsl.
+// A kernel of any length.
 struct LongKernel {
   static LongKernel Gaussian(double sigma) {
     const int radius = static_cast<int>(std::ceil(4 * sigma));
@@ -71,93 +88,95 @@ struct LongKernel {
     return kernel;
   }
 
-  PassCall Call(const PassSpec& pass, const Surface& source, Int2 axis, Region region) const {
-    const int tap_groups = radius / 2 + 1;
-    const Int2 strides{axis.x ? stride : 1, axis.y ? stride : 1};
-    return {.spec = &pass,
-            .inputs = {{{"source", &source}}},
-            .constants = ConvolveConstants{axis, strides, first_tap, tap_groups},
-            .region = region,
-            .table = std::as_bytes(std::span(weights).first(std::size_t{4} * tap_groups)),
-            .taps = 4 * tap_groups};
+  PassCall Call(const PassSpec& pass, const Surface& source, Int2 axis) const {
+    PassCall call{.spec = &pass, .inputs = {{{"source", &source}}}, .taps = 2 * radius + 1};
+    if (pass.shader == kSharedFullPasses.across.shader) {
+      SharedConvolveConstants constants{.axis = axis, .radius = radius};
+      std::copy_n(weights.begin(), call.taps, constants.weights.begin() + 8);
+      call.constants = constants;
+    } else {
+      const int tap_groups = radius / 2 + 1;
+      const Int2 strides{axis.x ? stride : 1, axis.y ? stride : 1};
+      call.constants = ConvolveConstants{axis, strides, first_tap, tap_groups};
+      call.table = std::as_bytes(std::span(weights).first(std::size_t{4} * tap_groups));
+    }
+    return call;
   }
 
   int radius, first_tap, stride = 1;
   std::array<float, 8 * static_cast<std::size_t>(kMaxFullSigma) + 4> weights{};
 };
 
-// Submits the last pass of a blur. Those of all its regions write one texture.
-struct Finisher {
-  void operator()(PassCall call) {
-    if (!output) {
-      output = encoder.Render(size, call);
-      return;
-    }
-    call.output = output.get();
-    call.continues = true;
-    encoder.Submit(call);
-  }
+// Runs `call_of(pass, source, axis)` across the rows that the pass down will read, and then down.
+SharedSurface Separably(PassEncoder& encoder, const PassPair& passes, const Surface& source,
+                        int radius, const Islands& regions, const auto& call_of) {
+  const Region size = source.Bounds();
+  const Islands rows =
+      regions.Mapped([&](const Region& region) { return region.Grown(0, radius) & size; });
+  const SharedSurface across =
+      encoder.Render(size, call_of(passes.across, source, kAcross).Over(rows));
+  return encoder.Render(size, call_of(passes.down, *across, kDown).Over(regions));
+}
 
-  PassEncoder& encoder;
-  Region size;
-  SharedSurface output;
-};
+SharedSurface Convolve(PassEncoder& encoder, const PassPair& passes, const Surface& source,
+                       const LongKernel& kernel, const Islands& regions) {
+  return Separably(encoder, passes, source, kernel.radius, regions,
+                   [&](const auto&... arguments) { return kernel.Call(arguments...); });
+}
 
 // A wide Gaussian on a grid `factor` times coarser, whose cell i lies on pixel (i - 1) * factor.
 // The grid is fixed to the frame, so nothing shimmers when a panel moves.
-void CoarseBlur(PassEncoder& encoder, const Surface& source, double sigma, int factor,
-                const Region& region, Finisher& finish) {
+SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, double sigma,
+                         const Islands& regions) {
+  const int factor = 1 << (std::ilogb(sigma) - 2);
   const auto cells_for = [factor](int pixels) { return (pixels + factor - 2) / factor + 3; };
   const Region grid = Region::OfSize(cells_for(source.width), cells_for(source.height));
   // The tent on the way in and the interpolation on the way out each blur a little.
   const double rest = std::sqrt(sigma * sigma - (factor * factor - 1) / 3.0) / factor;
-  const LongKernel gaussian = LongKernel::Gaussian(rest);
-  const int radius = gaussian.radius;
+  const LongKernel gaussian = LongKernel::Gaussian(rest), tent = LongKernel::Tent(factor);
 
-  const Region used =
-      grid & Region{region.left / factor + 1, region.top / factor + 1,
-                    (region.right - 1) / factor + 3, (region.bottom - 1) / factor + 3};
-  const Region cells = used.Grown(radius, radius) & grid;
-  const Region rows{cells.left, (std::max)((cells.top - 2) * factor, 0), cells.right,
-                    (std::min)((cells.bottom - 1) * factor, source.height)};
+  const Islands used = regions.Mapped([&](const Region& region) {
+    return grid & Region{region.left / factor + 1, region.top / factor + 1,
+                         (region.right - 1) / factor + 3, (region.bottom - 1) / factor + 3};
+  });
+  const Islands cells = used.Mapped(
+      [&](const Region& region) { return region.Grown(gaussian.radius, gaussian.radius) & grid; });
+  const Islands rows = cells.Mapped([&](const Region& region) {
+    return Region{region.left, (std::max)((region.top - 2) * factor, 0), region.right,
+                  (std::min)((region.bottom - 1) * factor, source.height)};
+  });
 
-  const LongKernel tent = LongKernel::Tent(factor);
-  const SharedSurface narrow = encoder.Render(Region::OfSize(grid.right, source.height),
-                                              tent.Call(kReduceHPass, source, kAcross, rows));
-  SharedSurface coarse = encoder.Render(grid, tent.Call(kReduceVPass, *narrow, kDown, cells));
-  coarse = encoder.Render(
-      grid, gaussian.Call(kCoarseHPass, *coarse, kAcross, used.Grown(0, radius) & grid));
-  coarse = encoder.Render(grid, gaussian.Call(kCoarseVPass, *coarse, kDown, used));
-  finish({.spec = &kExpandPass,
-          .inputs = {{{"source", coarse.get()}}},
-          .constants = ExpandConstants{1 / static_cast<float>(factor)},
-          .region = region});
+  SharedSurface coarse =
+      encoder.Render(Region::OfSize(grid.right, source.height),
+                     tent.Call(kReducePasses.across, source, kAcross).Over(rows));
+  coarse = encoder.Render(grid, tent.Call(kReducePasses.down, *coarse, kDown).Over(cells));
+  coarse = Convolve(encoder, encoder.path == Path::Compute ? kSharedCoarsePasses : kCoarsePasses,
+                    *coarse, gaussian, used);
+  const PassCall expand{&kExpandPass,
+                        {{{"source", coarse.get()}}},
+                        ExpandConstants{1 / static_cast<float>(factor)}};
+  return encoder.Render(source.Bounds(), expand.Over(regions));
 }
 
-void FullBlur(PassEncoder& encoder, const Surface& source, double sigma, const Region& region,
-              Finisher& finish) {
-  const LongKernel kernel = LongKernel::Gaussian(sigma);
-  const Region rows = region.Grown(0, kernel.radius) & source.Bounds();
-  const SharedSurface across =
-      encoder.Render(source.Bounds(), kernel.Call(kFullHPass, source, kAcross, rows));
-  finish(kernel.Call(kFullVPass, *across, kDown, region));
-}
-
-void ShortBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
-               const Region& region, Finisher& finish) {
+SharedSurface ShortBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
+                        const Islands& regions) {
+  if (encoder.path == Path::Compute && encoder.frame_format == kRgba8 && !encoder.shows_work) {
+    const PassCall call{
+        .spec = &kFusedPass,
+        .inputs = {{{"source", &source}}},
+        .constants = FusedBlurConstants{ShortGaussian(blur.sigma, blur.radius, {}).weights},
+        .radius = blur.radius};
+    return encoder.Render(source.Bounds(), call.Over(regions));
+  }
   const bool direct = encoder.path == Path::Direct;
-  const auto call = [&](const PassSpec& pass, const Surface& from, Int2 axis, const Region& area) {
-    return PassCall{.spec = &pass,
-                    .inputs = {{{"source", &from}}},
-                    .constants = ShortGaussian(blur.sigma, blur.radius, axis),
-                    .region = area,
-                    .radius = direct ? blur.radius : 0,
-                    .taps = direct ? 2 * blur.radius + 1 : kUsualTaps};
-  };
-  const Region rows = region.Grown(0, 16) & source.Bounds();
-  const SharedSurface across = encoder.Render(
-      source.Bounds(), call(direct ? kPlainHPass : kTiledHPass, source, kAcross, rows));
-  finish(call(direct ? kPlainVPass : kTiledVPass, *across, kDown, region));
+  return Separably(encoder, direct ? kPlainPasses : kTiledPasses, source, 16, regions,
+                   [&](const PassSpec& pass, const Surface& from, Int2 axis) {
+                     return PassCall{.spec = &pass,
+                                     .inputs = {{{"source", &from}}},
+                                     .constants = ShortGaussian(blur.sigma, blur.radius, axis),
+                                     .radius = direct ? blur.radius : 0,
+                                     .taps = direct ? 2 * blur.radius + 1 : kUsualTaps};
+                   });
 }
 
 }  // namespace
@@ -177,17 +196,11 @@ Region BlurSource(const BlurKey& blur, const Region& region) {
 
 SharedSurface Blur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
                    const Islands& regions) {
-  Finisher finish{encoder, source.Bounds()};
-  for (const Region& region : regions.Regions()) {
-    if (blur.radius != BlurKey::kFull) {
-      ShortBlur(encoder, source, blur, region, finish);
-    } else if (encoder.path != Path::Direct && blur.sigma >= 8) {
-      CoarseBlur(encoder, source, blur.sigma, 1 << (std::ilogb(blur.sigma) - 2), region, finish);
-    } else {
-      FullBlur(encoder, source, blur.sigma, region, finish);
-    }
-  }
-  return finish.output;
+  if (blur.radius != BlurKey::kFull) return ShortBlur(encoder, source, blur, regions);
+  if (encoder.path != Path::Direct && blur.sigma >= 8)
+    return CoarseBlur(encoder, source, blur.sigma, regions);
+  return Convolve(encoder, encoder.path == Path::Compute ? kSharedFullPasses : kFullPasses, source,
+                  LongKernel::Gaussian(blur.sigma), regions);
 }
 
 }  // namespace LiquidGlass::detail

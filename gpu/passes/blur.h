@@ -11,6 +11,16 @@ struct alignas(16) BlurConstants {
   Int2 axis;
 };
 
+struct alignas(16) FusedBlurConstants {
+  std::array<float, 20> weights;
+};
+
+struct alignas(16) SharedConvolveConstants {
+  std::array<float, 80> weights;
+  Int2 axis;
+  int radius;
+};
+
 struct alignas(16) ConvolveConstants {
   Int2 axis, stride;
   int first_tap, tap_groups;

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "gpu/d3d11/surface.h"
-#include "gpu/passes/islands.h"
 #include "reference/types/config.h"
+#include "reference/types/islands.h"
 
 namespace LiquidGlass::detail {
 
@@ -19,6 +19,7 @@ namespace LiquidGlass::detail {
 struct FieldKey {
   std::uint64_t shape;
   Rect on_grid;  // the same after a move by whole pixels
+  int reach;     // of its flood
   bool operator==(const FieldKey&) const = default;
 };
 

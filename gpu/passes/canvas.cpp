@@ -1,5 +1,6 @@
 #include "gpu/passes/canvas.h"
 #include <array>
+#include <utility>
 
 #include "gpu/passes/blur.h"
 
@@ -9,10 +10,13 @@ namespace {
 constexpr PassSpec kDeviceCopyPass{"copy", "", {"source"}};
 constexpr PassSpec kShaderCopyPass{"copy", "copy.hlsl", {"source"}, {}, kShadeAndCopy};
 
-// Strips that cover `whole` outside `hole`. A small hole does not pay for three more copies.
+bool IsSmallPart(const Region& part, const Islands& whole) {
+  return 4 * (whole & part).Area() <= whole.Area();
+}
+
+// Strips that cover `whole` outside `hole`.
 std::array<Region, 4> AllBut(const Region& whole, const Region& hole) {
   const Region inner = whole & hole;
-  if (4 * inner.Area() <= whole.Area()) return {whole};
   return {{{whole.left, whole.top, whole.right, inner.top},
            {whole.left, inner.top, inner.left, inner.bottom},
            {inner.right, inner.top, whole.right, inner.bottom},
@@ -28,15 +32,15 @@ Canvas::Canvas(PassEncoder& encoder, Cache& cache, const Surface& backdrop, cons
       backdrop_(backdrop),
       current_(&backdrop),
       steady_(steady),
-      target_{&target, in_place ? Region{} : encoder.area} {}
+      target_{&target, in_place ? Islands{} : encoder.area} {}
 
 SharedSurface Canvas::Blurred(const BlurKey& blur, bool stacked, Islands regions) {
   const Surface& source = stacked ? *current_ : backdrop_;
-  if (encoder_.path == Path::Direct) return Blur(encoder_, source, blur, Bounds());
+  if (encoder_.path == Path::Direct) return Blur(source, blur, Bounds());
   if (blur.sigma == 0) return {SharedSurface{}, &source};  // lent, not owned
   // Where only a shadow is in the frame, the blur is bound but never read.
-  if (regions.Regions().empty()) regions = Region::OfSize(1, 1);
-  if (&source != &backdrop_) return Blur(encoder_, source, blur, regions);
+  if (regions.Empty()) regions = Region::OfSize(1, 1);
+  if (&source != &backdrop_) return Blur(source, blur, regions);
 
   if (const Cache::Value known = cache_.Find(blur); known.surface) {
     if (known.valid.Contains(regions)) return known.surface;
@@ -44,46 +48,70 @@ SharedSurface Canvas::Blurred(const BlurKey& blur, bool stacked, Islands regions
     if (steady_) regions = Bounds();
   }
   cache_.Forget(blur);
-  SharedSurface blurred = Blur(encoder_, source, blur, regions);
+  SharedSurface blurred = Blur(source, blur, regions);
   cache_.Store(blur, {.surface = blurred, .valid = regions});
   return blurred;
 }
 
-void Canvas::Composite(PassCall call, bool last) {
+SharedSurface Canvas::Blur(const Surface& source, const BlurKey& blur, const Islands& regions) {
+  blurring_ = true;
+  return detail::Blur(encoder_, source, blur, regions);
+}
+
+void Canvas::Composite(PassCall call, Islands footprint, bool last) {
+  if (last && current_->texture.Get() == target_.surface->texture.Get()) {
+    Buffer& copy = SpareBuffer();
+    Refresh(copy);
+    current_ = copy.surface;
+  }
   Buffer& buffer = last ? target_ : SpareBuffer();
-  call.region = call.footprint;
-  if (encoder_.Computes(*buffer.surface)) {
-    call.region = call.footprint | buffer.stale;
-  } else {
-    for (const Region& part : AllBut(buffer.stale, call.footprint)) {
-      if (!part.Empty()) Copy(encoder_, *current_, *buffer.surface, part);
-    }
+  footprint = footprint.Within(encoder_.area);
+  call = call.Over(footprint);
+  call.footprint = call.region;
+
+  // The stale pixels around the footprint must be copied. A GPU runs a copy of its own beside the
+  // blur, since neither waits for the other, but that writes the footprint twice.
+  const Islands stale = buffer.stale.Within(encoder_.area);
+  const Region both = call.footprint | stale.Bounds();
+  const bool joined = call.islands.Empty() && encoder_.area.Contains(both);
+  const bool small = IsSmallPart(call.footprint, stale);
+  if (joined && encoder_.Computes(*buffer.surface) && !(small && blurring_)) {
+    call.region = both;
+  } else if (joined && !small) {
+    for (const Region& strip : AllBut(stale.Bounds(), call.footprint))
+      Copy(encoder_, *current_, *buffer.surface, strip);
+  } else if (!footprint.Contains(stale)) {
+    Refresh(buffer);
   }
   call.inputs.back() = {"below", current_};
   call.output = buffer.surface;
   encoder_.Submit(call);
 
-  for (Buffer* other : {&target_, &spares_.front(), &spares_.back()}) {
-    other->stale = other->stale | call.footprint;
-  }
-  changed_ = changed_ | call.footprint;
+  for (Buffer* other : {&target_, &spares_.front(), &spares_.back()}) other->stale.Add(footprint);
+  changed_.Add(footprint);
   buffer.stale = {};
   current_ = buffer.surface;
+  blurring_ = false;
 }
 
-void Canvas::Finish() {
-  if (!target_.stale.Empty()) Copy(encoder_, *current_, *target_.surface, target_.stale);
+void Canvas::Finish() { Refresh(target_); }
+
+void Canvas::Refresh(Buffer& buffer) {
+  Copy(encoder_, *current_, *buffer.surface, std::exchange(buffer.stale, {}).Within(encoder_.area));
 }
 
 void Canvas::Copy(PassEncoder& encoder, const Surface& from, const Surface& to,
-                  const Region& region) {
+                  const Islands& regions) {
+  if (regions.Empty()) return;
   const bool hidden = from.format != WithoutSrgb(from.format);  // a shader would see linear light
   const bool by_shader =
       from.srv && !hidden && (encoder.Computes(to) || from.format != WithoutSrgb(to.format));
-  encoder.Submit({.spec = by_shader ? &kShaderCopyPass : &kDeviceCopyPass,
-                  .inputs = {{{"source", &from}}},
-                  .output = &to,
-                  .region = region});
+  PassCall call = PassCall{.spec = by_shader ? &kShaderCopyPass : &kDeviceCopyPass,
+                           .inputs = {{{"source", &from}}},
+                           .output = &to}
+                      .Over(regions);
+  if (!call.islands.Empty()) call.footprint = call.region;  // only shading groups know of islands
+  encoder.Submit(call);
 }
 
 Canvas::Buffer& Canvas::SpareBuffer() {

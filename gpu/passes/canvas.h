@@ -11,7 +11,8 @@ namespace LiquidGlass::detail {
 // stale.
 class Canvas {
  public:
-  // `steady`: the backdrop is the one that the last frame had. `in_place`: the target holds it.
+  // `steady`: the backdrop is the one that the last frame had. `in_place`: the target holds it, and
+  // may be the very same texture.
   Canvas(PassEncoder& encoder, Cache& cache, const Surface& backdrop, const Surface& target,
          bool steady, bool in_place);
 
@@ -20,34 +21,37 @@ class Canvas {
   // A blur that is good within `regions`: of the backdrop alone, or of all that is drawn so far.
   SharedSurface Blurred(const BlurKey& blur, bool stacked, Islands regions);
 
-  // Runs a pass that changes the frame so far within call.footprint. That frame is bound as
-  // "below", in the call's last binding.
-  void Composite(PassCall call, bool last);
+  // Runs a pass that changes the frame so far within `footprint`. That frame is bound as "below",
+  // in the call's last binding.
+  void Composite(PassCall call, Islands footprint, bool last);
 
   // Leaves the frame in the target.
   void Finish();
 
-  Region Changed() const { return changed_; }
+  Islands Changed() const { return changed_.Within(encoder_.area); }
 
-  // Copies a region in the fastest way that the path and the two surfaces allow.
+  // Copies regions in the fastest way that the path and the two surfaces allow.
   static void Copy(PassEncoder& encoder, const Surface& from, const Surface& to,
-                   const Region& region);
+                   const Islands& regions);
 
  private:
   struct Buffer {
     const Surface* surface = nullptr;
-    Region stale;  // where it differs from the frame so far
+    Islands stale;  // where it differs from the frame so far
     SharedSurface lease;
   };
 
+  SharedSurface Blur(const Surface& source, const BlurKey& blur, const Islands& regions);
   Buffer& SpareBuffer();
+  void Refresh(Buffer& buffer);
 
   PassEncoder& encoder_;
   Cache& cache_;
   const Surface& backdrop_;
   const Surface* current_;
   bool steady_;
-  Region changed_;  // where the frame so far may differ from the backdrop
+  bool blurring_ = false;  // nothing has waited for the last blur yet
+  Islands changed_;  // where the frame so far may differ from the backdrop
   Buffer target_;
   std::array<Buffer, 2> spares_;
 };

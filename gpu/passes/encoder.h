@@ -33,6 +33,9 @@ struct PassEncoder {
 
   bool Computes(const Surface& output) const { return path == Path::Compute && output.uav; }
 
+  // Whether a layer's fields are made only near its paint, and as deep as its bevel.
+  bool CropsFields() const { return path != Path::Direct && !shows_work; }
+
   DXGI_FORMAT FormatOf(const PassSpec& spec) const {
     const bool widens = !spec.fixed_format && (spec.output == kRgba8 || spec.output == kRgba16);
     return widens && frame_format != kRgba8 ? frame_format : spec.output;
@@ -48,7 +51,9 @@ struct PassEncoder {
   Inspector inspector;
   Path path = Path::Direct;  // never Auto
   DXGI_FORMAT frame_format = kRgba8;
-  Region area;  // outside it, the frame's own textures hold anything and the target is left alone
+  Islands area;  // outside it, the frame's own textures hold anything and the target is left alone
+  // For one who looks at the passes' outputs: none is cropped, cut short or kept in shared memory.
+  bool shows_work = false;
   PassLabel label;  // of the calls that follow
 };
 

@@ -36,8 +36,9 @@ constexpr PassSpec kNormalPass{"normal", "normal.hlsl", {"smoothed", "distance"}
 
 }  // namespace
 
-Grid::Grid(const Rect& rect) {
+Grid::Grid(const Layer& layer, bool cropped) {
   constexpr int kClearBorder = 2;
+  const auto& [rect, config, shape] = layer;
   const auto place = [](double position, float size, int& begin, int& end) {
     const double snapped = std::floor(position * 256 + 0.5) / 256;
     begin = static_cast<int>(std::floor(snapped)) - kClearBorder;
@@ -47,6 +48,29 @@ Grid::Grid(const Rect& rect) {
   rect_on_grid = {place(rect.x, rect.width, in_frame.left, in_frame.right),
                   place(rect.y, rect.height, in_frame.top, in_frame.bottom), rect.width,
                   rect.height};
+  if (!cropped) return;
+
+  // Filtering spreads the paint by a texel or by a pixel. A crop starts at a multiple of the widest
+  // cell of a coarse blur, which keeps the shadow as it is.
+  constexpr int kSpread = 1 + kClearBorder, kWidestCell = 32;
+  const auto crop = [](float& corner, double size, int texels, int first, int last, int& begin,
+                       int& end) {
+    const auto at = [&](int texel) { return corner + texel * size / texels; };
+    const int cut = (std::max)(static_cast<int>(at(first - 1)) - kSpread, 0) & -kWidestCell;
+    end = (std::min)(end, begin + static_cast<int>(std::ceil(at(last + 1))) + kSpread);
+    begin += cut;
+    corner -= static_cast<float>(cut);
+  };
+  crop(rect_on_grid.x, rect.width, shape.surface.width, shape.painted.left, shape.painted.right,
+       in_frame.left, in_frame.right);
+  crop(rect_on_grid.y, rect.height, shape.surface.height, shape.painted.top, shape.painted.bottom,
+       in_frame.top, in_frame.bottom);
+
+  // The rim light's glow goes deepest, and the normal there is smoothed over 12 pixels more.
+  const double height = config.refraction_height;
+  const double seen = std::clamp(height + (1.5 + 0.12 * height) + 12, 64.0, 32768.0);
+  const auto depth = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(seen))));
+  if (depth < (std::max)(in_frame.Width(), in_frame.Height())) reach = depth;
 }
 
 Cache::Value MakeField(PassEncoder& encoder, const Picture& shape, const Grid& grid) {
@@ -73,7 +97,7 @@ Cache::Value MakeField(PassEncoder& encoder, const Picture& shape, const Grid& g
   };
   // A first round of one pixel mends most of what the halving jumps would get wrong.
   flood(1);
-  const auto longest = static_cast<unsigned>((std::max)(mask->width, mask->height));
+  const auto longest = static_cast<unsigned>((std::min)((std::max)(mask->width, mask->height), grid.reach));
   unsigned jump = std::bit_floor(longest - 1);
   // Icons are often a power of two, which the border then just exceeds. A short jump gives the
   // missing reach, at a quarter of what the longest would cost a compute shader.
@@ -84,7 +108,7 @@ Cache::Value MakeField(PassEncoder& encoder, const Picture& shape, const Grid& g
   for (; jump > 0; jump /= 2) flood(jump);
 
   const SharedSurface distance =
-      run({&kDistancePass, {{{"seeds", seeds.get()}, {"mask", mask.get()}}}});
+      run({&kDistancePass, {{{"seeds", seeds.get()}, {"mask", mask.get()}}}, DistanceConstants{static_cast<float>(grid.reach)}});
   const auto smooth = [&](const PassSpec& pass, const SharedSurface& source, Int2 axis) {
     return run({&pass, {{{"source", source.get()}}}, ShortGaussian(2.5, 7, axis)});
   };

@@ -16,17 +16,19 @@ DXGI_FORMAT FrameFormatFor(DXGI_FORMAT target);
 
 class Handover {
  public:
-  Handover(PassEncoder& encoder, const Surface& target, float white_level);
+  // With `compute_all`, a target that takes no stores gets a stand-in that does.
+  Handover(PassEncoder& encoder, const Surface& target, float white_level, bool compute_all);
 
-  // The backdrop as the passes can read it. It may be the target's own texture.
-  const Surface& Take(const Surface& backdrop);
+  // The backdrop as the passes can read it. It may be the target's own texture, which is copied
+  // unless it is `read_in_place`.
+  const Surface& Take(const Surface& backdrop, bool read_in_place);
 
   // Where the last element goes: the target, or a stand-in for it.
   const Surface& Destination() const { return stand_in_ ? *stand_in_ : target_; }
   bool HasStandIn() const { return stand_in_ != nullptr; }
 
   // Brings that part of the target up to date with the stand-in.
-  void Deliver(const Region& region);
+  void Deliver(const Islands& regions);
 
  private:
   PassEncoder& encoder_;

@@ -104,8 +104,8 @@ PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& laye
     return value;
   };
 
-  const Grid grid(layer.rect);
-  const FieldKey field_key{layer.shape.id, grid.rect_on_grid};
+  const Grid grid(layer, encoder.CropsFields());
+  const FieldKey field_key{layer.shape.id, grid.rect_on_grid, grid.reach};
   const Cache::Value field =
       cached(field_key, [&] { return MakeField(encoder, layer.shape, grid); });
   PreparedLayer prepared{field.mask, field.surface};
@@ -126,7 +126,7 @@ void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
   const Region frame = canvas.Bounds();
   const SharedSurface frosted = canvas.Blurred(FrostOf(config), true, Reach(layer, frame));
 
-  const Grid grid(layer.rect);
+  const Grid grid(layer, encoder.CropsFields());
   LayerConstants constants = PaintConstants(config, grid, {grid.in_frame.left, grid.in_frame.top});
   constants.texel_size = TexelSize(*frosted);
   constants.light = light;
@@ -152,10 +152,8 @@ void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
                                 {"frosted", frosted.get()},
                                 {"shadow", prepared.shadow.get()}}},
                     .constants = constants,
-                    .footprint = encoder.path == Path::Direct ? ClipOf(config.clip, frame)
-                                                              : Footprint(layer, frame),
                     .features = plain ? encoder.LeastFeatures() : Features::Extended},
-                   last);
+                   encoder.path == Path::Direct ? ClipOf(config.clip, frame) : Footprint(layer, frame), last);
 }
 
 }  // namespace LiquidGlass::detail

@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <span>
 #include <variant>
 #include <vector>
 
 #include "gpu/passes/blur.h"
 #include "gpu/passes/geometry.h"
+#include "gpu/passes/panel_regions.h"
 #include "gpu/passes/tiles.h"
-#include "reference/types/limits.h"
 
 namespace LiquidGlass::detail {
 namespace {
@@ -30,48 +29,6 @@ constexpr PassSpec kLonePanelPass{
     "composite", "lone_panel.hlsl", {"below", "blurred"}, {}, kShadeAndCopy};
 constexpr PassSpec kPanelBatchPass{
     "composite", "panels.hlsl", {"below", "blurred"}, {}, kShadeAndCopy};
-
-bool HasArea(const Rect& rect) { return rect.width >= kHairline && rect.height >= kHairline; }
-
-Region NearPanel(const Rect& rect, Point shift, double margin, const Region& frame) {
-  const double left = double{rect.x} + shift.x, top = double{rect.y} + shift.y;
-  // Far from the origin, the shader's floats place an edge less finely than this.
-  margin += 1e-6 * (std::abs(left) + std::abs(top) + rect.width + rect.height + margin);
-  return Touching(frame, left, top, left + rect.width, top + rect.height, margin);
-}
-
-// What a shape and its shadow can change, if its outline may lie `swell` outside its rectangle.
-Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell,
-                   const Region& frame) {
-  if (!HasArea(rect)) return {};
-  const PanelShadow& shadow = material.shadow;
-  Region both = NearPanel(rect, {}, swell + 1, frame);
-  if (shadow.opacity > 0)
-    both = both | NearPanel(rect, shadow.offset, swell + shadow.softness, frame);
-  return both & ClipOf(material.clip, frame);
-}
-
-// The pixels of the blur that a shape's glass can read.
-Region Reach(const Rect& rect, const GlassConfig& material, double swell, const Region& frame) {
-  if (!HasArea(rect) || NearPanel(rect, {}, swell + 1, ClipOf(material.clip, frame)).Empty())
-    return {};
-  // Coverage ends a pixel outside the rectangle, where the spread is greatest.
-  const double spread =
-      std::abs(material.dispersion) * (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height);
-  const double amount = std::abs(material.refraction_amount);
-  double outward = amount * (1 + spread);
-  if (material.refraction_amount < 0 && material.group == 0) {
-    // It looks toward the centre, so only what goes past that, or is turned round, can get out.
-    outward =
-        (std::max)({outward - (std::min)(rect.width, rect.height) / 2, amount * (spread - 1), 0.0});
-  }
-  return NearPanel(rect, {}, swell + outward + 2, frame);
-}
-
-BlurKey BlurFor(const GlassConfig& config) {
-  if (config.opaque) return {0, 15};
-  return {config.blur, config.blur_kernel == BlurKernel::Full ? BlurKey::kFull : 15};
-}
 
 // `call` holds all that the passes have in common. `glass_region` holds the glass.
 void DrawPassByPass(PassEncoder& encoder, Canvas& canvas, PassCall call, const Region& glass_region,
@@ -92,26 +49,25 @@ void DrawPassByPass(PassEncoder& encoder, Canvas& canvas, PassCall call, const R
        .inputs = {{{"shadow", shadow.get()},
                    {"glass", glass.get()},
                    {"transparency", transparency.get()}}},
-       .constants = CompositeConstants{call.constants.As<PanelConstants>().lone_panel.opacity},
-       .footprint = clip},
-      last);
+       .constants = CompositeConstants{call.constants.As<PanelConstants>().lone_panel.opacity}},
+      clip, last);
 }
 
 }  // namespace
 
 // The union of `region_of(rect, material, swell)` over the shapes that the panel at `index` draws.
-Region PanelBatcher::OverMembers(std::span<const Element> elements, std::size_t index,
+Islands PanelBatcher::OverMembers(std::span<const Element> elements, std::size_t index,
                                  const auto& region_of) {
   const auto& [rect, config] = std::get<Panel>(elements[index]);
   if (config.group == 0) return region_of(rect, config, 0);
   GatherGroup(elements, index);
   const double swell = MergeOf(panels_);
-  Region all;
-  for (const Panel* member : panels_) all = all | region_of(member->rect, config, swell);
+  Islands all;
+  for (const Panel* member : panels_) all.Add(region_of(member->rect, config, swell));
   return all;
 }
 
-Region PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index,
+Islands PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index,
                                const Region& frame) {
   return OverMembers(elements, index,
                      [&](const Rect& rect, const GlassConfig& material, double swell) {
@@ -119,11 +75,11 @@ Region PanelBatcher::Footprint(std::span<const Element> elements, std::size_t in
                      });
 }
 
-Region PanelBatcher::Sources(std::span<const Element> elements, std::size_t index,
+Islands PanelBatcher::Sources(std::span<const Element> elements, std::size_t index,
                              const Region& frame) {
   return OverMembers(
       elements, index, [&](const Rect& rect, const GlassConfig& material, double swell) {
-        return BlurSource(BlurFor(material), Reach(rect, material, swell, frame)) & frame;
+        return BlurSource(BlurOf(material), Reach(rect, material, swell, frame)) & frame;
       });
 }
 
@@ -149,7 +105,7 @@ std::size_t PanelBatcher::GatherBatch(std::span<const Element> elements, std::si
   const GlassConfig& first = std::get<Panel>(elements[index]).config;
   const auto fits = [&](const Panel* panel) {
     return panel && !panel->config.stacked && panel->config.group == 0 &&
-           panel->config.clip == first.clip && BlurFor(panel->config) == BlurFor(first);
+           panel->config.clip == first.clip && BlurOf(panel->config) == BlurOf(first);
   };
   panels_.clear();
   indices_.clear();
@@ -245,14 +201,14 @@ std::size_t PanelBatcher::Draw(PassEncoder& encoder, Canvas& canvas,
   }
 
   const double swell = group ? MergeOf(panels_) : 0;
-  Islands reach;
+  Islands footprint, reach;
   Region glass;
   for (const Panel* panel : panels_) {
-    call.footprint = call.footprint | FootprintOf(panel->rect, material_of(panel), swell, frame);
+    footprint.Add(FootprintOf(panel->rect, material_of(panel), swell, frame));
     glass = glass | NearPanel(panel->rect, {}, swell + 1, frame);
     reach.Add(Reach(panel->rect, material_of(panel), swell, frame));
   }
-  const SharedSurface blurred = canvas.Blurred(BlurFor(config), config.stacked, reach);
+  const SharedSurface blurred = canvas.Blurred(BlurOf(config), config.stacked, reach);
 
   for (std::size_t i = 0; i < panels_.size(); ++i) {
     const int id = panels_[i]->config.text_probe;
@@ -265,7 +221,7 @@ std::size_t PanelBatcher::Draw(PassEncoder& encoder, Canvas& canvas,
 
   encoder.label = {.element = static_cast<int>(index), .element_count = static_cast<int>(taken)};
   constants.texel_size = TexelSize(*blurred);
-  constants.tiled = direct ? frame : call.footprint;
+  constants.tiled = direct ? frame : footprint.Bounds();
   constants.members = static_cast<std::uint32_t>(panels_.size());
   call.constants = constants;
   call.inputs = {{{"blurred", blurred.get()}}};
@@ -278,7 +234,7 @@ std::size_t PanelBatcher::Draw(PassEncoder& encoder, Canvas& canvas,
   if (direct) {
     DrawPassByPass(encoder, canvas, call, glass, ClipOf(config.clip, frame), index + taken == end);
   } else {
-    canvas.Composite(call, index + taken == end);
+    canvas.Composite(call, footprint, index + taken == end);
   }
   return taken;
 }

@@ -22,10 +22,10 @@ class PanelBatcher {
 
   // The pixels of `frame` that the panel at `index` or its shadow can change. A group counts as its
   // first member's.
-  Region Footprint(std::span<const Element> elements, std::size_t index, const Region& frame);
+  Islands Footprint(std::span<const Element> elements, std::size_t index, const Region& frame);
 
   // The pixels of the frame below that its glass can depend on.
-  Region Sources(std::span<const Element> elements, std::size_t index, const Region& frame);
+  Islands Sources(std::span<const Element> elements, std::size_t index, const Region& frame);
 
   // Draws the panel at `index`, which has a footprint, and as many after it as can share its pass.
   // Returns how many that was. Nothing from `end` on has a footprint. `light` is the unit vector
@@ -36,7 +36,7 @@ class PanelBatcher {
   TextProbes probes;
 
  private:
-  Region OverMembers(std::span<const Element> elements, std::size_t index, const auto& region_of);
+  Islands OverMembers(std::span<const Element> elements, std::size_t index, const auto& region_of);
   void GatherGroup(std::span<const Element> elements, std::size_t index);
   std::size_t GatherBatch(std::span<const Element> elements, std::size_t index, std::size_t end,
                           bool alone, const Region& frame);

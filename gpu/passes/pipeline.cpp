@@ -1,4 +1,5 @@
 #include "gpu/passes/pipeline.h"
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -8,11 +9,21 @@
 #include "gpu/passes/background.h"
 #include "gpu/passes/geometry.h"
 #include "gpu/passes/handover.h"
+#include "gpu/passes/panel_regions.h"
 
 namespace LiquidGlass::detail {
+namespace {
+
+// Glass that blurs nothing reads what lies below it as it is, even while it draws.
+bool Blurs(const Element& element) {
+  const Panel* panel = std::get_if<Panel>(&element);
+  return (panel ? BlurOf(panel->config).sigma : std::get<Layer>(element).config.blur) > 0;
+}
+
+}  // namespace
 
 Pipeline::Pipeline(ID3D11Device* device)
-    : encoder_(device), panels_(device), software_(IsSoftware(device)) {}
+    : avoids_pixel_shaders(IsComputeCard(device)), encoder_(device), panels_(device), software_(IsSoftware(device)) {}
 
 void Pipeline::SetShaders(const ShaderSources& sources) {
   encoder_.executor.Shaders().SetSources(sources);
@@ -36,8 +47,14 @@ void Pipeline::Draw(const Frame& frame) {
   encoder_.label = {};
   encoder_.executor.BeginFrame();
 
-  std::size_t end = frame.elements.size();
-  while (end > 0 && !Visible(frame.elements, end - 1, target.Bounds())) --end;
+  footprints_.clear();
+  std::size_t end = 0;  // of the elements that are visible
+  for (std::size_t i = 0; i < frame.elements.size(); ++i) {
+    const Layer* layer = std::get_if<Layer>(&frame.elements[i]);
+    footprints_.push_back(layer ? Footprint(*layer, target.Bounds())
+                                : panels_.Footprint(frame.elements, i, target.Bounds()));
+    if (!footprints_.back().Empty()) end = i + 1;
+  }
 
   const bool steady = NoteBackdrop(frame, target);
   Surface given = target;
@@ -48,41 +65,42 @@ void Pipeline::Draw(const Frame& frame) {
     given = Surface::Viewing(view);
   }
   const bool in_place = given.texture.Get() == target.texture.Get();
+  // Only the last element writes the target, so until then it can be read like any backdrop.
+  const bool read_in_place = in_place && given.srv && path != Path::Direct && format == kRgba8 &&
+                             given.format == WithoutSrgb(given.format) &&
+                             std::ranges::all_of(frame.elements, Blurs);
 
-  // In place, only the pixels near the glass matter. But a backdrop that may be kept is needed
-  // whole.
-  if (in_place && !backdrop_key_ && path != Path::Direct)
-    encoder_.area = Touched(frame.elements, target.Bounds());
+  // In place, only the pixels near the glass matter. But the copy of a backdrop that may be kept
+  // is needed whole.
+  if (in_place && (read_in_place || !backdrop_key_) && path != Path::Direct)
+    encoder_.area = Touched(frame.elements, target.Bounds(), read_in_place);
 
   if (end > 0 || !in_place) {
-    Handover handover(encoder_, target, frame.white_level);
-    const Surface& backdrop = handover.Take(given);
-    Prepare(frame.elements, target.Bounds());
+    Handover handover(encoder_, target, frame.white_level, avoids_pixel_shaders && path == Path::Compute && end > 0);
+    const Surface& backdrop = handover.Take(given, read_in_place);
+    Prepare(frame.elements);
     Canvas canvas(encoder_, cache_, backdrop, handover.Destination(), steady,
                   in_place && !handover.HasStandIn());
     const double light = Radians(frame.light_angle);
     Compose(frame.elements, end, canvas, Rounded(std::sin(light), -std::cos(light)));
-    handover.Deliver(in_place ? canvas.Changed() : target.Bounds());
+    handover.Deliver(in_place ? canvas.Changed() : Islands(target.Bounds()));
   }
   prepared_.clear();
   cache_.EndFrame();
   encoder_.pool.EndFrame();
 }
 
-bool Pipeline::Visible(std::span<const Element> elements, std::size_t index, const Region& frame) {
-  const Layer* layer = std::get_if<Layer>(&elements[index]);
-  return !(layer ? Footprint(*layer, frame) : panels_.Footprint(elements, index, frame)).Empty();
-}
-
-// Outside this, no element reads or writes.
-Region Pipeline::Touched(std::span<const Element> elements, const Region& frame) {
-  Region all;
+// Outside this, no element writes, or reads anything but the target itself.
+Islands Pipeline::Touched(std::span<const Element> elements, const Region& frame,
+                          bool read_in_place) {
+  Islands all;
   for (std::size_t i = 0; i < elements.size(); ++i) {
-    if (!Visible(elements, i, frame)) continue;
+    if (footprints_[i].Empty()) continue;
+    all.Add(footprints_[i]);
     const Layer* layer = std::get_if<Layer>(&elements[i]);
-    all =
-        all | (layer ? Footprint(*layer, frame) | Sources(*layer, frame)
-                     : panels_.Footprint(elements, i, frame) | panels_.Sources(elements, i, frame));
+    const bool reads_backdrop = i == 0 || (!layer && !std::get<Panel>(elements[i]).config.stacked);
+    if (read_in_place && reads_backdrop) continue;
+    all.Add(layer ? Sources(*layer, frame) : panels_.Sources(elements, i, frame));
   }
   return all;
 }
@@ -103,11 +121,11 @@ bool Pipeline::NoteBackdrop(const Frame& frame, const Surface& target) {
 }
 
 // Submits the missing fields and shadows of all layers together, before anything waits on them.
-void Pipeline::Prepare(std::span<const Element> elements, const Region& frame) {
+void Pipeline::Prepare(std::span<const Element> elements) {
   prepared_.assign(elements.size(), {});
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const Layer* layer = std::get_if<Layer>(&elements[i]);
-    if (!layer || Footprint(*layer, frame).Empty()) continue;
+    if (!layer || footprints_[i].Empty()) continue;
     encoder_.label = {.element = static_cast<int>(i)};
     prepared_[i] = PrepareLayer(encoder_, cache_, *layer);
   }
@@ -118,7 +136,7 @@ void Pipeline::Compose(std::span<const Element> elements, std::size_t end, Canva
                        Point light) {
   for (std::size_t i = 0; i < end;) {
     encoder_.label = {.element = static_cast<int>(i)};
-    if (!Visible(elements, i, canvas.Bounds())) {
+    if (footprints_[i].Empty()) {
       ++i;
     } else if (const Layer* layer = std::get_if<Layer>(&elements[i])) {
       DrawLayer(encoder_, canvas, *layer, prepared_[i], light, i + 1 == end);

@@ -34,6 +34,10 @@ class Pipeline {
 
   TextTone ToneOf(int probe) { return panels_.probes.ToneOf(probe); }
 
+  // How the compute path ends a frame in a target without a UAV: by computing into a texture of its
+  // own and copying the glass out, or else with a pixel shader. The device decides.
+  bool avoids_pixel_shaders;
+
   // For a harness.
   PassEncoder& Encoder() { return encoder_; }
   Cache& Results() { return cache_; }
@@ -50,9 +54,8 @@ class Pipeline {
   };
 
   bool NoteBackdrop(const Frame& frame, const Surface& target);
-  bool Visible(std::span<const Element> elements, std::size_t index, const Region& frame);
-  Region Touched(std::span<const Element> elements, const Region& frame);
-  void Prepare(std::span<const Element> elements, const Region& frame);
+  Islands Touched(std::span<const Element> elements, const Region& frame, bool read_in_place);
+  void Prepare(std::span<const Element> elements);
   void Compose(std::span<const Element> elements, std::size_t end, Canvas& canvas, Point light);
 
   PassEncoder encoder_;
@@ -61,7 +64,8 @@ class Pipeline {
   bool software_;
   std::optional<BackdropKey> backdrop_key_;
   SharedSurface background_;
-  std::vector<PreparedLayer> prepared_;  // by element
+  std::vector<Islands> footprints_;      // by element
+  std::vector<PreparedLayer> prepared_;  // likewise
 };
 
 }  // namespace LiquidGlass::detail

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <memory>
 #include <numeric>
+
+#include "reference/numeric/parallel.h"
 
 namespace reference {
 namespace {
@@ -79,6 +82,21 @@ Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis) {
     } else {
       return least;
     }
+  };
+}
+
+Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, const Region& region) {
+  const Region rows = region.Grown(0, Radius(kernel)) & source.Bounds();
+  const auto rounded = std::make_shared<Texture>(Texture{Texture::Texels(rows), Texture::Texels(rows)});
+  ForEachPixel(rows, [&, across = Blur<Interval>(source, kernel, Axis::Horizontal)](int x, int y) {
+    const Vec4<Interval> levels = across(x, y) * Interval(255);
+    for (int c = 0; c < 4; ++c) {
+      rounded->low(x, y)[c] = static_cast<float>(std::ceil(levels[c].lo - 0.5) / 255);
+      rounded->high(x, y)[c] = static_cast<float>(std::floor(levels[c].hi + 0.5) / 255);
+    }
+  });
+  return [rounded, down = Blur<Interval>(*rounded, kernel, Axis::Vertical)](int x, int y) {
+    return down(x, y);
   };
 }
 

@@ -24,4 +24,7 @@ inline int Radius(const Kernel& kernel) { return static_cast<int>(kernel.size() 
 template <class Real>
 Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis);
 
+// Both axes within `region`, rounded to the nearest 8-bit level between them.
+Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, const Region& region);
+
 }  // namespace reference

@@ -72,12 +72,12 @@ Shader<Real> Seed(const Texture& mask) {
 }
 
 template <class Real>
-Shader<Real> Distance(const Texture& nearest, const Texture& mask) {
-  return [&](int x, int y) -> Vec4<Real> {
+Shader<Real> Distance(const Texture& nearest, const Texture& mask, int reach) {
+  return [&, reach](int x, int y) -> Vec4<Real> {
     const Eigen::Array4d seed = nearest.Low(x, y);
     const Vec2<Real> to_seed(Difference(Real(seed.x()), Real(x + 0.5)),
                              Difference(Real(seed.y()), Real(y + 0.5)));
-    const Real distance = Min(Length(to_seed), Real(kMaxDistance));
+    const Real distance = Min(Length(to_seed), Real(reach));
     return {Inside(Level(mask, x, y)) ? -distance : distance, 0, 0, 1};
   };
 }
@@ -107,8 +107,8 @@ template Shader<double> Mask(const Image8&, const Placement&);
 template Shader<Interval> Mask(const Image8&, const Placement&);
 template Shader<double> Seed(const Texture&);
 template Shader<Interval> Seed(const Texture&);
-template Shader<double> Distance(const Texture&, const Texture&);
-template Shader<Interval> Distance(const Texture&, const Texture&);
+template Shader<double> Distance(const Texture&, const Texture&, int);
+template Shader<Interval> Distance(const Texture&, const Texture&, int);
 template Shader<double> Smooth(const Texture&, Axis);
 template Shader<Interval> Smooth(const Texture&, Axis);
 template Shader<double> Normal(const Texture&, const Texture&);

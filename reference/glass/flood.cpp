@@ -102,7 +102,7 @@ Shader<Interval> Flood(const Texture& seeds, int jump) {
   };
 }
 
-Texture WorstFloodedSeeds(const Texture& seeds) {
+Texture WorstFloodedSeeds(const Texture& seeds, const std::vector<int>& jumps) {
   const Region& grid = seeds.Bounds();
   std::vector<CandidateRow> rows(grid.bottom), next(grid.bottom);
   ForEachRow(grid, [&](int y) {
@@ -111,7 +111,7 @@ Texture WorstFloodedSeeds(const Texture& seeds) {
       rows[y].starts.push_back(x + 1);
     }
   });
-  for (const int jump : FloodJumps(grid)) {
+  for (const int jump : jumps) {
     ForEachRow(grid, [&](int y) { next[y] = FloodRow(rows, grid, y, jump); });
     rows.swap(next);
   }
@@ -121,11 +121,11 @@ Texture WorstFloodedSeeds(const Texture& seeds) {
   });
 }
 
-Shader<Interval> FloodedDistance(const Texture& seeds, const Texture& mask) {
+Shader<Interval> FloodedDistance(const Texture& seeds, const Texture& mask, const Placement& placement) {
   const auto ends = std::make_shared<const std::pair<Texture, Texture>>(
-      NearestSeeds(seeds, seeds.Bounds()), WorstFloodedSeeds(seeds));
-  return [ends, nearest = Distance<Interval>(ends->first, mask),
-          worst = Distance<Interval>(ends->second, mask)](int x, int y) -> Vec4<Interval> {
+      NearestSeeds(seeds, seeds.Bounds()), WorstFloodedSeeds(seeds, placement.Jumps()));
+  return [ends, nearest = Distance<Interval>(ends->first, mask, placement.reach),
+          worst = Distance<Interval>(ends->second, mask, placement.reach)](int x, int y) -> Vec4<Interval> {
     const Interval least = nearest(x, y)[0], most = worst(x, y)[0];
     return {{least.value, Min(least.lo, most.lo), Max(least.hi, most.hi)}, 0, 0, 1};
   };

@@ -19,6 +19,6 @@ Shader<Interval> Flood(const Texture& seeds, int jump);
 Texture NearestSeeds(const Texture& seeds, const Region& region);
 
 // The farthest seed that each pixel can hold after all the rounds, however their ties are broken.
-Texture WorstFloodedSeeds(const Texture& seeds);
+Texture WorstFloodedSeeds(const Texture& seeds, const std::vector<int>& jumps);
 
 }  // namespace reference

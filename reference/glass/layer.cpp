@@ -1,14 +1,16 @@
 #include "reference/glass/layer.h"
 
+#include <utility>
+
 #include "reference/glass/panel.h"
 
 namespace reference {
 
 template <class Real>
-Layer<Real>::Layer(const LayerElement& element, double light_angle)
+Layer<Real>::Layer(const LayerElement& element, double light_angle, Placement placement)
     : rect_(element.rect),
       config_(element.config),
-      placement_(element.rect),
+      placement_(std::move(placement)),
       light_(Heading<Real>(light_angle)) {}
 
 // The layer's own colour under its tint, premultiplied, at a pixel of its grid.

@@ -12,7 +12,9 @@ namespace reference {
 template <class Real>
 class Layer {
  public:
-  Layer(const LayerElement& element, double light_angle);
+  Layer(const LayerElement& element, double light_angle)
+ : Layer(element, light_angle, Placement(element.rect)) {}
+  Layer(const LayerElement& element, double light_angle, Placement placement);
 
   // The shape in the shadow's colour, on a grid grown by ShadowMargin(), ready to be blurred.
   Vec4<Real> Silhouette(const Texture& mask, int x, int y) const;

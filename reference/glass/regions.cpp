@@ -6,6 +6,7 @@
 #include <vector>
 #include "reference/glass/field.h"
 #include "reference/glass/panel.h"
+#include "reference/glass/shading.h"
 
 namespace reference {
 namespace {
@@ -30,6 +31,27 @@ Placement::Placement(const Rect& rect) : size(rect.width, rect.height) {
   corner = position - first.cast<double>();
   const Array2i end = first + (corner + size).ceil().cast<int>() + kBorder;
   in_frame = {first.x(), first.y(), end.x(), end.y()};
+}
+
+Placement::Placement(const LayerElement& layer, const Region& painted) : Placement(layer.rect) {
+  using Eigen::Array2d, Eigen::Array2i;
+  constexpr int kSpreadAndBorder = 3, kAlignment = 32;
+  const auto on_grid = [&](int x, int y) -> Array2d {
+    return corner + Array2d(x, y) * size / Array2d(layer.image->Width(), layer.image->Height());
+  };
+  const Array2i first = on_grid(painted.left - 1, painted.top - 1).cast<int>() - kSpreadAndBorder;
+  const Array2i cut = first.max(0) / kAlignment * kAlignment;
+  const Array2i end =
+      on_grid(painted.right + 1, painted.bottom + 1).ceil().cast<int>() + kSpreadAndBorder;
+  in_frame = in_frame & Region{cut.x(), cut.y(), end.x(), end.y()}.Moved(in_frame.left, in_frame.top);
+  corner -= cut.cast<double>();
+
+  // The glow of the rim light, and the 8 pixels each way that its normal is taken from.
+  constexpr double kNormalsReach = 12;
+  const double height = layer.config.refraction_height;
+  int depth = 64;
+  while (depth < kMaxDistance && depth < height + RimWidth(height) + kNormalsReach) depth *= 2;
+  if (depth < std::max(in_frame.Width(), in_frame.Height())) reach = depth;
 }
 
 Region Around(const Rect& rect, double margin, const Region& frame, Point shift) {

@@ -141,13 +141,16 @@ class SceneRenderer {
   void Add(const LayerElement& element) {
     if (IsEmpty(element.rect)) return;
     const LayerConfig& config = element.config;
-    const Layer<Real> layer(element, scene_.light_angle);
+    const auto given = assumptions_.fields.find(index_);
+    const bool is_given = given != assumptions_.fields.end();
+    const Layer<Real> layer(element, scene_.light_angle,
+                            is_given && given->second.cropped
+                                ? Placement(element, PaintedRegion(*element.image))
+                                : Placement(element.rect));
     const bool casts = config.shadow.kind != ShadowKind::None;
     const Region region = layer.DrawnRegion(bounds_);
     if (region.Empty() && !observer_) return;
 
-    const auto given = assumptions_.fields.find(index_);
-    const bool is_given = given != assumptions_.fields.end();
     const auto made = is_given ? std::pair<Texture, Texture>{} : MakeField(element);
     const Texture& mask = is_given ? *given->second.mask : made.first;
     const Texture& field = is_given ? *given->second.field : made.second;

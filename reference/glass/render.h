@@ -38,6 +38,7 @@ Image8 Render(const Scene& scene, const Observer& observer = {});
 // A layer's mask and its "normal" pass, as a GPU made them.
 struct LayerField {
   const Texture *mask, *field;
+  bool cropped = false;  // see Placement
 };
 
 // What the bounds of a frame take as given.

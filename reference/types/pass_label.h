@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "reference/types/region.h"
+#include "reference/types/islands.h"
 
 namespace LiquidGlass {
 
@@ -40,7 +40,7 @@ struct PassLabel {
   bool of_shadow = false;  // a blur of a layer's silhouette, not of what lies behind the element
   int round = 0;           // of a jump flood
   bool finishes = false;   // it hands the finished frame over to the host's target
-  Region area;             // the part of the frame that is kept up to date; all of it if empty
+  Islands area;            // the part of the frame that is kept up to date; all of it if empty
 };
 
 }  // namespace LiquidGlass

@@ -74,7 +74,7 @@ TEST(Field, FloodedDistanceAdmitsEveryTieBreakAndIsMostlyExact) {
   const Texture mask = ToTexture(
       ToImage8(Drawn(placement.Grid(), Mask<double>(*Disc(60, {30, 30}, 24), placement))));
   const Texture seeds = Drawn(mask.Bounds(), Seed<double>(mask));
-  const Shader<Interval> allowed = FloodedDistance(seeds, mask);
+  const Shader<Interval> allowed = FloodedDistance(seeds, mask, placement);
   int inexact = 0, wide = 0;
   for (int trial = 0; trial < 3; ++trial) {
     const Texture flooded = FloodAnyWay(seeds, dice);

@@ -22,7 +22,7 @@ Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in) {
     const auto mask = in.find("mask " + std::to_string(i)),
                field = in.find("normal " + std::to_string(i));
     if (mask != in.end() && field != in.end())
-      assumptions.fields[i] = {&mask->second, &field->second};
+      assumptions.fields[i] = {&mask->second, &field->second, path != Path::Direct};
   }
   return [bounds = ref::AcceptableFrames(scene, assumptions), exact = ref::RenderExact(scene),
           target = scene.target.value_or(HostTarget{})](int x, int y) {

@@ -38,15 +38,20 @@ struct Subject : PassClaim {
   ref::Panel<Interval> PanelFormulas() const {
     return {Panel()->config, Members(), images.scene.light_angle};
   }
-  Region Grid() const { return ref::Placement(Layer().rect).Grid(); }
+  ref::Placement Place() const {
+    return path == Path::Direct ? ref::Placement(Layer().rect)
+                                : ref::Placement(Layer(), images.pictures.Painted(Layer().image));
+  }
+  ref::Layer<Interval> LayerFormulas() const { return {Layer(), images.scene.light_angle, Place()}; }
+  Region Grid() const { return Place().Grid(); }
   const ImageId& Below() const { return images.frames.at(label.element); }
   // What a pass that writes the frame answers for. The rest is poison, or the target's own pixels,
   // and the check of the finished frame sees to both.
-  Region Area() const { return label.area.Empty() ? images.Bounds() : label.area; }
+  Islands Area() const { return label.area.Empty() ? images.Bounds() : label.area; }
   Axis Direction() const { return pass.ends_with("_h") ? Axis::Horizontal : Axis::Vertical; }
 
   ImageId Output(std::string_view of) const { return OutputOf({images, path, of, label}); }
-  Subject With(const PassLabel& other) const { return {{images, path, pass, other, region}}; }
+  Subject With(const PassLabel& other) const { return {{images, path, pass, other, written}}; }
 
   ref::BlurSpec Blur() const {
     if (label.of_shadow) return ref::BlurOf(Layer().config.shadow);
@@ -59,7 +64,8 @@ struct Subject : PassClaim {
   ImageId Blurred() const {
     const bool coarse =
         path != Path::Direct && !Blur().radius && ref::CoarseFactor(Blur().sigma) > 1;
-    return Output(coarse ? "expand" : "blur_v");
+    const bool fused = path == Path::Compute && Blur().radius && !ref::IsWide(images.scene);
+    return Output(coarse ? "expand" : fused ? "blur" : "blur_v");
   }
   ImageId Flooded(std::size_t rounds) const {
     if (rounds == 0) return Output("seed");
@@ -88,10 +94,10 @@ Oracle Background(const Subject& s) {
 }
 
 Oracle Copy(const Subject& s) {
-  const bool whole = s.label.finishes || s.region == s.Area();
+  const bool whole = s.label.finishes || s.written.Contains(s.Area());
   return {.inputs = {{"source", s.Below()}},
           .expect = [](const Inputs& in) { return Unchanged(in.at("source")); },
-          .covers = whole ? s.Area() : Region{},
+          .covers = whole ? s.Area() : Islands{},
           .output = whole ? s.Below() : ImageId{0, "copy of a part of the frame"}};
 }
 
@@ -130,11 +136,11 @@ Oracle OnGrid(const Subject& s, std::vector<NamedImage> inputs, decltype(Oracle:
 }
 
 Oracle Mask(const Subject& s) {
-  const ref::Placement place(s.Layer().rect);
+  const ref::Placement place = s.Place();
   return OnGrid(
       s, {{"picture", s.images.pictures.Of(s.Layer().image)}},
       [=](auto&) { return ref::Mask<Interval>(*s.Layer().image, place); },
-      HashOfNumbers({place.corner.x(), place.corner.y(), place.size.x(), place.size.y()}));
+      HashOfNumbers({place.corner.x(), place.corner.y(), place.size.x(), place.size.y(), 1.0 * place.Grid().right, 1.0 * place.Grid().bottom}));
 }
 
 Oracle Seed(const Subject& s) {
@@ -143,16 +149,17 @@ Oracle Seed(const Subject& s) {
 }
 
 Oracle Flood(const Subject& s) {
-  const std::vector<int> jumps = ref::FloodJumps(s.Grid());
+  const std::vector<int> jumps = s.Place().Jumps();
   const int jump = s.label.round < std::ssize(jumps) ? jumps[s.label.round] : 1;
   const auto expect = [jump](const Inputs& in) { return ref::Flood(in.at("seeds"), jump); };
   return OnGrid(s, {{"seeds", s.Flooded(s.label.round)}}, expect, jump);
 }
 
 Oracle Distance(const Subject& s) {
+  const ref::Placement place = s.Place();
   return OnGrid(
-      s, {{"seeds", s.Flooded(ref::FloodJumps(s.Grid()).size())}, {"mask", s.Output("mask")}},
-      [](auto& in) { return ref::Distance<Interval>(in.at("seeds"), in.at("mask")); });
+      s, {{"seeds", s.Flooded(place.Jumps().size())}, {"mask", s.Output("mask")}},
+      [=](auto& in) { return ref::Distance<Interval>(in.at("seeds"), in.at("mask"), place.reach); }, place.reach);
 }
 
 // Jump flooding is not exact. This holds the distance that it leads to against the true one.
@@ -160,7 +167,7 @@ Oracle FloodAccuracy(const Subject& s, Oracle oracle) {
   oracle.pass = "flood";
   oracle.target = "exact";
   oracle.also_reads = {{"unflooded", s.Output("seed")}};
-  oracle.expect = [](auto& in) { return ref::FloodedDistance(in.at("unflooded"), in.at("mask")); };
+  oracle.expect = [place = s.Place()](auto& in) { return ref::FloodedDistance(in.at("unflooded"), in.at("mask"), place); };
   return oracle;
 }
 
@@ -177,7 +184,7 @@ Oracle Normal(const Subject& s) {
 }
 
 Oracle Silhouette(const Subject& s) {
-  const ref::Layer<Interval> layer(s.Layer(), 0);
+  const ref::Layer<Interval> layer = s.LayerFormulas();
   const int margin = layer.ShadowMargin();
   Hash parameters = Hash().Add(margin);
   if (const LayerConfig& config = s.Layer().config; config.shadow.kind == ShadowKind::LayerColor) {
@@ -211,6 +218,12 @@ Oracle Blur(const Subject& s) {
                   });
 }
 
+Oracle FusedBlur(const Subject& s) {
+  return BlurPass(s, s.BlurSource(), [s](const Texture& source) {
+    return ref::BlurBothWays(source, s.Blur().Weights(), s.written.Bounds());
+  });
+}
+
 Oracle Reduce(const Subject& s) {
   return BlurPass(s, s.pass == "reduce_h" ? s.BlurSource() : s.Output("reduce_h"),
                   [s](const Texture& source) {
@@ -235,7 +248,6 @@ Oracle Expand(const Subject& s) {
 Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
   static const Texture kUnread;
   const auto image = [&](const char* name) { return in.contains(name) ? &in.at(name) : &kUnread; };
-  const double light = s.images.scene.light_angle;
   if (s.Panel()) {
     return [view, panel = s.PanelFormulas(), blurred = image("blurred")](int x, int y) {
       const ref::Vec2<Interval> p = ref::PixelCentre<Interval>(x, y);
@@ -243,7 +255,7 @@ Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
     };
   }
   return
-      [view, layer = ref::Layer<Interval>(s.Layer(), light), mask = image("mask"),
+      [view, layer = s.LayerFormulas(), mask = image("mask"),
        field = image("field"), frosted = image("frosted"), shadow = image("shadow")](int x, int y) {
         return view == DebugView::Shadow ? layer.Shadow(*shadow, x, y)
                                          : layer.Shade(*mask, *field, *frosted, x, y, view).color;
@@ -266,7 +278,7 @@ GlassExpectation GlassOf(const Subject& s, const Inputs& in) {
       return panel.Shade(blurred, ref::PixelCentre<Interval>(x, y));
     };
   }
-  return [layer = ref::Layer<Interval>(s.Layer(), s.images.scene.light_angle),
+  return [layer = s.LayerFormulas(),
           &mask = in.at("mask"), &field = in.at("field"), &frosted = in.at("frosted")](
              int x, int y) { return layer.Shade(mask, field, frosted, x, y); };
 }
@@ -400,6 +412,7 @@ constexpr Row kTable[] = {
     {"smooth_v", Smooth, Quantity::Distance},
     {"normal", Normal, Quantity::Vector, Scope::Kept},
     {"silhouette", Silhouette},
+    {"blur", FusedBlur},
     {"blur_h", Blur},
     {"blur_v", Blur},
     {"reduce_h", Reduce},

@@ -20,7 +20,7 @@ struct PassClaim {
   Path path;
   std::string_view pass;
   PassLabel label;
-  Region region;
+  Islands written;
 };
 
 // The pass's own oracle, and then any further check of its output.

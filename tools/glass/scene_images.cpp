@@ -54,6 +54,12 @@ ImageId PictureIds::Of(const std::shared_ptr<const Image8>& picture) {
   return {entry->second, "picture"};
 }
 
+Region PictureIds::Painted(const std::shared_ptr<const Image8>& picture) {
+  const auto [entry, is_new] = painted_.try_emplace(picture);
+  if (is_new) entry->second = PaintedRegion(*picture);
+  return entry->second;
+}
+
 SceneImages::SceneImages(const Scene& of, PictureIds& ids) : scene(of), pictures(ids) {
   Hash frame =
       Hash().Add(HashOf(scene.width, scene.height, pictures.Of(scene.background_image).hash));

@@ -15,9 +15,11 @@ namespace glassproof {
 class PictureIds {
  public:
   ImageId Of(const std::shared_ptr<const Image8>& picture);
+  Region Painted(const std::shared_ptr<const Image8>& picture);
 
  private:
   std::map<std::shared_ptr<const Image8>, std::uint64_t> hashes_;
+  std::map<std::shared_ptr<const Image8>, Region> painted_;
 };
 
 struct SceneImages {

@@ -102,10 +102,10 @@ void AddPictures(PassFailure& failure, const Criteria& criteria, const Drawing& 
   const Region& region = drawing.region;
   failure.reference = failure.gpu = Image8(region);
   Image<float> excess(region);
-  reference::ForEachPixel(region, [&](int x, int y) {
+  reference::ForEachPixel(region, [&, judged = drawing.Judged()](int x, int y) {
     const Pixel expected = criteria.expected(x, y);
     Findings pixel;
-    pixel.Look(expected, criteria.quantity, drawing, x, y);
+    if (judged.Contains(x, y)) pixel.Look(expected, criteria.quantity, drawing, x, y);
     excess(x, y) = static_cast<float>(std::min(pixel.worst_excess, 1e30));
     const Eigen::Array4d value = expected.unaryExpr([](const Interval& c) { return c.value; });
     failure.reference(x, y) = Depict(criteria.quantity, value, drawing.texture.Bounds());
@@ -124,7 +124,7 @@ void AddPictures(PassFailure& failure, const Criteria& criteria, const Drawing& 
 PassResult Conclude(const Criteria& criteria, const Drawing& drawing, const Findings& findings) {
   constexpr const char* kUnits[] = {"levels", "px", "px", "", "levels"};
   PassResult result{.unit = kUnits[static_cast<int>(criteria.quantity)],
-                    .pixels = drawing.region.Area(),
+                    .pixels = drawing.Judged().Area(),
                     .worst_error = findings.worst_error * UnitsOf(criteria.quantity),
                     .unconstrained = findings.unconstrained};
   if (const PassFailure& bad = findings.bad; bad.bad_pixels > 0) {
@@ -153,18 +153,19 @@ bool Unconstrained(const reference::Vec4<Interval>& expected, const Drawing& dra
 }
 
 std::vector<Judgement> Judge(const Criteria& criteria, std::span<const Drawing> drawings) {
-  Region region;
-  for (const Drawing& drawing : drawings) region = region | drawing.region;
+  Islands all;
+  std::vector<Islands> judged;
+  for (const Drawing& drawing : drawings) all.Add(judged.emplace_back(drawing.Judged()));
   std::vector<Judgement> judgements(drawings.size());
   std::vector<Findings> findings(drawings.size());
   std::mutex merging;
-  reference::ForEachRow(region, [&](int y) {
+  for (const Region& region : all.Regions()) reference::ForEachRow(region, [&](int y) {
     std::vector<Findings> row(drawings.size());
     std::vector<std::vector<double>> widths(drawings.size());
     for (int x = region.left; x < region.right; ++x) {
       const Pixel expected = criteria.expected(x, y);
       for (std::size_t i = 0; i < drawings.size(); ++i) {
-        if (!drawings[i].region.Contains(x, y)) continue;
+        if (!judged[i].Contains(x, y)) continue;
         row[i].Look(expected, criteria.quantity, drawings[i], x, y);
         if (criteria.measured.Contains(x, y)) widths[i].push_back(row[i].width);
       }

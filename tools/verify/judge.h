@@ -30,10 +30,13 @@ struct Judgement {
 
 // What a GPU drew, and the pixels of it to judge.
 struct Drawing {
+  Islands Judged() const { return islands.Empty() ? region : islands & region; }
+
   Texture texture;
   Region region;
   Storage storage = Storage::Unorm8;
   int channels = 4;
+  Islands islands;  // if there are any, the rest of the region is not judged
 };
 
 struct Criteria {

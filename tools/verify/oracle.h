@@ -44,7 +44,7 @@ struct Oracle {
   // The result may refer to the inputs.
   std::function<Expectation(const Inputs& inputs)> expect;
   // Where the output must be as expected, even if the pass was told to write less.
-  Region covers;
+  Islands covers;
   // The pixels whose widths count in the summary. Unless it is given, all that the pass wrote.
   std::optional<Region> measured;
   ImageId output;

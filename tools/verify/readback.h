@@ -12,6 +12,7 @@
 
 #include "io/errors.h"
 #include "reference/numeric/texture.h"
+#include "reference/types/islands.h"
 
 namespace glassproof {
 
@@ -64,7 +65,7 @@ struct RecordedPass {
   std::vector<std::byte> constants;
   std::map<std::string_view, TextureHandle> inputs;
   TextureHandle output = nullptr;  // null if no later pass can read it
-  Region region;                   // the pixels that it was told to write
+  Region region;                   // holds the pixels that it was told to write
 
   // With neither of these, the pass was not run, and only its inputs are checked.
   SharedReadback stored;  // its output
@@ -72,6 +73,7 @@ struct RecordedPass {
 
   Emulator emulator;    // may be empty; it is good until the next pass runs
   bool edited = false;  // its shader may reach the right result in another way than the reference
+  Islands islands;      // if there are any, it was told to leave the rest of the region alone
 };
 
 }  // namespace glassproof

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,7 +34,7 @@ Judgement Rejected(const RecordedPass& pass, const std::string& cause) {
 std::vector<Judgement> Verifier::Check(const RecordedPass& pass, const Oracle& oracle,
                                        Provenance& provenance, bool pictures) {
   std::string cause = provenance.Mismatch(pass, oracle);
-  if (cause.empty() && pass.stored && !pass.stored->bounds.Contains(oracle.covers)) {
+  if (cause.empty() && pass.stored && !pass.stored->bounds.Contains(oracle.covers.Bounds())) {
     cause = "its output is smaller than the " + oracle.output.name;
   }
   std::vector<Judgement> judgements = cause.empty()
@@ -53,9 +54,12 @@ std::vector<Judgement> Verifier::Check(const RecordedPass& pass, const Oracle& o
 
 std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Oracle& oracle,
                                              const Provenance& provenance, bool pictures) {
-  std::vector<std::pair<SharedReadback, Region>> drawn;
-  if (pass.stored) drawn.emplace_back(pass.stored, pass.region | oracle.covers);
-  if (pass.probe) drawn.emplace_back(pass.probe, pass.region);
+  const Islands written = pass.islands.Empty() ? pass.region : pass.islands & pass.region;
+  Islands covered = oracle.covers.Empty() ? written : oracle.covers;
+  if (!covered.Contains(written)) covered.Add(written);
+  std::vector<std::pair<SharedReadback, Islands>> drawn;
+  if (pass.stored) drawn.emplace_back(pass.stored, covered);
+  if (pass.probe) drawn.emplace_back(pass.probe, written);
   if (drawn.empty()) return {};
 
   const auto images = provenance.Images(pass, oracle);
@@ -64,10 +68,8 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
   for (const NamedImage& input : oracle.inputs) question.Add(input.id.hash);
   for (const auto& [name, pixels] : images) question.Add(name).Add(pixels->hash);
   std::vector<std::uint64_t> keys;
-  for (const auto& [pixels, region] : drawn) {
-    const auto [left, top, right, bottom] = region;
-    keys.push_back(HashOf(question.Value(), left, top, right, bottom, pixels->hash));
-  }
+  for (const auto& [pixels, islands] : drawn)
+    keys.push_back(HashOf(question.Value(), std::as_bytes(islands.Regions()), pixels->hash));
 
   std::vector<Judgement> judgements;
   if (std::ranges::all_of(keys, [this](std::uint64_t key) { return passed_.contains(key); })) {
@@ -77,9 +79,9 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
     for (const auto& [name, pixels] : images) inputs[name] = pixels->Decode();
     const Expectation expected = oracle.expect(inputs);
     std::vector<Drawing> drawings;
-    for (const auto& [pixels, region] : drawn) {
-      drawings.push_back({pixels->Decode(), region & pixels->bounds, pixels->format.storage,
-                          pixels->format.channels});
+    for (const auto& [pixels, islands] : drawn) {
+      drawings.push_back({pixels->Decode(), islands.Bounds() & pixels->bounds, pixels->format.storage,
+                          pixels->format.channels, islands});
     }
     const Region measured = oracle.measured.value_or(pass.region);
     const Criteria criteria{expected, oracle.quantity, measured, pictures};

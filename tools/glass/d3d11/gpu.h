@@ -63,6 +63,23 @@ class Gpu : public TestDevice {
   std::shared_ptr<const detail::ShaderCompiler> compiler_;  // null until one is needed
 };
 
+// While this lives, each pass leaves all of its result in a texture: see PassEncoder::shows_work.
+class ShowingWork {
+ public:
+  explicit ShowingWork(Gpu& gpu) : pipeline_(gpu.Pipeline()) { Show(true); }
+  ShowingWork(const ShowingWork&) = delete;
+  ShowingWork& operator=(const ShowingWork&) = delete;
+  ~ShowingWork() { Show(false); }
+
+ private:
+  void Show(bool on) {
+    pipeline_.Encoder().shows_work = on;
+    pipeline_.ForgetResults();
+  }
+
+  detail::Pipeline& pipeline_;
+};
+
 // Draws a scene on one path, showing the observer every pass as the reference would.
 void Observe(Gpu& gpu, const Scene& scene, Path path, const reference::Observer& observer);
 

@@ -34,7 +34,7 @@ void Observe(Gpu& gpu, const Scene& scene, Path path, const reference::Observer&
     }
   }
   Recorder recorder(gpu, gpu.Executor(), target);
-  gpu.Pipeline().ForgetResults();
+  const ShowingWork showing(gpu);
   gpu.Draw(frame, [&](const PassCall& call, const PassLabel& label) {
     const std::string_view pass = call.spec->name;
     const int element =

@@ -29,7 +29,8 @@ using detail::Frame, detail::kBgra8, detail::kRgba8;
 enum class Backdrop {
   Own,      // the library draws the scene's background
   Texture,  // the host has it in a texture
-  InPlace,  // the host has it in the target
+  InPlace,  // the host has it in the target, which shaders cannot read
+  InPlaceReadable,
 };
 
 // One way of drawing a frame.
@@ -39,13 +40,14 @@ struct Setup {
   DXGI_FORMAT format = kRgba8;
   bool uav = true;
   bool animated = false;
+  bool as_compute_card = false;  // see Pipeline::avoids_pixel_shaders
 };
 
 // For a scene that names a host's target.
 std::vector<Setup> HostSetupsFor(Path path, DXGI_FORMAT format) {
   std::vector<Setup> setups{{"cold", Backdrop::Texture, format},
                             {"in place, no UAV", Backdrop::InPlace, format, false}};
-  if (path == Path::Compute) setups.push_back({"in place", Backdrop::InPlace, format, true, true});
+  if (path == Path::Compute) setups.push_back({"in place", Backdrop::InPlaceReadable, format, true, true});
   if (format == DXGI_FORMAT_R8G8B8A8_UNORM_SRGB) {
     setups.push_back({"in place, BGRA8", Backdrop::InPlace, DXGI_FORMAT_B8G8R8A8_UNORM_SRGB});
     setups.push_back({"host backdrop, BGRA8", Backdrop::Texture, DXGI_FORMAT_B8G8R8A8_UNORM_SRGB});
@@ -59,15 +61,22 @@ std::vector<Setup> SetupsFor(Path path, const Scene& scene) {
   const Setup cold{"cold"}, warm{.name = "warm", .animated = true};
   const Setup bgra{"in place, BGRA8", Backdrop::InPlace, kBgra8, false};
   if (path == Path::Direct) return {cold, bgra};
-  if (path == Path::Compute) {
-    return {
-        cold, warm, {"host backdrop", Backdrop::Texture}, {"in place", Backdrop::InPlace}, bgra};
-  }
+  const Setup no_uav{"in place, no UAV", Backdrop::InPlaceReadable, kRgba8, false};
+  if (path == Path::Pixel)
+    return {cold, warm, {"host backdrop, BGRA8", Backdrop::Texture, kBgra8, false}, no_uav, bgra};
+
+  const auto on_compute_card = [](Setup setup) {
+    setup.name += ", through a stand-in";
+    setup.as_compute_card = true;
+    return setup;
+  };
   return {cold,
           warm,
-          {"host backdrop, BGRA8", Backdrop::Texture, kBgra8, false},
-          {"in place, no UAV", Backdrop::InPlace, kRgba8, false},
-          bgra};
+          {"host backdrop", Backdrop::Texture},
+          {"in place", Backdrop::InPlaceReadable},
+          bgra,
+          on_compute_card(no_uav),
+          on_compute_card(bgra)};
 }
 
 struct Stop {};
@@ -96,6 +105,7 @@ struct SceneVerifier::PathRun {
   ~PathRun() {
     gpu.Pipeline().Results().same_key = std::equal_to<>{};
     gpu.Pipeline().ForgetResults();
+    gpu.Pipeline().avoids_pixel_shaders = is_compute_card;
   }
 
   void Run() {
@@ -139,13 +149,15 @@ struct SceneVerifier::PathRun {
   // A host's backdrop is the background as this path draws it, which the cold frame has verified.
   // For a scene that names a host's target, it is the reference's.
   Textures Create(const Setup& setup) {
+    gpu.Pipeline().avoids_pixel_shaders = setup.as_compute_card;
     Textures textures{gpu.CreateTarget(original, setup.format)};
     gpu.Poison(textures.target);
     if (!setup.uav) textures.target.uav.Reset();
     if (setup.backdrop == Backdrop::Own || !(background || original.target)) return textures;
 
     textures.backdrop =
-        setup.backdrop == Backdrop::InPlace ? textures.target : gpu.CreateTarget(original);
+        setup.backdrop == Backdrop::Texture ? gpu.CreateTarget(original) : textures.target;
+    if (setup.backdrop == Backdrop::InPlace) textures.backdrop.srv.Reset();
     gpu.Fill(textures.backdrop,
              background ? background->Decode() : reference::HostBackdrop(original));
     if (!background) background = gpu.Read(textures.backdrop);
@@ -167,9 +179,8 @@ struct SceneVerifier::PathRun {
 
     Frame frame = gpu.FrameOf(images.scene, path, textures.target);
     if (textures.backdrop.texture) {
-      const bool in_place = HandleOf(textures.backdrop) == HandleOf(textures.target);
       frame.backdrop =
-          detail::HostBackdrop{in_place ? nullptr : textures.backdrop.srv.Get(), version};
+          detail::HostBackdrop{textures.backdrop.srv.Get(), version};
       provenance.Note(HandleOf(textures.backdrop), images.Background(), background);
     }
     return frame;
@@ -189,7 +200,7 @@ struct SceneVerifier::PathRun {
     {
       Recorder recorder(gpu, gpu.Executor(), textures.target);
       Draw(Begin(images, textures), [&](const PassCall& call, const PassLabel& label) {
-        InspectPass(recorder, call, {images, path, call.spec->name, label, call.region}, probe);
+        InspectPass(recorder, call, {images, path, call.spec->name, label, call.Written()}, probe);
       });
     }
 
@@ -278,7 +289,7 @@ struct SceneVerifier::PathRun {
     const SceneImages images(scene, picture_ids);
     Draw(Begin(images, textures, version), [&](const PassCall& call, const PassLabel& label) {
       Check(Recorder::Bindings(call),
-            OraclesFor({images, path, call.spec->name, label, call.region}).front());
+            OraclesFor({images, path, call.spec->name, label, call.Written()}).front());
     });
     Check({.inputs = {{"target", HandleOf(textures.target)}}, .region = images.Bounds()},
           {.inputs = {{"target", images.frames.back()}}, .pass = "frame"});
@@ -324,6 +335,7 @@ struct SceneVerifier::PathRun {
   PictureIds& picture_ids;
   SceneResult& verdict;
 
+  const bool is_compute_card = gpu.Pipeline().avoids_pixel_shaders;
   Provenance provenance;
   SharedReadback background;
   std::string setup_name;

@@ -38,6 +38,12 @@ HostFault Reshape(std::string_view what, std::string_view pass, Region change,
           }};
 }
 
+HostFault KeepOneIsland(std::string_view what, std::string_view pass) {
+  return {"region", what, pass, [](Site& site) {
+            if (!site.call.islands.Empty()) site.call = site.call.Over(site.call.islands.Regions()[0]);
+          }};
+}
+
 template <class Constants>
 HostFault Miscompute(std::string_view what, std::string_view pass, void (*change)(Constants&)) {
   return {"constant", what, pass, [=](Site& site) {
@@ -103,6 +109,7 @@ const std::vector<HostFault>& HostFaults() {
       OmitFromKey<FieldKey>("a field's key lacks the shape", [](auto& key) { key.shape = 0; }),
       OmitFromKey<FieldKey>("a field's key lacks the offset in a pixel", [](auto& key) { key.on_grid.x = 0; }),
       OmitFromKey<FieldKey>("a field's key lacks the height", [](auto& key) { key.on_grid.height = 0; }),
+      OmitFromKey<FieldKey>("a field's key lacks the flood's reach", [](auto& key) { key.reach = 0; }),
       OmitFromKey<ShadowKey>("a shadow's key lacks the shape", [](auto& key) { key.field.shape = 0; }),
       OmitFromKey<ShadowKey>("a shadow's key lacks the softness", [](auto& key) { key.softness = 0; }),
       OmitFromKey<ShadowKey>("a shadow's key lacks the kind", [](auto& key) { key.kind = {}; }),
@@ -119,12 +126,18 @@ const std::vector<HostFault>& HostFaults() {
       Reshape("the coarse grid lacks its first row", "coarse_v", {0, 1, 0, 0}),
       Reshape("an element's footprint cuts its shadow", "composite", {0, 0, 0, -2}, OnTunedPath),
       Reshape("the copy of an in-place target lacks a column", "copy", {0, 0, -1, 0}, FromTarget),
+      Reshape("the fused blur stops short of the lens's reach", "blur", {0, 0, -8, 0}),
+      KeepOneIsland("a blur covers only its first island", "blur"),
+      KeepOneIsland("a batch covers only its first island", "composite"),
+      KeepOneIsland("a copy covers only its first island", "copy"),
       Reshape("the packed region lacks its last row", "pack", {0, 0, 0, -1}),
 
       Miscompute<BackgroundConstants>("the background is half a texel off", "background", [](auto& c) { c.origin.x += 0.5f; }),
       Miscompute<MaskConstants>("the mask is 1/16 px off", "mask", [](auto& c) { c.corner.y += 0.0625f; }),
       Miscompute<FloodConstants>("the flood's longer jumps are halved", "flood", [](auto& c) { c.jump = (c.jump + 1) / 2; }),
       Miscompute<BlurConstants>("a blur's last weight is dropped", "blur_v", [](auto& c) { c.weights[15] = 0; }),
+      Miscompute<FusedBlurConstants>("the fused blur's last weight is dropped", "blur", [](auto& c) { c.weights[15] = 0; }),
+      Miscompute<DistanceConstants>("distances are cut short", "distance", [](auto& c) { c.reach /= 2; }),
       Miscompute<ConvolveConstants>("the tent starts a tap late", "reduce_h", [](auto& c) { ++c.first_tap; }),
       Miscompute<PanelConstants>("a panel's light is mirrored", "composite", [](auto& c) { c.light.y = -c.light.y; }),
       Miscompute<LayerConstants>("a layer's shadow is 1/4 px off", "composite", [](auto& c) { c.shadow_origin.x += 0.25f; }),
@@ -136,7 +149,6 @@ const std::vector<HostFault>& HostFaults() {
       Skip("the second element is skipped", "composite", [](auto& site) { return site.label.element == 1; }),
       Skip("an in-place target is not copied", "copy", FromTarget),
       Skip("nothing is copied into a BGRA8 target", "copy", ToBgra),
-      Skip("a blur's second island is skipped", "blur_v", [](auto& site) { return site.call.continues; }),
       Skip("blur_v runs only under an inspector", "blur_v", [](auto& site) { return !site.inspected; }),
   };
   return faults;

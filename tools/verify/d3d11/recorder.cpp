@@ -10,7 +10,7 @@ namespace glassproof {
 using detail::PassCall;
 
 RecordedPass Recorder::Bindings(const PassCall& call) {
-  RecordedPass record{.output = HandleOf(*call.output), .region = call.region};
+  RecordedPass record{.output = HandleOf(*call.output), .region = call.region, .islands = call.islands};
   record.constants.assign(call.constants.Bytes().begin(), call.constants.Bytes().end());
   for (const std::string_view name : call.spec->inputs) {
     if (const Surface* input = call.Input(name)) record.inputs[name] = HandleOf(*input);
@@ -31,7 +31,7 @@ RecordedPass Recorder::Execute(const PassCall& call) {
 
 RecordedPass Recorder::Run(const PassCall& call, bool probe) {
   const bool first_use = initialised_.insert(HandleOf(*call.output)).second;
-  const bool fills = call.spec->output != DXGI_FORMAT_UNKNOWN && !call.continues;
+  const bool fills = call.spec->output != DXGI_FORMAT_UNKNOWN;
   if (first_use || fills) device_.Poison(*call.output);
   RecordedPass record = Execute(call);
   record.stored = device_.Read(*call.output);

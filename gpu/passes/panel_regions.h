@@ -1,0 +1,23 @@
+// The pixels that a panel changes and reads. `swell` is how far its outline may lie outside its
+// rectangle, as that of a group does.
+#pragma once
+
+#include "gpu/passes/cache.h"
+#include "reference/types/limits.h"
+
+namespace LiquidGlass::detail {
+
+inline bool HasArea(const Rect& rect) { return rect.width >= kHairline && rect.height >= kHairline; }
+
+// The pixels of `frame` within `margin` of a rectangle that is moved by `shift`.
+Region NearPanel(const Rect& rect, Point shift, double margin, const Region& frame);
+
+// What a shape and its shadow can change.
+Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell, const Region& frame);
+
+// The pixels of the blur that a shape's glass can read.
+Region Reach(const Rect& rect, const GlassConfig& material, double swell, const Region& frame);
+
+BlurKey BlurOf(const GlassConfig& material);
+
+}  // namespace LiquidGlass::detail
