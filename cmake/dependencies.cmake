@@ -31,7 +31,8 @@ function(glassproof_fetch name repository tag)
   set(${name}_SOURCE_DIR "${${name}_SOURCE_DIR}" PARENT_SCOPE)
 endfunction()
 
-# A header-only library, whose headers are the folder `folder` ("." for the include folder itself).
+# A header-only library, whose headers are the folder `folder` ("." for the include folder itself),
+# and any that are named last.
 function(glassproof_headers name folder header repository tag include_dir)
   find_path(${name}_FOUND_IN ${folder}/${header} PATHS /usr/include PATH_SUFFIXES eigen3 utf8cpp
     NO_CMAKE_FIND_ROOT_PATH NO_SYSTEM_ENVIRONMENT_PATH)  # PATH leads to other compilers' headers
@@ -42,7 +43,9 @@ function(glassproof_headers name folder header repository tag include_dir)
     # Linked in alone, which keeps the host's libc headers off the cross compiler's path.
     set(include "${PROJECT_BINARY_DIR}/headers")
     file(MAKE_DIRECTORY "${include}")
-    file(CREATE_LINK "${${name}_FOUND_IN}/${folder}" "${include}/${folder}" SYMBOLIC)
+    foreach(linked ${folder} ${ARGN})
+      file(CREATE_LINK "${${name}_FOUND_IN}/${linked}" "${include}/${linked}" SYMBOLIC)
+    endforeach()
   else()
     set(include "${${name}_FOUND_IN}")
   endif()
@@ -66,7 +69,7 @@ function(glassproof_compiled name repository tag)
 endfunction()
 
 find_package(Threads REQUIRED)
-glassproof_headers(eigen Eigen Core eigen-mirror/eigen 3.4.0 .)
+glassproof_headers(eigen Eigen Core eigen-mirror/eigen 3.4.0 . unsupported)
 glassproof_headers(utfcpp . utf8.h nemtrif/utfcpp v3.2.3 source)
 glassproof_headers(cli11 CLI CLI.hpp CLIUtils/CLI11 v2.1.2 include)
 glassproof_headers(json nlohmann json.hpp nlohmann/json v3.11.2 include)

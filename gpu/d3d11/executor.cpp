@@ -206,8 +206,7 @@ const Surface& Executor::ThreadGrid(const Region& threads) {
 
 void Executor::Copy(const PassCall& call) {
   const Region& area = call.region;
-  const D3D11_BOX box{static_cast<UINT>(area.left),  static_cast<UINT>(area.top),    0,
-                      static_cast<UINT>(area.right), static_cast<UINT>(area.bottom), 1};
+  const D3D11_BOX box = BoxOf(area);
   context_->CopySubresourceRegion(call.output->texture.Get(), 0, box.left, box.top, 0,
                                   call.Input(call.spec->inputs[0])->texture.Get(), 0, &box);
 }

@@ -72,11 +72,15 @@ Surface Surface::Upload(ID3D11Device* device, const std::string& name, const Ima
   return NewSurface(device, name, image.Width(), image.Height(), kRgba8, 0, &pixels);
 }
 
-Surface Surface::StagingFor(ID3D11Texture2D* texture) {
+Surface Surface::StagingFor(ID3D11Texture2D* texture, const Region& part) {
   ComPtr<ID3D11Device> device;
   texture->GetDevice(&device);
   D3D11_TEXTURE2D_DESC desc;
   texture->GetDesc(&desc);
+  if (!part.Empty()) {
+    desc.Width = part.Width();
+    desc.Height = part.Height();
+  }
   desc.MipLevels = 1;
   desc.Usage = D3D11_USAGE_STAGING;
   desc.CPUAccessFlags = D3D11_CPU_ACCESS_READ;

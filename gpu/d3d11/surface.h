@@ -27,6 +27,11 @@ constexpr bool TakesStores(DXGI_FORMAT format) {
   return format != kBgra8 && format == WithoutSrgb(format);
 }
 
+inline D3D11_BOX BoxOf(const Region& area) {
+  return {static_cast<UINT>(area.left),  static_cast<UINT>(area.top),    0,
+          static_cast<UINT>(area.right), static_cast<UINT>(area.bottom), 1};
+}
+
 // A texture with its views. One of the host's has only the views that the host gave.
 struct Surface {
   static Surface Create(ID3D11Device* device, const std::string& name, int width, int height,
@@ -35,7 +40,8 @@ struct Surface {
   // With each view that it can be bound as. One for an `optional` bind flag may fail, and be null.
   static Surface WithViews(ID3D11Device* device, const std::string& name, ID3D11Texture2D* texture,
                            UINT optional = 0);
-  static Surface StagingFor(ID3D11Texture2D* texture);  // for reading its mip 0 back
+  // For reading its mip 0 back: all of it, unless a part is given.
+  static Surface StagingFor(ID3D11Texture2D* texture, const Region& part = {});
   static Surface Viewing(ID3D11ShaderResourceView* view);
   static Surface Viewing(ID3D11RenderTargetView* view, ID3D11UnorderedAccessView* unordered);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <numeric>
 
@@ -13,41 +14,45 @@ namespace {
 
 using Eigen::Array4d;
 
-// A row or a column of texels around one of them, clamped to the edge.
-class Line {
- public:
-  Line(const Texture::Texels& texels, Axis axis, int x, int y) {
-    const Region& bounds = texels.Bounds();
-    const bool across = axis == Axis::Horizontal;
-    start_ = across ? &texels.Clamped(bounds.left, y) : &texels.Clamped(x, bounds.top);
-    stride_ = across ? 1 : texels.Width();
-    centre_ = across ? x - bounds.left : y - bounds.top;
-    last_ = (across ? texels.Width() : texels.Height()) - 1;
-  }
+Array4d Widen(const Eigen::Array4f& texel) { return texel.cast<double>(); }
+Array4d Widen(const Rgba8& levels) { return RawTexels::LevelsOf(levels.data()).cast<double>(); }
 
-  Array4d operator[](int tap) const {
-    return start_[std::clamp(centre_ + tap, 0, last_) * stride_].cast<double>();
-  }
+// The sum of the texels of a row or a column around one of them, each times its weight. The
+// texels are those of `bounds`, row by row, and are clamped to its edge.
+template <class Texel>
+Array4d Weighted(const Texel* texels, const Region& bounds, const Kernel& kernel, Axis axis, int x,
+                 int y, const auto& value_of) {
+  const bool across = axis == Axis::Horizontal;
+  const std::ptrdiff_t width = bounds.Width(), stride = across ? 1 : width;
+  const Texel* line = texels + (across ? std::clamp(y - bounds.top, 0, bounds.Height() - 1) * width
+                                       : std::clamp(x - bounds.left, 0, bounds.Width() - 1));
+  const int centre = across ? x - bounds.left : y - bounds.top;
+  const int last = (across ? bounds.Width() : bounds.Height()) - 1, radius = Radius(kernel);
+  const auto sum = [&](const auto& index_of) {
+    const auto at = [&](int tap) -> Array4d { return value_of(line[index_of(centre + tap) * stride]); };
+    Array4d total = kernel[radius] * at(0);
+    for (int i = 1; i <= radius; ++i) total += kernel[radius + i] * (at(-i) + at(i));
+    return total;
+  };
+  if (centre >= radius && centre + radius <= last) return sum(std::identity{});
+  return sum([last](int index) { return std::clamp(index, 0, last); });
+}
 
-  Array4d WeightedMagnitude(const Kernel& kernel) const {
-    const int radius = Radius(kernel);
-    Array4d sum = Array4d::Zero();
-    for (int i = -radius; i <= radius; ++i) sum += kernel[radius + i] * (*this)[i].abs();
-    return sum;
-  }
+Array4d Weighted(const Texture::Texels& texels, const Kernel& kernel, Axis axis, int x, int y) {
+  return Weighted(texels.Pixels().data(), texels.Bounds(), kernel, axis, x, y,
+                  [](const Eigen::Array4f& texel) { return Widen(texel); });
+}
 
-  Array4d Weighted(const Kernel& kernel) const {
-    const int radius = Radius(kernel);
-    Array4d sum = kernel[radius] * (*this)[0];
-    for (int i = 1; i <= radius; ++i) sum += kernel[radius + i] * ((*this)[-i] + (*this)[i]);
-    return sum;
-  }
+Array4d Weighted(const RawTexels& levels, const Kernel& kernel, Axis axis, int x, int y) {
+  return kLevel * Weighted(reinterpret_cast<const Rgba8*>(levels.bytes), levels.bounds, kernel,
+                           axis, x, y, [](const Rgba8& texel) { return Widen(texel); });
+}
 
- private:
-  const Eigen::Array4f* start_;
-  std::ptrdiff_t stride_;
-  int centre_, last_;
-};
+Array4d WeightedMagnitude(const Texture::Texels& texels, const Kernel& kernel, Axis axis, int x,
+                          int y) {
+  return Weighted(texels.Pixels().data(), texels.Bounds(), kernel, axis, x, y,
+                  [](const Eigen::Array4f& texel) -> Array4d { return Widen(texel).abs(); });
+}
 
 }  // namespace
 
@@ -63,19 +68,25 @@ Kernel Gaussian(double sigma, int radius) {
 
 template <class Real>
 Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis) {
+  if (source.raw.bytes && source.raw.storage != Storage::Unorm8) {  // converted once, not at each tap
+    const auto floats = std::make_shared<const Texture>(Drawn<double>(
+        source.Bounds(), [&](int x, int y) { return source.Low(x, y); }, source.storage));
+    return [floats, blur = Blur<Real>(*floats, kernel, axis)](int x, int y) { return blur(x, y); };
+  }
   return [=, &source](int x, int y) -> Vec4<Real> {
-    const Line low(source.low, axis, x, y);
-    const Array4d least = low.Weighted(kernel);
+    const Array4d least = source.raw.bytes ? Weighted(source.raw, kernel, axis, x, y)
+                                           : Weighted(source.low, kernel, axis, x, y);
     if constexpr (kBounded<Real>) {
       // Weights are never negative, so the bounds blur like any image. A tap rounds the
       // running sum once; its texel, weight and product round by four ULPs of the term. Far out
       // in the tail, a weight or a product is flushed to zero.
-      const Line high(source.High(), axis, x, y);
-      const Array4d most = source.high.Empty() ? least : high.Weighted(kernel);
+      const Array4d most = source.Known() ? least : Weighted(source.high, kernel, axis, x, y);
       const auto taps = static_cast<double>(kernel.size());
       Array4d magnitude = most;
       if (source.storage == Storage::Half) {  // whose texels may be negative, and cancel
-        magnitude = low.WeightedMagnitude(kernel).max(high.WeightedMagnitude(kernel));
+        magnitude = WeightedMagnitude(source.low, kernel, axis, x, y);
+        if (!source.Known())
+          magnitude = magnitude.max(WeightedMagnitude(source.high, kernel, axis, x, y));
       }
       const Array4d error = (taps + 4) * kUlp * magnitude + taps * kDenormal;
       return Between((least + most) / 2, least, most, error);

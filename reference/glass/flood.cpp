@@ -107,7 +107,7 @@ Texture WorstFloodedSeeds(const Texture& seeds, const std::vector<int>& jumps) {
   std::vector<CandidateRow> rows(grid.bottom), next(grid.bottom);
   ForEachRow(grid, [&](int y) {
     for (int x = 0; x < grid.right; ++x) {
-      rows[y].seeds.emplace_back(seeds.low(x, y).head<2>());
+      rows[y].seeds.emplace_back(seeds.Texel(x, y).head<2>());
       rows[y].starts.push_back(x + 1);
     }
   });

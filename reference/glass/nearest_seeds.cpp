@@ -3,6 +3,7 @@
 #include <iterator>
 #include <vector>
 #include "reference/glass/flood.h"
+#include "reference/numeric/parallel.h"
 
 namespace reference {
 namespace {
@@ -24,11 +25,11 @@ void Fill(Texture& nearest, const Region& region, const Seeds& seeds) {
   std::ranges::copy_if(seeds, std::back_inserter(nearby),
                        [&](auto& seed) { return (seed - centre).squaredNorm() <= reach * reach; });
 
-  if (region.Area() <= 16 || nearby.size() == 1) {
-    Draw(nearest, region, Shader<double>([&](int x, int y) -> Vec4<double> {
-           const Eigen::Vector2d& seed = Nearest(nearby, {x + 0.5, y + 0.5});
-           return {seed.x(), seed.y(), 0, 1};
-         }));
+  if (region.Area() <= 32 || nearby.size() == 1) {
+    region.ForEach([&](int x, int y) {
+      const Eigen::Vector2f seed = Nearest(nearby, {x + 0.5, y + 0.5}).cast<float>();
+      nearest.low(x, y) = {seed.x(), seed.y(), 0, 1};
+    });
     return;
   }
   Region first = region, second = region;
@@ -45,12 +46,17 @@ void Fill(Texture& nearest, const Region& region, const Seeds& seeds) {
 
 Texture NearestSeeds(const Texture& seeds, const Region& region) {
   Seeds all;
-  for (const Eigen::Array4f& seed : seeds.low.Pixels()) {
-    if (seed.x() != kNoSeed) all.emplace_back(seed.x(), seed.y());
-  }
+  seeds.Bounds().ForEach([&](int x, int y) {
+    if (const Eigen::Array4f seed = seeds.Texel(x, y); seed.x() != kNoSeed)
+      all.emplace_back(seed.x(), seed.y());
+  });
   if (all.empty()) all.emplace_back(kNoSeed, kNoSeed);
   Texture nearest{Texture::Texels(region), {}};
-  Fill(nearest, region, all);
+  constexpr int kBand = 32;
+  ForEachRow(region, [&](int y) {
+    if ((y - region.top) % kBand == 0)
+      Fill(nearest, region & Region{region.left, y, region.right, y + kBand}, all);
+  });
   return nearest;
 }
 

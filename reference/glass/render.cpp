@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <iterator>
+#include <ranges>
 #include <string_view>
 #include <utility>
 #include <variant>
@@ -24,18 +25,12 @@ bool BackgroundIsItsPicture(const Scene& scene) {
          std::ranges::all_of(picture->Pixels(), [](const Rgba8& pixel) { return pixel[3] == 255; });
 }
 
-// Outside this part of the frame, no element reads or writes.
-Region TouchedRegion(const Scene& scene) {
-  const Region frame = scene.Bounds();
-  Region touched;
-  for (int i = 0; i < std::ssize(scene.elements); ++i) {
-    const auto* panel = std::get_if<PanelElement>(&scene.elements[i]);
-    if (!panel) return frame;
-    const int taps = Radius(BlurOf(panel->config).Weights());
-    const Region read = ReadRegion(scene, i);
-    touched = touched | DrawnRegion(scene, i) | (read.Empty() ? read : read.Grown(taps, taps));
-  }
-  return touched.Empty() ? frame : touched & frame;
+// What a layer's glass may show of the frame's blur.
+Region FrostedRegion(const LayerElement& layer, const Region& frame) {
+  // A half-precision normal may be a little longer than 1.
+  const double reach =
+      1.001 * Abs(layer.config.refraction_amount) * (1 + Abs(layer.config.dispersion));
+  return Around(layer.rect, reach + 3, frame);
 }
 
 // How far apart a texture's values may be, taking in 0 and 1.
@@ -43,7 +38,7 @@ double RangeOf(const Texture& texture) {
   float least = 0, most = 1;
   for (const Eigen::Array4f& texel : texture.low.Pixels())
     least = std::min(least, texel.minCoeff());
-  for (const Eigen::Array4f& texel : texture.High().Pixels())
+  for (const Eigen::Array4f& texel : (texture.Known() ? texture.low : texture.high).Pixels())
     most = std::max(most, texel.maxCoeff());
   return most - least;
 }
@@ -61,7 +56,12 @@ class SceneRenderer {
   // `part` must hold the scene's TouchedRegion.
   Texture Render(const Region& part) && {
     frame_ = Run("background", part, Backdrop(), storage_);
-    if (scene_.elements.size() > 1) background_ = frame_;
+    const auto blurs_background = [](const SceneElement& element) {
+      const auto* panel = std::get_if<PanelElement>(&element);
+      return panel && !panel->config.stacked;
+    };
+    if (std::ranges::any_of(scene_.elements | std::views::drop(1), blurs_background))
+      background_ = frame_;
     for (const SceneElement& element : scene_.elements) {
       std::visit([this](const auto& one) { this->Add(one); }, element);
       if (observer_) observer_(index_, "composite", frame_);
@@ -90,6 +90,7 @@ class SceneRenderer {
 
   Texture Blurred(const Texture& source, const BlurSpec& spec, Region region) const {
     if (observer_) region = source.Bounds();
+    if (region.Empty()) region = Region::OfSize(1, 1).Moved(source.Bounds().left, source.Bounds().top);
     const Kernel kernel = spec.Weights();
     const Texture across = Run("blur_h", region.Grown(0, Radius(kernel)) & source.Bounds(),
                                Blur<Real>(source, kernel, Axis::Horizontal), source.storage);
@@ -116,8 +117,7 @@ class SceneRenderer {
       if (!next || next->config.stacked || BlurOf(next->config) != spec) break;
       region = region | ReadRegion(scene_, blurred_until_);
     }
-    if (region.Empty())
-      region = Region::OfSize(1, 1).Moved(frame_.Bounds().left, frame_.Bounds().top);
+    blurred_ = {};
     blurred_ = Blurred(panel.config.stacked || index_ == 0 ? frame_ : background_, spec, region);
   }
 
@@ -140,6 +140,7 @@ class SceneRenderer {
 
   void Add(const LayerElement& element) {
     if (IsEmpty(element.rect)) return;
+    blurred_ = {};
     const LayerConfig& config = element.config;
     const auto given = assumptions_.fields.find(index_);
     const bool is_given = given != assumptions_.fields.end();
@@ -163,11 +164,7 @@ class SceneRenderer {
           Run("silhouette", grid, [&](int x, int y) { return layer.Silhouette(mask, x, y); }),
           BlurOf(config.shadow), grid);
     }
-    // A half-precision normal may be a little longer than 1.
-    const double reach = 1.001 * Abs(config.refraction_amount) * (1 + Abs(config.dispersion));
-    const Region read = Around(element.rect, reach + 3, bounds_);
-    const Texture frosted =
-        Blurred(frame_, BlurOf(config), read.Empty() ? Region::OfSize(1, 1) : read);
+    const Texture frosted = Blurred(frame_, BlurOf(config), FrostedRegion(element, bounds_));
 
     const auto shadow = [&](int x, int y) { return layer.Shadow(cast, x, y); };
     const auto glass = [&](int x, int y, DebugView last = DebugView::Highlight) {
@@ -238,6 +235,27 @@ class SceneRenderer {
 
 }  // namespace
 
+Region TouchedRegion(const Scene& scene) {
+  const Region frame = scene.Bounds();
+  Region touched;
+  const auto add = [&](const Region& drawn, const Region& read, const BlurSpec& blur) {
+    const int taps = Radius(blur.Weights());
+    touched = touched | drawn | (read.Empty() ? read : read.Grown(taps, taps));
+  };
+  for (int i = 0; i < std::ssize(scene.elements); ++i) {
+    if (const auto* panel = std::get_if<PanelElement>(&scene.elements[i])) {
+      add(DrawnRegion(scene, i), ReadRegion(scene, i), BlurOf(panel->config));
+    } else if (const auto& layer = std::get<LayerElement>(scene.elements[i]); !IsEmpty(layer.rect)) {
+      add(Layer<double>(layer, 0).DrawnRegion(frame), FrostedRegion(layer, frame), BlurOf(layer.config));
+    }
+  }
+  return touched.Empty() ? frame : touched & frame;
+}
+
+Texture RenderExact(const Scene& scene, const Region& part) {
+  return SceneRenderer<double>(scene, {}, {}).Render(part);
+}
+
 Texture RenderExact(const Scene& scene, const Observer& observer) {
   return SceneRenderer<double>(scene, {}, observer).Render(scene.Bounds());
 }
@@ -246,7 +264,7 @@ Image8 Render(const Scene& scene, const Observer& observer) {
   if (scene.target) return PictureOf(RenderExact(scene, observer));
   if (observer || !BackgroundIsItsPicture(scene)) return ToImage8(RenderExact(scene, observer));
 
-  const Image8 part = ToImage8(SceneRenderer<double>(scene, {}, {}).Render(TouchedRegion(scene)));
+  const Image8 part = ToImage8(RenderExact(scene, TouchedRegion(scene)));
   const Region& region = part.Bounds();
   Image8 frame = *scene.background_image;
   for (int y = region.top; y < region.bottom; ++y) {
@@ -256,7 +274,7 @@ Image8 Render(const Scene& scene, const Observer& observer) {
 }
 
 Texture AcceptableFrames(const Scene& scene, const FrameAssumptions& assumptions) {
-  return SceneRenderer<Interval>(scene, assumptions, {}).Render(scene.Bounds());
+  return SceneRenderer<Interval>(scene, assumptions, {}).Render(assumptions.part.value_or(scene.Bounds()));
 }
 
 Texture SignedDistance(const LayerElement& layer, const Texture& mask, const Region& region) {

@@ -35,6 +35,11 @@ using Observer = std::function<void(int element, std::string_view pass, const Te
 Texture RenderExact(const Scene& scene, const Observer& observer = {});
 Image8 Render(const Scene& scene, const Observer& observer = {});
 
+// Outside this part of the frame, no element reads or writes.
+Region TouchedRegion(const Scene& scene);
+// `part` must hold the scene's TouchedRegion.
+Texture RenderExact(const Scene& scene, const Region& part);
+
 // A layer's mask and its "normal" pass, as a GPU made them.
 struct LayerField {
   const Texture *mask, *field;
@@ -47,6 +52,7 @@ struct FrameAssumptions {
   // By element. Which pixels are seeds jumps with a mask's rounding, so no useful interval reaches
   // across that step: the fields are verified apart, and the frame is held to what follows them.
   std::map<int, LayerField> fields;
+  std::optional<Region> part;  // all that is wanted of the frame; it must hold the TouchedRegion
 };
 
 // The bounds within which a conforming GPU's finished frame lies.

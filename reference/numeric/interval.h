@@ -38,13 +38,13 @@ struct Interval {
 inline Interval operator-(const Interval& a) { return {-a.value, -a.hi, -a.lo}; }
 
 // A compiler may regroup a chain of sums, so the rounding goes by the operands as well.
-inline Interval operator+(const Interval& a, const Interval& b) {
+EIGEN_ALWAYS_INLINE Interval operator+(const Interval& a, const Interval& b) {
   const Interval sum{a.value + b.value, a.lo + b.lo, a.hi + b.hi};
   return sum.Widened(kUlp * std::max({a.Magnitude(), b.Magnitude(), sum.Magnitude()}));
 }
-inline Interval operator-(const Interval& a, const Interval& b) { return a + -b; }
+EIGEN_ALWAYS_INLINE Interval operator-(const Interval& a, const Interval& b) { return a + -b; }
 
-inline Interval operator*(const Interval& a, const Interval& b) {
+EIGEN_ALWAYS_INLINE Interval operator*(const Interval& a, const Interval& b) {
   const double p = a.lo * b.lo, q = a.lo * b.hi, r = a.hi * b.lo, s = a.hi * b.hi;
   return Interval{a.value * b.value, std::min(std::min(p, q), std::min(r, s)),
                   std::max(std::max(p, q), std::max(r, s))}

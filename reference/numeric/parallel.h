@@ -7,6 +7,7 @@
 namespace reference {
 
 // Calls `row` with each y of the region, on as many cores as its size makes worthwhile.
+// `row` must not throw.
 void ForEachRow(const LiquidGlass::Region& region, const std::function<void(int y)>& row);
 
 // The same for `visit(x, y)`.

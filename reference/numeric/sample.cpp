@@ -8,19 +8,26 @@ namespace {
 
 using Eigen::Array4d;
 
+enum class Bound { Low, High };
+
 // Coordinates in this file put texel i's centre at i.
-Array4d Bilinear(const Texture::Texels& texels, double x, double y) {
-  const Region& bounds = texels.Bounds();
+template <Bound kBound>
+Array4d Bilinear(const Texture& texture, double x, double y) {
+  const Region& bounds = texture.Bounds();
   x = std::clamp<double>(x, bounds.left, bounds.right - 1);
   y = std::clamp<double>(y, bounds.top, bounds.bottom - 1);
   const int i = bounds.left + static_cast<int>(x - bounds.left);
   const int j = bounds.top + static_cast<int>(y - bounds.top);
+  const auto texel = [&](int column, int row) -> Array4d {
+    if constexpr (kBound == Bound::High) return texture.High(column, row);
+    return texture.Texel(column, row).cast<double>();
+  };
   const auto row = [&](int at) -> Array4d {
-    const Array4d left = texels.Clamped(i, at).cast<double>();
-    return x == i ? left : left + (texels.Clamped(i + 1, at).cast<double>() - left) * (x - i);
+    const Array4d left = texel(i, at);
+    return x > i ? left + (texel(i + 1, at) - left) * (x - i) : left;
   };
   const Array4d top = row(j);
-  return y == j ? top : top + (row(j + 1) - top) * (y - j);
+  return y > j ? top + (row(j + 1) - top) * (y - j) : top;
 }
 
 // Where along one axis the filter may really look.
@@ -52,18 +59,18 @@ Array4d FilterError(Storage storage, const Array4d& magnitude) {
 }  // namespace
 
 Vec4<double> Sample(const Texture& texture, const Vec2<double>& position) {
-  return Bilinear(texture.low, position.x() - 0.5, position.y() - 0.5);
+  return Bilinear<Bound::Low>(texture, position.x() - 0.5, position.y() - 0.5);
 }
 
 Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position) {
   const Region& bounds = texture.Bounds();
   const Span across(position.x(), bounds.left, bounds.right);
   const Span down(position.y(), bounds.top, bounds.bottom);
-  const bool known = texture.high.Empty();
+  const bool known = texture.Known();
 
   const double at_x = position.x().value - 0.5, at_y = position.y().value - 0.5;
-  Array4d value = Bilinear(texture.low, at_x, at_y);
-  if (!known) value = (value + Bilinear(texture.high, at_x, at_y)) / 2;
+  Array4d value = Bilinear<Bound::Low>(texture, at_x, at_y);
+  if (!known) value = (value + Bilinear<Bound::High>(texture, at_x, at_y)) / 2;
 
   // A position this uncertain is not worth a search. The pixel will count as unconstrained.
   constexpr int kMostTexels = 64 * 64;
@@ -78,9 +85,9 @@ Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position) {
     const Array4d least = texture.Low(i, j), most = known ? least : texture.High(i, j);
     const double x = across.Clamp(i), y = down.Clamp(j);
     const bool centred = x == i && y == j;
-    const Array4d at_least = centred ? least : Bilinear(texture.low, x, y);
+    const Array4d at_least = centred ? least : Bilinear<Bound::Low>(texture, x, y);
     low = low.min(at_least);
-    high = high.max(centred ? most : known ? at_least : Bilinear(texture.high, x, y));
+    high = high.max(centred ? most : known ? at_least : Bilinear<Bound::High>(texture, x, y));
     darkest = darkest.min(least);
     brightest = brightest.max(most);
   });

@@ -3,6 +3,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <variant>
 #include "glass/oracles.h"
 #include "reference/glass/formats.h"
@@ -24,8 +25,15 @@ Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in) {
     if (mask != in.end() && field != in.end())
       assumptions.fields[i] = {&mask->second, &field->second, path != Path::Direct};
   }
-  return [bounds = ref::AcceptableFrames(scene, assumptions), exact = ref::RenderExact(scene),
+  // Away from the glass, a frame must be its background, to the bit.
+  const auto background = in.find("background");
+  const Texture* rest = background == in.end() ? nullptr : &background->second;
+  const Region part = rest ? ref::TouchedRegion(scene) : scene.Bounds();
+  assumptions.part = part;
+  Texture exact = ref::RenderExact(scene, part);
+  return [bounds = ref::AcceptableFrames(scene, assumptions), exact = std::move(exact), rest, part,
           target = scene.target.value_or(HostTarget{})](int x, int y) {
+    if (!part.Contains(x, y)) return ref::Load<Interval>(*rest, x, y);
     return ref::Packed(
         ref::Between(exact.Low(x, y), bounds.Low(x, y), bounds.High(x, y), Eigen::Array4d::Zero()),
         target);
@@ -43,6 +51,7 @@ Oracle FrameOracle(const SceneImages& images, Path path) {
       .expect = [&scene, path](const Inputs& in) { return WholeFrame(scene, path, in); },
       .measured = NearGlass(scene, 0, count),
       .pass = "frame"};
+  if (!scene.target) oracle.also_reads.push_back({"background", images.Background()});
   for (int i = 0; i < count; ++i) {
     const auto* layer = std::get_if<LayerElement>(&scene.elements[i]);
     if (!layer || ref::IsEmpty(layer->rect)) continue;
@@ -57,7 +66,7 @@ Oracle FrameOracle(const SceneImages& images, Path path) {
 Oracle SameFrameOracle(const SharedReadback& verified) {
   const auto expect = [verified](const Inputs&) -> Expectation {
     return
-        [texture = verified->Decode()](int x, int y) { return ref::Load<Interval>(texture, x, y); };
+        [texture = verified->View()](int x, int y) { return ref::Load<Interval>(texture, x, y); };
   };
   return {.parameters = verified->hash, .expect = expect, .measured = Region{}, .pass = "frame"};
 }

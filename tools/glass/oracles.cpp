@@ -90,6 +90,7 @@ Oracle Background(const Subject& s) {
   if (scene.background_image)
     oracle.inputs = {{"picture", s.images.pictures.Of(scene.background_image)}};
   oracle.output = s.images.Background();
+  oracle.keep_output = true;
   return oracle;
 }
 
@@ -117,7 +118,7 @@ Oracle Pack(const Subject& s) {
   const auto expect = [target = s.images.scene.target.value()](const Inputs& in) -> Expectation {
     return [target, &frame = in.at("frame"), &unpacked = in.at("unpacked"),
             &original = in.at("original")](int x, int y) {
-      if ((frame.low(x, y) == unpacked.low(x, y)).all()) return ref::Load<Interval>(original, x, y);
+      if ((frame.Texel(x, y) == unpacked.Texel(x, y)).all()) return ref::Load<Interval>(original, x, y);
       return ref::Packed(ref::Load<Interval>(frame, x, y), target);
     };
   };
@@ -450,7 +451,7 @@ Oracle OwnOracle(const PassClaim& claim) {
   oracle.pass = row.pass;
   oracle.quantity = row.quantity;
   oracle.element = row.scope == Scope::Frame ? -1 : claim.label.element;
-  oracle.keep_output = row.scope == Scope::Kept;
+  oracle.keep_output |= row.scope == Scope::Kept;
   if (oracle.output.name.empty()) {
     Hash hash = Hash().Add(row.pass).Add(oracle.parameters);
     for (const NamedImage& input : oracle.inputs) hash.Add(input.id.hash);

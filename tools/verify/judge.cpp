@@ -32,7 +32,10 @@ double UnitsOf(Quantity quantity) {
 // How far a number lies outside an interval. A drawing holds floats, so the bounds are compared as
 // floats. NaN is outside every interval but that between the two infinities, and nothing is inside
 // one that is NaN.
-double Excess(float actual, const Interval& allowed) {
+EIGEN_ALWAYS_INLINE double Excess(float actual, const Interval& allowed) {
+  if (std::abs(allowed.lo) + std::abs(allowed.hi) < 3e38 && actual >= static_cast<float>(allowed.lo) &&
+      actual <= static_cast<float>(allowed.hi))
+    return 0;  // nearly always
   const auto as_float = [](double bound) {
     return static_cast<float>(std::isinf(bound) ? bound : std::clamp(bound, -3e38, 3e38));
   };
@@ -45,7 +48,7 @@ double Excess(float actual, const Interval& allowed) {
 // What is known of some pixels of one drawing.
 struct Findings {
   void Look(const Pixel& expected, Quantity quantity, const Drawing& drawing, int x, int y) {
-    const Eigen::Array4f& actual = drawing.texture.low(x, y);
+    const Eigen::Array4f actual = drawing.texture.Texel(x, y);
     double excess = 0;
     int channel = 0;
     width = 0;
@@ -92,7 +95,7 @@ Reading ReadingAt(const Criteria& criteria, const Drawing& drawing, int x, int y
     reading.expected[c] = scaled(allowed.value);
     reading.low[c] = scaled(allowed.lo);
     reading.high[c] = scaled(allowed.hi);
-    const float actual = scaled(drawing.texture.low(x, y)[c]);
+    const float actual = scaled(drawing.texture.Texel(x, y)[c]);
     reading.actual[c] = drawing.storage == Storage::Unorm8 ? std::round(actual) : actual;
   }
   return reading;

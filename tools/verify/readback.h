@@ -22,7 +22,8 @@ using reference::Interval, reference::Storage, reference::Texture;
 using Expectation = reference::Shader<Interval>;
 
 // A texture's pixels at one moment, in the texture's own precision.
-struct Readback {
+class Readback {
+ public:
   struct Format {
     std::string_view name;  // in reports
     Storage storage;
@@ -33,13 +34,16 @@ struct Readback {
   // Copies rows that are `pitch` bytes apart, and puts red first.
   Readback(const Format& of, const Region& size, const void* rows, std::size_t pitch);
 
+  Texture View() const;  // converts a texel when it is read, and must not outlive this
   Texture Decode() const;
   Image8 ToImage8() const;  // of an 8-bit format
 
   Format format;
   Region bounds;
-  std::vector<std::uint8_t> bytes;
   std::uint64_t hash;  // equal for equal pixels
+
+ private:
+  std::unique_ptr<std::uint8_t[]> bytes_;
 };
 
 // The bytes of a back buffer that holds these texels, row after row.

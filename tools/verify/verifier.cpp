@@ -76,11 +76,11 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
     for (const std::uint64_t key : keys) judgements.push_back(passed_.at(key));
   } else {
     Inputs inputs;
-    for (const auto& [name, pixels] : images) inputs[name] = pixels->Decode();
+    for (const auto& [name, pixels] : images) inputs[name] = pixels->View();
     const Expectation expected = oracle.expect(inputs);
     std::vector<Drawing> drawings;
     for (const auto& [pixels, islands] : drawn) {
-      drawings.push_back({pixels->Decode(), islands.Bounds() & pixels->bounds, pixels->format.storage,
+      drawings.push_back({pixels->View(), islands.Bounds() & pixels->bounds, pixels->format.storage,
                           pixels->format.channels, islands});
     }
     const Region measured = oracle.measured.value_or(pass.region);

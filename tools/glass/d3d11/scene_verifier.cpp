@@ -1,4 +1,5 @@
 #include "glass/d3d11/scene_verifier.h"
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -116,7 +117,11 @@ struct SceneVerifier::PathRun {
     if (settings.only_shaders && !AnyIsJudged()) return;
     std::vector<SharedReadback> frames;
     StartCold();
-    for (const Setup& setup : setups) frames.push_back(Inspect(setup, frames.empty()));
+    for (const Setup& setup : setups) {
+      const SharedReadback frame = Inspect(setup, frames.empty());
+      const auto same = std::ranges::find(frames, frame->hash, &Readback::hash);
+      frames.push_back(same == frames.end() ? frame : SharedReadback(*same));  // held only once
+    }
     if (settings.cold_only) return;
 
     StartCold();
@@ -159,7 +164,7 @@ struct SceneVerifier::PathRun {
         setup.backdrop == Backdrop::Texture ? gpu.CreateTarget(original) : textures.target;
     if (setup.backdrop == Backdrop::InPlace) textures.backdrop.srv.Reset();
     gpu.Fill(textures.backdrop,
-             background ? background->Decode() : reference::HostBackdrop(original));
+             background ? background->View() : reference::HostBackdrop(original));
     if (!background) background = gpu.Read(textures.backdrop);
     return textures;
   }

@@ -51,7 +51,8 @@ RecordedPass Recorder::Probe(PassCall call) {
   call.output = &float_target_;
   RecordedPass record = Execute(call);
   record.output = nullptr;
-  record.probe = device_.Read(float_target_);
+  const Region written = call.region & float_target_.Bounds();
+  record.probe = device_.Read(float_target_, written.Empty() ? float_target_.Bounds() : written);
   return record;
 }
 

@@ -90,17 +90,21 @@ void TestDevice::Poison(const Surface& surface) {
                                                                                 : kGreen);
 }
 
-SharedReadback TestDevice::Read(const Surface& surface) {
+SharedReadback TestDevice::Read(const Surface& surface, const Region& part) {
   Surface& kept = staging_[surface.format];
-  if (kept.Bounds() != surface.Bounds()) kept = Surface::StagingFor(surface.texture.Get());
+  if (!kept.Bounds().Contains(Region::OfSize(part.Width(), part.Height()))) {
+    kept = {};
+    kept = Surface::StagingFor(surface.texture.Get(), part);
+  }
   ID3D11Texture2D* staging = kept.texture.Get();
-  context_->CopyResource(staging, surface.texture.Get());
+  const D3D11_BOX box = detail::BoxOf(part);
+  context_->CopySubresourceRegion(staging, 0, 0, 0, 0, surface.texture.Get(), 0, &box);
   Finish();
 
   D3D11_MAPPED_SUBRESOURCE mapped;
   Check(context_->Map(staging, 0, D3D11_MAP_READ, 0, &mapped), "Reading a texture back");
-  auto readback = std::make_shared<const Readback>(FormatOf(surface.format), surface.Bounds(),
-                                                   mapped.pData, mapped.RowPitch);
+  auto readback = std::make_shared<const Readback>(FormatOf(surface.format), part, mapped.pData,
+                                                   mapped.RowPitch);
   context_->Unmap(staging, 0);
   return readback;
 }

@@ -44,7 +44,8 @@ class TestDevice {
 
   // Fills a surface with what no pass would write: NaN, or a green that is brighter than its alpha.
   void Poison(const Surface& surface);
-  SharedReadback Read(const Surface& surface);
+  SharedReadback Read(const Surface& surface) { return Read(surface, surface.Bounds()); }
+  SharedReadback Read(const Surface& surface, const Region& part);
   // Lets go of the textures that reading back keeps.
   void ReleaseStaging() { staging_.clear(); }
 
