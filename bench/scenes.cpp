@@ -179,6 +179,12 @@ Scene WholeFrameInScRgb(const Resolution& resolution) {
   return scene;
 }
 
+Scene WholeFrameWithWideBlur(const Resolution& resolution) {
+  Scene scene = Panels(resolution, 1, 1, 1920, 1080, {.blur_kernel = BlurKernel::Full});
+  std::get<PanelElement>(scene.elements[0]).config.blur = 24;
+  return scene;
+}
+
 constexpr Workload kFrames[] = {
     {"copy", Change::Backdrop, [](const Resolution& r) { return OverBackdrop(r.width, r.height); }},
     {"small-panel", Change::Backdrop, SmallPanel},
@@ -222,6 +228,7 @@ constexpr Workload kPasses[] = {
     {"copy", Change::Everything, kFrames[0].make},
     {"layer", Change::Everything, WholeFrameLayer},
     {"scrgb", Change::Everything, WholeFrameInScRgb},
+    {"wide-blur", Change::Everything, WholeFrameWithWideBlur},
 };
 
 constexpr Workload kStartups[] = {

@@ -9,7 +9,7 @@
 namespace LiquidGlass::detail {
 namespace {
 
-// Lone panels and batches, plain and extended; both ways of the full kernel; a group with a text
+// Lone panels and batches, plain and extended; each way of the full kernel; a group with a text
 // probe; and a plain and an extended layer, with their shadows.
 std::vector<Element> EveryKindOfElement(const Picture& shape) {
   constexpr Rect kRect{0, 0, 16, 16};
@@ -20,6 +20,7 @@ std::vector<Element> EveryKindOfElement(const Picture& shape) {
           continuous,
           continuous,
           Panel{kRect, {.blur = 8, .blur_kernel = BlurKernel::Full}},
+          Panel{kRect, {.blur = 16, .blur_kernel = BlurKernel::Full}},
           continuous,
           Panel{kRect, {.group = 1, .text_probe = std::numeric_limits<int>::lowest()}},
           Layer{kRect, {}, shape},

@@ -13,8 +13,13 @@ RWTexture2D<TARGET_TYPE> target : register(u0);
 static const int kColumns = 8, kRows = 96, kApron = 16;
 static const int kRunDown = 6;
 
-// The spare column keeps the rows in different banks.
-groupshared float4 across[kRows + 2 * kApron][kColumns + 1];
+// A whole number up to 255 needs only the upper half of its float, so a word holds two levels. The
+// spare column keeps the rows in different banks.
+groupshared uint red_green[kRows + 2 * kApron][kColumns + 1];
+groupshared uint blue_alpha[kRows + 2 * kApron][kColumns + 1];
+
+uint Packed(float2 levels) { return asuint(levels.x) | asuint(levels.y) >> 16; }
+float2 Unpacked(uint word) { return asfloat(uint2(word & 0xffff0000, word << 16)); }
 
 float Weight(int tap) { return weights[abs(tap) >> 2][abs(tap) & 3]; }
 
@@ -26,14 +31,17 @@ void BlurAcross(int row, int2 first) {
   [unroll] for (int x = 0; x < kColumns; ++x) {
     float4 sum = 0;
     [unroll] for (int tap = -RADIUS; tap <= RADIUS; ++tap) sum += Weight(tap) * texels[x + RADIUS + tap];
-    across[row][x] = round(sum * 255);  // as an 8-bit texture between two passes would
+    float4 levels = round(sum * 255);  // as an 8-bit texture between two passes would
+    red_green[row][x] = Packed(levels.rg);
+    blue_alpha[row][x] = Packed(levels.ba);
   }
 }
 
 void BlurDown(int2 in_tile, int4 tile) {
   float4 levels[kRunDown + 2 * RADIUS];
   [unroll] for (int i = 0; i < kRunDown + 2 * RADIUS; ++i) {
-    levels[i] = across[in_tile.y + kApron - RADIUS + i][in_tile.x];
+    int row = in_tile.y + kApron - RADIUS + i;
+    levels[i] = float4(Unpacked(red_green[row][in_tile.x]), Unpacked(blue_alpha[row][in_tile.x]));
   }
   [unroll] for (int y = 0; y < kRunDown; ++y) {
     float4 sum = 0;

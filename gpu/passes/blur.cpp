@@ -37,6 +37,7 @@ constexpr PassPair PairOf(std::string_view across, std::string_view down, std::s
 }
 
 constexpr ThreadMapping kLines{.group_size = {128, 8}};  // of convolve_shared.hlsl
+constexpr ThreadMapping kBlocks{.group_size = {31, 31}};  // of entry_blocks.hlsli
 
 constexpr PassPair kPlainPasses = PairOf("blur_h", "blur_v", "blur.hlsl", kRgba8);
 constexpr PassPair kTiledPasses = PairOf("blur_h", "blur_v", "blur_tiled.hlsl", kRgba8, kTiled);
@@ -49,7 +50,8 @@ constexpr PassPair kSharedCoarsePasses =
     PairOf("coarse_h", "coarse_v", "convolve_shared.hlsl", kRgba16, kLines);
 constexpr PassSpec kFusedPass{
     "blur", "blur_fused.hlsl", {"source"}, kRgba8, {.group_size = {8, 96}}};
-constexpr PassSpec kExpandPass{"expand", "expand.hlsl", {"source"}, kRgba8};
+constexpr PassSpec kHalvePass{"reduce", "reduce.hlsl", {"source"}, kRgba16, kBlocks};
+constexpr PassSpec kExpandPass{"expand", "expand.hlsl", {"source"}, kRgba8, kBlocks};
 
 // Fills taps 0 to side.size() - 1 of a kernel that sums to 1 over both sides.
 void FillGaussianSide(std::span<float> side, double sigma) {
@@ -124,6 +126,22 @@ SharedSurface Convolve(PassEncoder& encoder, const PassPair& passes, const Surfa
                    [&](const auto&... arguments) { return kernel.Call(arguments...); });
 }
 
+// From pixels to the `cells` of a grid `factor` times coarser.
+SharedSurface Reduce(PassEncoder& encoder, const Surface& source, int factor, const Region& grid,
+                     const Islands& cells) {
+  if (factor == 2)
+    return encoder.Render(grid, PassCall{&kHalvePass, {{{"source", &source}}}}.Over(cells));
+  const LongKernel tent = LongKernel::Tent(factor);
+  const Islands rows = cells.Mapped([&](const Region& region) {
+    return Region{region.left, (std::max)((region.top - 2) * factor, 0), region.right,
+                  (std::min)((region.bottom - 1) * factor, source.height)};
+  });
+  const SharedSurface across =
+      encoder.Render(Region::OfSize(grid.right, source.height),
+                     tent.Call(kReducePasses.across, source, kAcross).Over(rows));
+  return encoder.Render(grid, tent.Call(kReducePasses.down, *across, kDown).Over(cells));
+}
+
 // A wide Gaussian on a grid `factor` times coarser, whose cell i lies on pixel (i - 1) * factor.
 // The grid is fixed to the frame, so nothing shimmers when a panel moves.
 SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, double sigma,
@@ -133,7 +151,7 @@ SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, double sig
   const Region grid = Region::OfSize(cells_for(source.width), cells_for(source.height));
   // The tent on the way in and the interpolation on the way out each blur a little.
   const double rest = std::sqrt(sigma * sigma - (factor * factor - 1) / 3.0) / factor;
-  const LongKernel gaussian = LongKernel::Gaussian(rest), tent = LongKernel::Tent(factor);
+  const LongKernel gaussian = LongKernel::Gaussian(rest);
 
   const Islands used = regions.Mapped([&](const Region& region) {
     return grid & Region{region.left / factor + 1, region.top / factor + 1,
@@ -141,15 +159,8 @@ SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, double sig
   });
   const Islands cells = used.Mapped(
       [&](const Region& region) { return region.Grown(gaussian.radius, gaussian.radius) & grid; });
-  const Islands rows = cells.Mapped([&](const Region& region) {
-    return Region{region.left, (std::max)((region.top - 2) * factor, 0), region.right,
-                  (std::min)((region.bottom - 1) * factor, source.height)};
-  });
 
-  SharedSurface coarse =
-      encoder.Render(Region::OfSize(grid.right, source.height),
-                     tent.Call(kReducePasses.across, source, kAcross).Over(rows));
-  coarse = encoder.Render(grid, tent.Call(kReducePasses.down, *coarse, kDown).Over(cells));
+  SharedSurface coarse = Reduce(encoder, source, factor, grid, cells);
   coarse = Convolve(encoder, encoder.path == Path::Compute ? kSharedCoarsePasses : kCoarsePasses,
                     *coarse, gaussian, used);
   const PassCall expand{&kExpandPass,

@@ -27,6 +27,18 @@ Shader<Interval> Reduce(const Texture& source, int factor, Axis axis) {
   };
 }
 
+Shader<Interval> Halve(const Texture& source) {
+  return [&source, tent = Tent(2)](int x, int y) {
+    Eigen::Array4d sum = Eigen::Array4d::Zero(), magnitude = sum;
+    Region{-1, -1, 2, 2}.ForEach([&](int i, int j) {
+      const Eigen::Array4d term = tent[i + 1] * tent[j + 1] * source.Low(2 * (x - 1) + i, 2 * (y - 1) + j);
+      sum += term;
+      magnitude += term.abs();
+    });
+    return Between(sum, sum, sum, (9 + 4) * kUlp * magnitude + 9 * kDenormal);  // as in Blur
+  };
+}
+
 Kernel CoarseKernel(double sigma) {
   const int factor = CoarseFactor(sigma);
   const double tent_variance = (factor * factor - 1) / 6.0;

@@ -22,7 +22,7 @@ TEST_F(Bytecode, AgreesWithTheDeviceOnEveryPass) {
         if (!pass.emulator) return;
         const Execution execution = pass.emulator(pass.region, false);
         const Drawing drawing{pass.stored->Decode(), pass.region, pass.stored->format.storage,
-                              pass.stored->format.channels};
+                              pass.stored->format.channels, pass.islands};
         const PassResult result =
             Judge({execution.expected, Quantity::Color, {}, false}, {&drawing, 1})[0].result;
         EXPECT_FALSE(result.failure)
@@ -41,7 +41,7 @@ TEST_F(Bytecode, TellsAWrongDriverFromAWrongShader) {
   gpu().ListPasses(
       Fixture("smoke-panel"), Path::Compute, [&](const PassCall& call, const PassLabel&) {
         const RecordedPass pass = recorder.Run(call, false);
-        if (call.spec->name != "blur_v") return;
+        if (call.spec->name != "blur") return;
         const auto blame = [&](const Expectation& expected, const Drawing& drawing) {
           const Criteria criteria{expected};
           std::vector<Judgement> judgements = Judge(criteria, {&drawing, 1});

@@ -52,6 +52,7 @@ class Caches : public GpuTest, public testing::WithParamInterface<Path> {
   static detail::SurfacePool& Pool() { return gpu().Pipeline().Encoder().pool; }
   static detail::Cache& Results() { return gpu().Pipeline().Results(); }
   int Runs(std::string_view pass) { return runs_[pass]; }
+  int Blurs() { return Runs("blur") + Runs("blur_h"); }
   Layer& FirstLayer() { return std::get<Layer>(frame_.elements[1]); }
   Panel& FirstPanel() { return std::get<Panel>(frame_.elements[0]); }
 
@@ -91,12 +92,12 @@ TEST_P(Caches, GlassMovesOverASteadyBackdropWithoutBlurringOrAllocating) {
   Draw();
   FirstPanel().rect.x = 200;
   Draw();
-  EXPECT_EQ(Runs("blur_h"), 1) << "it left the part that was blurred";
+  EXPECT_EQ(Blurs(), 1) << "it left the part that was blurred";
   const std::size_t created = Pool().Created();
   for (int i = 0; i < 8; ++i) {
     FirstPanel().rect.y += 30;
     Draw();
-    EXPECT_EQ(Runs("blur_h"), 0);
+    EXPECT_EQ(Blurs(), 0);
   }
   EXPECT_EQ(Pool().Created(), created);
 }
@@ -122,7 +123,7 @@ TEST_P(Caches, PanelsOfOneSigmaShareOneBlurAndThreeTextures) {
     gpu().Pipeline().ForgetResults();
     Draw();
   }
-  EXPECT_EQ(Runs("blur_h"), 1);
+  EXPECT_EQ(Blurs(), 1);
   EXPECT_EQ(Runs("composite"), 1);
   EXPECT_LE(Pool().Bytes(), 3 * target_.Bytes());
 }

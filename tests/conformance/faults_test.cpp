@@ -39,8 +39,8 @@ constexpr Fault kFaults[] = {
     {"TearAlongTheMiddle", "panel.hlsli", "sd / edge.height", "sd / 600", "refraction-height-most",
      "lens"},
     // One for each of the other kinds of check.
-    {"PixelNotWritten", "entry.hlsli", "all(pixel < region.zw)",
-     "all(pixel < region.zw) && any(pixel != 9)", "background-alone", "background"},
+    {"PixelNotWritten", "entry.hlsli", "all(pixel < tile.zw)",
+     "all(pixel < tile.zw) && any(pixel != 9)", "background-alone", "background"},
     {"FloodSkipsANeighbour", "flood.hlsl",
      "int k = 0; k < 9; ++k) {\n    best = Nearer(best, Source",
      "int k = 1; k < 9; ++k) {\n    best = Nearer(best, Source", "layer-ring", "flood"},
@@ -80,11 +80,11 @@ TEST_F(Traps, SignOfZeroShowsOnlyAtAnOddSize) {
   EXPECT_EQ(FirstFailingPass("size-220"), "none");
 }
 
-// The runtime silently unbinds an input that is still a target. Here blur_v's input is left bound
+// The runtime silently unbinds an input that is still a target. Here the blur's input is left bound
 // for writing, as a draw helper that forgets to unbind would leave it.
 TEST_F(Traps, InputStillBoundAsTargetIsCaughtOnItsPass) {
   ID3D11DeviceContext* context = gpu().Context();
-  const HostFault fault{.pass = "blur_v", .alter_call = [&](FaultSite& site) {
+  const HostFault fault{.pass = "blur", .alter_call = [&](FaultSite& site) {
                           context->CSSetUnorderedAccessViews(
                               1, 1, site.call.Input("source")->uav.GetAddressOf(), nullptr);
                         }};
@@ -93,7 +93,7 @@ TEST_F(Traps, InputStillBoundAsTargetIsCaughtOnItsPass) {
       {.paths = {Path::Compute}, .stop_at_failure = true, .fault = &fault});
   context->ClearState();
   ASSERT_TRUE(result.FirstFailure());
-  EXPECT_EQ(result.FirstFailure()->pass, "blur_v");
+  EXPECT_EQ(result.FirstFailure()->pass, "blur");
   EXPECT_EQ(result.FirstFailure()->failure.value().worst.actual, (Float4{0, 0, 0, 0}));
 }
 

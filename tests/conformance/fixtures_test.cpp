@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "glass/d3d11/gpu.h"
@@ -66,7 +67,8 @@ TEST_F(GpuTest, FramesAreVerifiedAsApplicationsDrawThem) {
        {"compute rgba8: cold", "compute rgba8: warm", "compute rgba8: host backdrop",
         "compute rgba8: in place", "pixel rgba8: warm", "pixel rgba8: in place, no UAV",
         "pixel bgra8: in place, BGRA8", "pixel bgra8: host backdrop, BGRA8",
-        "direct bgra8: in place, BGRA8"}) {
+        "direct bgra8: in place, BGRA8", "compute rgba8: in place, no UAV, through a stand-in",
+        "compute bgra8: in place, BGRA8, through a stand-in"}) {
     EXPECT_TRUE(frames.contains(frame)) << frame;
     EXPECT_TRUE(frames.contains(frame + ", uninspected")) << frame;
   }
@@ -90,7 +92,7 @@ TEST_F(GpuTest, TheBlurOfAGroupFollowsTheAreaThatItCovers) {
   const Scene scene = Fixture("group-far-apart");
   std::size_t blurred = 0;
   gpu().ListPasses(scene, Path::Compute, [&](const PassCall& call, const PassLabel&) {
-    if (call.spec->name == "blur_v") blurred += call.region.Area();
+    if (call.spec->name == "blur") blurred += call.Written().Area();
   });
   EXPECT_GT(blurred, 0u);
   EXPECT_LT(blurred, scene.Bounds().Area() / 20);
@@ -111,6 +113,47 @@ TEST_F(GpuTest, InPlaceNoPassReachesFarFromTheGlass) {
   }
 }
 
+TEST_F(GpuTest, PanelsInOppositeCornersCostTwiceThePixelsOfOneAndNoMorePasses) {
+  for (const bool uav : {true, false}) {
+    const auto cost = [&](std::vector<SceneElement> panels) {
+      const Scene scene{.width = 1920, .height = 1080, .elements = std::move(panels)};
+      Surface target = gpu().CreateTarget(scene);
+      if (!uav) target.uav.Reset();
+      detail::Frame frame = gpu().FrameOf(scene, Path::Compute, target);
+      frame.backdrop = detail::HostBackdrop{target.srv.Get()};
+      std::pair<int, std::size_t> passes_and_pixels;
+      gpu().Draw(frame, [&](const PassCall& call, const PassLabel&) {
+        ++passes_and_pixels.first;
+        passes_and_pixels.second += call.Written().Area();
+      });
+      gpu().Pipeline().ForgetResults();
+      return passes_and_pixels;
+    };
+    const PanelElement first{{200, 200, 44, 44}}, second{{1676, 836, 44, 44}};
+    const auto one = cost({first}), both = cost({first, second});
+    EXPECT_EQ(both.first, one.first);
+    EXPECT_EQ(both.second, 2 * one.second);
+    EXPECT_LT(one.second, 1920u * 1080 / 20);
+  }
+}
+
+TEST_F(GpuTest, TheFloodGoesOnlyAsDeepAsTheBevel) {
+  const auto rounds = [&](Path path, float height) {
+    Scene scene = Fixture("layer-disc");
+    auto& layer = std::get<LayerElement>(scene.elements[0]);
+    layer.rect = {0, 0, 1024, 1024};
+    layer.config.refraction_height = height;
+    int count = 0;
+    gpu().ListPasses(scene, path, [&](const PassCall& call, const PassLabel&) {
+      count += call.spec->name == "flood";
+    });
+    return count;
+  };
+  EXPECT_EQ(rounds(Path::Direct, 28), 12);
+  EXPECT_EQ(rounds(Path::Compute, 28), 7);
+  EXPECT_EQ(rounds(Path::Compute, 200), 9);
+}
+
 TEST_F(GpuTest, TheFloodIsHeldToFarLessThanAPixel) {
   SceneVerifier verifier(gpu());
   verifier.Verify(Fixture("layer-ring"), {.paths = {Path::Compute}, .cold_only = true});
@@ -128,7 +171,7 @@ TEST_F(GpuTest, AMissOfTheFloodsOwnIsNotBlamedOnTheDevice) {
   const Scene scene{
       .width = 8, .height = 8, .elements = {LayerElement{{0, 0, 468.5f, 498.5f}, {}, shape}}};
   const SceneResult result =
-      SceneVerifier(gpu()).Verify(scene, {.paths = {Path::Pixel}, .cold_only = true});
+      SceneVerifier(gpu()).Verify(scene, {.paths = {Path::Direct}, .cold_only = true});
   EXPECT_FALSE(result.FirstFailure()) << Describe(*result.FirstFailure());
   const auto exact = std::ranges::find(result.passes, "exact", &PassResult::target);
   ASSERT_NE(exact, result.passes.end());

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <vector>
 
+#include "glass/d3d11/shaders.h"
 #include "gpu/passes/background.h"
 #include "gpu/passes/blur.h"
 #include "gpu/passes/field.h"
@@ -31,9 +31,7 @@ class Layout : public GpuTest {
  protected:
   static void Expect(const char* file, const char* name, std::size_t size,
                      const std::vector<Member>& members) {
-    const int radius = std::string_view(file) == "blur.hlsl" ? 15 : 0;
-    const std::string& code =
-        gpu().Executor().Shaders().Get({file, ShaderKind::Pixel, radius}).code;
+    const std::string& code = gpu().Executor().Shaders().Get(VariantsOf(file).at(0)).code;
     const ComPtr<ID3D11ShaderReflection> reflection = Reflect(code);
     ID3D11ShaderReflectionConstantBuffer* buffer = reflection->GetConstantBufferByName(name);
     D3D11_SHADER_BUFFER_DESC description;
@@ -58,11 +56,14 @@ class Layout : public GpuTest {
   }
 
 LAYOUT_TEST(CommonConstants, "blur.hlsl", M(region), M(footprint), M(source_last), M(debug_view),
-            M(shading_groups), M(shading_columns), M(copy_columns))
+            M(shading_groups), M(copy_columns), M(island_count), M(islands), M(island_tiles))
 LAYOUT_TEST(BackgroundConstants, "background.hlsl", M(color), M(origin), M(texels_per_pixel),
             M(has_picture))
 LAYOUT_TEST(BlurConstants, "blur.hlsl", M(weights), M(axis))
 LAYOUT_TEST(ConvolveConstants, "convolve.hlsl", M(axis), M(stride), M(first_tap), M(tap_groups))
+LAYOUT_TEST(FusedBlurConstants, "blur_fused.hlsl", M(weights))
+LAYOUT_TEST(SharedConvolveConstants, "convolve_shared.hlsl", M(weights), M(axis), M(radius))
+LAYOUT_TEST(DistanceConstants, "distance.hlsl", M(reach))
 LAYOUT_TEST(ExpandConstants, "expand.hlsl", M(cells_per_pixel))
 LAYOUT_TEST(PanelConstants, "glass.hlsl", M(lone_panel), M(texel_size), M(light), M(tiled),
             M(lone_extras), M(shadow_offset), M(cohesion), M(members))

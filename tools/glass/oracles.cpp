@@ -232,9 +232,12 @@ Oracle Reduce(const Subject& s) {
                   });
 }
 
+Oracle Halve(const Subject& s) { return BlurPass(s, s.BlurSource(), ref::Halve); }
+
 Oracle Coarse(const Subject& s) {
+  const char* reduced = ref::CoarseFactor(s.Blur().sigma) == 2 ? "reduce" : "reduce_v";
   return BlurPass(
-      s, s.Output(s.pass == "coarse_h" ? "reduce_v" : "coarse_h"), [s](const Texture& source) {
+      s, s.Output(s.pass == "coarse_h" ? reduced : "coarse_h"), [s](const Texture& source) {
         return ref::Blur<Interval>(source, ref::CoarseKernel(s.Blur().sigma), s.Direction());
       });
 }
@@ -416,6 +419,7 @@ constexpr Row kTable[] = {
     {"blur", FusedBlur},
     {"blur_h", Blur},
     {"blur_v", Blur},
+    {"reduce", Halve},
     {"reduce_h", Reduce},
     {"reduce_v", Reduce},
     {"coarse_h", Coarse},

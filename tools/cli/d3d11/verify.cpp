@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <thread>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "cli/commands.h"
@@ -17,6 +18,7 @@
 #include "glass/d3d11/suite.h"
 #include "glass/scene_file.h"
 #include "io/text.h"
+#include "reference/glass/field.h"
 #include "verify/d3d11/compiler.h"
 #include "verify/hash.h"
 
@@ -36,7 +38,7 @@ void PrintSummary(const std::vector<PassSummary>& summary) {
   Print("A large error is no failure where the scene magnifies rounding: its interval is as wide.");
 }
 
-std::optional<Shard> ShardOf(const VerifyOptions& options) {
+std::optional<Shard> ShardOf(const VerifyOptions& options, const std::vector<SceneFile>& scenes) {
   if (options.shard.empty()) return {};
   Shard shard;
   char slash = 0;
@@ -44,7 +46,6 @@ std::optional<Shard> ShardOf(const VerifyOptions& options) {
   if (!(text >> shard.index >> slash >> shard.count) || slash != '/' || !text.eof() ||
       shard.index < 1 || shard.index > shard.count)
     throw InputError("--shard: {} is not I/N, with I from 1 to N", Quoted(options.shard));
-  const std::vector<SceneFile> scenes = FindScenes(options.scenes, options.filter);
   if (shard.index > std::ssize(scenes))
     throw InputError("--shard {} would check nothing: there are only {} scenes", options.shard,
                      scenes.size());
@@ -54,22 +55,35 @@ std::optional<Shard> ShardOf(const VerifyOptions& options) {
   return shard;
 }
 
-// Reads every scene, so that bad input is refused before anything runs. `inputs` receives the files
-// that they are made from.
-std::vector<SceneFile> Load(const VerifyOptions& options, std::vector<fs::path>& inputs) {
-  std::vector<SceneFile> scenes = FindScenes(options.scenes, options.filter);
-  if (const std::optional<Shard> shard = ShardOf(options)) {
-    const std::vector<SceneFile> all = std::exchange(scenes, {});
-    for (std::size_t i = shard->index - 1; i < all.size(); i += shard->count)
-      scenes.push_back(all[i]);
+struct Suite {
+  std::vector<SceneFile> scenes;
+  std::optional<Shard> shard;
+  std::vector<fs::path> inputs;  // the files that the scenes are made from
+  std::size_t most_pixels = 0;   // of any one frame or layer
+};
+
+// Reads every scene, so that bad input is refused before anything runs.
+void Load(const VerifyOptions& options, Suite& suite) {
+  suite = {FindScenes(options.scenes, options.filter)};
+  suite.shard = ShardOf(options, suite.scenes);
+  if (suite.shard) {
+    const std::vector<SceneFile> all = std::exchange(suite.scenes, {});
+    for (std::size_t i = suite.shard->index - 1; i < all.size(); i += suite.shard->count)
+      suite.scenes.push_back(all[i]);
   }
-  inputs.clear();
-  for (const SceneFile& scene : scenes) ReadScene(scene.file, &inputs);
-  return scenes;
+  for (const SceneFile& file : suite.scenes) {
+    const Scene scene = ReadScene(file.file, &suite.inputs);
+    suite.most_pixels = std::max(suite.most_pixels, scene.Bounds().Area());
+    for (const SceneElement& element : scene.elements) {
+      if (const auto* layer = std::get_if<LayerElement>(&element))
+        suite.most_pixels = std::max(suite.most_pixels, reference::Placement(layer->rect).Grid().Area());
+    }
+  }
 }
 
-Status Check(const VerifyOptions& options, const std::vector<SceneFile>& scenes, Gpu& gpu,
+Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu,
              SuiteVerifier& verifier) {
+  const std::vector<SceneFile>& scenes = suite.scenes;
   return WithReport(
       options.output, gpu, verifier,
       [&](RunReport& report) {
@@ -88,13 +102,14 @@ Status Check(const VerifyOptions& options, const std::vector<SceneFile>& scenes,
             });
         if (options.verbose) PrintSummary(verifier.Summary());
       },
-      ShardOf(options));
+      suite.shard);
 }
 
-// The built-in fixtures are small. A user's scene may take all the cores and memory by itself.
-unsigned DevicesFor(const VerifyOptions& options, std::size_t scenes, const Gpu& gpu) {
-  if (!options.scenes.empty() || scenes < 16 || options.watch || gpu.SimulatesFault()) return 1;
-  return std::clamp(std::thread::hardware_concurrency(), 1u, 4u);
+// Small scenes run side by side. A large one takes all the cores, and much memory, by itself.
+unsigned DevicesFor(const VerifyOptions& options, const Suite& suite, const Gpu& gpu) {
+  constexpr std::size_t kSmall = 1 << 20;
+  if (suite.most_pixels > kSmall || suite.scenes.size() < 16 || options.watch || gpu.SimulatesFault()) return 1;
+  return std::clamp(std::thread::hardware_concurrency(), 1u, 8u);
 }
 
 // Changes whenever a scene, one of its `inputs` or a shader is saved, comes or goes.
@@ -120,27 +135,28 @@ std::uint64_t Fingerprint(const VerifyOptions& options, const std::vector<fs::pa
 }  // namespace
 
 Status Verify(const VerifyOptions& options) {
-  std::vector<fs::path> inputs;
-  const std::vector<SceneFile> scenes = Load(options, inputs);
-  if (options.accept && !Accept(options, scenes)) return Status::Differs;
+  Suite suite;
+  Load(options, suite);
+  if (options.accept && !Accept(options, suite.scenes)) return Status::Differs;
   Gpu gpu(options.gpu);
-  SuiteVerifier verifier(gpu, options.gpu, DevicesFor(options, scenes.size(), gpu));
+  SuiteVerifier verifier(gpu, options.gpu, DevicesFor(options, suite, gpu));
   Print("{}", Headline(gpu.Info()));
-  if (!options.watch) return Check(options, scenes, gpu, verifier);
+  if (!options.watch) return Check(options, suite, gpu, verifier);
 
   for (;;) {  // until Ctrl-C or the loss of the device
-    const std::uint64_t seen = Fingerprint(options, inputs);
+    const std::uint64_t seen = Fingerprint(options, suite.inputs);
     try {
       gpu.SetShaders(ReadShaders(options.gpu.shaders));
       gpu.accepted = ReadAccepted(options.gpu.shaders);
-      Check(options, Load(options, inputs), gpu, verifier);
+      Load(options, suite);
+      Check(options, suite, gpu, verifier);
     } catch (const InputError& error) {
       Print(stderr, "glassproof: {}", error.what());
     } catch (const detail::ShaderFailure& error) {
       Print(stderr, "glassproof: {}", Explain(error));
     }
     Print("Watching for changes; Ctrl-C ends.");
-    while (Fingerprint(options, inputs) == seen) Sleep(150);
+    while (Fingerprint(options, suite.inputs) == seen) Sleep(150);
     Sleep(50);  // lets a save finish
   }
 }

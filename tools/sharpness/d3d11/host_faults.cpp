@@ -123,6 +123,7 @@ const std::vector<HostFault>& HostFaults() {
       Reshape("the normal lacks its first column", "normal", {1, 0, 0, 0}),
       Reshape("blur_h omits the rows that blur_v reaches", "blur_h", {0, 16, 0, 0}, OnTunedPath),
       Reshape("the blur stops short of the lens's reach", "blur_v", {0, 0, -8, 0}, OnTunedPath),
+      Reshape("the halved grid lacks its last columns", "reduce", {0, 0, -3, 0}),
       Reshape("the coarse grid lacks its first row", "coarse_v", {0, 1, 0, 0}),
       Reshape("an element's footprint cuts its shadow", "composite", {0, 0, 0, -2}, OnTunedPath),
       Reshape("the copy of an in-place target lacks a column", "copy", {0, 0, -1, 0}, FromTarget),
