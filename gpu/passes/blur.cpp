@@ -37,7 +37,6 @@ constexpr PassPair PairOf(std::string_view across, std::string_view down, std::s
 }
 
 constexpr ThreadMapping kLines{.group_size = {128, 8}};  // of convolve_shared.hlsl
-constexpr ThreadMapping kBlocks{.group_size = {31, 31}};  // of entry_blocks.hlsli
 
 constexpr PassPair kPlainPasses = PairOf("blur_h", "blur_v", "blur.hlsl", kRgba8);
 constexpr PassPair kTiledPasses = PairOf("blur_h", "blur_v", "blur_tiled.hlsl", kRgba8, kTiled);
@@ -50,8 +49,8 @@ constexpr PassPair kSharedCoarsePasses =
     PairOf("coarse_h", "coarse_v", "convolve_shared.hlsl", kRgba16, kLines);
 constexpr PassSpec kFusedPass{
     "blur", "blur_fused.hlsl", {"source"}, kRgba8, {.group_size = {8, 96}}};
-constexpr PassSpec kHalvePass{"reduce", "reduce.hlsl", {"source"}, kRgba16, kBlocks};
-constexpr PassSpec kExpandPass{"expand", "expand.hlsl", {"source"}, kRgba8, kBlocks};
+constexpr PassSpec kHalvePass{"reduce", "reduce.hlsl", {"source"}, kRgba16, {.group_size = {31, 8}}};
+constexpr PassSpec kExpandPass{"expand", "expand.hlsl", {"source"}, kRgba8, {.group_size = {16, 31}}};
 
 // Fills taps 0 to side.size() - 1 of a kernel that sums to 1 over both sides.
 void FillGaussianSide(std::span<float> side, double sigma) {
@@ -129,7 +128,7 @@ SharedSurface Convolve(PassEncoder& encoder, const PassPair& passes, const Surfa
 // From pixels to the `cells` of a grid `factor` times coarser.
 SharedSurface Reduce(PassEncoder& encoder, const Surface& source, int factor, const Region& grid,
                      const Islands& cells) {
-  if (factor == 2)
+  if (factor == 2 && encoder.path == Path::Compute)
     return encoder.Render(grid, PassCall{&kHalvePass, {{{"source", &source}}}}.Over(cells));
   const LongKernel tent = LongKernel::Tent(factor);
   const Islands rows = cells.Mapped([&](const Region& region) {

@@ -235,7 +235,8 @@ Oracle Reduce(const Subject& s) {
 Oracle Halve(const Subject& s) { return BlurPass(s, s.BlurSource(), ref::Halve); }
 
 Oracle Coarse(const Subject& s) {
-  const char* reduced = ref::CoarseFactor(s.Blur().sigma) == 2 ? "reduce" : "reduce_v";
+  const bool halved = s.path == Path::Compute && ref::CoarseFactor(s.Blur().sigma) == 2;
+  const char* reduced = halved ? "reduce" : "reduce_v";
   return BlurPass(
       s, s.Output(s.pass == "coarse_h" ? reduced : "coarse_h"), [s](const Texture& source) {
         return ref::Blur<Interval>(source, ref::CoarseKernel(s.Blur().sigma), s.Direction());
