@@ -27,10 +27,18 @@ struct lg_shape {
 namespace LiquidGlass::detail {
 namespace {
 
+// What a struct's size was in version 1.
+template <class Struct>
+constexpr std::size_t kLeastSize = sizeof(Struct);
+template <>
+constexpr std::size_t kLeastSize<lg_panel> = offsetof(lg_panel, crisp_edge);
+template <>
+constexpr std::size_t kLeastSize<lg_layer> = offsetof(lg_layer, kernel);
+
 template <class Struct>
 bool HasASize(const Struct* given) {
   constexpr std::size_t kMostBytes = 4096;  // more is a size that was never set
-  return given && given->size >= sizeof(Struct) && given->size <= kMostBytes;
+  return given && given->size >= kLeastSize<Struct> && given->size <= kMostBytes;
 }
 
 // Zeroes all of a struct but its size.
@@ -54,7 +62,7 @@ bool Takes(lg_renderer* glass, const auto* given) {
   if (!HasASize(given))
     return Refuse(glass, "a struct is null, or its size is not set to its sizeof");
   const std::span bytes(reinterpret_cast<const char*>(given), given->size);
-  return std::ranges::all_of(bytes.subspan(sizeof *given), [](char one) { return one == 0; }) ||
+  return std::ranges::all_of(bytes.subspan((std::min)(bytes.size(), sizeof *given)), [](char one) { return one == 0; }) ||
          Refuse(glass, "a struct sets a field of a later version than this library's");
 }
 
@@ -102,6 +110,7 @@ void CarryCommon(bool out, auto& c, auto& config) {
   Carry(out, c.refraction_height, config.refraction_height);
   Carry(out, c.dispersion, config.dispersion);
   Carry(out, c.highlight, config.highlight);
+  Carry(out, c.highlight_width, config.highlight_width);
   Carry(out, c.shadow_x, config.shadow.offset.x);
   Carry(out, c.shadow_y, config.shadow.offset.y);
   Carry(out, c.shadow_softness, config.shadow.softness);
@@ -116,7 +125,6 @@ void CarryAll(bool out, lg_panel& c, GlassConfig& config) {
   Carry(out, c.radius_bottom_right, config.radius.bottom_right);
   Carry(out, c.radius_bottom_left, config.radius.bottom_left);
   Carry(out, c.darkening, config.darkening);
-  Carry(out, c.highlight_width, config.highlight_width);
   Carry(out, c.merge, config.merge);
   Carry(out, c.spotlight_x, config.spotlight.position.x);
   Carry(out, c.spotlight_y, config.spotlight.position.y);
@@ -131,6 +139,7 @@ void CarryAll(bool out, lg_panel& c, GlassConfig& config) {
   Carry(out, c.opaque, config.opaque);
   Carry(out, c.group, config.group);
   Carry(out, c.text_probe, config.text_probe);
+  Carry(out, c.crisp_edge, config.edge);
 }
 
 void CarryAll(bool out, lg_layer& c, LayerConfig& config) {
@@ -140,19 +149,30 @@ void CarryAll(bool out, lg_layer& c, LayerConfig& config) {
   Carry(out, c.tint_to, config.tint.to);
   Carry(out, c.tint_angle, config.tint.angle);
   Carry(out, c.shadow_kind, config.shadow.kind);
+  Carry(out, c.kernel, config.blur_kernel);
+  Carry(out, c.blend, config.blend);
+  Carry(out, c.hard_edges, config.outline);
+  Carry(out, c.shadow_multiply, config.shadow.multiply);
+  Carry(out, c.translucency_ramp_from, config.translucency_ramp.x);
+  Carry(out, c.translucency_ramp_to, config.translucency_ramp.y);
 }
 
-bool Fill(auto* c, auto config, const lg_rect& rect) {
+// These two touch only as many bytes as the caller's version of the struct has.
+template <class Struct>
+bool Fill(Struct* c, auto config, const lg_rect& rect) {
   if (!Zeroed(c)) return false;
-  c->rect = rect;
-  CarryAll(true, *c, config);
+  Struct whole{c->size, rect};
+  CarryAll(true, whole, config);
+  std::memcpy(c, &whole, std::min<std::size_t>(c->size, sizeof whole));
   return true;
 }
 
-template <class Config>
-Config ConfigFrom(auto c) {
+template <class Config, class Struct>
+Config ConfigFrom(const Struct* c) {
+  Struct whole{};
+  std::memcpy(&whole, c, std::min<std::size_t>(c->size, sizeof whole));
   Config config;
-  CarryAll(false, c, config);
+  CarryAll(false, whole, config);
   return config;
 }
 
@@ -274,13 +294,13 @@ std::int32_t lg_begin_frame(lg_renderer* glass, const lg_host_frame* frame) noex
 void lg_draw_panel(lg_renderer* glass, const lg_panel* panel) noexcept {
   if (!Takes(glass, panel)) return;
   const auto [x, y, width, height] = panel->rect;
-  glass->renderer.RenderGlass(x, y, width, height, lg::detail::ConfigFrom<lg::GlassConfig>(*panel));
+  glass->renderer.RenderGlass(x, y, width, height, lg::detail::ConfigFrom<lg::GlassConfig>(panel));
 }
 
 void lg_draw_layer(lg_renderer* glass, const lg_shape* shape, const lg_layer* layer) noexcept {
   if (!Takes(glass, layer)) return;
   glass->renderer.RenderLayer(shape ? shape->shape : lg::Shape{}, lg::detail::RectFrom(layer->rect),
-                              lg::detail::ConfigFrom<lg::LayerConfig>(*layer));
+                              lg::detail::ConfigFrom<lg::LayerConfig>(layer));
 }
 
 void* lg_flush(lg_renderer* glass) noexcept {

@@ -15,12 +15,16 @@ std::vector<Element> EveryKindOfElement(const Picture& shape) {
   constexpr Rect kRect{0, 0, 16, 16};
   const Panel continuous{
       kRect, {.blur = 2, .blur_kernel = BlurKernel::Full, .corners = CornerStyle::Continuous}};
+  const auto mirrored = [&](float sigma) { return Panel{kRect, {.blur = sigma, .blur_kernel = BlurKernel::Mirrored}}; };
   return {Panel{kRect},
           Panel{kRect},
           continuous,
           continuous,
           Panel{kRect, {.blur = 8, .blur_kernel = BlurKernel::Full}},
           Panel{kRect, {.blur = 16, .blur_kernel = BlurKernel::Full}},
+          mirrored(2),
+          mirrored(8),
+          mirrored(16),
           continuous,
           Panel{kRect, {.group = 1, .text_probe = std::numeric_limits<int>::lowest()}},
           Layer{kRect, {}, shape},

@@ -9,9 +9,22 @@ cbuffer BackgroundConstants : register(b1) {
   int has_picture;
 };
 
+// Bilinear, until that would skip texels. Then it is the mean of four boxes of the pixel's size that
+// lie a texel apart, in which the finest pattern cancels out.
+float4 Picture(float2 centre) {
+  bool shrunk = texels_per_pixel > 2;
+  int boxes = shrunk ? 4 : 1;
+  float4 sum = 0;
+  [loop] for (int i = 0; i < boxes; ++i) {
+    float2 shift = shrunk ? float2(i & 1, i >> 1) - 0.5 : 0;
+    sum += BoxMean(centre + shift, shrunk ? min(texels_per_pixel, 64) : 1);
+  }
+  return shrunk ? 0.25 * sum : sum;
+}
+
 float4 Shade(int2 pixel) {
   float4 over = 0;
-  if (has_picture) over = BoxMean(origin + Centre(pixel) * texels_per_pixel, 1);
+  if (has_picture) over = Picture(origin + Centre(pixel) * texels_per_pixel);
   return float4(over.rgb + color.rgb * (1 - over.a), 1);
 }
 

@@ -11,13 +11,14 @@ cbuffer ConvolveConstants : register(b1) {
 
 Buffer<float4> weights : register(t5);
 
+float4 Tap(int2 pixel) { return Texel(source, Folded(pixel)); }
+
 float4 Shade(int2 pixel) {
   int2 at = pixel * stride + first_tap * axis;
   float4 sum = 0;
   [loop] for (int i = 0; i < tap_groups; ++i) {
     float4 w = weights[i];
-    sum += w.x * Source(at) + w.y * Source(at + axis) + w.z * Source(at + 2 * axis) +
-           w.w * Source(at + 3 * axis);
+    sum += w.x * Tap(at) + w.y * Tap(at + axis) + w.z * Tap(at + 2 * axis) + w.w * Tap(at + 3 * axis);
     at += 4 * axis;
   }
   return sum;

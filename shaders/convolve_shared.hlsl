@@ -22,7 +22,7 @@ void Main(uint3 group : SV_GroupID, uint3 thread : SV_GroupThreadID) {
 
   [unroll] for (int i = 0; i < kLength + 2 * kLongestRadius; i += kRuns) {
     int along = i + thread.y;
-    texels[along][thread.x] = source.Load(int3(clamp(start + (along - radius) * axis, 0, source_last), 0));
+    texels[along][thread.x] = source.Load(int3(Folded(start + (along - radius) * axis), 0));
   }
   GroupMemoryBarrierWithGroupSync();
 

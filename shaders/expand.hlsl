@@ -1,11 +1,14 @@
-// From a coarse grid back to pixels. Cell i lies on pixel (i - 1) * factor.
+// From a coarse grid back to pixels. Cell i lies on pixel (i - margin) * factor.
 #include "common.hlsli"
 
-cbuffer ExpandConstants : register(b1) { float cells_per_pixel; };
+cbuffer ExpandConstants : register(b1) {
+  float cells_per_pixel;
+  float margin;
+};
 
 // The factor is even, so a pixel in an even row and the one below it lie between the same cells.
 float4 Between(int2 even, int below) {
-  float2 position = float2(even) * cells_per_pixel + 1;
+  float2 position = float2(even) * cells_per_pixel + margin;
   int2 cell = int2(position);
   float2 t = frac(position);
   return lerp(lerp(Texel(source, cell), Texel(source, cell + int2(1, 0)), t.x),

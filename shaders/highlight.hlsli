@@ -1,4 +1,4 @@
-// The width of the rim light's line, unless a panel names one.
+// The width of the rim light's line, unless an element names one.
 float RimWidth(float height) { return 1.5 + 0.12 * height; }
 
 // The rim light's whiteness, `inside` pixels within the edge: a thin line, and a faint glow across

@@ -21,6 +21,17 @@ cbuffer CommonConstants : register(b0) {
 #define TARGET_TYPE float4
 #endif
 
+// The texel of t0 that a blur takes for any pixel: the nearest, or else that of a mirror image.
+int2 Folded(int2 pixel) {
+#ifdef EXTENDED
+  uint2 period = 2 * (source_last + 1);
+  uint2 phase = uint2(max(pixel, -1 - pixel)) % period;
+  return min(phase, period - 1 - phase);
+#else
+  return clamp(pixel, 0, source_last);
+#endif
+}
+
 uint GroupNumber(uint3 group) { return group.y * 64 + group.x; }
 
 // The first pixel of a group's tile, and the end of its island.

@@ -1,5 +1,6 @@
 // A layer over t0: shadow, refracted backdrop, tint and highlight, or a debug view of these.
 #include "common.hlsli"
+#include "blend.hlsli"
 #include "composite.hlsli"
 #include "highlight.hlsli"
 #include "paint.hlsli"
@@ -9,9 +10,13 @@ Texture2D<float4> field : register(t2);
 Texture2D<float4> frosted : register(t3);
 Texture2D<float4> blurred_silhouette : register(t4);
 
-float4 Shadow(float2 p) {
-  float2 uv = (p - shadow_origin) * shadow_texel_size;
-  return shadow_strength * blurred_silhouette.SampleLevel(bilinear, uv, 0);
+float4 Shadow(int2 pixel) {
+  float2 uv = (Centre(pixel) - shadow_origin) * shadow_texel_size;
+  float4 shadow = shadow_strength * blurred_silhouette.SampleLevel(bilinear, uv, 0);
+#ifdef EXTENDED
+  if (shadow_multiplies) shadow.rgb *= Texel(source, pixel).rgb;
+#endif
+  return shadow;
 }
 
 float4 Backdrop(float2 p, float2 offset) {
@@ -26,26 +31,35 @@ float4 Backdrop(float2 p, float2 offset) {
 Glass Body(int2 pixel) {
   int2 cell = OnGrid(pixel);
   float4 paint = Paint(cell);
+  float coverage = paint.a;
   float4 color = 0;
-  if (paint.a > 0) {
+  if (coverage > 0) {
     float3 texel = Texel(field, cell).xyz;
     float2 normal = texel.xy;
-    float inside = max(-texel.z, 0);
+    float inside = max(-texel.z, 0), width = RimWidth(height), clearness = translucency;
+#ifdef EXTENDED
+    if (hard_edges) inside = abs(texel.z);  // the faint side of a fade is no rim either
+    if (rim_width > 0) width = rim_width;
+    if (ramp.y > ramp.x) clearness *= smoothstep(ramp.x, ramp.y, Centre(cell).y - top);
+#endif
     float bevel = height > 0 ? Fade(0, height, inside) : 0;
+    float4 backdrop = Backdrop(Centre(pixel), -normal * (bevel * amount));
+#ifdef EXTENDED
+    if (blend != 0) paint = Blended(blend, paint, saturate(backdrop.rgb));
+#endif
 
-    color = paint.a * Backdrop(Centre(pixel), -normal * (bevel * amount));
+    color = coverage * backdrop;
     // Clearer in the middle than at the rim, which gives the glass its volume.
-    if (debug_view >= VIEW_TINT) color = lerp(paint, color, translucency * (1 - 0.4 * bevel));
+    if (debug_view >= VIEW_TINT) color = lerp(paint, color, clearness * (1 - 0.4 * bevel));
     if (debug_view >= VIEW_HIGHLIGHT) {
-      float rim = RimLight(inside, normal, light, RimWidth(height), height);
-      color = Whitened(color, highlight * rim, paint.a);
+      color = Whitened(color, highlight * RimLight(inside, normal, light, width, height), coverage);
     }
   }
-  return Covering(color, paint.a);
+  return Covering(color, coverage);
 }
 
 float4 Shade(int2 pixel) {
-  float4 shadow = Shadow(Centre(pixel));
+  float4 shadow = Shadow(pixel);
   Glass body = Body(pixel);
   float4 composite = Composite(Texel(source, pixel), shadow, body, opacity);
   return debug_view == VIEW_COMPOSITE ? composite : debug_view == VIEW_SHADOW ? shadow : body.color;

@@ -19,6 +19,12 @@ cbuffer LayerConstants : register(b1) {
   float shadow_shade;  // how much of the layer's colour its shadow has
   float saturation;
   float dispersion;
+  float rim_width;  // 0 lets it grow with the lens
+  int blend;
+  int shadow_multiplies;
+  float2 ramp;  // of the translucency, in depths below `top`
+  float top;    // of the rectangle, on the grid
+  int hard_edges;
 };
 
 Texture2D<float4> mask : register(t1);

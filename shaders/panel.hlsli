@@ -94,7 +94,7 @@ Glass Body(Panel panel, PanelExtras extras, int2 pixel, int last) {
   Edge edge = EdgeAt(panel, extras, pixel);
   float2 p = Centre(pixel);
   float2 c = p - edge.box.centre;
-  float coverage = Fade(-1, 1, edge.sd);
+  float coverage = extras.crisp > 0 ? saturate(0.5 - edge.sd) : Fade(-1, 1, edge.sd);
   float t = edge.height > 0 ? saturate(1 + edge.sd / edge.height) : 0;
   // For a smaller t the root is of 1, which a device need not get exactly.
   float lens = t > 0.0001 ? CircleMap(t) * panel.amount : 0;

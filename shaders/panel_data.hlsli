@@ -18,6 +18,8 @@ struct PanelExtras {
   float4 exponents;
   float rim_width;                       // 0 lets it grow with the lens
   float text_pole, text_room, text_knee;  // see Legible; with no room it is off
+  float crisp;                           // 1 for an edge of one pixel
+  float3 unused;
 };
 
 cbuffer PanelConstants : register(b1) {
@@ -53,8 +55,8 @@ Panel LoadPanel(uint index) {
 
 PanelExtras LoadExtras(uint index) {
 #ifdef EXTENDED
-  uint at = 7 * members + 2 * index;
-  PanelExtras extras = {table[at], table[at + 1]};
+  uint at = 7 * members + 3 * index;
+  PanelExtras extras = {table[at], table[at + 1], table[at + 2]};
   return extras;
 #else
   return (PanelExtras)0;

@@ -1,7 +1,9 @@
-// Onto a grid twice as coarse, under a tent of 3 x 3 taps. Cell i lies on pixel 2 * (i - 1).
+// Onto a grid twice as coarse, under a tent of 3 x 3 taps. Cell i lies on pixel 2 * (i - margin).
 // A GPU is slow to load every other texel of a row. So each thread filters one column of pixels,
 // and the rows are halved in shared memory. Like blur_fused.hlsl, it needs barriers.
 #include "launch.hlsli"
+
+cbuffer ReduceConstants : register(b1) { int margin; };
 
 Texture2D<float4> source : register(t0);
 RWTexture2D<TARGET_TYPE> target : register(u0);
@@ -20,7 +22,7 @@ void Main(uint3 group : SV_GroupID, uint thread : SV_GroupIndex) {
 
   float4 texels[2 * kRows + 1];
   [unroll] for (int i = 0; i <= 2 * kRows; ++i) {
-    texels[i] = source.Load(int3(clamp(2 * tile.xy - 3 + int2(thread, i), 0, source_last), 0));
+    texels[i] = source.Load(int3(Folded(2 * (tile.xy - margin) - 1 + int2(thread, i)), 0));
   }
   [unroll] for (int row = 0; row < kRows; ++row) {
     float4 sum = Tent(texels[2 * row], texels[2 * row + 1], texels[2 * row + 2]);

@@ -1,6 +1,8 @@
 // A pixel beside the mask's edge stores the nearest point of that edge.
 #include "common.hlsli"
 
+cbuffer SeedConstants : register(b1) { float least_contrast; };  // in levels, across the edge
+
 static const float kNoSeed = -65536;
 
 // Alpha in whole levels, so that every decision below is exact.
@@ -22,7 +24,7 @@ float4 Shade(int2 pixel) {
   best = Consider(best, pixel, int2(0, -1));
 
   float2 seed = kNoSeed;
-  if (best.z > 0) {
+  if (best.z >= least_contrast) {
     // Where the slope is within 60 degrees of that way, the nearest point lies along the slope.
     float2 slope = Sobel(pixel);
     float along = dot(slope, best.xy), squared = dot(slope, slope);

@@ -27,11 +27,25 @@ extern "C" {
 #define LG_NOEXCEPT
 #endif
 
-#define LG_VERSION 1
+#define LG_VERSION 2
 
 enum { LG_PRESET_NONE, LG_PRESET_REGULAR, LG_PRESET_CLEAR };
 enum { LG_PATH_AUTO, LG_PATH_DIRECT, LG_PATH_PIXEL, LG_PATH_COMPUTE };
 enum { LG_SHADOW_NEUTRAL, LG_SHADOW_LAYER_COLOR, LG_SHADOW_NONE };
+enum { LG_KERNEL_FIXED, LG_KERNEL_FULL, LG_KERNEL_MIRRORED };
+enum {
+  LG_BLEND_NORMAL,
+  LG_BLEND_MULTIPLY,
+  LG_BLEND_SCREEN,
+  LG_BLEND_OVERLAY,
+  LG_BLEND_DARKEN,
+  LG_BLEND_LIGHTEN,
+  LG_BLEND_HARD_LIGHT,
+  LG_BLEND_SOFT_LIGHT,
+  LG_BLEND_PLUS_LIGHTER,
+  LG_BLEND_PLUS_DARKER,
+  LG_BLEND_DESTINATION_OUT
+};
 enum { LG_TONE_UNKNOWN, LG_TONE_LIGHT, LG_TONE_DARK };
 
 typedef struct lg_renderer lg_renderer;
@@ -70,10 +84,12 @@ typedef struct lg_panel {
   float shadow_x, shadow_y, shadow_softness, shadow_opacity;
   float spotlight_x, spotlight_y, spotlight_radius, spotlight_intensity;
   lg_color tint, legible_for;
-  int32_t full_kernel, continuous_corners, depth, stacked, opaque;  // each 0 or 1
+  int32_t full_kernel;  // an LG_KERNEL_
+  int32_t continuous_corners, depth, stacked, opaque;  // each 0 or 1
   int32_t group, text_probe;
   int32_t has_clip;
   lg_rect clip;
+  int32_t crisp_edge;  // from version 2
 } lg_panel;
 
 typedef struct lg_layer {
@@ -87,6 +103,9 @@ typedef struct lg_layer {
   float shadow_x, shadow_y, shadow_softness, shadow_opacity;
   int32_t has_clip;
   lg_rect clip;
+  // From version 2:
+  int32_t kernel, blend, hard_edges, shadow_multiply;
+  float highlight_width, translucency_ramp_from, translucency_ramp_to;
 } lg_layer;
 
 int32_t lg_version(void) LG_NOEXCEPT;  // the library's LG_VERSION

@@ -18,7 +18,8 @@ SharedSurface DrawBackground(PassEncoder& encoder, const Background& background,
   const Point origin = Rounded((picture.width - frame.Width() * step) / 2,
                                (picture.height - frame.Height() * step) / 2);
   const BackgroundConstants constants{background.color, origin, static_cast<float>(step), 1};
-  return encoder.Render(frame, {&kBackgroundPass, {{{"picture", &picture}}}, constants});
+  const int box = static_cast<int>((std::min)(step, 64.0)) + 1;
+  return encoder.Render(frame, {.spec = &kBackgroundPass, .inputs = {{{"picture", &picture}}}, .constants = constants, .taps = 4 * box * box});
 }
 
 }  // namespace LiquidGlass::detail

@@ -69,6 +69,9 @@ void FillGaussianSide(std::span<float> side, double sigma) {
   for_each_tap([&](float& tap, double weight) { tap = static_cast<float>(weight / total); });
 }
 
+// See Folded in shaders/launch.hlsli.
+Features FeaturesOf(const BlurKey& blur) { return blur.mirrored ? Features::Extended : Features::Plain; }
+
 // A kernel of any length.
 struct LongKernel {
   static LongKernel Gaussian(double sigma) {
@@ -79,9 +82,9 @@ struct LongKernel {
     return kernel;
   }
 
-  // The way onto a grid `factor` times coarser.
-  static LongKernel Tent(int factor) {
-    LongKernel kernel{factor - 1, 1 - 2 * factor, factor};
+  // The way onto a grid `factor` times coarser, which begins `margin` cells before the frame.
+  static LongKernel Tent(int factor, int margin) {
+    LongKernel kernel{factor - 1, 1 - (margin + 1) * factor, factor};
     for (int i = 1; i <= factor; ++i) {
       const float weight = static_cast<float>(i) / static_cast<float>(factor * factor);
       kernel.weights[i - 1] = kernel.weights[2 * factor - 1 - i] = weight;
@@ -90,7 +93,7 @@ struct LongKernel {
   }
 
   PassCall Call(const PassSpec& pass, const Surface& source, Int2 axis) const {
-    PassCall call{.spec = &pass, .inputs = {{{"source", &source}}}, .taps = 2 * radius + 1};
+    PassCall call{.spec = &pass, .inputs = {{{"source", &source}}}, .taps = 2 * radius + 1, .features = features};
     if (pass.shader == kSharedFullPasses.across.shader) {
       SharedConvolveConstants constants{.axis = axis, .radius = radius};
       std::copy_n(weights.begin(), call.taps, constants.weights.begin() + 8);
@@ -105,6 +108,7 @@ struct LongKernel {
   }
 
   int radius, first_tap, stride = 1;
+  Features features = Features::Plain;
   std::array<float, 8 * static_cast<std::size_t>(kMaxFullSigma) + 4> weights{};
 };
 
@@ -125,46 +129,61 @@ SharedSurface Convolve(PassEncoder& encoder, const PassPair& passes, const Surfa
                    [&](const auto&... arguments) { return kernel.Call(arguments...); });
 }
 
-// From pixels to the `cells` of a grid `factor` times coarser.
-SharedSurface Reduce(PassEncoder& encoder, const Surface& source, int factor, const Region& grid,
-                     const Islands& cells) {
-  if (factor == 2 && encoder.path == Path::Compute)
-    return encoder.Render(grid, PassCall{&kHalvePass, {{{"source", &source}}}}.Over(cells));
-  const LongKernel tent = LongKernel::Tent(factor);
+// Cell i lies on pixel (i - margin) * factor. That is fixed to the frame, so nothing shimmers when a
+// panel moves.
+struct CoarseGrid {
+  Region Over(const Surface& pixels) const {
+    const auto cells = [this](int side) { return (side + factor - 2) / factor + 1 + 2 * margin; };
+    return Region::OfSize(cells(pixels.width), cells(pixels.height));
+  }
+
+  int factor, margin;
+};
+
+SharedSurface Reduce(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
+                     const CoarseGrid& grid, const Islands& cells) {
+  const Region size = grid.Over(source);
+  if (grid.factor == 2 && encoder.path == Path::Compute) {
+    const PassCall call{.spec = &kHalvePass, .inputs = {{{"source", &source}}}, .constants = ReduceConstants{grid.margin}, .features = FeaturesOf(blur)};
+    return encoder.Render(size, call.Over(cells));
+  }
+  LongKernel tent = LongKernel::Tent(grid.factor, grid.margin);
+  tent.features = FeaturesOf(blur);
+  const Region columns = Region::OfSize(size.right, source.height);
   const Islands rows = cells.Mapped([&](const Region& region) {
-    return Region{region.left, (std::max)((region.top - 2) * factor, 0), region.right,
-                  (std::min)((region.bottom - 1) * factor, source.height)};
+    const Region under{region.left, (region.top - grid.margin - 1) * grid.factor, region.right, (region.bottom - grid.margin) * grid.factor};
+    return under.Grown(0, blur.mirrored ? grid.factor : 0) & columns;  // the mirror is between cells
   });
   const SharedSurface across =
-      encoder.Render(Region::OfSize(grid.right, source.height),
-                     tent.Call(kReducePasses.across, source, kAcross).Over(rows));
-  return encoder.Render(grid, tent.Call(kReducePasses.down, *across, kDown).Over(cells));
+      encoder.Render(columns, tent.Call(kReducePasses.across, source, kAcross).Over(rows));
+  return encoder.Render(size, tent.Call(kReducePasses.down, *across, kDown).Over(cells));
 }
 
-// A wide Gaussian on a grid `factor` times coarser, whose cell i lies on pixel (i - 1) * factor.
-// The grid is fixed to the frame, so nothing shimmers when a panel moves.
-SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, double sigma,
+// A wide Gaussian, on a coarser grid.
+SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
                          const Islands& regions) {
+  const double sigma = blur.sigma;
   const int factor = 1 << (std::ilogb(sigma) - 2);
-  const auto cells_for = [factor](int pixels) { return (pixels + factor - 2) / factor + 3; };
-  const Region grid = Region::OfSize(cells_for(source.width), cells_for(source.height));
   // The tent on the way in and the interpolation on the way out each blur a little.
   const double rest = std::sqrt(sigma * sigma - (factor * factor - 1) / 3.0) / factor;
   const LongKernel gaussian = LongKernel::Gaussian(rest);
+  // Beyond a clamped edge all cells are alike, but a mirror image needs as many as the kernel reads.
+  const CoarseGrid grid{factor, blur.mirrored ? gaussian.radius + 1 : 1};
+  const Region size = grid.Over(source);
 
   const Islands used = regions.Mapped([&](const Region& region) {
-    return grid & Region{region.left / factor + 1, region.top / factor + 1,
-                         (region.right - 1) / factor + 3, (region.bottom - 1) / factor + 3};
+    return size & Region{region.left / factor, region.top / factor, (region.right - 1) / factor + 2,
+                         (region.bottom - 1) / factor + 2}.Moved(grid.margin, grid.margin);
   });
   const Islands cells = used.Mapped(
-      [&](const Region& region) { return region.Grown(gaussian.radius, gaussian.radius) & grid; });
+      [&](const Region& region) { return region.Grown(gaussian.radius, gaussian.radius) & size; });
 
-  SharedSurface coarse = Reduce(encoder, source, factor, grid, cells);
+  SharedSurface coarse = Reduce(encoder, source, blur, grid, cells);
   coarse = Convolve(encoder, encoder.path == Path::Compute ? kSharedCoarsePasses : kCoarsePasses,
                     *coarse, gaussian, used);
   const PassCall expand{&kExpandPass,
                         {{{"source", coarse.get()}}},
-                        ExpandConstants{1 / static_cast<float>(factor)}};
+                        ExpandConstants{1 / static_cast<float>(factor), static_cast<float>(grid.margin)}};
   return encoder.Render(source.Bounds(), expand.Over(regions));
 }
 
@@ -208,9 +227,11 @@ SharedSurface Blur(PassEncoder& encoder, const Surface& source, const BlurKey& b
                    const Islands& regions) {
   if (blur.radius != BlurKey::kFull) return ShortBlur(encoder, source, blur, regions);
   if (encoder.path != Path::Direct && blur.sigma >= 8)
-    return CoarseBlur(encoder, source, blur.sigma, regions);
+    return CoarseBlur(encoder, source, blur, regions);
+  LongKernel gaussian = LongKernel::Gaussian(blur.sigma);
+  gaussian.features = FeaturesOf(blur);
   return Convolve(encoder, encoder.path == Path::Compute ? kSharedFullPasses : kFullPasses, source,
-                  LongKernel::Gaussian(blur.sigma), regions);
+                  gaussian, regions);
 }
 
 }  // namespace LiquidGlass::detail

@@ -26,8 +26,12 @@ struct alignas(16) ConvolveConstants {
   int first_tap, tap_groups;
 };
 
+struct alignas(16) ReduceConstants {
+  int margin;
+};
+
 struct alignas(16) ExpandConstants {
-  float cells_per_pixel;
+  float cells_per_pixel, margin;
 };
 
 // The constants of a Gaussian of at most 33 taps.

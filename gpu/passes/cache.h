@@ -20,6 +20,7 @@ struct FieldKey {
   std::uint64_t shape;
   Rect on_grid;  // the same after a move by whole pixels
   int reach;     // of its flood
+  LayerOutline outline;
   bool operator==(const FieldKey&) const = default;
 };
 
@@ -35,8 +36,13 @@ struct ShadowKey {
 struct BlurKey {
   static constexpr int kFull = 0;
 
+  static BlurKey Of(float sigma, BlurKernel kernel, int fixed_radius) {
+    return {sigma, kernel == BlurKernel::Fixed ? fixed_radius : kFull, kernel == BlurKernel::Mirrored};
+  }
+
   float sigma;
   int radius;  // 15, 16 or kFull
+  bool mirrored = false;
   bool operator==(const BlurKey&) const = default;
 };
 
@@ -48,7 +54,7 @@ class Cache {
   struct Value {
     SharedSurface surface;
     SharedSurface mask;  // a field's
-    Islands valid;       // a blur's
+    Islands valid;       // a blur's or a shadow's
   };
 
   // A harness swaps this, to show that verification notices a key that leaves something out.

@@ -68,12 +68,14 @@ Grid::Grid(const Layer& layer, bool cropped) {
 
   // The rim light's glow goes deepest, and the normal there is smoothed over 12 pixels more.
   const double height = config.refraction_height;
-  const double seen = std::clamp(height + (1.5 + 0.12 * height) + 12, 64.0, 32768.0);
+  const double line = config.highlight_width < kHairline ? 1.5 + 0.12 * height : config.highlight_width;
+  const double seen = std::clamp(height + line + 12, 64.0, 32768.0);
   const auto depth = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(seen))));
   if (depth < (std::max)(in_frame.Width(), in_frame.Height())) reach = depth;
 }
 
-Cache::Value MakeField(PassEncoder& encoder, const Picture& shape, const Grid& grid) {
+Cache::Value MakeField(PassEncoder& encoder, const Layer& layer, const Grid& grid) {
+  const Picture& shape = layer.shape;
   const auto run = [&](const PassCall& call) { return encoder.Render(grid.in_frame, call); };
 
   const Rect& rect = grid.rect_on_grid;
@@ -90,7 +92,8 @@ Cache::Value MakeField(PassEncoder& encoder, const Picture& shape, const Grid& g
            .constants = placement,
            .taps = box(placement.texels_per_pixel.x) * box(placement.texels_per_pixel.y)});
 
-  SharedSurface seeds = run({&kSeedPass, {{{"mask", mask.get()}}}});
+  const SeedConstants edges{layer.config.outline == LayerOutline::HardEdges ? 16.0f : 1.0f};
+  SharedSurface seeds = run({&kSeedPass, {{{"mask", mask.get()}}}, edges});
   const auto flood = [&](unsigned jump) {
     seeds = run({&kFloodPass, {{{"seeds", seeds.get()}}}, FloodConstants{static_cast<int>(jump)}});
     ++encoder.label.round;

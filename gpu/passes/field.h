@@ -10,6 +10,10 @@ struct alignas(16) MaskConstants {
   Point corner, size, texels_per_pixel;
 };
 
+struct alignas(16) SeedConstants {
+  float least_contrast;
+};
+
 struct alignas(16) FloodConstants {
   int jump;
 };
@@ -29,6 +33,6 @@ struct Grid {
 };
 
 // The shape's mask, and its outward normal and signed distance, on the grid.
-Cache::Value MakeField(PassEncoder& encoder, const Picture& shape, const Grid& grid);
+Cache::Value MakeField(PassEncoder& encoder, const Layer& layer, const Grid& grid);
 
 }  // namespace LiquidGlass::detail

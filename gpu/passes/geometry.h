@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "gpu/d3d11/surface.h"
+#include "reference/types/limits.h"
 #include "reference/types/scene.h"
 
 namespace LiquidGlass::detail {
@@ -17,6 +18,8 @@ inline Point Rounded(double x, double y) { return {static_cast<float>(x), static
 inline Point TexelSize(const Surface& surface) {
   return Rounded(1.0 / surface.width, 1.0 / surface.height);
 }
+
+inline float ZeroBelowHairline(float length) { return length < kHairline ? 0 : length; }
 
 inline double Radians(float degrees) {
   return std::fmod(degrees, 360.0) * (std::numbers::pi / 180);

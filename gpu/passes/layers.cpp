@@ -1,5 +1,7 @@
 #include "gpu/passes/layers.h"
+#include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdlib>
 #include <utility>
 
@@ -45,7 +47,7 @@ Region NearPaint(const Layer& layer, Point shift, double margin, const Region& f
                   margin + 2);
 }
 
-BlurKey FrostOf(const LayerConfig& config) { return {config.blur, 16}; }
+BlurKey FrostOf(const LayerConfig& config) { return BlurKey::Of(config.blur, config.blur_kernel, 16); }
 
 // The pixels of the frosted backdrop that a layer can read.
 Region Reach(const Layer& layer, const Region& frame) {
@@ -68,8 +70,32 @@ LayerConstants PaintConstants(const LayerConfig& config, const Grid& grid, Int2 
           .shadow_shade = config.shadow.kind == ShadowKind::LayerColor ? 0.6f : 0};
 }
 
+// Where the first texel of the shadow lies in the frame.
+Point ShadowOrigin(const LayerShadow& shadow, const Grid& grid) {
+  const double margin = ShadowMargin(shadow);
+  return Rounded(grid.in_frame.left - margin + shadow.offset.x, grid.in_frame.top - margin + shadow.offset.y);
+}
+
+// The texels of the shadow to blur. That is all of them, so that they serve wherever the layer
+// moves, unless they far outnumber the frame's pixels.
+Region ShadowTexels(const LayerShadow& shadow, const Grid& grid, const Region& frame) {
+  const int margin = ShadowMargin(shadow);
+  const Region all = Region::OfSize(grid.in_frame.Width() + 2 * margin, grid.in_frame.Height() + 2 * margin);
+  if (all.Area() <= (std::max)(4 * frame.Area(), std::size_t{1} << 16)) return all;
+  const Point origin = ShadowOrigin(shadow, grid);
+  const auto texel = [](float at) { return static_cast<int>(std::clamp(-at, -1e6f, 1e6f)); };
+  return frame.Moved(texel(origin.x), texel(origin.y)).Grown(3, 3).ClampedTo(all);
+}
+
+// Whether the layer needs none of what only an EXTENDED shader has.
+bool IsPlain(const LayerConfig& config) {
+  return config.saturation == 1 && config.dispersion == 0 && config.highlight_width == 0 &&
+         config.blend == BlendMode::Normal && config.outline == LayerOutline::HalfAlpha &&
+         config.translucency_ramp == Point{} && !config.shadow.multiply;
+}
+
 SharedSurface MakeShadow(PassEncoder& encoder, const LayerConfig& config, const Grid& grid,
-                         const Surface& mask) {
+                         const Surface& mask, const Region& texels) {
   // In 8 bits whatever the frame's format, so that its tail is zero within the margin.
   const DXGI_FORMAT frame_format = std::exchange(encoder.frame_format, kRgba8);
   const int margin = ShadowMargin(config.shadow);
@@ -78,7 +104,7 @@ SharedSurface MakeShadow(PassEncoder& encoder, const LayerConfig& config, const 
       {&kSilhouettePass, {{{"mask", &mask}}}, PaintConstants(config, grid, {margin, margin})});
   encoder.label.of_shadow = true;
   SharedSurface shadow =
-      Blur(encoder, *silhouette, {config.shadow.softness, BlurKey::kFull}, silhouette->Bounds());
+      Blur(encoder, *silhouette, {config.shadow.softness, BlurKey::kFull}, texels);
   encoder.frame_format = frame_format;
   return shadow;
 }
@@ -97,27 +123,23 @@ Region Sources(const Layer& layer, const Region& frame) {
   return BlurSource(FrostOf(layer.config), Reach(layer, frame)) & frame;
 }
 
-PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer) {
-  const auto cached = [&](const Cache::Key& key, const auto& make) {
-    Cache::Value value = cache.Find(key);
-    if (!value.surface) cache.Store(key, value = {make()});
-    return value;
-  };
-
+PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer, const Region& frame) {
   const Grid grid(layer, encoder.CropsFields());
-  const FieldKey field_key{layer.shape.id, grid.rect_on_grid, grid.reach};
-  const Cache::Value field =
-      cached(field_key, [&] { return MakeField(encoder, layer.shape, grid); });
-  PreparedLayer prepared{field.mask, field.surface};
+  const FieldKey field_key{layer.shape.id, grid.rect_on_grid, grid.reach, layer.config.outline};
+  Cache::Value field = cache.Find(field_key);
+  if (!field.surface) cache.Store(field_key, field = MakeField(encoder, layer, grid));
 
-  if (const LayerShadow& shadow = layer.config.shadow; CastsShadow(shadow)) {
-    const bool borrows = shadow.kind == ShadowKind::LayerColor;
-    const ShadowKey key{field_key, shadow.softness, shadow.kind,
-                        borrows ? layer.config.tint : Gradient{}};
-    const auto make = [&] { return MakeShadow(encoder, layer.config, grid, *field.mask); };
-    prepared.shadow = cached(key, make).surface;
+  const LayerShadow& shadow = layer.config.shadow;
+  if (!CastsShadow(shadow)) return {field.mask, field.surface};
+  const bool borrows = shadow.kind == ShadowKind::LayerColor;
+  const ShadowKey key{field_key, shadow.softness, shadow.kind, borrows ? layer.config.tint : Gradient{}};
+  const Region texels = ShadowTexels(shadow, grid, frame);
+  Cache::Value cast = cache.Find(key);
+  if (!cast.valid.Contains(texels)) {
+    cast = {.surface = MakeShadow(encoder, layer.config, grid, *field.mask, texels), .valid = texels};
+    cache.Store(key, cast);
   }
-  return prepared;
+  return {field.mask, field.surface, cast.surface};
 }
 
 void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
@@ -131,17 +153,20 @@ void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
   constants.texel_size = TexelSize(*frosted);
   constants.light = light;
   constants.amount = config.refraction_amount;
-  constants.height = config.refraction_height < kHairline ? 0 : config.refraction_height;
+  constants.height = ZeroBelowHairline(config.refraction_height);
   constants.translucency = config.translucency;
   constants.highlight = config.highlight;
   constants.opacity = config.opacity;
   constants.saturation = config.saturation;
   constants.dispersion = config.dispersion;
-  const bool plain = config.saturation == 1 && config.dispersion == 0;
+  constants.rim_width = ZeroBelowHairline(config.highlight_width);
+  constants.blend = static_cast<int>(config.blend);
+  constants.hard_edges = config.outline == LayerOutline::HardEdges;
+  constants.top = grid.rect_on_grid.y;
+  if (const Point ramp = config.translucency_ramp; double{ramp.y} - ramp.x >= kHairline) constants.ramp = ramp;
   if (const LayerShadow& shadow = config.shadow; prepared.shadow) {
-    const double margin = ShadowMargin(shadow);
-    constants.shadow_origin = Rounded(grid.in_frame.left - margin + shadow.offset.x,
-                                      grid.in_frame.top - margin + shadow.offset.y);
+    constants.shadow_origin = ShadowOrigin(shadow, grid);
+    constants.shadow_multiplies = shadow.multiply;
     constants.shadow_texel_size = TexelSize(*prepared.shadow);
     const double strength = shadow.kind == ShadowKind::LayerColor ? 0.9 : 0.6;
     constants.shadow_strength = static_cast<float>(strength * shadow.opacity);
@@ -152,7 +177,7 @@ void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
                                 {"frosted", frosted.get()},
                                 {"shadow", prepared.shadow.get()}}},
                     .constants = constants,
-                    .features = plain ? encoder.LeastFeatures() : Features::Extended},
+                    .features = IsPlain(config) ? encoder.LeastFeatures() : Features::Extended},
                    encoder.path == Path::Direct ? ClipOf(config.clip, frame) : Footprint(layer, frame), last);
 }
 

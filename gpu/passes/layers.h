@@ -12,7 +12,11 @@ struct alignas(16) LayerConstants {
   Int2 grid_origin, grid_last;
   Point shadow_origin, shadow_texel_size, texel_size, light;
   float amount, height, translucency, highlight, opacity, shadow_strength, shadow_shade;
-  float saturation, dispersion;
+  float saturation, dispersion, rim_width;
+  int blend, shadow_multiplies;
+  Point ramp;
+  float top;
+  int hard_edges;
 };
 
 // The pixels of `frame` that a layer or its shadow can change.
@@ -28,7 +32,7 @@ struct PreparedLayer {
 };
 
 // From the cache, or made and put there.
-PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer);
+PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer, const Region& frame);
 
 // `light` is the unit vector toward the light.
 void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,

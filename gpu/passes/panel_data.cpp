@@ -31,8 +31,6 @@ Color TintOf(const GlassConfig& config) {
   return {over_grey(tint.r), over_grey(tint.g), over_grey(tint.b), 1};
 }
 
-float ZeroBelowHairline(float length) { return length < kHairline ? 0 : length; }
-
 }  // namespace
 
 BoxRecord BoxOf(const Panel& panel) {
@@ -82,6 +80,7 @@ PanelRecord RecordOf(const Panel& panel) {
 
 PanelExtras ExtrasOf(const Panel& panel) {
   PanelExtras extras{BoxOf(panel).exponents, ZeroBelowHairline(panel.config.highlight_width)};
+  extras.crisp = panel.config.edge == EdgeStyle::Crisp ? 1 : 0;
   if (const Color& text = panel.config.legible_for; text.a > 0) {
     constexpr double kContrast = 4.56;  // 4.5, and what a store to 8 bits can take from it
     const bool darken = NearerWhite(text);

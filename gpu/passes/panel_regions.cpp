@@ -55,7 +55,7 @@ Region Reach(const Rect& rect, const GlassConfig& material, double swell, const 
 
 BlurKey BlurOf(const GlassConfig& material) {
   if (material.opaque) return {0, 15};
-  return {material.blur, material.blur_kernel == BlurKernel::Full ? BlurKey::kFull : 15};
+  return BlurKey::Of(material.blur, material.blur_kernel, 15);
 }
 
 }  // namespace LiquidGlass::detail

@@ -78,7 +78,7 @@ void Pipeline::Draw(const Frame& frame) {
   if (end > 0 || !in_place) {
     Handover handover(encoder_, target, frame.white_level, avoids_pixel_shaders && path == Path::Compute && end > 0);
     const Surface& backdrop = handover.Take(given, read_in_place);
-    Prepare(frame.elements);
+    Prepare(frame.elements, target.Bounds());
     Canvas canvas(encoder_, cache_, backdrop, handover.Destination(), steady,
                   in_place && !handover.HasStandIn());
     const double light = Radians(frame.light_angle);
@@ -121,13 +121,13 @@ bool Pipeline::NoteBackdrop(const Frame& frame, const Surface& target) {
 }
 
 // Submits the missing fields and shadows of all layers together, before anything waits on them.
-void Pipeline::Prepare(std::span<const Element> elements) {
+void Pipeline::Prepare(std::span<const Element> elements, const Region& frame) {
   prepared_.assign(elements.size(), {});
   for (std::size_t i = 0; i < elements.size(); ++i) {
     const Layer* layer = std::get_if<Layer>(&elements[i]);
     if (!layer || footprints_[i].Empty()) continue;
     encoder_.label = {.element = static_cast<int>(i)};
-    prepared_[i] = PrepareLayer(encoder_, cache_, *layer);
+    prepared_[i] = PrepareLayer(encoder_, cache_, *layer, frame);
   }
 }
 

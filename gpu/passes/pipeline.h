@@ -55,7 +55,7 @@ class Pipeline {
 
   bool NoteBackdrop(const Frame& frame, const Surface& target);
   Islands Touched(std::span<const Element> elements, const Region& frame, bool read_in_place);
-  void Prepare(std::span<const Element> elements);
+  void Prepare(std::span<const Element> elements, const Region& frame);
   void Compose(std::span<const Element> elements, std::size_t end, Canvas& canvas, Point light);
 
   PassEncoder encoder_;

@@ -5,6 +5,8 @@
 
 namespace reference {
 
+inline constexpr double kWidestBox = 64;  // in texels
+
 // The picture's mean over a box of `size` texels, premultiplied and clamped to the edge. A box of
 // one texel gives the bilinear filter. Shaders compute this themselves, without the sampler.
 template <class Real>

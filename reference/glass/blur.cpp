@@ -17,12 +17,19 @@ using Eigen::Array4d;
 Array4d Widen(const Eigen::Array4f& texel) { return texel.cast<double>(); }
 Array4d Widen(const Rgba8& levels) { return RawTexels::LevelsOf(levels.data()).cast<double>(); }
 
+struct Taps {
+  const Kernel& kernel;
+  Axis axis;
+  Border border;
+};
+
 // The sum of the texels of a row or a column around one of them, each times its weight. The
-// texels are those of `bounds`, row by row, and are clamped to its edge.
+// texels are those of `bounds`, row by row.
 template <class Texel>
-Array4d Weighted(const Texel* texels, const Region& bounds, const Kernel& kernel, Axis axis, int x,
+Array4d Weighted(const Texel* texels, const Region& bounds, const Taps& taps, int x,
                  int y, const auto& value_of) {
-  const bool across = axis == Axis::Horizontal;
+  const Kernel& kernel = taps.kernel;
+  const bool across = taps.axis == Axis::Horizontal;
   const std::ptrdiff_t width = bounds.Width(), stride = across ? 1 : width;
   const Texel* line = texels + (across ? std::clamp(y - bounds.top, 0, bounds.Height() - 1) * width
                                        : std::clamp(x - bounds.left, 0, bounds.Width() - 1));
@@ -35,22 +42,21 @@ Array4d Weighted(const Texel* texels, const Region& bounds, const Kernel& kernel
     return total;
   };
   if (centre >= radius && centre + radius <= last) return sum(std::identity{});
-  return sum([last](int index) { return std::clamp(index, 0, last); });
+  return sum([&](int index) { return Folded(index, last + 1, taps.border); });
 }
 
-Array4d Weighted(const Texture::Texels& texels, const Kernel& kernel, Axis axis, int x, int y) {
-  return Weighted(texels.Pixels().data(), texels.Bounds(), kernel, axis, x, y,
+Array4d Weighted(const Texture::Texels& texels, const Taps& taps, int x, int y) {
+  return Weighted(texels.Pixels().data(), texels.Bounds(), taps, x, y,
                   [](const Eigen::Array4f& texel) { return Widen(texel); });
 }
 
-Array4d Weighted(const RawTexels& levels, const Kernel& kernel, Axis axis, int x, int y) {
-  return kLevel * Weighted(reinterpret_cast<const Rgba8*>(levels.bytes), levels.bounds, kernel,
-                           axis, x, y, [](const Rgba8& texel) { return Widen(texel); });
+Array4d Weighted(const RawTexels& levels, const Taps& taps, int x, int y) {
+  return kLevel * Weighted(reinterpret_cast<const Rgba8*>(levels.bytes), levels.bounds, taps, x, y, [](const Rgba8& texel) { return Widen(texel); });
 }
 
-Array4d WeightedMagnitude(const Texture::Texels& texels, const Kernel& kernel, Axis axis, int x,
+Array4d WeightedMagnitude(const Texture::Texels& texels, const Taps& taps, int x,
                           int y) {
-  return Weighted(texels.Pixels().data(), texels.Bounds(), kernel, axis, x, y,
+  return Weighted(texels.Pixels().data(), texels.Bounds(), taps, x, y,
                   [](const Eigen::Array4f& texel) -> Array4d { return Widen(texel).abs(); });
 }
 
@@ -67,28 +73,29 @@ Kernel Gaussian(double sigma, int radius) {
 }
 
 template <class Real>
-Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis) {
+Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border border) {
   if (source.raw.bytes && source.raw.storage != Storage::Unorm8) {  // converted once, not at each tap
     const auto floats = std::make_shared<const Texture>(Drawn<double>(
         source.Bounds(), [&](int x, int y) { return source.Low(x, y); }, source.storage));
-    return [floats, blur = Blur<Real>(*floats, kernel, axis)](int x, int y) { return blur(x, y); };
+    return [floats, blur = Blur<Real>(*floats, kernel, axis, border)](int x, int y) { return blur(x, y); };
   }
   return [=, &source](int x, int y) -> Vec4<Real> {
-    const Array4d least = source.raw.bytes ? Weighted(source.raw, kernel, axis, x, y)
-                                           : Weighted(source.low, kernel, axis, x, y);
+    const Taps taps{kernel, axis, border};
+    const Array4d least = source.raw.bytes ? Weighted(source.raw, taps, x, y)
+                                           : Weighted(source.low, taps, x, y);
     if constexpr (kBounded<Real>) {
       // Weights are never negative, so the bounds blur like any image. A tap rounds the
       // running sum once; its texel, weight and product round by four ULPs of the term. Far out
       // in the tail, a weight or a product is flushed to zero.
-      const Array4d most = source.Known() ? least : Weighted(source.high, kernel, axis, x, y);
-      const auto taps = static_cast<double>(kernel.size());
+      const Array4d most = source.Known() ? least : Weighted(source.high, taps, x, y);
+      const auto count = static_cast<double>(kernel.size());
       Array4d magnitude = most;
       if (source.storage == Storage::Half) {  // whose texels may be negative, and cancel
-        magnitude = WeightedMagnitude(source.low, kernel, axis, x, y);
+        magnitude = WeightedMagnitude(source.low, taps, x, y);
         if (!source.Known())
-          magnitude = magnitude.max(WeightedMagnitude(source.high, kernel, axis, x, y));
+          magnitude = magnitude.max(WeightedMagnitude(source.high, taps, x, y));
       }
-      const Array4d error = (taps + 4) * kUlp * magnitude + taps * kDenormal;
+      const Array4d error = (count + 4) * kUlp * magnitude + count * kDenormal;
       return Between((least + most) / 2, least, most, error);
     } else {
       return least;
@@ -111,7 +118,7 @@ Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, const
   };
 }
 
-template Shader<double> Blur(const Texture&, const Kernel&, Axis);
-template Shader<Interval> Blur(const Texture&, const Kernel&, Axis);
+template Shader<double> Blur(const Texture&, const Kernel&, Axis, Border);
+template Shader<Interval> Blur(const Texture&, const Kernel&, Axis, Border);
 
 }  // namespace reference

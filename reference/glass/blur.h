@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -9,11 +10,21 @@ namespace reference {
 
 enum class Axis { Horizontal, Vertical };
 
+// What lies beyond a texture: its outermost texels, or its mirror image.
+enum class Border { Clamp, Mirror };
+
 // The weights of taps -radius to radius. They sum to 1.
 using Kernel = std::vector<double>;
 
 inline constexpr int kPanelRadius = 15;
 inline constexpr int kFrostRadius = 16;
+
+// Which of `size` texels stands at any index.
+inline int Folded(int index, int size, Border border) {
+  if (border == Border::Clamp) return std::clamp(index, 0, size - 1);
+  while (index < 0 || index >= size) index = index < 0 ? -1 - index : 2 * size - 1 - index;
+  return index;
+}
 
 // Sigma 0 is no blur.
 Kernel Gaussian(double sigma, int radius);
@@ -22,7 +33,7 @@ inline int Radius(const Kernel& kernel) { return static_cast<int>(kernel.size() 
 
 // One axis of a separable blur. `source` must outlive the shader, as with every pass.
 template <class Real>
-Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis);
+Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border border = Border::Clamp);
 
 // Both axes within `region`, rounded to the nearest 8-bit level between them.
 Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, const Region& region);

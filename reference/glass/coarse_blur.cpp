@@ -21,17 +21,20 @@ int CoarseFactor(double sigma) {
   return factor;
 }
 
-Shader<Interval> Reduce(const Texture& source, int factor, Axis axis) {
-  return [=, blur = Blur<Interval>(source, Tent(factor), axis)](int x, int y) {
-    return axis == Axis::Horizontal ? blur((x - 1) * factor, y) : blur(x, (y - 1) * factor);
+CoarseGrid::CoarseGrid(double sigma, Border beyond)
+    : factor(CoarseFactor(sigma)), margin(beyond == Border::Mirror ? 1 + Radius(CoarseKernel(sigma)) : 1), border(beyond) {}
+
+Shader<Interval> Reduce(const Texture& source, const CoarseGrid& grid, Axis axis) {
+  return [=, blur = Blur<Interval>(source, Tent(grid.factor), axis, grid.border)](int x, int y) {
+    return axis == Axis::Horizontal ? blur(grid.PixelOf(x), y) : blur(x, grid.PixelOf(y));
   };
 }
 
-Shader<Interval> Halve(const Texture& source) {
-  return [&source, tent = Tent(2)](int x, int y) {
+Shader<Interval> Halve(const Texture& source, const CoarseGrid& grid) {
+  return [&source, grid, tent = Tent(2)](int x, int y) {
     Eigen::Array4d sum = Eigen::Array4d::Zero(), magnitude = sum;
     Region{-1, -1, 2, 2}.ForEach([&](int i, int j) {
-      const Eigen::Array4d term = tent[i + 1] * tent[j + 1] * source.Low(2 * (x - 1) + i, 2 * (y - 1) + j);
+      const Eigen::Array4d term = tent[i + 1] * tent[j + 1] * source.Low(Folded(grid.PixelOf(x) + i, source.Bounds().Width(), grid.border), Folded(grid.PixelOf(y) + j, source.Bounds().Height(), grid.border));
       sum += term;
       magnitude += term.abs();
     });
@@ -46,9 +49,10 @@ Kernel CoarseKernel(double sigma) {
   return Gaussian(rest, FullRadius(rest));
 }
 
-Shader<Interval> Expand(const Texture& cells, int factor) {
+Shader<Interval> Expand(const Texture& cells, const CoarseGrid& grid) {
+  const int factor = grid.factor;
   return [=, &cells](int x, int y) {
-    const int i = x / factor + 1, j = y / factor + 1;
+    const int i = x / factor + grid.margin, j = y / factor + grid.margin;
     const auto row = [&](int at) {
       return Lerp(Load<Interval>(cells, i, at), Load<Interval>(cells, i + 1, at),
                   static_cast<double>(x % factor) / factor);

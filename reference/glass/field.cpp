@@ -28,7 +28,6 @@ Vec2<Real> Sobel(const Function& at) {
 
 template <class Real>
 Shader<Real> Mask(const Image8& picture, const Placement& placement) {
-  constexpr double kWidestBox = 64;
   const Array2d ratio = Array2d(picture.Width(), picture.Height()) / placement.size;
   const Array2d box = ratio.max(1).min(kWidestBox);
   return [=, &picture](int x, int y) -> Vec4<Real> {
@@ -43,8 +42,9 @@ Shader<Real> Mask(const Image8& picture, const Placement& placement) {
 }
 
 template <class Real>
-Shader<Real> Seed(const Texture& mask) {
-  return [&mask](int x, int y) -> Vec4<Real> {
+Shader<Real> Seed(const Texture& mask, LayerOutline outline) {
+  const int least_contrast = outline == LayerOutline::HardEdges ? 16 : 1;
+  return [&mask, least_contrast](int x, int y) -> Vec4<Real> {
     const auto level = [&](int dx, int dy) { return Level(mask, x + dx, y + dy); };
     const int own = level(0, 0);
 
@@ -58,7 +58,7 @@ Shader<Real> Seed(const Texture& mask) {
         contrast = std::abs(other - own);
       }
     }
-    if (contrast == 0) return {kNoSeed, kNoSeed, 0, 1};
+    if (contrast < least_contrast) return {kNoSeed, kNoSeed, 0, 1};
     const Real crossing = Real(Abs(own - 127.5)) / Real(contrast);
 
     // Where the slope is within 60 degrees of that way, the nearest point lies along the slope.
@@ -105,8 +105,8 @@ Shader<Real> Normal(const Texture& smooth, const Texture& distance) {
 
 template Shader<double> Mask(const Image8&, const Placement&);
 template Shader<Interval> Mask(const Image8&, const Placement&);
-template Shader<double> Seed(const Texture&);
-template Shader<Interval> Seed(const Texture&);
+template Shader<double> Seed(const Texture&, LayerOutline);
+template Shader<Interval> Seed(const Texture&, LayerOutline);
 template Shader<double> Distance(const Texture&, const Texture&, int);
 template Shader<Interval> Distance(const Texture&, const Texture&, int);
 template Shader<double> Smooth(const Texture&, Axis);

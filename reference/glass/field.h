@@ -27,13 +27,16 @@ struct Placement {
   int reach = kMaxDistance;     // no distance on it is greater
 };
 
+// An edge that lies further than this from a pixel makes no difference to it.
+double SeenDepth(const LayerConfig& config);
+
 // The picture, stretched over the rectangle and premultiplied.
 template <class Real>
 Shader<Real> Mask(const Image8& picture, const Placement& placement);
 
 // (x, y, 0, 1): for a pixel beside the edge, the nearest point of the edge.
 template <class Real>
-Shader<Real> Seed(const Texture& mask);
+Shader<Real> Seed(const Texture& mask, LayerOutline outline = LayerOutline::HalfAlpha);
 
 // (distance, 0, 0, 1). Its negative part is the inside distance, its positive part the outside one.
 template <class Real>

@@ -1,5 +1,7 @@
 #include "reference/glass/formats.h"
+#include <algorithm>
 #include <cmath>
+#include <variant>
 
 #include "reference/glass/background.h"
 
@@ -36,6 +38,13 @@ Vec4<Interval> Packed(Vec4<Interval> color, const HostTarget& target) {
     }
   }
   return color;
+}
+
+bool MayBeTransparent(const Scene& scene) {
+  return scene.target || std::ranges::any_of(scene.elements, [](const SceneElement& element) {
+    const auto* layer = std::get_if<LayerElement>(&element);
+    return layer && layer->config.blend == BlendMode::DestinationOut;
+  });
 }
 
 Image8 PictureOf(const Texture& frame) {

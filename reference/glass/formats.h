@@ -34,4 +34,6 @@ Vec4<Interval> Packed(Vec4<Interval> color, const HostTarget& target);
 // A frame as a picture: clamped, and with straight alpha.
 Image8 PictureOf(const Texture& frame);
 
+bool MayBeTransparent(const Scene& scene);
+
 }  // namespace reference

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "reference/glass/blend.h"
 #include "reference/glass/panel.h"
 
 namespace reference {
@@ -16,13 +17,14 @@ Layer<Real>::Layer(const LayerElement& element, double light_angle, Placement pl
 // The layer's own colour under its tint, premultiplied, at a pixel of its grid.
 template <class Real>
 Vec4<Real> Layer<Real>::Paint(const Texture& mask, int x, int y) const {
+  const Vec4<Real> own = Load<Real>(mask, x, y);
+  if (IsZero(own[3])) return own;
   const Eigen::Array2d heading = Heading<double>(config_.tint.angle);
   const Eigen::Array2d slope = heading / (heading.abs() * placement_.size).sum();
   const Vec2<Real> centre = (placement_.corner + placement_.size / 2).cast<Real>();
   const Real along =
       Saturate(0.5 + Dot<Real>(PixelCentre<Real>(x, y) - centre, slope.cast<Real>()));
 
-  const Vec4<Real> own = Load<Real>(mask, x, y);
   const Vec4<Real> tint = Lerp(ToVec<Real>(config_.tint.from), ToVec<Real>(config_.tint.to), along);
   Vec4<Real> paint = Lerp(own, tint * own[3], tint[3]);
   paint[3] = own[3];
@@ -46,15 +48,27 @@ Region Layer<Real>::DrawnRegion(const Region& frame) const {
 }
 
 template <class Real>
-Vec4<Real> Layer<Real>::Shadow(const Texture& blurred_silhouette, int x, int y) const {
+Eigen::Array2d Layer<Real>::ShadowOrigin() const {
+  const Region& grid = placement_.in_frame;
+  return ToVec<double>(config_.shadow.offset) + Eigen::Array2d(grid.left, grid.top) - ShadowMargin();
+}
+
+template <class Real>
+Region Layer<Real>::ShadowTexels(const Region& region) const {
+  const Eigen::Array2i shift = (-ShadowOrigin()).max(-1e6).min(1e6).template cast<int>();
+  return region.Moved(shift.x(), shift.y()).Grown(3, 3);
+}
+
+template <class Real>
+Vec4<Real> Layer<Real>::Shadow(const Texture& blurred_silhouette, const Texture& below, int x, int y) const {
   const LayerShadow& shadow = config_.shadow;
   if (shadow.kind == ShadowKind::None || shadow.opacity == 0) return {0, 0, 0, 0};
-  const Region& grid = placement_.in_frame;
-  const Vec2<Real> origin(double{shadow.offset.x} + grid.left - ShadowMargin(),
-                          double{shadow.offset.y} + grid.top - ShadowMargin());
+  const Vec2<Real> origin = ShadowOrigin().template cast<Real>();
   const Vec2<Real> p(Difference(Real(x + 0.5), origin.x()), Difference(Real(y + 0.5), origin.y()));
   const double strength = shadow.kind == ShadowKind::LayerColor ? 0.9 : 0.6;
-  return Sample(blurred_silhouette, p) * Real(strength * shadow.opacity);
+  Vec4<Real> color = Sample(blurred_silhouette, p) * Real(strength * shadow.opacity);
+  if (shadow.multiply) color.template head<3>() *= Load<Real>(below, x, y).template head<3>();
+  return color;
 }
 
 template <class Real>
@@ -66,7 +80,8 @@ Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const 
 
   const Vec4<Real> texel = field.Low(i, j).cast<Real>();
   const Vec2<Real> normal(texel[0], texel[1]);
-  const Real inside = Max(-texel[2], Real(0));
+  // The faint side of a fade is no rim either.
+  const Real inside = config_.outline == LayerOutline::HardEdges ? Abs(texel[2]) : Max(-texel[2], Real(0));
   const double height = ZeroIfHairline(config_.refraction_height);
   const Real bevel = height == 0 ? Real(0) : Fade<Real>(0, height, inside);
 
@@ -75,14 +90,18 @@ Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const 
   Vec4<Real> color = config_.dispersion == 0 ? Sample(frosted, Vec2<Real>(p - offset))
                                              : Disperse(frosted, p, -offset, config_.dispersion);
   if (config_.saturation != 1) color = Saturated(color, config_.saturation, 1);
+  const Vec4<Real> paint = Blended(config_.blend, Paint(mask, i, j), color);
   color *= coverage;
   if (last >= DebugView::Tint) {
+    Real translucency(config_.translucency);
+    if (const auto [from, to] = config_.translucency_ramp; double{to} - from >= kHairline)
+      translucency *= Smoothstep<Real>(from, to, Difference(Real(j + 0.5), Real(placement_.corner.y())));
     // Clearer in the middle than at the rim, which gives the glass its volume.
-    color = Lerp(Paint(mask, i, j), color, Real(config_.translucency) * (1 - 0.4 * bevel));
+    color = Lerp(paint, color, translucency * (1 - 0.4 * bevel));
   }
   if (last >= DebugView::Highlight) {
     const Real rim =
-        Real(config_.highlight) * RimLight(inside, normal, light_, RimWidth(height), height);
+        Real(config_.highlight) * RimLight(inside, normal, light_, RimWidth(config_.highlight_width, height), height);
     color = Whitened(color, rim, coverage);
   }
   return Glass<Real>::Covering(color, coverage);

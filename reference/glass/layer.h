@@ -16,6 +16,8 @@ class Layer {
  : Layer(element, light_angle, Placement(element.rect)) {}
   Layer(const LayerElement& element, double light_angle, Placement placement);
 
+  const Placement& Place() const { return placement_; }
+
   // The shape in the shadow's colour, on a grid grown by ShadowMargin(), ready to be blurred.
   Vec4<Real> Silhouette(const Texture& mask, int x, int y) const;
   int ShadowMargin() const { return static_cast<int>(std::ceil(4.0 * config_.shadow.softness)); }
@@ -23,8 +25,11 @@ class Layer {
   // The pixels of `frame` that the glass or its shadow can reach.
   Region DrawnRegion(const Region& frame) const;
 
-  // The shadow, premultiplied.
-  Vec4<Real> Shadow(const Texture& blurred_silhouette, int x, int y) const;
+  // The texels of the blurred silhouette that the shadow reads in `region`, unless it is clamped.
+  Region ShadowTexels(const Region& region) const;
+
+  // The shadow over the frame `below`, premultiplied.
+  Vec4<Real> Shadow(const Texture& blurred_silhouette, const Texture& below, int x, int y) const;
 
   // The body, as far as `last`: Backdrop, Tint or Highlight.
   Glass<Real> Shade(const Texture& mask, const Texture& field, const Texture& frosted, int x, int y,
@@ -32,6 +37,8 @@ class Layer {
 
  private:
   Vec4<Real> Paint(const Texture& mask, int x, int y) const;
+
+  Eigen::Array2d ShadowOrigin() const;
 
   Rect rect_;
   LayerConfig config_;

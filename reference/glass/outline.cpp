@@ -148,7 +148,7 @@ Edge<Real> Outline<Real>::EdgeAt(const Vec2<Real>& p, bool everywhere) const {
   if (material_.group != 0) return GroupEdgeAt(p, everywhere);
   const double height = ZeroIfHairline(HeightOf(boxes_[0]));
   Edge<Real> edge{boxes_[0].DistanceTo(p), height};
-  const double reach = height + Max(RimWidth(height), material_.highlight_width + kHairline) + 1;
+  const double reach = height + Max(RimWidth(0, height), material_.highlight_width + kHairline) + 1;
   if (everywhere || (MayBeNegative(edge.distance - 2) && MayBeNegative(-reach - edge.distance))) {
     AddDirections(edge, boxes_[0], p);
   }

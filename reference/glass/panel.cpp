@@ -42,7 +42,7 @@ Vec4<Real> Panel<Real>::Shadow(const Vec2<Real>& p) const {
 template <class Real>
 Glass<Real> Panel<Real>::Shade(const Texture& blurred, const Vec2<Real>& p, DebugView last) const {
   const Edge<Real> edge = outline_.EdgeAt(p);
-  const Real coverage = Fade<Real>(-1, 1, edge.distance);
+  const Real coverage = Coverage(edge);
   if (IsZero(coverage)) return {};
 
   Vec4<Real> color;
@@ -56,8 +56,7 @@ Glass<Real> Panel<Real>::Shade(const Texture& blurred, const Vec2<Real>& p, Debu
 
   color = Toned(color, last);
   const Real inside = Max(-edge.distance, Real(0));
-  const Real width =
-      config_.highlight_width < kHairline ? RimWidth(edge.height) : Real(config_.highlight_width);
+  const Real width = RimWidth(config_.highlight_width, edge.height);
   if (last >= DebugView::Highlight && config_.highlight > 0) {
     const Real rim = RimLight(inside, edge.normal, light_, width, edge.height);
     color = Whitened(color, Real(config_.highlight) * rim);
@@ -79,7 +78,7 @@ Vec4<Real> Panel<Real>::Body(const Texture& blurred, const Vec2<Real>& p, DebugV
   if (view == DebugView::Transparency) return {0, 0, 0, Shade(blurred, p).transparency};
   if (view > DebugView::Direction) return Shade(blurred, p, view).color;
   const Edge<Real> edge = outline_.EdgeAt(p, true);
-  if (view == DebugView::Sdf) return {edge.distance, Fade<Real>(-1, 1, edge.distance), 0, 0};
+  if (view == DebugView::Sdf) return {edge.distance, Coverage(edge), 0, 0};
   if (view == DebugView::Lens) return {Lens(edge), 0, 0, 0};
   return {edge.direction.x(), edge.direction.y(), 0, 0};
 }
@@ -91,6 +90,12 @@ Vec4<Real> Panel<Real>::Vote(const Texture& blurred, const Region& area, int col
   const Vec4<Real> behind = Load<Real>(blurred, area.left + middle(column, area.Width()),
                                        area.top + middle(row, area.Height()));
   return {VoteForDarkText(Toned(behind, DebugView::Tint)), 0, 0, 1};
+}
+
+template <class Real>
+Real Panel<Real>::Coverage(const Edge<Real>& edge) const {
+  if (config_.edge == EdgeStyle::Soft) return Fade<Real>(-1, 1, edge.distance);
+  return Saturate(Difference(Real(0.5), edge.distance));
 }
 
 // How far the lens displaces. t is 1 at the edge, and falls to 0 where the lens ends.

@@ -39,6 +39,7 @@ class Panel {
   Vec4<Real> Vote(const Texture& blurred, const Region& area, int column, int row) const;
 
  private:
+  Real Coverage(const Edge<Real>& edge) const;
   Real Lens(const Edge<Real>& edge) const;
   Vec4<Real> Toned(const Vec4<Real>& color, DebugView last) const;
 

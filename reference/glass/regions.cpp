@@ -46,12 +46,16 @@ Placement::Placement(const LayerElement& layer, const Region& painted) : Placeme
   in_frame = in_frame & Region{cut.x(), cut.y(), end.x(), end.y()}.Moved(in_frame.left, in_frame.top);
   corner -= cut.cast<double>();
 
-  // The glow of the rim light, and the 8 pixels each way that its normal is taken from.
-  constexpr double kNormalsReach = 12;
-  const double height = layer.config.refraction_height;
   int depth = 64;
-  while (depth < kMaxDistance && depth < height + RimWidth(height) + kNormalsReach) depth *= 2;
+  while (depth < kMaxDistance && depth < SeenDepth(layer.config)) depth *= 2;
   if (depth < std::max(in_frame.Width(), in_frame.Height())) reach = depth;
+}
+
+// The glow of the rim light, and the 8 pixels each way that its normal is taken from.
+double SeenDepth(const LayerConfig& config) {
+  constexpr double kNormalsReach = 12;
+  const double height = config.refraction_height;
+  return Min(height + RimWidth(config.highlight_width, height) + kNormalsReach, kMaxDistance);
 }
 
 Region Around(const Rect& rect, double margin, const Region& frame, Point shift) {

@@ -93,8 +93,8 @@ class SceneRenderer {
     if (region.Empty()) region = Region::OfSize(1, 1).Moved(source.Bounds().left, source.Bounds().top);
     const Kernel kernel = spec.Weights();
     const Texture across = Run("blur_h", region.Grown(0, Radius(kernel)) & source.Bounds(),
-                               Blur<Real>(source, kernel, Axis::Horizontal), source.storage);
-    Shader<Real> down = Blur<Real>(across, kernel, Axis::Vertical);
+                               Blur<Real>(source, kernel, Axis::Horizontal, spec.border), source.storage);
+    Shader<Real> down = Blur<Real>(across, kernel, Axis::Vertical, spec.border);
     if constexpr (kBounded<Real>) {
       if (assumptions_.coarse_blur && !spec.radius && CoarseFactor(spec.sigma) > 1) {
         const double error = CoarseBlurError(spec.sigma, source.storage) * RangeOf(source);
@@ -152,21 +152,29 @@ class SceneRenderer {
     const Region region = layer.DrawnRegion(bounds_);
     if (region.Empty() && !observer_) return;
 
-    const auto made = is_given ? std::pair<Texture, Texture>{} : MakeField(element);
+    // Only what shows in the region is worked out: a layer or its shadow may dwarf the frame.
+    const int margin = layer.ShadowMargin();
+    const Region grid = layer.Place().Grid(), shadow_grid = grid.Grown(margin, margin).Moved(margin, margin);
+    const Region cast_part = observer_ ? shadow_grid : layer.ShadowTexels(region).ClampedTo(shadow_grid);
+    const Region silhouette_part = cast_part.Grown(margin, margin) & shadow_grid;
+    const Region& origin = layer.Place().in_frame;
+    const int depth = static_cast<int>(SeenDepth(config)) + 3;
+    const Region field_part = observer_ ? grid : region.Moved(-origin.left, -origin.top).ClampedTo(grid).Grown(depth, depth) & grid;
+    const Region mask_part = casts ? field_part | silhouette_part.Moved(-margin, -margin).ClampedTo(grid) : field_part;
+
+    const auto made = is_given ? std::pair<Texture, Texture>{} : MakeField(element, mask_part, field_part);
     const Texture& mask = is_given ? *given->second.mask : made.first;
     const Texture& field = is_given ? *given->second.field : made.second;
 
     Texture cast;
     if (casts) {
-      const int margin = layer.ShadowMargin();
-      const Region grid = mask.Bounds().Grown(margin, margin).Moved(margin, margin);
       cast = Blurred(
-          Run("silhouette", grid, [&](int x, int y) { return layer.Silhouette(mask, x, y); }),
-          BlurOf(config.shadow), grid);
+          Run("silhouette", silhouette_part, [&](int x, int y) { return layer.Silhouette(mask, x, y); }),
+          BlurOf(config.shadow), cast_part);
     }
     const Texture frosted = Blurred(frame_, BlurOf(config), FrostedRegion(element, bounds_));
 
-    const auto shadow = [&](int x, int y) { return layer.Shadow(cast, x, y); };
+    const auto shadow = [&](int x, int y) { return layer.Shadow(cast, frame_, x, y); };
     const auto glass = [&](int x, int y, DebugView last = DebugView::Highlight) {
       return layer.Shade(mask, field, frosted, x, y, last);
     };
@@ -175,10 +183,8 @@ class SceneRenderer {
     Blend(region, shadow, glass, config.opacity);
   }
 
-  // The mask and the field.
-  std::pair<Texture, Texture> MakeField(const LayerElement& element) const {
-    const Placement placement(element.rect);
-    const Region grid = placement.Grid();
+  // The mask and the field, each over a part of the grid.
+  std::pair<Texture, Texture> MakeField(const LayerElement& element, const Region& mask_part, const Region& grid) const {
     const auto show = [&](std::string_view pass, Texture texture) {
       if (observer_) observer_(index_, pass, texture);
       return texture;
@@ -187,8 +193,8 @@ class SceneRenderer {
       return show(pass, Drawn<double>(grid, shader));
     };
     // Seeds are defined on the mask's 8-bit levels.
-    Texture mask = ToTexture(ToImage8(run("mask", Mask<double>(*element.image, placement))));
-    const Texture nearest = show("flood", NearestSeeds(run("seed", Seed<double>(mask)), grid));
+    Texture mask = ToTexture(ToImage8(show("mask", Drawn<double>(mask_part, Mask<double>(*element.image, Placement(element.rect))))));
+    const Texture nearest = show("flood", NearestSeeds(run("seed", Seed<double>(mask, element.config.outline)), grid));
     const Texture distance = run("distance", Distance<double>(nearest, mask));
     const Texture across = run("smooth_h", Smooth<double>(distance, Axis::Horizontal));
     const Texture smooth = run("smooth_v", Smooth<double>(across, Axis::Vertical));
@@ -261,7 +267,7 @@ Texture RenderExact(const Scene& scene, const Observer& observer) {
 }
 
 Image8 Render(const Scene& scene, const Observer& observer) {
-  if (scene.target) return PictureOf(RenderExact(scene, observer));
+  if (MayBeTransparent(scene)) return PictureOf(RenderExact(scene, observer));
   if (observer || !BackgroundIsItsPicture(scene)) return ToImage8(RenderExact(scene, observer));
 
   const Image8 part = ToImage8(RenderExact(scene, TouchedRegion(scene)));
@@ -279,7 +285,7 @@ Texture AcceptableFrames(const Scene& scene, const FrameAssumptions& assumptions
 
 Texture SignedDistance(const LayerElement& layer, const Texture& mask, const Region& region) {
   const Region grid = Placement(layer.rect).in_frame;
-  const Texture nearest = NearestSeeds(Drawn<double>(mask.Bounds(), Seed<double>(mask)),
+  const Texture nearest = NearestSeeds(Drawn<double>(mask.Bounds(), Seed<double>(mask, layer.config.outline)),
                                        region.Moved(-grid.left, -grid.top));
   const Shader<double> distance = Distance<double>(nearest, mask);
   return Drawn<double>(region, [&](int x, int y) { return distance(x - grid.left, y - grid.top); });

@@ -17,15 +17,20 @@ struct BlurSpec {
 
   double sigma;
   std::optional<int> radius;  // none for the full kernel
+  Border border = Border::Clamp;
 };
+
+inline BlurSpec BlurOf(double sigma, BlurKernel kernel, int fixed_radius) {
+  if (kernel == BlurKernel::Fixed) return {sigma, fixed_radius};
+  return {sigma, std::nullopt, kernel == BlurKernel::Mirrored ? Border::Mirror : Border::Clamp};
+}
 
 // The blur of what lies behind an element, and of a layer's silhouette.
 inline BlurSpec BlurOf(const GlassConfig& config) {
   if (config.opaque) return {0, kPanelRadius};
-  if (config.blur_kernel == BlurKernel::Full) return {config.blur, std::nullopt};
-  return {config.blur, kPanelRadius};
+  return BlurOf(config.blur, config.blur_kernel, kPanelRadius);
 }
-inline BlurSpec BlurOf(const LayerConfig& config) { return {config.blur, kFrostRadius}; }
+inline BlurSpec BlurOf(const LayerConfig& config) { return BlurOf(config.blur, config.blur_kernel, kFrostRadius); }
 inline BlurSpec BlurOf(const LayerShadow& shadow) { return {shadow.softness, std::nullopt}; }
 
 // Receives what a pass drew for an element. A layer's "sdf" is its distance over the whole frame.

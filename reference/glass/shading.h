@@ -3,13 +3,14 @@
 
 #include "reference/glass/color.h"
 #include "reference/numeric/texture.h"
+#include "reference/types/limits.h"
 
 namespace reference {
 
-// The width of the rim light's line, unless a panel names one.
+// The width of the rim light's line: the `given` one, or else one that suits the lens.
 template <class Real>
-Real RimWidth(const Real& height) {
-  return 1.5 + 0.12 * height;
+Real RimWidth(float given, const Real& height) {
+  return given < kHairline ? 1.5 + 0.12 * height : Real(given);
 }
 
 // How white the rim light makes a point that lies `inside` pixels within the edge, at strength 1:

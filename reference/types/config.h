@@ -30,13 +30,19 @@ struct Radii {
 };
 
 enum class BlurKernel {
-  Fixed,  // 31 taps whatever the sigma, so it hardly changes above sigma 12
-  Full,   // carried to 4 sigma, for sigma up to 200
+  Fixed,     // 31 taps (a layer's 33) whatever the sigma, so it never blurs by more than sigma 9
+  Full,      // carried to 4 sigma, for sigma up to 200
+  Mirrored,  // Full, over the frame's mirror image where the others repeat its outermost pixels
 };
 
 enum class CornerStyle {
   Round,       // arcs of a circle
   Continuous,  // superellipses, which leave the sides without a jump in curvature
+};
+
+enum class EdgeStyle {
+  Soft,   // fades over two pixels
+  Crisp,  // fades over one, so an edge on a pixel boundary has no seam
 };
 
 struct PanelShadow {
@@ -79,6 +85,7 @@ struct GlassConfig {
   int group = 0;                  // panels that share a number other than 0 are one piece of glass
   float merge = 0;                // the gap at which a group's members begin to join
   int text_probe = 0;             // a number other than 0, for Renderer::TextToneOf
+  EdgeStyle edge = EdgeStyle::Soft;
   bool operator==(const GlassConfig&) const = default;
 };
 
@@ -89,6 +96,7 @@ struct LayerShadow {
   Point offset{0, 6};
   float softness = 8;  // sigma, up to 200
   float opacity = 0.5f;
+  bool multiply = false;  // so that a coloured shadow only darkens
   bool operator==(const LayerShadow&) const = default;
 };
 
@@ -99,9 +107,30 @@ struct Gradient {
   bool operator==(const Gradient&) const = default;
 };
 
+// How a layer's colour meets what is behind it, as in CSS. DestinationOut erases what is behind.
+enum class BlendMode {
+  Normal,
+  Multiply,
+  Screen,
+  Overlay,
+  Darken,
+  Lighten,
+  HardLight,
+  SoftLight,
+  PlusLighter,
+  PlusDarker,
+  DestinationOut,
+};
+
+// Where a layer has a rim and a lens.
+enum class LayerOutline {
+  HalfAlpha,  // wherever its alpha crosses one half
+  HardEdges,  // only where it does so steeply, and not in a fade
+};
+
 // A layer: glass in the shape of an image's alpha, tinted by its colour.
 struct LayerConfig {
-  float blur = 4;  // sigma of the 33-tap frosting; 0 is clear glass
+  float blur = 4;  // sigma of the frosting; 0 is clear glass
   float refraction_amount = 12;
   float refraction_height = 16;
   float translucency = 0.5f;
@@ -112,6 +141,11 @@ struct LayerConfig {
   float saturation = 1;
   float dispersion = 0;
   std::optional<Rect> clip;  // nothing is drawn outside it
+  BlurKernel blur_kernel = BlurKernel::Fixed;
+  float highlight_width = 0;  // of the rim light's line; 0 lets it grow with the lens
+  BlendMode blend = BlendMode::Normal;
+  LayerOutline outline = LayerOutline::HalfAlpha;
+  Point translucency_ramp;  // translucency grows from none at depth x below the top to all at y
   bool operator==(const LayerConfig&) const = default;
 };
 

@@ -36,7 +36,7 @@ struct Parameter {
   std::string_view name;  // its key in a scene; a dot leads into an object
   // An int stands for a name. A scene spells it as a string, and 0 is no name.
   std::variant<float*, bool*, int*, Point*, Radii*, Color*, Gradient*, std::optional<Rect>*,
-               BlurKernel*, CornerStyle*, ShadowKind*>
+               BlurKernel*, CornerStyle*, EdgeStyle*, ShadowKind*, BlendMode*, LayerOutline*>
       field;
   std::string_view meaning;
   Range range = kUnit;    // of each number in it
@@ -45,11 +45,23 @@ struct Parameter {
 
 // An enumeration's values as a scene spells them, in order.
 inline std::span<const std::string_view> ValueNames(BlurKernel) {
-  static constexpr std::string_view kNames[] = {"fixed", "full"};
+  static constexpr std::string_view kNames[] = {"fixed", "full", "mirrored"};
   return kNames;
 }
 inline std::span<const std::string_view> ValueNames(CornerStyle) {
   static constexpr std::string_view kNames[] = {"round", "continuous"};
+  return kNames;
+}
+inline std::span<const std::string_view> ValueNames(EdgeStyle) {
+  static constexpr std::string_view kNames[] = {"soft", "crisp"};
+  return kNames;
+}
+inline std::span<const std::string_view> ValueNames(BlendMode) {
+  static constexpr std::string_view kNames[] = {"normal", "multiply", "screen", "overlay", "darken", "lighten", "hard-light", "soft-light", "plus-lighter", "plus-darker", "destination-out"};
+  return kNames;
+}
+inline std::span<const std::string_view> ValueNames(LayerOutline) {
+  static constexpr std::string_view kNames[] = {"half-alpha", "hard-edges"};
   return kNames;
 }
 inline std::span<const std::string_view> ValueNames(GlassPreset) {
@@ -68,12 +80,13 @@ inline std::span<const std::string_view> ValueNames(ShadowKind) {
 // clang-format off
 // A row's range may depend on the rows above it.
 inline auto Parameters(GlassConfig& c) {
-  const bool full = c.blur_kernel == BlurKernel::Full;
+  const bool full = c.blur_kernel != BlurKernel::Fixed;
   return std::to_array<Parameter>({
-      {"blur_kernel", &c.blur_kernel, "`fixed` has 31 taps. `full` grows with `blur`, which may then be up to 200."},
+      {"blur_kernel", &c.blur_kernel, "`fixed` has 31 taps, which caps sigma below 9. `full` grows with `blur`, up to 200. `mirrored` is `full` with no extra weight on the frame's edge."},
       {"blur", &c.blur, "The sigma of the frosting", full ? kFullSigma : kLength, {0, full ? kMaxFullSigma : 30}},
       {"radius", &c.radius, "One number, or four clockwise from the top left", kLength, {0, 80}},
       {"corners", &c.corners, "Arcs of a circle, or superellipses that look as round"},
+      {"edge", &c.edge, "Fades over two pixels, or over one, which leaves no seam on a pixel boundary"},
       {"refraction_amount", &c.refraction_amount, "How far the rim looks outward", kSignedLength, {-60, 120}},
       {"refraction_height", &c.refraction_height, "How far in the lens reaches", kLength, {0, 60}},
       {"dispersion", &c.dispersion, "Colour fringes in the lens", kSignedGain},
@@ -101,14 +114,20 @@ inline auto Parameters(GlassConfig& c) {
 }
 
 inline auto Parameters(LayerConfig& c) {
+  const bool full = c.blur_kernel != BlurKernel::Fixed;
   return std::to_array<Parameter>({
-      {"blur", &c.blur, "The sigma of the frosting; 0 is clear glass", kLength, {0, 16}},
+      {"blur_kernel", &c.blur_kernel, "As for a panel, but `fixed` has 33 taps."},
+      {"blur", &c.blur, "The sigma of the frosting; 0 is clear glass", full ? kFullSigma : kLength, {0, 16}},
       {"refraction_amount", &c.refraction_amount, "How far the rim looks inward", kSignedLength, {-30, 60}},
       {"refraction_height", &c.refraction_height, "How far in the lens reaches", kLength, {0, 60}},
       {"dispersion", &c.dispersion, "Colour fringes in the lens", kSignedGain},
       {"saturation", &c.saturation, "A gain on the backdrop's chroma", kGain, {0, 3}},
       {"translucency", &c.translucency, "How much of the backdrop shows through"},
+      {"translucency_ramp", &c.translucency_ramp, "It grows from none to all between these two depths below the top, if the second is the greater.", kSignedLength, {-20, 200}},
+      {"blend", &c.blend, "How its colour meets the backdrop, as in CSS"},
+      {"outline", &c.outline, "`hard-edges` has no rim or lens where alpha fades by under 16 levels a pixel."},
       {"highlight", &c.highlight, "The strength of the rim light"},
+      {"highlight_width", &c.highlight_width, "The width of its line; 0 lets it grow with the lens", kLength, {0, 9}},
       {"opacity", &c.opacity, "Fades glass and shadow together"},
       {"tint", &c.tint, "Alpha is its strength. `angle` points at `to`, and is 180 unless given.", kAngle, {0, 360}},
       {"clip", &c.clip, "Only pixels whose centres lie in it are drawn.", kSignedLength, {0, 1000}},
@@ -116,6 +135,7 @@ inline auto Parameters(LayerConfig& c) {
       {"shadow.offset", &c.shadow.offset, "Moves the shadow", kSignedLength, {-24, 24}},
       {"shadow.softness", &c.shadow.softness, "The sigma of its blur", kFullSigma, {0, 24}},
       {"shadow.opacity", &c.shadow.opacity, "Its strength"},
+      {"shadow.multiply", &c.shadow.multiply, "Multiplies what is below, so a coloured shadow only darkens"},
   });
 }
 // clang-format on

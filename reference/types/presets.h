@@ -20,10 +20,11 @@ constexpr GlassConfig PresetConfig(GlassPreset preset, float width, float height
   };
   const bool clear = preset == GlassPreset::Clear;
   GlassConfig config;
-  config.blur_kernel = BlurKernel::Full;
+  config.blur_kernel = BlurKernel::Mirrored;
   config.blur = clear ? grown(0.4f, 2, 600) : grown(0, 30, 600);
   config.radius = grown(28, 48, 600);
   config.corners = CornerStyle::Continuous;
+  config.edge = EdgeStyle::Crisp;
   config.refraction_height = grown(0, 34, 106);
   config.refraction_amount = -1.4f * config.refraction_height;
   config.dispersion = 0.15f;

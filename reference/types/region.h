@@ -34,6 +34,12 @@ struct Region {
     return both.Empty() ? Region{} : both;
   }
 
+  // The pixels that these become when each is clamped to `bounds`. Neither may be empty.
+  Region ClampedTo(const Region& bounds) const {
+    return {std::clamp(left, bounds.left, bounds.right - 1), std::clamp(top, bounds.top, bounds.bottom - 1),
+            std::clamp(right, bounds.left + 1, bounds.right), std::clamp(bottom, bounds.top + 1, bounds.bottom)};
+  }
+
   // The smallest region that holds both.
   Region operator|(const Region& other) const {
     if (Empty()) return other;

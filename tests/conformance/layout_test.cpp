@@ -64,7 +64,9 @@ LAYOUT_TEST(ConvolveConstants, "convolve.hlsl", M(axis), M(stride), M(first_tap)
 LAYOUT_TEST(FusedBlurConstants, "blur_fused.hlsl", M(weights))
 LAYOUT_TEST(SharedConvolveConstants, "convolve_shared.hlsl", M(weights), M(axis), M(radius))
 LAYOUT_TEST(DistanceConstants, "distance.hlsl", M(reach))
-LAYOUT_TEST(ExpandConstants, "expand.hlsl", M(cells_per_pixel))
+LAYOUT_TEST(ExpandConstants, "expand.hlsl", M(cells_per_pixel), M(margin))
+LAYOUT_TEST(ReduceConstants, "reduce.hlsl", M(margin))
+LAYOUT_TEST(SeedConstants, "seed.hlsl", M(least_contrast))
 LAYOUT_TEST(PanelConstants, "glass.hlsl", M(lone_panel), M(texel_size), M(light), M(tiled),
             M(lone_extras), M(shadow_offset), M(cohesion), M(members))
 LAYOUT_TEST(VoteConstants, "vote.hlsl", M(area), M(tint), M(saturation), M(darkening))
@@ -75,7 +77,7 @@ LAYOUT_TEST(FloodConstants, "flood.hlsl", M(jump))
 LAYOUT_TEST(LayerConstants, "layer.hlsl", M(tint_from), M(tint_to), M(tint_centre), M(tint_slope),
             M(grid_origin), M(grid_last), M(shadow_origin), M(shadow_texel_size), M(texel_size),
             M(light), M(amount), M(height), M(translucency), M(highlight), M(opacity),
-            M(shadow_strength), M(shadow_shade), M(saturation), M(dispersion))
+            M(shadow_strength), M(shadow_shade), M(saturation), M(dispersion), M(rim_width), M(blend), M(shadow_multiplies), M(ramp), M(top), M(hard_edges))
 
 // This needs no new case for a new pass, since a smoke fixture must run it.
 TEST_F(Layout, EveryPassDescribesAllThatItsShaderReads) {

@@ -57,6 +57,7 @@ struct Subject : PassClaim {
     if (label.of_shadow) return ref::BlurOf(Layer().config.shadow);
     return std::visit([](const auto& element) { return ref::BlurOf(element.config); }, Element());
   }
+  ref::CoarseGrid Cells() const { return {Blur().sigma, Blur().border}; }
   ImageId BlurSource() const {
     if (label.of_shadow) return Output("silhouette");
     return Panel() && !Panel()->config.stacked ? images.Background() : Below();
@@ -145,8 +146,9 @@ Oracle Mask(const Subject& s) {
 }
 
 Oracle Seed(const Subject& s) {
+  const LayerOutline outline = s.Layer().config.outline;
   return OnGrid(s, {{"mask", s.Output("mask")}},
-                [](auto& in) { return ref::Seed<Interval>(in.at("mask")); });
+                [outline](auto& in) { return ref::Seed<Interval>(in.at("mask"), outline); }, static_cast<int>(outline));
 }
 
 Oracle Flood(const Subject& s) {
@@ -205,9 +207,9 @@ Oracle Silhouette(const Subject& s) {
 // check of the finished frame would show.
 Oracle BlurPass(const Subject& s, const ImageId& source,
                 const std::function<Expectation(const Texture& source)>& expect) {
-  const auto [sigma, radius] = s.Blur();
+  const auto [sigma, radius, border] = s.Blur();
   return {.inputs = {{"source", source}},
-          .parameters = HashOfNumbers({sigma, radius.value_or(-1) * 1.0}),
+          .parameters = HashOfNumbers({sigma, radius.value_or(-1) * 1.0, static_cast<double>(border)}),
           .expect = [expect](const Inputs& in) { return expect(in.at("source")); },
           .output = sigma == 0 ? source : ImageId{}};  // so it may be left out
 }
@@ -215,7 +217,7 @@ Oracle BlurPass(const Subject& s, const ImageId& source,
 Oracle Blur(const Subject& s) {
   return BlurPass(s, s.pass == "blur_h" ? s.BlurSource() : s.Output("blur_h"),
                   [s](const Texture& source) {
-                    return ref::Blur<Interval>(source, s.Blur().Weights(), s.Direction());
+                    return ref::Blur<Interval>(source, s.Blur().Weights(), s.Direction(), s.Blur().border);
                   });
 }
 
@@ -228,11 +230,11 @@ Oracle FusedBlur(const Subject& s) {
 Oracle Reduce(const Subject& s) {
   return BlurPass(s, s.pass == "reduce_h" ? s.BlurSource() : s.Output("reduce_h"),
                   [s](const Texture& source) {
-                    return ref::Reduce(source, ref::CoarseFactor(s.Blur().sigma), s.Direction());
+                    return ref::Reduce(source, s.Cells(), s.Direction());
                   });
 }
 
-Oracle Halve(const Subject& s) { return BlurPass(s, s.BlurSource(), ref::Halve); }
+Oracle Halve(const Subject& s) { return BlurPass(s, s.BlurSource(), [s](const Texture& source) { return ref::Halve(source, s.Cells()); }); }
 
 Oracle Coarse(const Subject& s) {
   const bool halved = s.path == Path::Compute && ref::CoarseFactor(s.Blur().sigma) == 2;
@@ -245,7 +247,7 @@ Oracle Coarse(const Subject& s) {
 
 Oracle Expand(const Subject& s) {
   return BlurPass(s, s.Output("coarse_v"), [s](const Texture& source) {
-    return ref::Expand(source, ref::CoarseFactor(s.Blur().sigma));
+    return ref::Expand(source, s.Cells());
   });
 }
 
@@ -261,8 +263,8 @@ Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
   }
   return
       [view, layer = s.LayerFormulas(), mask = image("mask"),
-       field = image("field"), frosted = image("frosted"), shadow = image("shadow")](int x, int y) {
-        return view == DebugView::Shadow ? layer.Shadow(*shadow, x, y)
+       field = image("field"), frosted = image("frosted"), shadow = image("shadow"), below = image("below")](int x, int y) {
+        return view == DebugView::Shadow ? layer.Shadow(*shadow, *below, x, y)
                                          : layer.Shade(*mask, *field, *frosted, x, y, view).color;
       };
 }

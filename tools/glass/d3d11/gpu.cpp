@@ -114,10 +114,10 @@ Image8 Gpu::Render(const Scene& scene, Path path) {
   const Surface target = CreateTarget(scene);
   Poison(target);
   Draw(FrameOf(scene, path, target));
-  if (!scene.target) return Read(target)->ToImage8();
+  if (!reference::MayBeTransparent(scene)) return Read(target)->ToImage8();
   const Texture held = Read(target)->Decode();
   return reference::PictureOf(reference::Drawn<double>(held.Bounds(), [&](int x, int y) {
-    return reference::Unpacked<double>(held.Low(x, y), *scene.target);
+    return reference::Unpacked<double>(held.Low(x, y), scene.target.value_or(HostTarget{}));
   }));
 }
 
