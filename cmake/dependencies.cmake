@@ -12,10 +12,12 @@ set(fmtlib_SHA256 78b8c0a72b1c35e4443a7e308df52498252d1cefc2b08c9a97bc9ee6cfe61f
 set(googletest_SHA256 78c676fc63881529bf97bf9d45948d905a66833fbfa5318ea2cd7478cb98f399)
 set(imgui_SHA256 21dcc985bb2ae8fe48047c86135dbc438d6980a8f2e08babbda5be820592f282)
 set(json_SHA256 d69f9deb6a75e2580465c6c4c5111b89c4dc2fa94e3a85fcd2ffcd9a143d9273)
+set(lcms_SHA256 cb4bf968aa66e3d5d16d1f094a99595966d4330cbd6be46c66129f2747ad2b0d)
 set(libdeflate_SHA256 1ab18349b9fb0ce8a0ca4116bded725be7dcbfa709e19f6f983d99df1fb8b25f)
 set(libpng_SHA256 b17e99026055727e8cba99160c3a9a7f9af788e9f786daeadded5a42243f1dd0)
 set(libstb_SHA256 cfeab9f800961882d6d22ddf36e965523b33002f4f937de08321304c9ba72af3)
 set(pugixml_SHA256 610f98375424b5614754a6f34a491adbddaaec074e9044577d965160ec103d2e)
+set(thorvg_SHA256 a7fc0aaf9e1aa5c1bc8f4f2035571ce87136a3c65fd9b3019eb25f9c58fba83c)
 set(utfcpp_SHA256 3ba9b0dbbff08767bdffe8f03b10e596ca351228862722e4c9d4d126d2865250)
 set(zlib_SHA256 17e88863f3600672ab49182f217281b6fc4d3c762bde361935e436a95214d05c)
 
@@ -89,6 +91,13 @@ target_compile_definitions(libpng PRIVATE PNG_INTEL_SSE PNG_ARM_NEON_OPT=0)
 target_link_libraries(libpng PRIVATE zlib)
 # Its error handler throws.
 target_compile_options(libpng PUBLIC $<IF:$<BOOL:${MSVC}>,/EHc-,-fexceptions>)
+
+glassproof_compiled(lcms mm2/Little-CMS lcms2.16 SOURCES src/*.c INCLUDE include)
+target_compile_definitions(lcms PUBLIC CMS_NO_REGISTER_KEYWORD)
+set_target_properties(lcms PROPERTIES UNITY_BUILD "${CMAKE_UNITY_BUILD}")
+set_source_files_properties("${lcms_SOURCE_DIR}/src/cmstypes.c" "${lcms_SOURCE_DIR}/src/cmsxform.c"
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+glassproof_unoptimised(lcms)
 
 glassproof_compiled(fmtlib fmtlib/fmt 10.1.1 SOURCES src/format.cc INCLUDE include)
 glassproof_compiled(pugixml zeux/pugixml v1.14 SOURCES src/pugixml.cpp INCLUDE src)

@@ -27,7 +27,7 @@ struct lg_shape {
 namespace LiquidGlass::detail {
 namespace {
 
-// What a struct's size was in version 1.
+// The size that a struct was first released with.
 template <class Struct>
 constexpr std::size_t kLeastSize = sizeof(Struct);
 template <>

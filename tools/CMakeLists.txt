@@ -1,10 +1,10 @@
 # Files and formats: everything in the harness that knows nothing of how glass is drawn.
 add_library(io STATIC)
 glassproof_sources(io io/*.cpp)
-target_link_libraries(io PUBLIC Threads::Threads fmtlib json PRIVATE libdeflate libpng stb utfcpp)
+target_link_libraries(io PUBLIC Threads::Threads fmtlib json PRIVATE lcms libdeflate libpng stb utfcpp)
 target_compile_options(io PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ftree-vectorize>)
 
-# Icons into scenes. Without librsvg it takes everything but SVG.
+# Icons into scenes. librsvg draws more of SVG, but is seldom at hand outside Linux.
 add_library(import STATIC)
 glassproof_sources(import import/*.cpp)
 target_link_libraries(import PUBLIC harness PRIVATE pugixml)
@@ -13,8 +13,12 @@ if(PKG_CONFIG_FOUND AND NOT CMAKE_CROSSCOMPILING)
   pkg_check_modules(rsvg QUIET IMPORTED_TARGET GLOBAL librsvg-2.0>=2.52)
 endif()
 if(rsvg_FOUND)
+  glassproof_sources(import import/rsvg/*.cpp)
   target_link_libraries(import PRIVATE PkgConfig::rsvg)
-  target_compile_definitions(import PUBLIC GLASSPROOF_RSVG)
+else()
+  include(../cmake/thorvg.cmake)
+  glassproof_sources(import import/thorvg/*.cpp)
+  target_link_libraries(import PRIVATE thorvg)
 endif()
 
 add_library(report STATIC)

@@ -3,6 +3,7 @@
 #include <d3dcompiler.h>
 
 #include <filesystem>
+#include <new>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "gpu/d3d11/d3d.h"
+#include "gpu/d3d11/include_trail.h"
 
 namespace LiquidGlass::detail {
 namespace {
@@ -19,15 +21,21 @@ class Includer final : public ID3DInclude {  // NOLINT(*-virtual-class-destructo
  public:
   explicit Includer(const ShaderSources& sources) : sources_(sources) {}
 
-  HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void*, const void** data,
-                                 UINT* size) noexcept override {
-    const auto file = sources_.find(name);
-    if (file == sources_.end()) return E_FAIL;
-    *data = file->second.data();
-    *size = static_cast<UINT>(file->second.size());
+  HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void* parent, const void** data,
+                                 UINT* size) noexcept override try {
+    const auto source = sources_.find(name);
+    if (source == sources_.end()) return E_FAIL;
+    const IncludeTrail::File* file = trail.Open({name, source->second, trail.Including(parent)});
+    if (!file) return E_FAIL;
+    *data = file->text.data();
+    *size = static_cast<UINT>(file->text.size());
     return S_OK;
+  } catch (const std::bad_alloc&) {
+    return E_OUTOFMEMORY;
   }
   HRESULT STDMETHODCALLTYPE Close(const void*) noexcept override { return S_OK; }
+
+  IncludeTrail trail;
 
  private:
   const ShaderSources& sources_;
@@ -95,9 +103,11 @@ std::string ShaderCompiler::Compile(const ShaderSources& sources,
     Includer includer(files);
     const std::string& text = files.at(name);
     const char* profile = vertex ? "vs_5_0" : pixel ? "ps_5_0" : "cs_5_0";
-    return SUCCEEDED(EntryOf(module_)(text.data(), text.size(), name.c_str(), macros.data(),
+    const HRESULT status = EntryOf(module_)(text.data(), text.size(), name.c_str(), macros.data(),
                                       &includer, "Main", profile, D3DCOMPILE_OPTIMIZATION_LEVEL3, 0,
-                                      &code, &messages));
+                                      &code, &messages);
+    if (!includer.trail.Cycle().empty()) throw ShaderFailure(name + ": " + includer.trail.Cycle());
+    return SUCCEEDED(status);
   };
   if (compiles(sources)) {
     return {static_cast<const char*>(code->GetBufferPointer()), code->GetBufferSize()};

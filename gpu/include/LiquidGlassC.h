@@ -27,7 +27,7 @@ extern "C" {
 #define LG_NOEXCEPT
 #endif
 
-#define LG_VERSION 2
+#define LG_VERSION 1  // new fields are told by a struct's size, and leave this as it is
 
 enum { LG_PRESET_NONE, LG_PRESET_REGULAR, LG_PRESET_CLEAR };
 enum { LG_PATH_AUTO, LG_PATH_DIRECT, LG_PATH_PIXEL, LG_PATH_COMPUTE };
@@ -89,7 +89,7 @@ typedef struct lg_panel {
   int32_t group, text_probe;
   int32_t has_clip;
   lg_rect clip;
-  int32_t crisp_edge;  // from version 2
+  int32_t crisp_edge;  // an earlier struct ends before this
 } lg_panel;
 
 typedef struct lg_layer {
@@ -103,7 +103,7 @@ typedef struct lg_layer {
   float shadow_x, shadow_y, shadow_softness, shadow_opacity;
   int32_t has_clip;
   lg_rect clip;
-  // From version 2:
+  // An earlier struct ends here.
   int32_t kernel, blend, hard_edges, shadow_multiply;
   float highlight_width, translucency_ramp_from, translucency_ramp_to;
 } lg_layer;

@@ -72,6 +72,12 @@ Kernel Gaussian(double sigma, int radius) {
   return kernel;
 }
 
+double SigmaOf(const Kernel& kernel) {
+  double variance = 0;
+  for (int i = -Radius(kernel); i <= Radius(kernel); ++i) variance += kernel[Radius(kernel) + i] * i * i;
+  return std::sqrt(variance);
+}
+
 template <class Real>
 Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border border) {
   if (source.raw.bytes && source.raw.storage != Storage::Unorm8) {  // converted once, not at each tap

@@ -28,6 +28,7 @@ inline int Folded(int index, int size, Border border) {
 
 // Sigma 0 is no blur.
 Kernel Gaussian(double sigma, int radius);
+double SigmaOf(const Kernel& kernel);  // which is less than was asked for if its tails are cut
 inline int FullRadius(double sigma) { return static_cast<int>(std::ceil(4 * sigma)); }
 inline int Radius(const Kernel& kernel) { return static_cast<int>(kernel.size() / 2); }
 

@@ -76,14 +76,15 @@ using Rgba8 = std::array<std::uint8_t, 4>;  // alpha is straight, not premultipl
 using Image8 = Image<Rgba8>;
 
 // Turns an image as an EXIF orientation says. One that is not from 2 to 8 counts as upright.
-inline Image8 Upright(Image8 stored, unsigned orientation) {
+template <class Pixel>
+Image<Pixel> Upright(Image<Pixel> stored, unsigned orientation) {
   if (orientation < 2 || orientation > 8) return stored;
   const bool transposed = orientation >= 5;
   const bool mirror_x = orientation == 2 || orientation == 3 || orientation >= 7;
   const bool mirror_y = orientation % 4 == 3 || orientation == 4 || orientation == 6;
   const int width = stored.Width(), height = stored.Height();
   const Region turned = transposed ? Region::OfSize(height, width) : stored.Bounds();
-  return Image8::Of(turned, [&](int x, int y) {
+  return Image<Pixel>::Of(turned, [&](int x, int y) {
     if (transposed) std::swap(x, y);
     return stored(mirror_x ? width - 1 - x : x, mirror_y ? height - 1 - y : y);
   });

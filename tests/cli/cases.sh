@@ -22,7 +22,7 @@ test_verify() {
   has 'the report/junit.xml' '玻璃 &amp; co'
   has 'the report/results.json' '"compiler": ?"shipped bytecode, from Microsoft'
   exists 'the report/index.html'
-  (($(wc -l <"${work:?}/output") <= 8)) || fail "a passing run says too much"
+  (($(grep -vc ' s)$' "${work:?}/output") <= 8)) || fail "a passing run says too much"
   said '^Compiler: shipped bytecode'
   expect 0 verify 'my scenes' --verbose
   said '^blur_h +direct +rgba8'
@@ -49,7 +49,7 @@ test_check() {
   expect 1 check $here/grade.hlsl "${small[@]}" --set gain=1,1,0.97 --candidate good/gpu.png
   exists glassproof-out/diff.png
   expect 2 check $here/grade.hlsl "${small[@]}" --candidate good/expected.png --out good
-  said 'would overwrite this input'
+  said 'would overwrite an input'
   expect 2 check $here/grade.hlsl --set gian=1,1,1
   said 'It has: lift, gain'
   expect 1 check $here/sphere.hlsl "${small[@]}" --compiler wine
@@ -186,11 +186,13 @@ test_bench() {
   has timed/bench.json '"name": "pass/blur_h/direct/160x90'
   has timed/bench.json '"compiler": "shipped bytecode'
   exists timed/bench.html
-  expect 0 bench --resolutions 160x90 --filter startup/layer-prepared
-  said 'layer-prepared +auto +[0-9]'
 
   baseline 0.000001
-  expect 1 "${one[@]}" --baseline baseline.json
+  expect 1 bench --resolutions 160x90 --baseline baseline.json \
+    --filter 'pass/blur_h/direct|startup/layer-prepared|(gaussian-12|dual-kawase)/pixel'
+  said 'layer-prepared +auto +[0-9]'
+  said 'from a true Gaussian: 0\.[0-9]+ at worst'      # ours
+  said 'from a true Gaussian: [1-9][0-9.]+ at worst' # dual Kawase
   said 'pass/blur_h/direct/160x90: .* was '
 
   darken_blur
@@ -207,6 +209,53 @@ test_mutate() {
   expect 0 mutate --compiler wine --filter blur.hlsl --sample 3 --seed 1 --out mutants
   has mutants/mutants.json 'blur.hlsl'
   has mutants/mutants.json '"outcome": "caught"'
+}
+
+test_nothing_is_lost() {
+  scene d/s.json
+  mv d/noise.png d/0-glass.png
+  sed -i s/noise/0-glass/ d/s.json
+  expect 2 render d/s.json -o out.png --dump d
+  said '0-glass.png: the output would overwrite an input'
+  cp d/s.json d/results.json
+  expect 2 verify d/results.json --out d
+  cmp d/{s,results}.json
+  expect 2 verify d/s.json --out /proc/out --adapter 'no such card'
+  said 'cannot write'
+}
+
+test_clear_refusals() {
+  echo '{"size": [6400, 6400]}' >large.json
+  GLASSPROOF_MEMORY=1000 expect 2 verify large.json
+  said '6400x6400 frame needs about [0-9.]+ GB'
+
+  local name
+  for name in a:b 'what?' con; do
+    rm -rf odd
+    scene "odd/$name.json"
+    expect 2 verify odd
+    said 'on Windows, and so under Wine, .*; rename it'
+  done
+}
+
+test_include_cycles() {
+  local compiler compilers=(wine)
+  expect 0 info
+  if grep -q '^shader compiler: Microsoft' "$work/output"; then compilers+=(microsoft); fi
+  mkdir shaders
+  printf '#include "%s.hlsli"\n' b b >shaders/a.hlsli
+  echo '#include "a.hlsli"' | tee shaders/b.hlsli >shaders/blur.hlsl
+  scene a.json
+  for compiler in "${compilers[@]}"; do
+    expect 2 check shaders/blur.hlsl --compiler "$compiler"
+    said 'cycle.*a.hlsli -> .*b.hlsli -> .*a.hlsli'
+    expect 2 render a.json -o a.png --path direct --shaders shaders --compiler "$compiler"
+    said 'cycle.*a.hlsli -> b.hlsli -> a.hlsli'
+  done
+
+  printf '%s\n' '#ifndef ONCE' '#define ONCE' '#include "guarded.hlsl"' \
+    'float4 main() : SV_Target { return 1; }' '#endif' >guarded.hlsl
+  expect 0 check guarded.hlsl --size 8x8
 }
 
 test_watch() {
@@ -231,6 +280,7 @@ test_ctrl_c() {
   eventually said_times 2 ' FAIL '
   press_ctrl_c
   only_whole_files out
+  has out/results.json '^  "error": "the run was stopped'
 }
 
 test_killed() {

@@ -99,9 +99,9 @@ class Trial {
   Texture Blurred(const Texture& source, const BlurSpec& spec) {
     const Kernel kernel = spec.Weights();
     const Texture across =
-        Pass("blur", source.Bounds(), SHADER(Blur<Real>(source, kernel, Axis::Horizontal)),
+        Pass("blur", source.Bounds(), SHADER(Blur<Real>(source, kernel, Axis::Horizontal, spec.border)),
              source.storage);
-    return Pass("blur", source.Bounds(), SHADER(Blur<Real>(across, kernel, Axis::Vertical)),
+    return Pass("blur", source.Bounds(), SHADER(Blur<Real>(across, kernel, Axis::Vertical, spec.border)),
                 source.storage);
   }
 
@@ -151,7 +151,7 @@ class Trial {
     Texture &mask = fields_[index_].first, &field = fields_[index_].second;
     mask = Pass("mask", grid, SHADER(Mask<Real>(*element.image, placement)), Storage::Unorm8);
     const Texture seeds =
-        NearestSeeds(Pass("seed", grid, SHADER(Seed<Real>(mask)), Storage::Float), grid);
+        NearestSeeds(Pass("seed", grid, SHADER(Seed<Real>(mask, element.config.outline)), Storage::Float), grid);
     const Texture distance =
         Pass("distance", grid, SHADER(Distance<Real>(seeds, mask)), Storage::Float);
     Texture smooth = distance;
@@ -170,7 +170,7 @@ class Trial {
     const Texture frosted = Blurred(frame_, BlurOf(element.config));
     Place(Pass("composite", region,
                FORMULA(layer(Real()),
-                       Composite(Load<Real>(frame_, x, y), it.Shadow(cast, x, y),
+                       Composite(Load<Real>(frame_, x, y), it.Shadow(cast, frame_, x, y),
                                  it.Shade(mask, field, frosted, x, y), element.config.opacity))));
   }
 

@@ -88,15 +88,17 @@ inline Vec4<Number> BoxMean(const Image8& picture, const Vec2<Number>& centre,
 
 // Its terms have one sign. The worst order is the largest first, and the plain one is by tap.
 template <>
-inline Shader<Number> Blur(const Texture& source, const Kernel& kernel, Axis axis) {
+inline Shader<Number> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border border) {
   return [=, &source](int x, int y) -> Vec4<Number> {
     const int radius = Radius(kernel);
+    const Region& bounds = source.Bounds();
+    const auto folded = [&](int at, int first, int size) { return first + Folded(at - first, size, border); };
     Eigen::Array4f sum = Eigen::Array4f::Zero();
     for (int i = 0; i <= 2 * radius; ++i) {
       const int tap = !simulated::device.regroups ? i - radius : i % 2 == 0 ? i / 2 : -(i + 1) / 2;
       const bool across = axis == Axis::Horizontal;
       sum += static_cast<float>(kernel[radius + tap]) *
-             source.low.Clamped(across ? x + tap : x, across ? y : y + tap);
+             source.low.Clamped(across ? folded(x + tap, bounds.left, bounds.Width()) : x, across ? y : folded(y + tap, bounds.top, bounds.Height()));
     }
     return sum.cast<Number>();
   };

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <string>
 #include <string_view>
+#include "io/animation.h"
 #include "io/image_file.h"
 #include "tests/io/image_samples.h"
 
@@ -12,7 +13,9 @@ namespace {
 
 void TryDecode(std::string_view bytes) {
   try {
-    if (DecodeImage(bytes).Empty()) std::abort();
+    if (DecodeDeep(bytes).Empty() || DecodeAsSrgb(bytes).Empty()) std::abort();
+    Animation animation(bytes);
+    for (std::size_t i = 0; i < animation.Count(); ++i) animation.Next();
   } catch (const InputError&) {
     return;
   }

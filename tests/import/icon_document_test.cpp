@@ -67,15 +67,29 @@ TEST(IconDocument, TheMostSpecificSpecializationWins) {
   EXPECT_EQ(Parse(text, true).layers.at(0).opacity, 0.5f);
 }
 
+TEST(IconDocument, ALayersBlendModeWinsOverItsGroups) {
+  const IconDocument document = Parse(R"({"groups": [{"blend-mode": "plus-darker", "layers": [
+    {"image-name": "a", "blend-mode": "soft-light"}, {"image-name": "b", "blend-mode": "normal"}]}]})");
+  EXPECT_EQ(document.layers.at(1).blend, BlendMode::SoftLight);
+  EXPECT_EQ(document.layers.at(0).blend, BlendMode::PlusDarker);
+}
+
+TEST(IconDocument, TheDarkGroundIsTheSystemsUnlessOneIsGiven) {
+  const auto ground = [](const std::string& fill) { return Parse("{" + fill + R"(, "groups": []})", true).background.from; };
+  EXPECT_EQ(ground(R"("fill": {"solid": "srgb:1,0,0,1"})"), SystemFill(true).from);
+  EXPECT_EQ(ground(R"("fill-specializations": [{"value": {"solid": "srgb:1,0,0,1"}}])"), SystemFill(true).from);
+  EXPECT_EQ(ground(R"("fill-specializations": [{"appearance": "dark", "value": {"solid": "srgb:0,0,1,1"}}])"), (Color{0, 0, 1}));
+}
+
 TEST(IconDocument, NamesWhatItDoesNotHonour) {
   Warnings warnings;
-  ParseIconDocument(R"({"sparkle": 1, "groups": [{"lighting": "combined", "layers": [
-    {"image-name": "a", "blend-mode": "screen", "fill": {"solid": "lab:1,2,3"}}]}]})",
+  ParseIconDocument(R"({"sparkle": 1, "groups": [{"lighting": "moody", "layers": [
+    {"image-name": "a", "blend-mode": "hue", "fill": {"solid": "lab:1,2,3"}}]}]})",
                     "icon.json", false, warnings);
   ASSERT_EQ(warnings.Messages().size(), 4u);
   EXPECT_TRUE(Contains(warnings.Messages()[0], R"(icon.json:1:2: sparkle: "sparkle" is not)"));
-  EXPECT_TRUE(Contains(warnings.Messages()[1], "combined"));
-  EXPECT_TRUE(Contains(warnings.Messages()[2], R"(layers[0].blend-mode: blend-mode "screen")"));
+  EXPECT_TRUE(Contains(warnings.Messages()[1], "moody"));
+  EXPECT_TRUE(Contains(warnings.Messages()[2], R"(layers[0].blend-mode: blend-mode "hue")"));
   EXPECT_TRUE(Contains(warnings.Messages()[3], "lab:1,2,3"));
 }
 

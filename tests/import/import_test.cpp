@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -6,6 +7,7 @@
 #include "import/artwork.h"
 #include "import/import_icon.h"
 #include "io/image_file.h"
+#include "reference/glass/render.h"
 #include "tests/io/scratch.h"
 
 namespace glassproof {
@@ -30,11 +32,11 @@ class Importing : public ScratchTest {
     return Refusal([&] { ImportIcon(icon, 64, false); });
   }
 
-  // The only layer of `icon`.
+  // The only layer of `icon`, but for the two of a bundle's mask.
   LayerElement Layer(const fs::path& icon, int size = 1024) {
     const ImportedIcon imported = ImportIcon(icon, size, false);
     for (const std::string& warning : imported.warnings) warnings += warning + "\n";
-    EXPECT_EQ(imported.scene.elements.size(), 1u);
+    EXPECT_EQ(imported.scene.elements.size(), fs::is_directory(icon) ? 3u : 1u);
     return std::get<LayerElement>(imported.scene.elements.at(0));
   }
 
@@ -49,7 +51,7 @@ TEST_F(Importing, PlacesAnAssetAndScalesItsLengths) {
   EXPECT_EQ(layer.rect, (Rect{256, 106, 100, 100}));
   EXPECT_EQ(*layer.image, Image8(100, 100, kGreen));
   EXPECT_EQ(layer.config.refraction_height, 14);
-  EXPECT_EQ(layer.config.shadow.offset, (Point{0, 7}));
+  EXPECT_EQ(layer.config.shadow.offset, (Point{8, 8}));
 }
 
 TEST_F(Importing, CutsALargeLayerBeyondTheCanvas) {
@@ -62,6 +64,46 @@ TEST_F(Importing, AFillKeepsTheShapeAndAFlatLayerHasNoGlass) {
       Layer(Bundle("green square.png", R"(, "glass": false, "fill": {"solid": "srgb:1,0,0,0.5"})"));
   EXPECT_EQ((*layer.image)(0, 0), (Rgba8{255, 0, 0, 255}));
   EXPECT_EQ(layer.config, (LayerConfig{0, 0, 0, 0, 0, 0.5f, {}, {ShadowKind::None}}));
+}
+
+class Look : public Importing {
+ protected:
+  // At 256 pixels, with a white square whose sides run from 32 to 224.
+  Image8 Draw(const std::string& group, const std::string& more_layers = "") {
+    WritePng(In("my.icon/Assets/white.png"), Image8(768, 768, {255, 255, 255, 255}));
+    Write("my.icon/icon.json", R"({"groups": [{)" + group + R"(, "layers": [)" + more_layers + R"({"image-name": "white.png"}]}]})");
+    return reference::Render(ImportIcon(In("my.icon"), 256, true).scene);
+  }
+};
+
+// The levels are those of an export by Icon Composer.
+TEST_F(Look, TranslucencyIsARampDownTheLayer) {
+  const Image8 icon = Draw(R"("translucency": {"enabled": true, "value": 0.5})");
+  const int exported[] = {255, 246, 232, 215, 194, 173, 162};
+  for (int i = 0; i < 7; ++i) EXPECT_NEAR(icon(128, std::clamp(32 + 32 * i, 40, 215))[0], exported[i], 6) << i;
+}
+
+TEST_F(Look, TheGroundIsAGradientInARoundedMaskWithALitRim) {
+  const Image8 icon = Draw(R"("shadow": {"kind": "none"})");
+  EXPECT_EQ(icon(4, 4)[3], 0);
+  EXPECT_EQ(icon(251, 251)[3], 0);
+  EXPECT_EQ(icon(128, 24), (Rgba8{49, 49, 49, 255}));
+  EXPECT_EQ(icon(128, 232), (Rgba8{20, 20, 20, 255}));
+  EXPECT_NEAR(icon(128, 1)[0], 112, 12);
+}
+
+TEST_F(Look, ALayerColourShadowOnlyDarkens) {
+  EXPECT_LT(Draw(R"("shadow": {"kind": "layer-color", "opacity": 1})")(226, 128)[0], Draw(R"("shadow": {"kind": "none"})")(226, 128)[0]);
+}
+
+TEST_F(Look, TheLayersOfAGroupHideEachOther) {
+  const Image8 icon = Draw(R"("translucency": {"value": 1})", R"({"image-name": "green square.png"},)");
+  EXPECT_LT(icon(128, 128)[0], 20);
+  EXPECT_NEAR(icon(128, 128)[1], icon(80, 128)[1], 1);
+}
+
+TEST_F(Look, BlendModesAreDrawn) {
+  EXPECT_EQ(Draw(R"("blend-mode": "multiply")")(128, 128), Draw(R"("shadow": {"kind": "none"})")(16, 128));
 }
 
 TEST_F(Importing, AnImageIsCroppedToWhatIsPaintedWithoutAFringe) {
@@ -115,8 +157,6 @@ TEST_F(Importing, AnSvgIsRewrittenOnlyWhereItMustBe) {
   EXPECT_EQ(found.Messages(), std::vector<std::string>{});
 }
 
-#ifdef GLASSPROOF_RSVG
-
 // At size 125, one unit of an artboard of 100 is one pixel, and the artboard begins at 12.5.
 std::string Svg(const std::string& body, const std::string& size = R"(viewBox="0 0 100 100")") {
   return R"(<svg xmlns="http://www.w3.org/2000/svg" )" + size + ">" + body + "</svg>";
@@ -132,6 +172,14 @@ TEST_F(Importing, TheShapeOfAnSvgIsWhatItPaints) {
     EXPECT_EQ((*layer.image)(5, 5), (Rgba8{255, 0, 0, 255}));
   }
   EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Importing, AnSvgIsClipped) {
+  const std::string body = R"svg(<style>.a, .b { fill: #00f; clip-path: url(#c) }</style>
+    <clipPath id="c"><rect x="9.5" y="19.5" width="30" height="40"/></clipPath><rect class="b" width="100" height="100"/>)svg";
+  const LayerElement layer = Layer(Write("a.svg", Svg(body)), 125);
+  EXPECT_EQ(layer.rect, (Rect{22, 32, 30, 40}));
+  EXPECT_EQ((*layer.image)(5, 5), (Rgba8{0, 0, 255, 255}));
 }
 
 TEST_F(Importing, AnSvgWithoutASizeIsAsLargeAsItsPaint) {
@@ -169,14 +217,6 @@ TEST_F(Importing, RefusesABrokenSvg) {
   EXPECT_TRUE(Contains(Refused(Write("a.svg", "<svg><rect")), "a.svg: invalid SVG"));
   EXPECT_TRUE(Contains(Refused(Write("a.svg", "<svg>\n<g></a></svg>")), "invalid SVG at 2:6"));
 }
-
-#else
-
-TEST_F(Importing, SaysThatSvgNeedsLibrsvg) {
-  EXPECT_TRUE(Contains(Refused(Write("a.svg", "<svg/>")), "built without librsvg"));
-}
-
-#endif
 
 }  // namespace
 }  // namespace glassproof

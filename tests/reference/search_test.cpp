@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "glass/scene_file.h"
+#include "io/text.h"
 #include "glass/test_scenes.h"
 #include "sharpness/mutants.h"
 

@@ -105,8 +105,7 @@ TEST_F(BrowserTest, ShowsACheckAndAComparison) {
                   {.verdict = Likeness::Changed,
                    .before = Image8(9, 9, {}),
                    .after = Image8(9, 9, {9, 9, 9, 9}),
-                   .times = {times}},
-                  {});
+                   .times = {times}});
   EXPECT_EQ(Check("index.html", "checkComparison"), "ok");
 }
 

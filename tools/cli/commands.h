@@ -15,6 +15,7 @@ struct DiffOptions {
   fs::path a, b;
   fs::path output;  // may be empty
   double tolerance = 0;
+  bool ignore_hidden = false;
 };
 Status Diff(const DiffOptions& options);
 

@@ -129,6 +129,7 @@ void AddPortableCommands(CLI::App& app, Action& action) {
   diff.File("b", diff->b, "Another")->required();
   diff.File("-o,--out", diff->output, "Where to write the heat map (a folder, for folders)");
   diff.Option("--tolerance", diff->tolerance, "Levels by which a channel may differ");
+  diff.App().add_flag("--ignore-hidden", diff->ignore_hidden, "Ignore colour under alpha 0");
 
   Command merge(app, action, "merge", "Join the reports of shards and devices into one", Merge);
   merge.Files("runs", merge->runs, "The folders that verify wrote")->required();

@@ -1,11 +1,17 @@
 #include "reference/glass/render.h"
+#include <algorithm>
+#include <cstdlib>
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 #include "cli/commands.h"
+#include "glass/memory_need.h"
 #include "glass/oracles.h"
 #include "glass/scene_file.h"
 #include "io/image_file.h"
+#include "io/outputs.h"
+#include "io/progress.h"
 #include "verify/judge.h"
 
 #ifdef _WIN32
@@ -23,6 +29,17 @@ reference::Observer DumpTo(const fs::path& folder) {
     WritePfm(folder / fmt::format("{}-distance.pfm", element),
              Image<float>::Of(drawn.Bounds(), [&](int x, int y) { return drawn.low(x, y)[0]; }));
   };
+}
+
+void ClaimDump(const fs::path& folder, const Scene& scene, const std::vector<fs::path>& inputs) {
+  ClaimFolder(folder, {}, {});
+  std::vector<fs::path> files = Matching(folder, {"*-*.png", "*-distance.pfm"});
+  std::erase_if(files, [&](const fs::path& file) {
+    const std::string stem = Lowercase(ToUtf8(file.stem())), pass = stem.substr(stem.find('-') + 1);
+    const long element = std::strtol(stem.c_str(), nullptr, 10);
+    return stem != fmt::format("{}-{}", element, pass) || element > std::ssize(scene.elements) || std::ranges::count(PassNames(), pass) == 0;
+  });
+  ClaimFiles(files, inputs);
 }
 
 Image8 RenderOnGpu([[maybe_unused]] const RenderOptions& options,
@@ -45,11 +62,15 @@ Image8 RenderOnGpu([[maybe_unused]] const RenderOptions& options,
 
 Status Render(const RenderOptions& options) {
   std::vector<fs::path> inputs;
-  const Scene scene = ReadScene(options.scene, &inputs);
-  for (const fs::path& input : inputs) {
-    if (!SameFile(input, options.output)) continue;
-    throw InputError("{}: the scene is made from this file; choose another", options.output);
-  }
+  std::vector<std::string> warnings;
+  const Scene scene = ReadScene(options.scene, &inputs, &warnings);
+  for (const std::string& warning : warnings) Print(stderr, "warning: {}", warning);
+  ClaimFiles({options.output}, inputs);
+  if (!options.dump.empty()) ClaimDump(options.dump, scene, inputs);
+  CheckMemory(options.scene, scene, options.reference || !options.dump.empty() ? Work::Reference : Work::Render);
+
+  Progress progress(ToUtf8(options.scene));
+  progress.Reach("drawing");
   const reference::Observer dump = options.dump.empty() ? nullptr : DumpTo(options.dump);
   WritePng(options.output,
            options.reference ? reference::Render(scene, dump) : RenderOnGpu(options, scene, dump));

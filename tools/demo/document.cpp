@@ -80,7 +80,7 @@ void Open(Document& document, const fs::path& file, const Rect& area) {
     document.selected = std::max(0, static_cast<int>(document.scene.elements.size()) - 1);
     document.spotlight_follows_pointer = false;
   } else {
-    document.scene.background_image = std::make_shared<const Image8>(ReadImage(file));
+    document.scene.background_image = std::make_shared<const Image8>(ReadImage(file, DecodeAsSrgb));
   }
 }
 

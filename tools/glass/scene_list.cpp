@@ -43,7 +43,7 @@ std::vector<SceneFile> FindScenes(const std::vector<fs::path>& places, const std
   std::vector<SceneFile> scenes;
   if (places.empty()) AddFolder(scenes, BuiltInFixtures(), true);
   for (const fs::path& place : places) {
-    if (!fs::exists(place)) throw InputError("{}: no such file or folder", place);
+    if (!fs::exists(place)) throw InputError("{}: {}", place, WhyMissing(place, "no such file or folder"));
     if (fs::is_directory(place)) {
       AddFolder(scenes, place, false);
     } else if (IsImageName(place)) {
@@ -68,28 +68,6 @@ std::vector<SceneFile> FindScenes(const std::vector<fs::path>& places, const std
     }
   }
   return scenes;
-}
-
-bool MatchesGlob(std::string_view pattern, std::string_view text) {
-  const auto skip_character = [&](std::size_t at) {
-    while (++at < text.size() && (text[at] & 0xC0) == 0x80) continue;
-    return at;
-  };
-  std::size_t p = 0, t = 0, star = pattern.npos, resume = 0;
-  while (t < text.size()) {
-    if (p < pattern.size() && pattern[p] == '*') {
-      star = p++;
-      resume = t;
-    } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == text[t])) {
-      t = pattern[p++] == '?' ? skip_character(t) : t + 1;
-    } else if (star != pattern.npos) {
-      p = star + 1;
-      t = resume = skip_character(resume);
-    } else {
-      return false;
-    }
-  }
-  return pattern.find_first_not_of('*', p) == pattern.npos;
 }
 
 }  // namespace glassproof

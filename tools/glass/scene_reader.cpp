@@ -14,6 +14,7 @@
 #include "io/image_file.h"
 #include "io/json_file.h"
 #include "io/text.h"
+#include "reference/glass/render.h"
 #include "reference/types/parameters.h"
 
 namespace glassproof {
@@ -74,8 +75,8 @@ void CheckKeys(const JsonValue& element, std::vector<std::string_view> keys,
 
 class SceneReader {
  public:
-  SceneReader(fs::path folder, std::vector<fs::path>* read)
-      : folder_(std::move(folder)), read_(read) {}
+  SceneReader(fs::path folder, std::vector<fs::path>* read, std::vector<std::string>* warnings)
+      : folder_(std::move(folder)), read_(read), warnings_(warnings) {}
 
   Scene Read(const JsonValue& root) {
     CheckVersion(root);
@@ -209,7 +210,7 @@ class SceneReader {
       std::shared_ptr<const Image8>& image = images_[file];
       if (!image) {
         if (read_) read_->push_back(file);
-        image = std::make_shared<const Image8>(ReadImage(file));
+        image = std::make_shared<const Image8>(ReadImage(file, DecodeAsSrgb));
       }
       return image;
     } catch (const InputError& error) {
@@ -256,6 +257,16 @@ class SceneReader {
     return ReadLayer(element);
   }
 
+  // The default blur is capped too, but at a scale of 1 nobody has asked for it. One warning will do.
+  void WarnOfACappedBlur(const JsonValue& element, const auto& config) const {
+    const reference::BlurSpec blur = reference::BlurOf(config);
+    if (!warnings_ || !warnings_->empty() || !blur.radius || (scale_ == 1 && !element.Find("blur"))) return;
+    const double sigma = reference::SigmaOf(blur.Weights());
+    if (sigma >= 0.9 * blur.sigma || blur.sigma < 1) return;
+    warnings_->push_back(fmt::format(R"({}: blur {:.4g}{} is capped at a sigma of {:.1f} by the fixed kernel; "blur_kernel": "full" lifts that)",
+                                     element.Find("blur").value_or(element).Place(), blur.sigma, scale_ == 1 ? "" : " (after scaling)", sigma));
+  }
+
   PanelElement ReadPanel(const JsonValue& panel) {
     GlassConfig config;
     CheckKeys(panel, {"type", "rect", "preset"}, detail::Parameters(config));
@@ -268,6 +279,7 @@ class SceneReader {
     }
     if (panel.Find("spotlight")) config.spotlight.intensity = kDefaultSpotlightIntensity;
     config = ReadParameters(panel, config);
+    WarnOfACappedBlur(panel, config);
     if (config.group != 0 && ++group_sizes_[config.group] > kMaxGroupMembers) {
       panel.Require("group").Fail("a group takes at most {} panels", kMaxGroupMembers);
     }
@@ -277,12 +289,15 @@ class SceneReader {
   LayerElement ReadLayer(const JsonValue& layer) {
     LayerConfig config;
     CheckKeys(layer, {"type", "rect", "image"}, detail::Parameters(config));
-    return {ReadRect(layer.Require("rect"), {0, kMaxLayerSide, true}),
-            ReadParameters(layer, config), LoadPicture(layer.Require("image"))};
+    const Rect rect = ReadRect(layer.Require("rect"), {0, kMaxLayerSide, true});
+    config = ReadParameters(layer, config);
+    WarnOfACappedBlur(layer, config);
+    return {rect, config, LoadPicture(layer.Require("image"))};
   }
 
   fs::path folder_;
   std::vector<fs::path>* read_;
+  std::vector<std::string>* warnings_;
   double scale_ = 1;
   std::map<fs::path, std::shared_ptr<const Image8>> images_;
   std::map<std::string, std::map<std::string, int>> names_;
@@ -291,14 +306,14 @@ class SceneReader {
 
 }  // namespace
 
-Scene ParseScene(std::string_view bytes, const fs::path& file, std::vector<fs::path>* read) {
+Scene ParseScene(std::string_view bytes, const fs::path& file, std::vector<fs::path>* read, std::vector<std::string>* warnings) {
   const JsonFile json(bytes, ToUtf8(file));
-  return SceneReader(file.parent_path(), read).Read(json.Root());
+  return SceneReader(file.parent_path(), read, warnings).Read(json.Root());
 }
 
-Scene ReadScene(const fs::path& file, std::vector<fs::path>* read) {
+Scene ReadScene(const fs::path& file, std::vector<fs::path>* read, std::vector<std::string>* warnings) {
   if (read) read->push_back(file);
-  return ParseScene(ReadFile(file, kMaxJsonBytes), file, read);
+  return ParseScene(ReadFile(file, kMaxJsonBytes), file, read, warnings);
 }
 
 }  // namespace glassproof

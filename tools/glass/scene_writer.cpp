@@ -123,6 +123,7 @@ void WriteScene(const fs::path& file, const Scene& scene) {
   };
   for (const SceneElement& element : scene.elements) std::visit(add, element);
 
+  const DeferInterrupt defer;  // or an old scene might be left with new images
   for (std::size_t i = 0; i < images.size(); ++i) WritePng(files[i + 1], *images[i]);
   WriteFile(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,8 +22,17 @@ struct Artwork {
 
 Artwork BitmapArtwork(Image8 image);
 
+using Warn = std::function<void(const std::string& message)>;
+
 // Loads nothing that the text refers to. `dpi` gives inches and millimetres their size.
-Artwork SvgArtwork(const std::string& svg, double dpi);
+Artwork SvgArtwork(const std::string& svg, double dpi, const Warn& warn);
+
+struct SvgFeature {
+  std::string_view start, warning;
+};
+
+// The elements that this program's SVG library does not draw faithfully.
+std::span<const SvgFeature> RenderersGaps();
 
 bool LooksLikeSvg(std::string_view bytes);
 

@@ -82,13 +82,13 @@ std::optional<Color> ParseCssColorFunction(std::string_view arguments) {
   return Parse(arguments, " \t\r\n/");
 }
 
-Fill AutomaticGradient(Color color) {
-  const auto lighter = [](float channel) { return std::lerp(channel, 1.0f, 0.2f); };
-  return {{lighter(color.r), lighter(color.g), lighter(color.b), color.a}, color};
+Fill AutomaticGradient(Color color, float stop) {
+  const auto lighter = [](float channel) { return std::lerp(channel, 1.0f, 0.32f); };
+  return {{lighter(color.r), lighter(color.g), lighter(color.b), color.a}, color, {0.5f, 0}, {0.5f, stop}};
 }
 
 Fill SystemFill(bool dark) {
-  if (dark) return {{0.19f, 0.19f, 0.19f}, {0.08f, 0.08f, 0.08f}};
+  if (dark) return {{0.192f, 0.192f, 0.192f}, {0.078f, 0.078f, 0.078f}};
   return {{1, 1, 1}, {0.92f, 0.92f, 0.93f}};
 }
 

@@ -16,8 +16,8 @@ struct Fill {
   Point start{0.5f, 0}, stop{0.5f, 1};  // as shares of the box
 };
 
-// What Icon Composer's "automatic-gradient" looks like: a little lighter at the top.
-Fill AutomaticGradient(Color color);
+// What Icon Composer's "automatic-gradient" looks like: lighter at the top, down to `stop`.
+Fill AutomaticGradient(Color color, float stop);
 
 // The plain backdrop of an icon in either appearance.
 Fill SystemFill(bool dark);

@@ -10,13 +10,14 @@
 #include "import/color.h"
 #include "io/json_file.h"
 #include "io/text.h"
-#include "reference/types/limits.h"
+#include "reference/types/parameters.h"
 
 namespace glassproof {
 namespace {
 
 constexpr std::string_view kSpecializations = "-specializations";
 constexpr double kFar = 1e6;
+constexpr int kOwnAppearance = 4;  // a specificity that outweighs any idiom
 
 double NumberWithin(const JsonValue& value, double low, double high) {
   if (value.Number() < low || value.Number() > high) {
@@ -40,7 +41,9 @@ class DocumentReader {
 
   IconDocument Read(const JsonValue& root) {
     KnownKeys(root, {"fill", "groups", "supported-platforms"});
-    IconDocument document{ReadFill(root).value_or(SystemFill(dark_))};
+    // Only a fill that is meant for the dark appearance takes the place of the system's.
+    const bool own = !dark_ || HasDarkVariant(root, "fill");
+    IconDocument document{(own ? ReadFill(root, 1) : std::nullopt).value_or(SystemFill(dark_))};
     if (document.background.from.a < 1 || document.background.to.a < 1) {
       Warn(*Get(root, "fill"), "a scene's background is opaque, so the fill's alpha is dropped");
       document.background.from.a = document.background.to.a = 1;
@@ -72,7 +75,7 @@ class DocumentReader {
     if (const auto appearance = entry.Find("appearance")) {
       const std::string name = Lowercase(appearance->String());
       if (name == (dark_ ? "dark" : "light")) {
-        specificity += 4;
+        specificity += kOwnAppearance;
       } else if (name != "base") {
         return -1;
       }
@@ -86,6 +89,11 @@ class DocumentReader {
       specificity += name == "square" ? 1 : 2;
     }
     return specificity;
+  }
+
+  bool HasDarkVariant(const JsonValue& object, const std::string& key) {
+    const auto list = object.Find(key + std::string(kSpecializations));
+    return list && std::ranges::any_of(list->Items(), [&](const JsonValue& entry) { return Specificity(entry) >= kOwnAppearance; });
   }
 
   // The value of `key`, or of its most specific specialization. Null counts as absent.
@@ -116,8 +124,9 @@ class DocumentReader {
             ReadPoint(way->Require("stop"))};
   }
 
-  // Empty where the fill is left to the artwork or the system.
-  std::optional<Fill> ReadFill(const JsonValue& owner) {
+  // Empty where the fill is left to the artwork or the system. An automatic gradient ends at the share
+  // `automatic_stop` of the height.
+  std::optional<Fill> ReadFill(const JsonValue& owner, float automatic_stop) {
     const auto fill = Get(owner, "fill");
     if (!fill) return {};
     if (fill->Is(JsonType::String)) {
@@ -138,9 +147,20 @@ class DocumentReader {
     } else if (const auto solid = fill->Find("solid")) {
       if (const auto color = ReadColor(*solid)) return Fill{*color, *color};
     } else if (const auto base = fill->Find("automatic-gradient")) {
-      if (const auto color = ReadColor(*base)) return Oriented(AutomaticGradient(*color), *fill);
+      if (const auto color = ReadColor(*base)) return Oriented(AutomaticGradient(*color, automatic_stop), *fill);
     }
     return {};
+  }
+
+  // A layer's "normal" leaves it with its group's mode.
+  void ReadBlendMode(const JsonValue& mode, IconLayer& layer) {
+    const auto names = detail::ValueNames(layer.blend);
+    const auto found = std::ranges::find(names, Lowercase(mode.String()));
+    if (found == names.end()) {
+      Warn(mode, "blend-mode " + Quoted(mode.String()) + " is not supported; drawn as normal");
+    } else if (found != names.begin()) {
+      layer.blend = static_cast<BlendMode>(found - names.begin());
+    }
   }
 
   // Folds in what groups and layers both have. False if nothing of it shows.
@@ -148,10 +168,7 @@ class DocumentReader {
     if (const auto hidden = Get(object, "hidden"); hidden && hidden->Boolean()) return false;
     if (const auto opacity = Get(object, "opacity")) layer.opacity *= Share(*opacity);
     if (layer.opacity == 0) return false;
-    if (const auto mode = Get(object, "blend-mode");
-        mode && Lowercase(mode->String()) != "normal") {
-      Warn(*mode, "blend-mode " + Quoted(mode->String()) + " is not supported; drawn as normal");
-    }
+    if (const auto mode = Get(object, "blend-mode")) ReadBlendMode(*mode, layer);
     const auto position = Get(object, "position");
     if (!position) return true;
     KnownKeys(*position, {"scale", "translation-in-points"});
@@ -198,7 +215,8 @@ class DocumentReader {
       }
     }
     const auto lighting = Get(group, "lighting");
-    if (lighting && Lowercase(lighting->String()) != "individual") {
+    layer.combined_lighting = lighting && Lowercase(lighting->String()) == "combined";
+    if (lighting && !layer.combined_lighting && Lowercase(lighting->String()) != "individual") {
       Warn(*lighting, "lighting " + Quoted(lighting->String()) +
                           " is not supported; each layer is lit by itself");
     }
@@ -208,6 +226,7 @@ class DocumentReader {
     KnownKeys(group, {"name", "layers", "hidden", "opacity", "blend-mode", "position", "shadow",
                       "translucency", "blur-material", "specular", "lighting"});
     IconLayer shared;
+    shared.group = static_cast<int>(layers.size());
     if (!ReadCommon(group, shared)) return;
     ReadMaterial(group, shared);
     for (const JsonValue& item : group.Require("layers").Items()) {
@@ -225,7 +244,7 @@ class DocumentReader {
         image->FailExpecting("the name of a file in Assets");
       }
       layer.place = image->Place();
-      layer.fill = ReadFill(item);
+      layer.fill = ReadFill(item, 0.7f);
       if (const auto glass = Get(item, "glass")) layer.glass = glass->Boolean();
       if (layers.size() == kMaxElements) item.Fail("more than {} layers", kMaxElements);
       layers.push_back(std::move(layer));

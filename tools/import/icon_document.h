@@ -26,6 +26,9 @@ struct IconLayer {
   float translucency = 0;
   ShadowKind shadow = ShadowKind::Neutral;
   float shadow_opacity = 0.5f;
+  BlendMode blend = BlendMode::Normal;
+  bool combined_lighting = false;  // lights the outline of the group, and not of each layer
+  int group = 0;
 };
 
 struct IconDocument {

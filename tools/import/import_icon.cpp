@@ -9,10 +9,12 @@
 #include <string_view>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include "import/artwork.h"
 #include "import/icon_document.h"
 #include "import/icon_folder.h"
+#include "import/icon_glass.h"
 #include "io/image_file.h"
 #include "io/json_file.h"
 #include "io/text.h"
@@ -28,31 +30,6 @@ constexpr double kLoneArtworkShare = 0.8;        // of the canvas; the rest is r
 
 // In points. A shape that runs off the canvas is cut this far out, where no rim or shadow shows.
 constexpr float kMargin = 96;
-
-LayerConfig Material(const IconLayer& layer, float pixels_per_point) {
-  LayerConfig config;
-  config.opacity = layer.opacity;
-  if (!layer.glass) {
-    config.blur = config.refraction_amount = config.refraction_height = 0;
-    config.translucency = config.highlight = 0;
-    config.shadow.kind = ShadowKind::None;
-    return config;
-  }
-  config.blur = 16 * layer.frost * pixels_per_point;
-  config.refraction_amount = 22 * pixels_per_point;
-  config.refraction_height = 28 * pixels_per_point;
-  config.translucency = layer.translucency;
-  if (!layer.specular) config.highlight = 0;
-  config.shadow = {
-      layer.shadow, {0, 14 * pixels_per_point}, 16 * pixels_per_point, layer.shadow_opacity};
-  return config;
-}
-
-// The pixels of `region`, as an image that begins at (0, 0).
-Image8 Cropped(const Image8& image, const Region& region) {
-  return Image8::Of(Region::OfSize(region.Width(), region.Height()),
-                    [&](int x, int y) { return image(region.left + x, region.top + y); });
-}
 
 // A layer's alpha is its shape, so as much as possible of a fill's alpha goes into its opacity.
 void MoveAlphaToOpacity(IconLayer& layer) {
@@ -74,7 +51,7 @@ class Importer {
     const fs::path file = ResolveName(bundle, "icon.json");
     const IconDocument document =
         ParseIconDocument(folder_.Read(file, kMaxJsonBytes), ToUtf8(file), dark_, warnings_);
-    SetBackground(document.background);
+    SetBackground(document.background, 0.1f);
     const fs::path assets = ResolveName(bundle, "Assets");
     for (const IconLayer& layer : document.layers) {
       try {
@@ -86,15 +63,17 @@ class Importer {
         throw InputError(layer.place + ": " + error.what());
       }
     }
+    if (drawn_.empty()) return;
+    for (const auto& elements : {GlassOfBundle(drawn_, scene_.width), PlatformMask(scene_.width)})
+      scene_.elements.insert(scene_.elements.end(), elements.begin(), elements.end());
+    if (scene_.elements.size() > kMaxElements) throw InputError("{}: takes more than {} layers of glass", file, kMaxElements);
   }
 
   void AddLoneArtwork(const fs::path& file) {
     SetBackground(dark_ ? Fill{{0.17f, 0.21f, 0.33f}, {0.05f, 0.06f, 0.11f}}
-                        : Fill{{0.85f, 0.92f, 1}, {0.55f, 0.68f, 0.92f}});
-    IconLayer layer;
-    layer.frost = 0.25f;
-    layer.translucency = 0.5f;
-    AddLayer(layer, file, true);
+                        : Fill{{0.85f, 0.92f, 1}, {0.55f, 0.68f, 0.92f}}, 0);
+    AddLayer({}, file, true);
+    for (const DrawnLayer& layer : drawn_) scene_.elements.emplace_back(GlassOfArtwork(layer.image, scene_.width));
   }
 
   ImportedIcon Finish(const fs::path& icon) {
@@ -107,14 +86,15 @@ class Importer {
   }
 
  private:
-  void SetBackground(const Fill& fill) {
+  // A gradient leaves out the share `inset` of each side.
+  void SetBackground(const Fill& fill, float inset) {
     if (fill.from == fill.to) {
       scene_.background = fill.from;
       return;
     }
     Image8 image(scene_.width, scene_.height, {0, 0, 0, 255});
     const auto side = static_cast<float>(scene_.width);
-    Paint(fill, {0, 0, side, side}, image);
+    Paint(fill, {inset * side, inset * side, (1 - 2 * inset) * side, (1 - 2 * inset) * side}, image);
     scene_.background_image = std::make_shared<const Image8>(std::move(image));
   }
 
@@ -142,8 +122,9 @@ class Importer {
   Image8 Draw(IconLayer layer, std::string_view bytes, const fs::path& file, bool lone) {
     const Artwork artwork =
         LooksLikeSvg(bytes)
-            ? SvgArtwork(PrepareSvg(bytes, file, folder_, warnings_), lone ? kCssDpi : kBundleDpi)
-            : BitmapArtwork(DecodeImage(bytes));
+            ? SvgArtwork(PrepareSvg(bytes, file, folder_, warnings_), lone ? kCssDpi : kBundleDpi,
+ [&](const std::string& message) { warnings_.Add(fmt::format("{}: {}", file, message)); })
+            : BitmapArtwork(DecodeAsSrgb(bytes));
     if (const double side = std::max(artwork.width, artwork.height); lone && side > 0) {
       layer.scale = kLoneArtworkShare * kIconCanvas / side;
     }
@@ -170,11 +151,7 @@ class Importer {
     }
     pixels_ += painted.Area();
     if (pixels_ > kMaxScenePixels) throw InputError("the layers take over 2 GiB; lower --size");
-    const Rect rect{static_cast<float>(painted.left), static_cast<float>(painted.top),
-                    static_cast<float>(painted.Width()), static_cast<float>(painted.Height())};
-    scene_.elements.emplace_back(
-        LayerElement{rect, Material(layer, pixels_per_point_),
-                     std::make_shared<const Image8>(Cropped(image, painted))});
+    drawn_.push_back({std::move(layer), Image8::Of(painted, [&](int x, int y) { return image(x, y); })});
   }
 
   IconFolder folder_;
@@ -182,6 +159,7 @@ class Importer {
   bool dark_;
   Warnings warnings_;
   Scene scene_;
+  std::vector<DrawnLayer> drawn_;
   std::size_t pixels_ = 0;
 };
 

@@ -1,4 +1,3 @@
-// No safety rests on this: a reference that it misses is one that the renderer does not load.
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -21,12 +20,7 @@ namespace {
 constexpr std::size_t kNowhere = std::string::npos;
 constexpr std::size_t kMaxEmbeddedBytes = std::size_t{64} << 20;
 
-struct Feature {
-  std::string_view start, warning;
-};
-
-constexpr Feature kUnsupportedElements[] = {
-    {"text", "<text> is drawn with this machine's fonts; convert it to outlines"},
+constexpr SvgFeature kUnsupportedElements[] = {
     {"foreignobject", "<foreignObject> is not drawn"},
     {"flowroot", "<flowRoot> is not drawn"},
     {"meshgradient", "<meshgradient> is not drawn"},
@@ -35,7 +29,7 @@ constexpr Feature kUnsupportedElements[] = {
     {"set ", "animation is ignored"},
 };
 
-constexpr Feature kUnsupportedCss[] = {
+constexpr SvgFeature kUnsupportedCss[] = {
     {"@keyframes", "animation is ignored"},
     {"@import", "@import is not followed"},
     {"@media", "@media rules are ignored"},
@@ -104,8 +98,10 @@ class SvgRewriter : pugi::xml_tree_walker {
 
  private:
   bool for_each(pugi::xml_node& node) override {
-    for (const Feature& feature : kUnsupportedElements) {
-      if ((Lowercase(node.name()) + " ").starts_with(feature.start)) Warn(feature.warning);
+    for (const std::span<const SvgFeature> features : {RenderersGaps(), {kUnsupportedElements}}) {
+      for (const SvgFeature& feature : features) {
+        if ((Lowercase(node.name()) + " ").starts_with(feature.start)) Warn(feature.warning);
+      }
     }
     const std::string_view content = node.value();
     if (node.type() == pugi::node_doctype &&
@@ -147,7 +143,7 @@ class SvgRewriter : pugi::xml_tree_walker {
         return (at == 0 || !IsNameLetter(lower[at - 1])) &&
                lower.compare(at, word.size(), word) == 0;
       };
-      for (const Feature& feature : kUnsupportedCss) {
+      for (const SvgFeature& feature : kUnsupportedCss) {
         if (lower[at] == feature.start[0] && sees(feature.start)) Warn(feature.warning);
       }
       if (sees("url(")) {
@@ -177,7 +173,7 @@ class SvgRewriter : pugi::xml_tree_walker {
     if (relative && image && warnings_.Open()) {
       try {
         const fs::path file = ResolveName(file_.parent_path(), name);
-        const std::string png = EncodePng(DecodeImage(folder_.Read(file, kMaxEmbeddedBytes)));
+        const std::string png = EncodePng(DecodeAsSrgb(folder_.Read(file, kMaxEmbeddedBytes)));
         if (out_.size() + png.size() > kMaxEmbeddedBytes) throw InputError("too much to embed");
         return "data:image/png;base64," + Base64(png);
       } catch (const InputError& error) {

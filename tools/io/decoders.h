@@ -4,15 +4,33 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
+#include "io/color_profile.h"
 #include "io/errors.h"
 #include "reference/types/image.h"
 
 namespace glassproof {
 
 Image8 DecodePng(std::string_view bytes);
+DeepImage DecodePng16(std::string_view bytes);  // of one that has 16 bits
 Image8 DecodeJpeg(std::string_view bytes);
 Image8 DecodeBmp(std::string_view bytes);
+DeepImage DecodePfm(std::string_view bytes);
+
+ColorProfile ProfileOfPng(std::string_view bytes);
+ColorProfile ProfileOfJpeg(std::string_view bytes);
+inline constexpr const char* kUntagged = "no profile (sRGB)";
+
+struct PngChunkView {
+  std::string_view type, data;
+};
+// As far as the file has whole ones.
+std::vector<PngChunkView> ChunksOfPng(std::string_view bytes);
+
+// Damaged metadata does not spoil the picture, and counts as upright.
+unsigned ExifOrientation(std::string_view tiff);
+unsigned OrientationOfPng(std::string_view bytes);
 
 void CheckImageSize(std::int64_t width, std::int64_t height);
 

@@ -10,6 +10,8 @@
 #include <fstream>
 #include <ios>
 #include <iterator>
+#include <list>
+#include <map>
 #include <random>
 #include <string>
 #include <string_view>
@@ -24,20 +26,6 @@
 namespace glassproof {
 namespace {
 
-bool IsDevice(const fs::path& file) {
-#ifdef _WIN32
-  const HANDLE handle = CreateFileW(file.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
-                                    nullptr, OPEN_EXISTING, 0, nullptr);
-  if (handle == INVALID_HANDLE_VALUE) return false;
-  const bool device = GetFileType(handle) != FILE_TYPE_DISK;
-  CloseHandle(handle);
-  return device;
-#else
-  std::error_code error;
-  return fs::is_other(file, error);
-#endif
-}
-
 std::error_code LastError() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
 std::error_code Store(const fs::path& file, std::string_view bytes) {
@@ -48,14 +36,36 @@ std::error_code Store(const fs::path& file, std::string_view bytes) {
   return stream ? std::error_code{} : LastError();
 }
 
-std::error_code StoreAndRename(const fs::path& file, std::string_view bytes) {
-  const fs::path temporary =
-      file.parent_path() / fmt::format(".glassproof-{}.tmp", std::random_device{}());
-  const DeferInterrupt defer;
-  std::error_code error = Store(temporary, bytes);
-  if (!error) fs::rename(temporary, file, error);
-  if (std::error_code ignored; error) fs::remove(temporary, ignored);
-  return error;
+// A file that is removed again, unless it has been given its real name.
+struct Temporary {
+  explicit Temporary(const fs::path& folder) : file(folder / fmt::format(".glassproof-{}.tmp", std::random_device{}())) {}
+  Temporary(const Temporary&) = delete;
+  ~Temporary() {
+    std::error_code ignored;
+    fs::remove(file, ignored);
+  }
+
+  DeferInterrupt defer;
+  fs::path file;
+};
+
+void CheckWritten(const fs::path& file, const std::error_code& error) {
+  if (error) throw InputError("{}: cannot write: {}", file, error.message());
+}
+
+void MakeRoomFor(const fs::path& file) {
+  std::error_code error;
+  if (fs::is_directory(file, error)) throw InputError("{}: is a folder, not a file", file);
+  const fs::path folder = file.parent_path();
+  if (folder.empty() || fs::is_directory(folder, error)) return;
+  fs::create_directories(folder, error);
+  if (error) throw InputError("{}: cannot make the folder: {}", folder, error.message());
+}
+
+void Rename(const Temporary& from, const fs::path& to) {
+  std::error_code error;
+  fs::rename(from.file, to, error);
+  CheckWritten(to, error);
 }
 
 // The only entry of `folder` that is `name` but for letter case, or else `name` itself.
@@ -127,9 +137,9 @@ bool SameFile(const fs::path& a, const fs::path& b) {
 std::string ReadFile(const fs::path& file, std::size_t max_bytes) {
   std::error_code error;
   const fs::file_status status = fs::status(file, error);
-  if (status.type() == fs::file_type::not_found) throw InputError("{}: no such file", file);
   if (fs::is_directory(status)) throw InputError("{}: is a folder, not a file", file);
-  if (!error && !fs::is_regular_file(status)) throw InputError("{}: is not a regular file", file);
+  if (status.type() == fs::file_type::not_found || (!error && !fs::is_regular_file(status)))
+    throw InputError("{}: {}", file, WhyMissing(file, fs::exists(status) ? "is not a regular file" : "no such file"));
   const std::uintmax_t size = fs::file_size(file, error);
   if (error) throw InputError("{}: cannot read: {}", file, error.message());
   if (size > max_bytes) {
@@ -143,17 +153,56 @@ std::string ReadFile(const fs::path& file, std::size_t max_bytes) {
   throw InputError("{}: cannot read: {}", file, LastError().message());
 }
 
-void WriteFile(const fs::path& file, std::string_view bytes) {
+bool IsDevice(const fs::path& file) {
+#ifdef _WIN32
+  const HANDLE handle = CreateFileW(file.c_str(), GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
+                                    nullptr, OPEN_EXISTING, 0, nullptr);
+  if (handle == INVALID_HANDLE_VALUE) return false;
+  const bool device = GetFileType(handle) != FILE_TYPE_DISK;
+  CloseHandle(handle);
+  return device;
+#else
   std::error_code error;
-  if (fs::is_directory(file, error)) throw InputError("{}: is a folder, not a file", file);
-  const fs::path folder = file.parent_path();
-  if (!folder.empty() && !fs::is_directory(folder, error)) {
-    fs::create_directories(folder, error);
-    if (error) throw InputError("{}: cannot make the folder: {}", folder, error.message());
-  }
-  // Renaming over a device or a pipe would delete it.
-  error = IsDevice(file) ? Store(file, bytes) : StoreAndRename(file, bytes);
-  if (error) throw InputError("{}: cannot write: {}", file, error.message());
+  return fs::is_other(file, error);
+#endif
 }
+
+std::string WhyMissing([[maybe_unused]] const fs::path& file, const char* usual) {
+#ifdef _WIN32
+  for (const fs::path& part : file.relative_path()) {
+    const std::string name = ToUtf8(part), stem = Lowercase(name.substr(0, name.find('.')));
+    const bool port = stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem[3] > '0' && stem[3] <= '9';
+    std::string cause;
+    if (port || stem == "con" || stem == "prn" || stem == "aux" || stem == "nul") cause = Quoted(stem) + " names a device";
+    if (const std::size_t at = name.find_first_of("<>:\"|?*"); at != name.npos) cause = fmt::format("no name may hold '{}'", name[at]);
+    if (!cause.empty()) return fmt::format("cannot be opened: on Windows, and so under Wine, {}; rename it", cause);
+  }
+#endif
+  return usual;
+}
+
+void WriteFile(const fs::path& file, std::string_view bytes) {
+  MakeRoomFor(file);
+  if (IsDevice(file)) return CheckWritten(file, Store(file, bytes));  // a rename would delete it
+  const Temporary temporary(file.parent_path());
+  CheckWritten(file, Store(temporary.file, bytes));
+  Rename(temporary, file);
+}
+
+void WriteTogether(const fs::path& folder, const std::map<std::string, std::string>& files) {
+  const DeferInterrupt defer;
+  std::list<Temporary> temporaries;
+  for (const auto& [name, bytes] : files) {
+    MakeRoomFor(folder / name);
+    CheckWritten(folder / name, Store(temporaries.emplace_back(folder).file, bytes));
+  }
+  for (auto temporary = temporaries.begin(); const auto& [name, bytes] : files) {
+    std::error_code ignored;
+    bytes.empty() ? void(fs::remove(folder / name, ignored)) : Rename(*temporary, folder / name);
+    ++temporary;
+  }
+}
+
+std::error_code TryTemporaryFile(const fs::path& folder) { return Store(Temporary(folder).file, "x"); }
 
 }  // namespace glassproof

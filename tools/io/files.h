@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "io/errors.h"
 
@@ -29,10 +31,23 @@ std::string ReadFile(const fs::path& file, std::size_t max_bytes);
 // Writes under a temporary name and renames, making the folder if need be.
 void WriteFile(const fs::path& file, std::string_view bytes);
 
+// The same for several files of one folder, by name: all of them are replaced, or none. An empty one
+// is removed.
+void WriteTogether(const fs::path& folder, const std::map<std::string, std::string>& files);
+
+// Writes a file in `folder` and removes it.
+std::error_code TryTemporaryFile(const fs::path& folder);
+
+// Such as a pipe or NUL.
+bool IsDevice(const fs::path& file);
+
+// `usual`, unless the file's name is one that Windows does not allow.
+std::string WhyMissing(const fs::path& file, const char* usual);
+
 // Has Ctrl-C end the process with status 130, but never in the middle of a WriteFile.
 void ExitCleanlyOnInterrupt();
 
-// While one of these lives, Ctrl-C waits.
+// While one of these lives, Ctrl-C waits. They may nest.
 struct DeferInterrupt {
   DeferInterrupt();
   DeferInterrupt(const DeferInterrupt&) = delete;

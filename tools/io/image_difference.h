@@ -9,15 +9,18 @@ namespace glassproof {
 struct ImageDifference {
   std::size_t count = 0;
   Region box;
-  int worst = 0;  // in 8-bit levels, over all pixels: those within the tolerance too
+  double worst = 0;  // in 8-bit levels, over all pixels: those within the tolerance too
   int worst_x = 0, worst_y = 0;
+  std::size_t hidden = 0;  // of `count`, those whose alpha is 0 in both
 };
 
-// Compares the pixels that both images have.
-ImageDifference CompareImages(const Image8& a, const Image8& b, double tolerance);
+// Compares the pixels that both images have. A pixel is Rgba8 or Levels.
+template <class Pixel>
+ImageDifference CompareImages(const Image<Pixel>& a, const Image<Pixel>& b, double tolerance);
 
 // The heat map of a comparison, over `a`. A pixel that only `a` has is a bad one.
-IndexedImage DrawDifference(const Image8& a, const Image8& b, const ImageDifference& difference,
+template <class Pixel>
+IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b, const ImageDifference& difference,
                             double tolerance);
 
 // The picture in dim grey, with each pixel whose `error` is above 0 (or NaN) coloured from yellow

@@ -1,6 +1,7 @@
 #include "io/image_file.h"
 
-#include <bit>
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <limits>
@@ -12,6 +13,12 @@
 #include "reference/types/limits.h"
 
 namespace glassproof {
+namespace {
+
+bool IsPng(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1a\n"); }
+bool IsJpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8"); }
+
+}  // namespace
 
 void CheckImageSize(std::int64_t width, std::int64_t height) {
   if (width >= 1 && height >= 1 && width <= kMaxSide && height <= kMaxSide) return;
@@ -20,8 +27,8 @@ void CheckImageSize(std::int64_t width, std::int64_t height) {
 }
 
 Image8 DecodeImage(std::string_view bytes) {
-  if (bytes.starts_with("\x89PNG\r\n\x1a\n")) return DecodePng(bytes);
-  if (bytes.starts_with("\xff\xd8")) return DecodeJpeg(bytes);
+  if (IsPng(bytes)) return DecodePng(bytes);
+  if (IsJpeg(bytes)) return DecodeJpeg(bytes);
   if (bytes.starts_with("BM")) return DecodeBmp(bytes);
   if (bytes.empty()) throw InputError("the file is empty");
   if (bytes.starts_with("\x89PNG")) throw InputError("corrupt PNG: truncated, or copied as text");
@@ -31,31 +38,59 @@ Image8 DecodeImage(std::string_view bytes) {
   throw InputError("not a PNG, JPEG or BMP image");
 }
 
+int BitsOf(std::string_view bytes) {
+  if (bytes.starts_with("Pf") || bytes.starts_with("PF")) return 32;
+  return IsPng(bytes) && bytes.size() > 24 && bytes[24] == 16 ? 16 : 8;
+}
+
+ColorProfile ProfileOf(std::string_view bytes) {
+  if (IsPng(bytes)) return ProfileOfPng(bytes);
+  return IsJpeg(bytes) ? ProfileOfJpeg(bytes) : ColorProfile::Srgb(kUntagged);
+}
+
+DeepImage DecodeDeep(std::string_view bytes) {
+  if (BitsOf(bytes) == 32) return DecodePfm(bytes);
+  if (BitsOf(bytes) == 16) return DecodePng16(bytes);
+  const Image8 image = DecodeImage(bytes);
+  return DeepImage::Of(image.Bounds(), [&](int x, int y) {
+    Levels levels{};
+    std::ranges::copy(image(x, y), levels.begin());
+    return levels;
+  });
+}
+
+Image8 Rounded(const DeepImage& image) {
+  return Image8::Of(image.Bounds(), [&](int x, int y) {
+    Rgba8 pixel{};
+    std::ranges::transform(image(x, y), pixel.begin(), [](float level) {
+      return static_cast<std::uint8_t>(level > 0 ? std::lround(std::min(level, 255.0f)) : 0);
+    });
+    return pixel;
+  });
+}
+
+Image8 DecodeAsSrgb(std::string_view bytes) {
+  const ColorProfile profile = ProfileOf(bytes), srgb = ColorProfile::Srgb();
+  if (profile.Name() == kUntagged || !profile.Convertible() || profile.IsLike(srgb)) return DecodeImage(bytes);
+  DeepImage image = DecodeDeep(bytes);
+  profile.Convert(image, srgb);
+  return Rounded(image);
+}
+
 bool IsImageName(const fs::path& file) {
   const std::string extension = Lowercase(ToUtf8(file.extension()));
   return extension == ".png" || extension == ".jpg" || extension == ".jpeg" || extension == ".bmp";
 }
 
-Image8 ReadImage(const fs::path& file) {
+Image8 ReadImage(const fs::path& file, Image8 (&decode)(std::string_view)) {
   const std::string bytes = ReadFile(file, std::numeric_limits<int>::max());
   try {
-    return DecodeImage(bytes);
+    return decode(bytes);
   } catch (const InputError& error) {
     throw InputError("{}: {}", file, error.what());
   }
 }
 
 void WritePng(const fs::path& file, const Image8& image) { WriteFile(file, EncodePng(image)); }
-
-void WritePfm(const fs::path& file, const Image<float>& image) {
-  static_assert(std::endian::native == std::endian::little);
-  std::string bytes = fmt::format("Pf\n{} {}\n-1.0\n", image.Width(), image.Height());
-  const Region& bounds = image.Bounds();
-  for (int y = bounds.bottom - 1; y >= bounds.top && !image.Empty(); --y) {
-    bytes.append(reinterpret_cast<const char*>(&image(bounds.left, y)),
-                 sizeof(float) * image.Width());
-  }
-  WriteFile(file, bytes);
-}
 
 }  // namespace glassproof

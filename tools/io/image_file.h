@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/color_profile.h"
 #include "io/files.h"
 #include "reference/types/image.h"
 
@@ -24,11 +25,19 @@ struct IndexedImage {
 // Whether it is named like a file that ReadImage reads.
 bool IsImageName(const fs::path& file);
 
-// Reads a PNG, JPEG (turned as its EXIF says) or BMP, whatever the file is called.
-Image8 ReadImage(const fs::path& file);
-
-// The same from memory. The error gives the cause alone.
+// The numbers of a PNG, JPEG or BMP, turned as its EXIF says. These errors give the cause alone.
 Image8 DecodeImage(std::string_view bytes);
+// Its colours, converted from its profile and clipped.
+Image8 DecodeAsSrgb(std::string_view bytes);
+// Its numbers at full depth. This takes a PFM too.
+DeepImage DecodeDeep(std::string_view bytes);
+
+int BitsOf(std::string_view bytes);  // of a channel: 8 or fewer count as 8
+ColorProfile ProfileOf(std::string_view bytes);
+Image8 Rounded(const DeepImage& image);
+
+// An image is known by its content, whatever the file is called.
+Image8 ReadImage(const fs::path& file, Image8 (&decode)(std::string_view) = DecodeImage);
 
 std::string EncodePng(const Image8& image);
 std::string EncodePng(const IndexedImage& image);

@@ -15,6 +15,7 @@ namespace {
 
 std::atomic<int> deferring;
 std::atomic<int> pending_signal;
+thread_local int own_deferrals;
 
 #ifdef _WIN32
 std::atomic<UINT> old_code_page;  // 0 if there is no console, or it was left alone
@@ -51,7 +52,7 @@ BOOL WINAPI OnConsoleEvent(DWORD /*event*/) {
 
 DeferInterrupt::DeferInterrupt() {
   ++deferring;
-  if (pending_signal == 0) return;
+  if (++own_deferrals > 1 || pending_signal == 0) return;
   // Too late to begin: the last thread that was already at work ends the process.
   --deferring;
   ExitIfDue();
@@ -59,6 +60,7 @@ DeferInterrupt::DeferInterrupt() {
 }
 
 DeferInterrupt::~DeferInterrupt() {
+  --own_deferrals;
   --deferring;
   ExitIfDue();
 }

@@ -22,25 +22,11 @@
 namespace glassproof {
 namespace {
 
-// Damaged metadata does not spoil the picture, and counts as upright.
-unsigned ExifOrientation(std::string_view tiff) try {
-  constexpr unsigned kOrientationTag = 0x0112;
-  const ByteReader exif{tiff, tiff.starts_with("MM")};
-  const std::size_t directory = exif.Unsigned(4, 4);
-  for (std::size_t i = 0; i < exif.Unsigned(directory, 2); ++i) {
-    const std::size_t entry = directory + 2 + 12 * i;
-    if (exif.Unsigned(entry, 2) == kOrientationTag)
-      return std::max(exif.Unsigned(entry + 8, 2), 1u);
-  }
-  return 1;
-} catch (const InputError&) {
-  return 1;
-}
-
 // What stb_image does not tell.
 struct Layout {
   unsigned orientation = 0;
   std::size_t end = 0;  // the offset of the marker that follows the last scan's data
+  std::string icc;
 };
 
 Layout FindLayout(std::string_view bytes) {
@@ -50,7 +36,8 @@ Layout FindLayout(std::string_view bytes) {
     kLastRestart = 0xd7,
     kEnd = 0xd9,
     kScan = 0xda,
-    kExif = 0xe1
+    kExif = 0xe1,
+    kIcc = 0xe2
   };
   const ByteReader file{bytes};
   Layout layout;
@@ -68,6 +55,7 @@ Layout FindLayout(std::string_view bytes) {
     if (marker == kExif && segment.starts_with("Exif\0\0"sv) && layout.orientation == 0) {
       layout.orientation = ExifOrientation(segment.substr(6));
     }
+    if (marker == kIcc && segment.starts_with("ICC_PROFILE\0"sv) && segment.size() > 14) layout.icc += segment.substr(14);
     at += 3 + segment.size();
   }
 }
@@ -89,6 +77,11 @@ Image8 DecodeWithStb(std::string_view bytes) {
 }
 
 }  // namespace
+
+ColorProfile ProfileOfJpeg(std::string_view bytes) {
+  const std::string icc = FindLayout(bytes).icc;
+  return icc.empty() ? ColorProfile::Srgb(kUntagged) : ColorProfile::FromIcc(icc);
+}
 
 Image8 DecodeJpeg(std::string_view bytes) {
   const Layout layout = FindLayout(bytes);

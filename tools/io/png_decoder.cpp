@@ -2,10 +2,14 @@
 #include <png.h>
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 #include <cstring>
 #include <new>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "io/decoders.h"
@@ -61,9 +65,9 @@ void LookUpPalette(png_structp png, png_row_infop row, png_bytep data) {
   }
 }
 
-}  // namespace
-
-Image8 DecodePng(std::string_view bytes) {
+// RGBA, of 8 or 16 bits.
+template <class Pixel>
+Image<Pixel> Decode(std::string_view bytes) {
   if (bytes.size() >= 16 && bytes.substr(12, 4) == "CgBI") {
     throw InputError("this is Apple's private CgBI variant of PNG; export a standard one");
   }
@@ -91,16 +95,56 @@ Image8 DecodePng(std::string_view bytes) {
             0) {
       png_set_tRNS_to_alpha(png);
     }
-    png_set_scale_16(png);
+    sizeof(Pixel) == 4 ? png_set_scale_16(png) : png_set_swap(png);
     png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
   }
-  Image8 image(width, height);
+  Image<Pixel> image(width, height);
   std::vector<png_bytep> rows(height);
-  for (int y = 0; y < height; ++y) rows[y] = image(0, y).data();
+  for (int y = 0; y < height; ++y) rows[y] = reinterpret_cast<png_bytep>(image(0, y).data());
   png_read_image(png, rows.data());
   png_read_end(png, reader.info);
-  return image;
+  return Upright(std::move(image), OrientationOfPng(bytes));
+}
+
+}  // namespace
+
+Image8 DecodePng(std::string_view bytes) { return Decode<Rgba8>(bytes); }
+
+DeepImage DecodePng16(std::string_view bytes) {
+  const auto words = Decode<std::array<std::uint16_t, 4>>(bytes);
+  return DeepImage::Of(words.Bounds(), [&](int x, int y) {
+    Levels levels{};
+    std::ranges::transform(words(x, y), levels.begin(), [](float word) { return word / 257; });
+    return levels;
+  });
+}
+
+// The chunks are tried in the order of the specification.
+ColorProfile ProfileOfPng(std::string_view bytes) try {
+  PngReader reader{{bytes}};
+  if (!reader.info) throw std::bad_alloc();
+  png_structp png = reader.png;
+  png_infop info = reader.info;
+  png_set_read_fn(png, nullptr, PngReader::Read);
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, reinterpret_cast<png_const_bytep>("zTXt\0iTXt"), 2);
+  png_read_info(png, info);
+
+  if (png_byte primaries = 0, transfer = 0, matrix = 0, range = 0; png_get_cICP(png, info, &primaries, &transfer, &matrix, &range))
+    return ColorProfile::FromCicp(primaries, transfer);
+  png_charp name = nullptr;
+  png_bytep icc = nullptr;
+  if (png_uint_32 size = 0; png_get_iCCP(png, info, &name, nullptr, &icc, &size))
+    return ColorProfile::FromIcc({reinterpret_cast<const char*>(icc), size});
+  if (png_get_valid(png, info, PNG_INFO_sRGB)) return ColorProfile::Srgb();
+
+  std::optional<double> gamma;
+  std::optional<Chromaticities> primaries;
+  if (double value = 0; png_get_gAMA(png, info, &value) && value > 0) gamma = value;
+  if (Chromaticities c{}; png_get_cHRM(png, info, c.data(), &c[1], &c[2], &c[3], &c[4], &c[5], &c[6], &c[7])) primaries = c;
+  return gamma || primaries ? ColorProfile::FromGamma(gamma, primaries) : ColorProfile::Srgb(kUntagged);
+} catch (const InputError&) {
+  return ColorProfile::Srgb(kUntagged);  // if the damage matters, decoding reports it
 }
 
 }  // namespace glassproof

@@ -115,4 +115,26 @@ std::string_view Nearest(std::string_view word, std::span<const std::string_view
   return nearest;
 }
 
+bool MatchesGlob(std::string_view pattern, std::string_view text) {
+  const auto skip_character = [&](std::size_t at) {
+    while (++at < text.size() && (text[at] & 0xC0) == 0x80) continue;
+    return at;
+  };
+  std::size_t p = 0, t = 0, star = pattern.npos, resume = 0;
+  while (t < text.size()) {
+    if (p < pattern.size() && pattern[p] == '*') {
+      star = p++;
+      resume = t;
+    } else if (p < pattern.size() && (pattern[p] == '?' || pattern[p] == text[t])) {
+      t = pattern[p++] == '?' ? skip_character(t) : t + 1;
+    } else if (star != pattern.npos) {
+      p = star + 1;
+      t = resume = skip_character(resume);
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*', p) == pattern.npos;
+}
+
 }  // namespace glassproof

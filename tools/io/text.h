@@ -28,6 +28,9 @@ std::string Quoted(std::string_view text);
 // The word that takes the fewest edits to reach from `word`; empty if none is close.
 std::string_view Nearest(std::string_view word, std::span<const std::string_view> words);
 
+// `*` is any text and `?` any one character.
+bool MatchesGlob(std::string_view pattern, std::string_view text);
+
 // Writes a line to standard output, or to `stream`, at once.
 template <class... Args>
 void Print(std::FILE* stream, fmt::format_string<const Args&...> format, const Args&... args) {

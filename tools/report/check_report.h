@@ -56,8 +56,8 @@ struct CheckResult {
 std::string Describe(const FoundHazard& hazard);
 std::string Describe(const CheckResult& result);
 
-// Throws InputError before it writes anything if it would overwrite one of `inputs`.
+// A `candidate` that is the folder's own gpu.png is left as it is.
 void WriteCheckReport(const fs::path& folder, const CheckResult& result,
-                      const std::vector<fs::path>& inputs);
+                      const fs::path& candidate);
 
 }  // namespace glassproof

@@ -64,8 +64,7 @@ std::string Describe(const ShaderComparison& comparison) {
                             NameOf(comparison.verdict));
 }
 
-void WriteComparison(const fs::path& folder, const ShaderComparison& comparison,
-                     const std::vector<fs::path>& inputs) {
+void WriteComparison(const fs::path& folder, const ShaderComparison& comparison) {
   const ImageDifference difference = CompareImages(comparison.before, comparison.after, 0);
   const auto ratio = [](const TimeRatio& time) {
     return OrderedJson{{"time_ratio", Number(time.ratio)},
@@ -96,20 +95,19 @@ void WriteComparison(const fs::path& folder, const ShaderComparison& comparison,
       {"differing_pixels", difference.count},
       {"bounds", ToJson(difference.box)},
       {"worst",
-       {{"x", difference.worst_x}, {"y", difference.worst_y}, {"levels", difference.worst}}}};
+       {{"x", difference.worst_x}, {"y", difference.worst_y}, {"levels", std::lround(difference.worst)}}}};
 
   const bool changed = comparison.verdict == Likeness::Changed;
   const SceneRecord test{
       comparison.new_name, 0, false, "", changed ? comparison.reason : "", "compare"};
-  WriteFiles(
+  WriteTogether(
       folder,
       {{"before.png", EncodePng(comparison.before)},
        {"after.png", EncodePng(comparison.after)},
        {"diff.png", EncodePng(DrawDifference(comparison.before, comparison.after, difference, 0))},
        {"results.json", JsonLines(json)},
        {"junit.xml", JUnitXml({test}, json["device"], "")},
-       {"index.html", WebPage("comparison", JsonText(json), {"viewer.js", "comparison.js"})}},
-      inputs);
+       {"index.html", WebPage("comparison", JsonText(json), {"viewer.js", "comparison.js"})}});
 }
 
 }  // namespace glassproof

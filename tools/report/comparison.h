@@ -40,7 +40,6 @@ struct ShaderComparison {
 };
 
 std::string Describe(const ShaderComparison& comparison);
-void WriteComparison(const fs::path& folder, const ShaderComparison& comparison,
-                     const std::vector<fs::path>& inputs);
+void WriteComparison(const fs::path& folder, const ShaderComparison& comparison);
 
 }  // namespace glassproof

@@ -2,11 +2,8 @@
 #include <cctype>
 #include <cstddef>
 #include <filesystem>
-#include <map>
 #include <string>
 #include <string_view>
-#include <system_error>
-#include <vector>
 
 #include "io/image_file.h"
 #include "io/text.h"
@@ -39,20 +36,6 @@ std::string ReadingsScript(const Image<Reading>& readings, Region kept) {
   }
   return fmt::format("receiveReadings([{}, {}, {}, {}], '{}');\n", kept.left, kept.top,
                      kept.Width(), kept.Height(), Base64(bytes));
-}
-
-void WriteFiles(const fs::path& folder, const std::map<std::string, std::string>& files,
-                const std::vector<fs::path>& inputs) {
-  for (const auto& [name, bytes] : files) {
-    for (const fs::path& input : inputs) {
-      if (SameFile(input, folder / name) && ReadFile(input, std::size_t{1} << 30) != bytes)
-        throw InputError("{}: the report would overwrite this input; give another --out", input);
-    }
-  }
-  for (const auto& [name, bytes] : files) {
-    std::error_code ignored;
-    bytes.empty() ? void(fs::remove(folder / name, ignored)) : WriteFile(folder / name, bytes);
-  }
 }
 
 OrderedJson WriteFailureFiles(const fs::path& folder, int number, const std::string& scene,

@@ -3,7 +3,6 @@
 
 #include <filesystem>
 #include <initializer_list>
-#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -41,11 +40,6 @@ OrderedJson WriteFailureFiles(const fs::path& folder, int number, const std::str
 
 // The script that gives a page the readings of `kept`.
 std::string ReadingsScript(const Image<Reading>& readings, Region kept);
-
-// Writes files by name, and removes an earlier run's in place of those that are empty. Throws
-// InputError, before it touches any, if that would lose one of `inputs`.
-void WriteFiles(const fs::path& folder, const std::map<std::string, std::string>& files,
-                const std::vector<fs::path>& inputs);
 
 // A test case a scene, and one more for a run that did not finish.
 std::string JUnitXml(const std::vector<SceneRecord>& scenes, const OrderedJson& device,

@@ -3,9 +3,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
+#include "io/outputs.h"
 #include "report/digest.h"
 
 namespace glassproof {
@@ -67,11 +70,21 @@ void RunReport::FinishWith(const OrderedJson& fields, const std::string& error) 
     }
     return text + "\n  ]\n}\n";
   };
-  WriteFile(folder_ / "results.json", results(scenes_.size()));
-  WriteFile(folder_ / "junit.xml", JUnitXml(scenes_, head["device"], error));
-  WriteFile(folder_ / "index.html",
-            WebPage("verification", results(500),
-                    {"viewer.js", "failure.js", "grid.js", "verification.js"}));
+  WriteTogether(folder_, {{"results.json", results(scenes_.size())},
+                          {"junit.xml", JUnitXml(scenes_, head["device"], error)},
+                          {"index.html", WebPage("verification", results(500), {"viewer.js", "failure.js", "grid.js", "verification.js"})}});
+}
+
+void BeginReport(const fs::path& folder, const std::vector<fs::path>& inputs, std::vector<std::string_view> more) {
+  const std::vector<std::string_view> pictures{"???*-*-reference.png", "???*-*-gpu.png", "???*-*-diff.png", "???*-*-readings.js"};
+  const std::vector<fs::path> stale = Matching(folder / "failures", pictures);
+  more.insert(more.end(), {"results.json", "junit.xml", "index.html"});
+  ClaimFolder(folder, more, inputs);
+  ClaimFiles(stale, inputs);
+
+  RunReport(folder, {}).Finish({}, "the run was stopped, or is still going");
+  std::error_code ignored;
+  for (const fs::path& file : stale) fs::remove(file, ignored);
 }
 
 }  // namespace glassproof

@@ -18,7 +18,7 @@ builds=$root/build
 if [[ ! -w $root || (-e $builds && ! -w $builds) ]]; then
   builds=$cache/build-$(cksum <<<"$root" | cut -d' ' -f1)
 fi
-sources=$cache/sources-3
+sources=$cache/sources-4
 
 run_cmake() {
   local preset=$1 folder=$builds/$1

@@ -64,7 +64,7 @@ trixie_download() (
 # fetch_sources DIR: the libraries that are compiled with the program, one folder each.
 # A change to this list needs a new name for `sources` in build.sh.
 fetch_sources() {
-  local name folder names=(googletest benchmark fmtlib imgui libdeflate libpng1.6 libstb pugixml zlib)
+  local name folder names=(googletest benchmark fmtlib imgui lcms2 libdeflate libpng1.6 libstb pugixml zlib)
   say "fetching the sources of ${names[*]}"
   trixie_download "$1" source --download-only --tar-only "${names[@]}"
   for name in "${names[@]}"; do
@@ -72,5 +72,17 @@ fetch_sources() {
     mkdir "$folder"
     tar -xf "$1/$name"_*.orig.tar.?z -C "$folder" --strip-components=1 --no-same-owner
   done
+  fetch_thorvg "$1" || say "Debian no longer has this ThorVG, so CMake will fetch it from its makers"
   rm "$1"/*.tar.*
+}
+
+# fetch_thorvg DIR: Debian 13 lacks it, but the source of a later Godot has the same release.
+fetch_thorvg() {
+  local archive=$1/godot.tar.xz mirror
+  mirror=$(debian_mirror) || return
+  /usr/lib/apt/apt-helper -qq -o "APT::Sandbox::User=$(id -un)" download-file \
+    "${mirror%/}/pool/main/g/godot/godot_4.6.3+ds.orig.tar.xz" "$archive" \
+    SHA256:2c7f6b7b2566182869d3f50829b8260179137ff169c34026640f9e8f9c3c0506 >/dev/null || return
+  tar -xf "$archive" -C "$1" --strip-components=2 --no-same-owner --wildcards '*/thirdparty/thorvg'
+  rm "$1/thorvg/inc/config.h" # Godot's own choices
 }

@@ -128,6 +128,19 @@ have_library() {
   [[ $known_libraries == *$'\t'"$1 (libc6,x86-64"* ]]
 }
 
+# The MiB of memory that a program can take. It cannot see the limits of a container or of ulimit.
+free_memory() {
+  local group limit least
+  least=$(awk '/^MemAvailable:|^SwapFree:/ { sum += $2 } END { print int(sum / 1024) }' /proc/meminfo)
+  group=$(sed -n 's/^0:://p' /proc/self/cgroup)
+  for limit in $(cat /sys/fs/cgroup{,"$group"}/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes 2>/dev/null || true) \
+    "$(ulimit -v)K" "$(ulimit -d)K"; do
+    limit=$(numfmt --from=iec --to-unit=1048576 "$limit" 2>/dev/null) || continue
+    ((limit >= least)) || least=$limit
+  done
+  echo "$least"
+}
+
 # Starts what a Windows program needs from the Wine in `wine`, and stops it when the script ends.
 start_session() {
   local d3d
@@ -147,6 +160,7 @@ start_session() {
   export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-$session}
   export GLASSPROOF_WINE=$wine/usr/lib/wine/wine64
   export WINEPREFIX=$session/prefix
+  export GLASSPROOF_MEMORY=${GLASSPROOF_MEMORY:-$(free_memory)}
   have_display || start_xvfb
 
   local template=${cache:?}/prefix-1

@@ -2,12 +2,14 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/check/job_options.h"
 #include "cli/command_line.h"
 #include "io/image_file.h"
 #include "io/text.h"
+#include "report/run_report.h"
 #include "shader/d3d11/gpu_pass.h"
 #include "verify/d3d11/compiler.h"
 #include "verify/hash.h"
@@ -26,6 +28,11 @@ Status CheckShader(const CheckOptions& options) {
   for (const JobPass& pass : job.passes)
     hash.Add(shaders.emplace_back(LoadShader(compiler, pass)).bytecode);
 
+  // A candidate may be the gpu.png of an earlier run, and then stays as it is.
+  std::vector<std::string_view> pictures{"expected.png", "unconstrained.png", "diff.png", "pixel-readings.js", "output-*-*"};
+  if (!SameFile(options.candidate, options.output / "gpu.png")) pictures.emplace_back("gpu.png");
+  BeginReport(options.output, inputs, pictures);
+
   std::vector<std::string> words = WordsOf(options.shader);
   words.insert(words.begin(), ToUtf8(options.subject));
   if (!candidate.Empty()) words.insert(words.end(), {"--candidate", ToUtf8(options.candidate)});
@@ -37,7 +44,7 @@ Status CheckShader(const CheckOptions& options) {
         shaders.back().source_lines ? NameOf(*compiler) : "none: the bytecode was given";
     result.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    WriteCheckReport(options.output, result, inputs);
+    WriteCheckReport(options.output, result, options.candidate);
   };
 
   std::optional<TestDevice> device;

@@ -9,16 +9,16 @@
 #include <stdexcept>
 #include <thread>
 #include <utility>
-#include <variant>
+#include <string>
 #include <vector>
 
 #include "cli/commands.h"
 #include "cli/d3d11/accept.h"
 #include "cli/d3d11/run.h"
 #include "glass/d3d11/suite.h"
+#include "glass/memory_need.h"
 #include "glass/scene_file.h"
 #include "io/text.h"
-#include "reference/glass/field.h"
 #include "verify/d3d11/compiler.h"
 #include "verify/hash.h"
 
@@ -59,10 +59,10 @@ struct Suite {
   std::vector<SceneFile> scenes;
   std::optional<Shard> shard;
   std::vector<fs::path> inputs;  // the files that the scenes are made from
-  std::size_t most_pixels = 0;   // of any one frame or layer
+  double most_memory = 0;        // that any one of them takes
 };
 
-// Reads every scene, so that bad input is refused before anything runs.
+// Reads every scene, so that bad input is refused before anything runs, and begins the report.
 void Load(const VerifyOptions& options, Suite& suite) {
   suite = {FindScenes(options.scenes, options.filter)};
   suite.shard = ShardOf(options, suite.scenes);
@@ -72,13 +72,14 @@ void Load(const VerifyOptions& options, Suite& suite) {
       suite.scenes.push_back(all[i]);
   }
   for (const SceneFile& file : suite.scenes) {
-    const Scene scene = ReadScene(file.file, &suite.inputs);
-    suite.most_pixels = std::max(suite.most_pixels, scene.Bounds().Area());
-    for (const SceneElement& element : scene.elements) {
-      if (const auto* layer = std::get_if<LayerElement>(&element))
-        suite.most_pixels = std::max(suite.most_pixels, reference::Placement(layer->rect).Grid().Area());
-    }
+    std::vector<std::string> warnings;
+    const Scene scene = ReadScene(file.file, &suite.inputs, file.built_in ? nullptr : &warnings);
+    for (const std::string& warning : warnings) Print(stderr, "warning: {}", warning);
+    CheckMemory(file.file, scene, Work::Verify);
+    suite.most_memory = std::max(suite.most_memory, MemoryNeed(scene, Work::Verify));
   }
+  ReadShaders(options.gpu.shaders);  // bad input leaves the last report alone
+  BeginReport(options.output, suite.inputs);
 }
 
 Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu,
@@ -107,8 +108,8 @@ Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu,
 
 // Small scenes run side by side. A large one takes all the cores, and much memory, by itself.
 unsigned DevicesFor(const VerifyOptions& options, const Suite& suite, const Gpu& gpu) {
-  constexpr std::size_t kSmall = 1 << 20;
-  if (suite.most_pixels > kSmall || suite.scenes.size() < 16 || options.watch || gpu.SimulatesFault()) return 1;
+  constexpr double kSmall = 450e6;
+  if (suite.most_memory > kSmall || suite.scenes.size() < 16 || options.watch || gpu.SimulatesFault()) return 1;
   return std::clamp(std::thread::hardware_concurrency(), 1u, 8u);
 }
 

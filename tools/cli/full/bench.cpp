@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "glass/d3d11/scene_verifier.h"
 #include "glass/scene_file.h"
+#include "io/outputs.h"
 #include "io/text.h"
 #include "report/timings.h"
 
@@ -55,9 +56,7 @@ Status Bench(const BenchOptions& options) {
       resolutions.push_back(resolution);
   }
   const fs::path json = options.output / "bench.json";
-  if (SameFile(options.baseline, json)) {
-    throw InputError("{}: this run would overwrite its baseline; give another --out", json);
-  }
+  ClaimFiles({json, options.output / "bench.html"}, {options.baseline});
   const Timings baseline = options.baseline.empty() ? Timings{} : ReadTimings(options.baseline);
 
   Gpu gpu(options.gpu);
@@ -72,7 +71,9 @@ Status Bench(const BenchOptions& options) {
   }
   if (!ShadersPass(gpu, options.gpu)) return Status::Differs;
 
-  WriteFile(json, RunBenchmarks(gpu, options.gpu, resolutions, options.filter));
+  const std::string results = RunBenchmarks(gpu, options.gpu, resolutions, options.filter);
+  const DeferInterrupt defer;  // the figures and their page are replaced together
+  WriteFile(json, results);
   const Timings timings = ReadTimings(json);
   WriteTimingPage(options.output / "bench.html", timings, gpu.Info());
   Print("\n{}\nPlots: {}", TimingTable(timings), options.output / "bench.html");

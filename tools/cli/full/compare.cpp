@@ -1,10 +1,13 @@
 #include "cli/full/compare.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <vector>
 
 #include "cli/check/job_options.h"
 #include "io/text.h"
+#include "report/run_report.h"
 #include "verify/d3d11/test_device.h"
 
 namespace glassproof {
@@ -20,12 +23,16 @@ Status CompareShaders(const CompareOptions& options) {
     throw InputError("{} is for two shader files", WordsOf(options.shader)[0]);
   if (!folders && options.filter != "*") throw InputError("--filter is for two folders");
 
+  std::vector<fs::path> inputs{options.before, options.after};
+  for (const fs::path& file : {options.before, options.after}) {
+    if (!folders) std::ranges::copy(JobOf(file, options.shader).Files(), std::back_inserter(inputs));
+  }
+  BeginReport(options.output, inputs, {"before.png", "after.png", "diff.png"});
+
   ShaderComparison comparison = folders ? CompareFolders(options) : CompareFiles(options);
   comparison.old_name = ToUtf8(options.before);
   comparison.new_name = ToUtf8(options.after);
-  WriteComparison(
-      options.output, comparison,
-      folders ? std::vector<fs::path>{} : JobOf(options.before, options.shader).Files());
+  WriteComparison(options.output, comparison);
   Print("Device: {}\nReport: {}\n\n{}", Headline(comparison.device), options.output / "index.html",
         Describe(comparison));
   return comparison.verdict == Likeness::Changed ? Status::Differs : Status::Passed;

@@ -19,6 +19,7 @@
 #include "cli/full/worker.h"
 #include "glass/scene_file.h"
 #include "glass/test_scenes.h"
+#include "io/outputs.h"
 #include "io/text.h"
 #include "sharpness/d3d11/mutant_trial.h"
 
@@ -162,6 +163,7 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
 Status Mutate(const MutateOptions& options) {
   const std::vector<Fault> mutants = ChooseFaults(options);
   if (options.worker_from >= 0) return Work(options, mutants);
+  ClaimFiles({options.output / "mutants.json"}, {});
   const DeviceInfo device = Gpu(DeviceFor(options)).Info();
   Print("{}\n{}\nVerifying the good shaders, then {} mutants.", Headline(device), device.compiler,
         mutants.size());

@@ -14,6 +14,8 @@ namespace glassproof {
 
 Status Sweep(const SweepOptions& options) {
   constexpr std::size_t kMostFailures = 10;  // more would be the same fault again
+  ReadShaders(options.gpu.shaders);  // so that bad input leaves the last report alone
+  BeginReport(options.output, {});
   Gpu gpu(options.gpu);
   SceneVerifier verifier(gpu), scratch(gpu);
   Print("{}", Headline(gpu.Info()));

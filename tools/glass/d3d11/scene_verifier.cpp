@@ -142,6 +142,10 @@ struct SceneVerifier::PathRun {
     return found;
   }
 
+  void Reach(std::string_view pass) const {
+    if (settings.progress) settings.progress(fmt::format("{} path, {}: {}", NameOf(path), setup_name, pass));
+  }
+
   void StartCold() {
     gpu.Pipeline().ForgetResults();
     provenance = {};
@@ -209,6 +213,7 @@ struct SceneVerifier::PathRun {
       });
     }
 
+    Reach("frame");
     SharedReadback frame = gpu.Read(textures.target);
     if (images.Bounds().Area() > 1 << 20) gpu.ReleaseStaging();
     Check({.inputs = {{"target", HandleOf(textures.target)}},
@@ -219,6 +224,7 @@ struct SceneVerifier::PathRun {
   }
 
   void InspectPass(Recorder& recorder, const PassCall& call, const PassClaim& claim, bool probe) {
+    Reach(claim.pass);
     std::vector<Oracle> oracles = OraclesFor(claim);
     if (!IsJudged(call)) {
       const RecordedPass pass = recorder.Run(call, false);

@@ -23,6 +23,7 @@ struct VerifySettings {
   // If it is given, only the passes of these shader files are judged, and the others merely run.
   std::optional<std::set<std::string, std::less<>>> only_shaders;
   bool pictures = true;
+  std::function<void(std::string step)> progress;  // may be empty
 };
 
 // Draws a scene in each of the ways that an application may, and verifies every pass of each.

@@ -7,9 +7,12 @@
 #include <future>
 #include <span>
 #include <stop_token>
+#include <string>
 #include <thread>
 #include <utility>
 #include <vector>
+
+#include "io/progress.h"
 
 namespace glassproof {
 
@@ -24,7 +27,10 @@ void SuiteVerifier::Verify(std::span<const SceneFile> scenes, const VerifySettin
   std::atomic<std::size_t> next = 0;
   const auto work = [&](const std::stop_token& stop, SceneVerifier* verifier) {
     for (std::size_t i = 0; !stop.stop_requested() && (i = next++) < scenes.size();) try {
-        SceneResult result = verifier->Verify(ReadScene(scenes[i].file), settings);
+        Progress progress(scenes[i].name);
+        VerifySettings own = settings;
+        own.progress = [&](std::string step) { progress.Reach(std::move(step)); };
+        SceneResult result = verifier->Verify(ReadScene(scenes[i].file), own);
         outcomes[i].set_value({std::move(result), verifier->TakeTally()});
       } catch (...) {
         next = scenes.size();

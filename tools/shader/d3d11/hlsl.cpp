@@ -9,7 +9,6 @@
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
-#include <list>
 #include <map>
 #include <sstream>
 #include <string>
@@ -18,6 +17,7 @@
 #include <vector>
 
 #include "gpu/d3d11/d3d.h"
+#include "gpu/d3d11/include_trail.h"
 #include "io/text.h"
 
 namespace glassproof {
@@ -54,19 +54,16 @@ class FileIncluder final : public ID3DInclude {  // NOLINT(*-virtual-class-destr
   HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void* parent,
                                  const void** data, UINT* size) noexcept override try {
     constexpr std::size_t kMostIncludes = 1024;
-    if (open_.size() == kMostIncludes)
-      throw InputError("{}: has more than {} includes; does a file include itself?", shader_,
-                       kMostIncludes);
-    const auto including = std::ranges::find(
-        open_, parent, [](const File& one) -> const void* { return one.text.data(); });
-    fs::path file =
-        ResolveName((including == open_.end() ? shader_ : including->path).parent_path(), name);
+    if (error) return E_FAIL;
+    if (trail_.Count() == kMostIncludes) throw InputError("{}: has more than {} includes", shader_, kMostIncludes);
+    const detail::IncludeTrail::File* including = trail_.Including(parent);
+    fs::path file = ResolveName((including ? PathFromUtf8(including->name) : shader_).parent_path(), name);
     if (!fs::exists(file)) file = ResolveName(shader_.parent_path(), name);
     if (!fs::exists(file)) return E_FAIL;  // which the compiler reports with its line
-    const File& opened =
-        open_.emplace_back(File{file, Decoded(file, ReadFile(file, kMostSourceBytes))});
-    *data = opened.text.data();
-    *size = static_cast<UINT>(opened.text.size());
+    const auto* opened = trail_.Open({ToUtf8(file.lexically_normal()), Decoded(file, ReadFile(file, kMostSourceBytes)), including});
+    if (!opened) throw InputError("{}: {}", shader_, trail_.Cycle());
+    *data = opened->text.data();
+    *size = static_cast<UINT>(opened->text.size());
     return S_OK;
   } catch (...) {
     error = std::current_exception();
@@ -77,12 +74,8 @@ class FileIncluder final : public ID3DInclude {  // NOLINT(*-virtual-class-destr
   std::exception_ptr error;
 
  private:
-  struct File {
-    fs::path path;
-    std::string text;
-  };
   fs::path shader_;
-  std::list<File> open_;
+  detail::IncludeTrail trail_;
 };
 
 // One pass's source, on its way through the compiler.

@@ -1,14 +1,16 @@
-#include <string>
-#include "import/artwork.h"
-
-#ifdef GLASSPROOF_RSVG
+// SVG, by librsvg.
 #include <librsvg/rsvg.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <cstring>
-#endif
+#include <memory>
+#include <span>
+#include <string>
+
+#include "import/artwork.h"
 
 namespace glassproof {
-#ifdef GLASSPROOF_RSVG
 namespace {
 
 [[noreturn]] void Fail(GError* error) {
@@ -79,7 +81,7 @@ Image8 Draw(RsvgHandle* handle, const Artboard& artboard, const Rect& box, const
 
 }  // namespace
 
-Artwork SvgArtwork(const std::string& svg, double dpi) {
+Artwork SvgArtwork(const std::string& svg, double dpi, const Warn& /*warn*/) {
   // With no base address, librsvg follows no reference but to "data:" and to the document itself.
   GError* error = nullptr;
   RsvgHandle* loaded =
@@ -94,14 +96,9 @@ Artwork SvgArtwork(const std::string& svg, double dpi) {
           }};
 }
 
-#else
-
-Artwork SvgArtwork(const std::string& /*svg*/, double /*dpi*/) {
-  throw InputError(
-      "this program was built without librsvg, so it cannot draw SVG; export the artwork as PNG, "
-      "or import it with the Linux program");
+std::span<const SvgFeature> RenderersGaps() {
+  static constexpr SvgFeature kGaps[] = {{"text", "<text> is drawn with this machine's fonts; convert it to outlines"}};
+  return kGaps;
 }
-
-#endif
 
 }  // namespace glassproof
