@@ -14,8 +14,8 @@ namespace {
 
 using Eigen::Array4d;
 
-Array4d Widen(const Eigen::Array4f& texel) { return texel.cast<double>(); }
-Array4d Widen(const Rgba8& levels) { return RawTexels::LevelsOf(levels.data()).cast<double>(); }
+EIGEN_ALWAYS_INLINE Array4d Widen(const Eigen::Array4f& texel) { return texel.cast<double>(); }
+EIGEN_ALWAYS_INLINE Array4d Widen(const Rgba8& levels) { return RawTexels::LevelsOf(levels.data()).cast<double>(); }
 
 struct Taps {
   const Kernel& kernel;

@@ -53,6 +53,7 @@ class Panel {
 // The pixels of the frame that the glass or shadow of the panel at `index` can reach, and those
 // that its glass can read.
 Region DrawnRegion(const Scene& scene, int index);
+Region ShadedRegion(const Scene& scene, int index);  // the same before the clip
 Region ReadRegion(const Scene& scene, int index);
 
 // The pixels of `frame` within `margin` of a rectangle that is moved by `shift`.

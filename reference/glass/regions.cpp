@@ -96,11 +96,13 @@ std::vector<PanelElement> MembersOf(const Scene& scene, int index) {
 }
 
 Region DrawnRegion(const Scene& scene, int index) {
+  return Clipped(std::get<PanelElement>(scene.elements[index]).config.clip, ShadedRegion(scene, index));
+}
+
+Region ShadedRegion(const Scene& scene, int index) {
   const GlassConfig& config = std::get<PanelElement>(scene.elements[index]).config;
   const std::vector<PanelElement> members = MembersOf(scene, index);
-  return Clipped(config.clip, AroundAll(members, 1, scene.Bounds()) |
-                                  AroundAll(members, config.shadow.softness, scene.Bounds(),
-                                            config.shadow.offset));
+  return AroundAll(members, 1, scene.Bounds()) | AroundAll(members, config.shadow.softness, scene.Bounds(), config.shadow.offset);
 }
 
 Region ReadRegion(const Scene& scene, int index) {

@@ -21,17 +21,17 @@ inline std::size_t TexelBytes(Storage storage, int channels) {
 
 // Texels as a GPU keeps them, row after row, in bytes that something else owns.
 struct RawTexels {
-  const std::uint8_t* BytesAt(int x, int y) const {
+  EIGEN_ALWAYS_INLINE const std::uint8_t* BytesAt(int x, int y) const {
     const std::ptrdiff_t index = std::ptrdiff_t{y - bounds.top} * bounds.Width() + x - bounds.left;
     return bytes + index * TexelBytes(storage, channels);
   }
 
-  Eigen::Array4f operator()(int x, int y) const {
+  EIGEN_ALWAYS_INLINE Eigen::Array4f operator()(int x, int y) const {
     if (storage != Storage::Unorm8) return Converted(BytesAt(x, y));
     return LevelsOf(BytesAt(x, y)).cast<float>() / 255;
   }
 
-  static Eigen::Array4i LevelsOf(const std::uint8_t* texel) {
+  static EIGEN_ALWAYS_INLINE Eigen::Array4i LevelsOf(const std::uint8_t* texel) {
     return {texel[0], texel[1], texel[2], texel[3]};
   }
   // Of any storage but Unorm8. Channels that it lacks are 0, and alpha 1.

@@ -18,7 +18,7 @@ struct Texture {
 
   const Region& Bounds() const { return raw.bytes ? raw.bounds : low.Bounds(); }
   bool Known() const { return high.Empty(); }
-  Eigen::Array4f Texel(int x, int y) const { return raw.bytes ? raw(x, y) : low(x, y); }
+  EIGEN_ALWAYS_INLINE Eigen::Array4f Texel(int x, int y) const { return raw.bytes ? raw(x, y) : low(x, y); }
 
   // These are clamped to the edge.
   EIGEN_ALWAYS_INLINE Eigen::Array4d Low(int x, int y) const {

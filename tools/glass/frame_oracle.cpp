@@ -51,7 +51,10 @@ Oracle FrameOracle(const SceneImages& images, Path path) {
       .expect = [&scene, path](const Inputs& in) { return WholeFrame(scene, path, in); },
       .measured = NearGlass(scene, 0, count),
       .pass = "frame"};
-  if (!scene.target) oracle.also_reads.push_back({"background", images.Background()});
+  if (!scene.target) {
+    oracle.also_reads.push_back({"background", images.Background()});
+    oracle.unchanged = {"background", ref::TouchedRegion(scene)};
+  }
   for (int i = 0; i < count; ++i) {
     const auto* layer = std::get_if<LayerElement>(&scene.elements[i]);
     if (!layer || ref::IsEmpty(layer->rect)) continue;
@@ -68,7 +71,7 @@ Oracle SameFrameOracle(const SharedReadback& verified) {
     return
         [texture = verified->View()](int x, int y) { return ref::Load<Interval>(texture, x, y); };
   };
-  return {.parameters = verified->hash, .expect = expect, .measured = Region{}, .pass = "frame"};
+  return {.parameters = verified->hash, .expect = expect, .measured = Region{}, .pass = "frame", .unchanged = {{.pixels = verified}}};
 }
 
 PassResult JudgeFrame(const Scene& scene, const Image8& frame, Path path) {

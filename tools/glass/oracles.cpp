@@ -100,7 +100,8 @@ Oracle Copy(const Subject& s) {
   return {.inputs = {{"source", s.Below()}},
           .expect = [](const Inputs& in) { return Unchanged(in.at("source")); },
           .covers = whole ? s.Area() : Islands{},
-          .output = whole ? s.Below() : ImageId{0, "copy of a part of the frame"}};
+          .output = whole ? s.Below() : ImageId{0, "copy of a part of the frame"},
+          .unchanged = {{"source"}}};
 }
 
 // An image keeps its identity from one format to another.
@@ -256,7 +257,10 @@ Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
   static const Texture kUnread;
   const auto image = [&](const char* name) { return in.contains(name) ? &in.at(name) : &kUnread; };
   if (s.Panel()) {
-    return [view, panel = s.PanelFormulas(), blurred = image("blurred")](int x, int y) {
+    const bool blank_far_off = view == DebugView::Shadow || view >= DebugView::Refraction;
+    const Region near_by = blank_far_off ? ref::ShadedRegion(s.images.scene, s.label.element) : s.images.Bounds();
+    return [view, near_by, panel = s.PanelFormulas(), blurred = image("blurred")](int x, int y) {
+      if (!near_by.Contains(x, y)) return Pixel(0, 0, 0, 0);
       const ref::Vec2<Interval> p = ref::PixelCentre<Interval>(x, y);
       return view == DebugView::Shadow ? panel.Shadow(p) : panel.Body(*blurred, p, view);
     };
@@ -332,6 +336,10 @@ Oracle View(const Subject& s) {
   return oracle;
 }
 
+Region DrawnBy(const Subject& s) {
+  return s.Panel() ? ref::DrawnRegion(s.images.scene, s.label.element) : ref::Layer<double>(s.Layer(), 0).DrawnRegion(s.images.Bounds());
+}
+
 // Each of the pass's elements in turn over what is below, and that alone everywhere else.
 Expectation Composited(const Subject& s, const Inputs& in) {
   struct Part {
@@ -351,9 +359,7 @@ Expectation Composited(const Subject& s, const Inputs& in) {
                        ref::Clipped(one.Panel()->config.clip, frame), opacity});
     } else {
       parts.push_back({ViewOf(one, in, DebugView::Shadow), GlassOf(one, in),
-                       one.Panel() ? ref::DrawnRegion(s.images.scene, one.label.element)
-                                   : ref::Layer<double>(one.Layer(), 0).DrawnRegion(frame),
-                       opacity});
+DrawnBy(one),                       opacity});
     }
   }
   return [parts, &below = in.at("below")](int x, int y) {
@@ -374,6 +380,9 @@ Oracle Composite(const Subject& s) {
       .covers = s.Area(),
       .measured = NearGlass(s.images.scene, first, count),
       .output = s.images.frames.at(first + count)};
+  Region drawn;
+  for (int i = first; i < first + count; ++i) drawn = drawn | DrawnBy(s.With({.element = i}));
+  if (!s.Panel() || s.path != Path::Direct) oracle.unchanged = {"below", drawn};
   if (!s.Panel()) {
     oracle.inputs = LayerInputs(s);
   } else if (s.path == Path::Direct) {

@@ -45,10 +45,15 @@ EIGEN_ALWAYS_INLINE double Excess(float actual, const Interval& allowed) {
   return actual < low ? double{low} - actual : actual > high ? double{actual} - high : kInfinity;
 }
 
+bool Same(const Interval& a, const Interval& b) { return a.value == b.value && a.lo == b.lo && a.hi == b.hi; }
+
 // What is known of some pixels of one drawing.
 struct Findings {
   void Look(const Pixel& expected, Quantity quantity, const Drawing& drawing, int x, int y) {
     const Eigen::Array4f actual = drawing.texture.Texel(x, y);
+    // In a flat area, a pixel repeats both the question and the answer of the last good one.
+    if (last_was_good && (actual == last_actual).all() && std::equal(expected.begin(), expected.end(), last_expected.begin(), Same)) return;
+
     double excess = 0;
     int channel = 0;
     width = 0;
@@ -58,8 +63,12 @@ struct Findings {
       worst_error = std::max(worst_error, std::abs(actual[c] - allowed.value));
       if (const double by = Excess(actual[c], allowed); by > excess) excess = by, channel = c;
     }
-    if (!(width < 0.5) && Unconstrained(expected, drawing, quantity)) ++unconstrained;
+    const bool open = !(width < 0.5) && Unconstrained(expected, drawing, quantity);
+    if (open) ++unconstrained;
     if (excess > 0) Merge({{1, {x, y, x + 1, y + 1}, x, y, channel}, excess});
+    last_was_good = !open && excess == 0;
+    last_actual = actual;
+    last_expected = expected;
   }
 
   void Merge(const Findings& other) {
@@ -80,6 +89,9 @@ struct Findings {
   double worst_excess = 0, worst_error = 0;
   double width = 0;  // of the last pixel
   std::size_t unconstrained = 0;
+  bool last_was_good = false;
+  Eigen::Array4f last_actual = Eigen::Array4f::Zero();
+  Pixel last_expected{0, 0, 0, 0};
 };
 
 Reading ReadingAt(const Criteria& criteria, const Drawing& drawing, int x, int y) {

@@ -58,6 +58,15 @@ struct Oracle {
   std::string_view target;  // the format's name, unless this is given
   Quantity quantity = Quantity::Color;
   int element = -1;
+
+  // Outside `except`, `expect` gives the texels of an input, or else `pixels`. Equal bytes show
+  // that sooner than intervals do.
+  struct Unchanged {
+    std::string input;
+    Region except;
+    SharedReadback pixels;
+  };
+  std::optional<Unchanged> unchanged;
 };
 
 }  // namespace glassproof

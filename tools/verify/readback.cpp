@@ -1,5 +1,6 @@
 #include "verify/readback.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -70,6 +71,21 @@ std::vector<std::uint8_t> Encode(const Readback::Format& format, const Texture& 
   }
   if (format.blue_first) SwapRedAndBlue(bytes);
   return bytes;
+}
+
+bool Readback::Equals(const Readback& other, const Region& area, const Region& hole) const {
+  if (format.storage != other.format.storage || format.channels != other.format.channels || !(bounds & other.bounds).Contains(area))
+    return false;
+  const reference::RawTexels own = View().raw, others = other.View().raw;
+  const auto same = [&](int from, int to, int y) {
+    return std::equal(own.BytesAt(from, y), own.BytesAt(to, y), others.BytesAt(from, y));
+  };
+  const Region inner = hole & area;
+  for (int y = area.top; y < area.bottom; ++y) {
+    const bool split = inner.Contains(inner.left, y);
+    if (!(split ? same(area.left, inner.left, y) && same(inner.right, area.right, y) : same(area.left, area.right, y))) return false;
+  }
+  return true;
 }
 
 Image8 Readback::ToImage8() const {

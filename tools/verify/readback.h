@@ -38,6 +38,9 @@ class Readback {
   Texture Decode() const;
   Image8 ToImage8() const;  // of an 8-bit format
 
+  // Whether both hold the same bytes in all of `area` that lies outside `hole`.
+  bool Equals(const Readback& other, const Region& area, const Region& hole) const;
+
   Format format;
   Region bounds;
   std::uint64_t hash;  // equal for equal pixels
