@@ -69,8 +69,9 @@ class Benchmarks {
       for (const Path path : kPaths) {
         for (const bool unfused : {false, true}) {
           for (const std::string_view pass : PassesOf(load, path, unfused)) {
-            add("pass", pass, NameOf(path),
-                [&, path, unfused, pass] { return TimePass(load, resolution, path, unfused, pass); });
+            add("pass", pass, NameOf(path), [&, path, unfused, pass] {
+              return TimePass(load, resolution, path, unfused, pass);
+            });
           }
         }
       }
@@ -92,8 +93,10 @@ class Benchmarks {
 
  private:
   // Each repetition is one batch, which the timer sizes.
-  static void Add(const std::string& name, std::function<double()> time, std::function<BlurError()> error) {
-    const auto run = [time = std::move(time), error = std::move(error), found = std::optional<BlurError>()](benchmark::State& state) mutable {
+  static void Add(const std::string& name, std::function<double()> time,
+                  std::function<BlurError()> error) {
+    const auto run = [time = std::move(time), error = std::move(error),
+                      found = std::optional<BlurError>()](benchmark::State& state) mutable {
       if (error && !found) found = error();
       while (state.KeepRunning()) state.SetIterationTime(time());
       if (found) state.counters = {{"worst_error", found->worst}, {"rms_error", found->rms}};

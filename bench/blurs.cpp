@@ -88,7 +88,8 @@ detail::SharedSurface BlurTrial::Run(const BlurMethod& method, Path path) {
   kawase_.path = path;
   kawase_.executor.BeginFrame();
   const auto size_at = [&](int level) {
-    return Region::OfSize(std::max(source_.width >> level, 1), std::max(source_.height >> level, 1));
+    return Region::OfSize(std::max(source_.width >> level, 1),
+                          std::max(source_.height >> level, 1));
   };
   const double offset = KawaseOffset(levels, kComparedSigma);
   detail::SharedSurface image{detail::SharedSurface{}, &source_};  // lent, not owned

@@ -33,7 +33,8 @@ class BlurTrial {
   // Submits one blur.
   detail::SharedSurface Run(const BlurMethod& method, Path path);
 
-  // Against the reference's Gaussian, away from the edges, which each method extends in its own way.
+  // Against the reference's Gaussian, away from the edges, which each method extends in its own
+  // way.
   BlurError ErrorOf(const BlurMethod& method, Path path);
 
  private:

@@ -198,7 +198,9 @@ constexpr Workload kFrames[] = {
     {"full-blur-12", Change::Backdrop, FullKernel<12>},
     {"full-blur-100", Change::Backdrop, FullKernel<100>},
     {"whole-frame-blur-12", Change::Backdrop,
-     [](const Resolution& r) { return Panels(r, 1, 1, 1920, 1080, {.blur_kernel = BlurKernel::Full}); }},
+     [](const Resolution& r) {
+       return Panels(r, 1, 1, 1920, 1080, {.blur_kernel = BlurKernel::Full});
+     }},
     {"icon-cold", Change::Everything, Icon},
     {"icon-relight", Change::Light, Icon},
     {"in-place", Change::InPlace, SmallPanel},

@@ -62,7 +62,8 @@ bool Takes(lg_renderer* glass, const auto* given) {
   if (!HasASize(given))
     return Refuse(glass, "a struct is null, or its size is not set to its sizeof");
   const std::span bytes(reinterpret_cast<const char*>(given), given->size);
-  return std::ranges::all_of(bytes.subspan((std::min)(bytes.size(), sizeof *given)), [](char one) { return one == 0; }) ||
+  return std::ranges::all_of(bytes.subspan((std::min)(bytes.size(), sizeof *given)),
+                             [](char one) { return one == 0; }) ||
          Refuse(glass, "a struct sets a field of a later version than this library's");
 }
 

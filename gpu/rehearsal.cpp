@@ -15,7 +15,9 @@ std::vector<Element> EveryKindOfElement(const Picture& shape) {
   constexpr Rect kRect{0, 0, 16, 16};
   const Panel continuous{
       kRect, {.blur = 2, .blur_kernel = BlurKernel::Full, .corners = CornerStyle::Continuous}};
-  const auto mirrored = [&](float sigma) { return Panel{kRect, {.blur = sigma, .blur_kernel = BlurKernel::Mirrored}}; };
+  const auto mirrored = [&](float sigma) {
+    return Panel{kRect, {.blur = sigma, .blur_kernel = BlurKernel::Mirrored}};
+  };
   return {Panel{kRect},
           Panel{kRect},
           continuous,

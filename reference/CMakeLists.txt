@@ -9,8 +9,3 @@ endif()
 add_library(dxbc STATIC)
 glassproof_sources(dxbc dxbc/*.cpp)
 target_link_libraries(dxbc PUBLIC reference)
-
-# Without it, floor and ceil take a dozen instructions. Windows 11 needs it too.
-if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(reference PUBLIC -msse4.2)
-endif()

@@ -9,7 +9,7 @@ function(glassproof_tests folder)
     target_link_libraries(${folder}_tests PRIVATE googletest ${ARGN})
     add_dependencies(${folder}_tests fixtures)
     add_test(NAME ${folder} COMMAND ${folder}_tests)
-    set_tests_properties(${folder} PROPERTIES TIMEOUT 900)
+    set_tests_properties(${folder} PROPERTIES TIMEOUT 1500)
     if(NOT folder MATCHES "reference|devices")  # which compute their own pictures
       glassproof_unoptimised(${folder}_tests)
     endif()

@@ -33,7 +33,7 @@ target_link_libraries(verify PUBLIC io report dxbc)
 
 # The verifier's client for glass.
 add_library(harness STATIC)
-glassproof_sources(harness glass/*.cpp)
+glassproof_sources(harness glass/*.cpp glass/oracles/*.cpp)
 target_link_libraries(harness PUBLIC verify PRIVATE json)
 
 # The verifier's client for anyone's shaders.

@@ -10,7 +10,8 @@
 namespace LiquidGlass::detail {
 
 // The files that one compilation includes, and by whom. A compiler follows a cycle until its memory
-// runs out. One that a guard ends is fine, so only a file that is nested in itself many times is refused.
+// runs out. One that a guard ends is fine, so only a file that is nested in itself many times is
+// refused.
 class IncludeTrail {
  public:
   struct File {
@@ -20,7 +21,8 @@ class IncludeTrail {
 
   // The file whose text ID3DInclude::Open names as the parent. Null for the shader itself.
   const File* Including(const void* text) const {
-    const auto found = std::ranges::find(files_, text, [](const File& one) -> const void* { return one.text.data(); });
+    const auto found = std::ranges::find(
+        files_, text, [](const File& one) -> const void* { return one.text.data(); });
     return found == files_.end() ? nullptr : &*found;
   }
 

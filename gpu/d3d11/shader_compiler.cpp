@@ -21,8 +21,8 @@ class Includer final : public ID3DInclude {  // NOLINT(*-virtual-class-destructo
  public:
   explicit Includer(const ShaderSources& sources) : sources_(sources) {}
 
-  HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void* parent, const void** data,
-                                 UINT* size) noexcept override try {
+  HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void* parent,
+                                 const void** data, UINT* size) noexcept override try {
     const auto source = sources_.find(name);
     if (source == sources_.end()) return E_FAIL;
     const IncludeTrail::File* file = trail.Open({name, source->second, trail.Including(parent)});
@@ -103,9 +103,9 @@ std::string ShaderCompiler::Compile(const ShaderSources& sources,
     Includer includer(files);
     const std::string& text = files.at(name);
     const char* profile = vertex ? "vs_5_0" : pixel ? "ps_5_0" : "cs_5_0";
-    const HRESULT status = EntryOf(module_)(text.data(), text.size(), name.c_str(), macros.data(),
-                                      &includer, "Main", profile, D3DCOMPILE_OPTIMIZATION_LEVEL3, 0,
-                                      &code, &messages);
+    const HRESULT status =
+        EntryOf(module_)(text.data(), text.size(), name.c_str(), macros.data(), &includer, "Main",
+                         profile, D3DCOMPILE_OPTIMIZATION_LEVEL3, 0, &code, &messages);
     if (!includer.trail.Cycle().empty()) throw ShaderFailure(name + ": " + includer.trail.Cycle());
     return SUCCEEDED(status);
   };

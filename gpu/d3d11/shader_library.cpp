@@ -60,7 +60,8 @@ ShaderLibrary::Shader ShaderLibrary::Create(const ShaderVariant& variant) {
   const std::span<const ShippedShader> shipped = ShippedShaders();
   const auto found = std::ranges::find(shipped, name, &ShippedShader::name);
   const auto beyond_compiler = [&] {
-    return compiler_ && compiler_->IsWines() && NeedsBarriers(shader.files.at(std::string(variant.file)));
+    return compiler_ && compiler_->IsWines() &&
+           NeedsBarriers(shader.files.at(std::string(variant.file)));
   };
   shader.shipped = found != shipped.end() && (use_shipped_ || beyond_compiler());
   if (shader.shipped) {

@@ -84,7 +84,7 @@ typedef struct lg_panel {
   float shadow_x, shadow_y, shadow_softness, shadow_opacity;
   float spotlight_x, spotlight_y, spotlight_radius, spotlight_intensity;
   lg_color tint, legible_for;
-  int32_t full_kernel;  // an LG_KERNEL_
+  int32_t full_kernel;                                 // an LG_KERNEL_
   int32_t continuous_corners, depth, stacked, opaque;  // each 0 or 1
   int32_t group, text_probe;
   int32_t has_clip;

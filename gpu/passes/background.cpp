@@ -19,7 +19,10 @@ SharedSurface DrawBackground(PassEncoder& encoder, const Background& background,
                                (picture.height - frame.Height() * step) / 2);
   const BackgroundConstants constants{background.color, origin, static_cast<float>(step), 1};
   const int box = static_cast<int>((std::min)(step, 64.0)) + 1;
-  return encoder.Render(frame, {.spec = &kBackgroundPass, .inputs = {{{"picture", &picture}}}, .constants = constants, .taps = 4 * box * box});
+  return encoder.Render(frame, {.spec = &kBackgroundPass,
+                                .inputs = {{{"picture", &picture}}},
+                                .constants = constants,
+                                .taps = 4 * box * box});
 }
 
 }  // namespace LiquidGlass::detail

@@ -49,8 +49,10 @@ constexpr PassPair kSharedCoarsePasses =
     PairOf("coarse_h", "coarse_v", "convolve_shared.hlsl", kRgba16, kLines);
 constexpr PassSpec kFusedPass{
     "blur", "blur_fused.hlsl", {"source"}, kRgba8, {.group_size = {8, 96}}};
-constexpr PassSpec kHalvePass{"reduce", "reduce.hlsl", {"source"}, kRgba16, {.group_size = {31, 8}}};
-constexpr PassSpec kExpandPass{"expand", "expand.hlsl", {"source"}, kRgba8, {.group_size = {16, 31}}};
+constexpr PassSpec kHalvePass{
+    "reduce", "reduce.hlsl", {"source"}, kRgba16, {.group_size = {31, 8}}};
+constexpr PassSpec kExpandPass{
+    "expand", "expand.hlsl", {"source"}, kRgba8, {.group_size = {16, 31}}};
 
 // Fills taps 0 to side.size() - 1 of a kernel that sums to 1 over both sides.
 void FillGaussianSide(std::span<float> side, double sigma) {
@@ -70,7 +72,9 @@ void FillGaussianSide(std::span<float> side, double sigma) {
 }
 
 // See Folded in shaders/launch.hlsli.
-Features FeaturesOf(const BlurKey& blur) { return blur.mirrored ? Features::Extended : Features::Plain; }
+Features FeaturesOf(const BlurKey& blur) {
+  return blur.mirrored ? Features::Extended : Features::Plain;
+}
 
 // A kernel of any length.
 struct LongKernel {
@@ -93,7 +97,10 @@ struct LongKernel {
   }
 
   PassCall Call(const PassSpec& pass, const Surface& source, Int2 axis) const {
-    PassCall call{.spec = &pass, .inputs = {{{"source", &source}}}, .taps = 2 * radius + 1, .features = features};
+    PassCall call{.spec = &pass,
+                  .inputs = {{{"source", &source}}},
+                  .taps = 2 * radius + 1,
+                  .features = features};
     if (pass.shader == kSharedFullPasses.across.shader) {
       SharedConvolveConstants constants{.axis = axis, .radius = radius};
       std::copy_n(weights.begin(), call.taps, constants.weights.begin() + 8);
@@ -129,8 +136,8 @@ SharedSurface Convolve(PassEncoder& encoder, const PassPair& passes, const Surfa
                    [&](const auto&... arguments) { return kernel.Call(arguments...); });
 }
 
-// Cell i lies on pixel (i - margin) * factor. That is fixed to the frame, so nothing shimmers when a
-// panel moves.
+// Cell i lies on pixel (i - margin) * factor. That is fixed to the frame, so nothing shimmers when
+// a panel moves.
 struct CoarseGrid {
   Region Over(const Surface& pixels) const {
     const auto cells = [this](int side) { return (side + factor - 2) / factor + 1 + 2 * margin; };
@@ -144,15 +151,20 @@ SharedSurface Reduce(PassEncoder& encoder, const Surface& source, const BlurKey&
                      const CoarseGrid& grid, const Islands& cells) {
   const Region size = grid.Over(source);
   if (grid.factor == 2 && encoder.path == Path::Compute) {
-    const PassCall call{.spec = &kHalvePass, .inputs = {{{"source", &source}}}, .constants = ReduceConstants{grid.margin}, .features = FeaturesOf(blur)};
+    const PassCall call{.spec = &kHalvePass,
+                        .inputs = {{{"source", &source}}},
+                        .constants = ReduceConstants{grid.margin},
+                        .features = FeaturesOf(blur)};
     return encoder.Render(size, call.Over(cells));
   }
   LongKernel tent = LongKernel::Tent(grid.factor, grid.margin);
   tent.features = FeaturesOf(blur);
   const Region columns = Region::OfSize(size.right, source.height);
   const Islands rows = cells.Mapped([&](const Region& region) {
-    const Region under{region.left, (region.top - grid.margin - 1) * grid.factor, region.right, (region.bottom - grid.margin) * grid.factor};
-    return under.Grown(0, blur.mirrored ? grid.factor : 0) & columns;  // the mirror is between cells
+    const Region under{region.left, (region.top - grid.margin - 1) * grid.factor, region.right,
+                       (region.bottom - grid.margin) * grid.factor};
+    return under.Grown(0, blur.mirrored ? grid.factor : 0) &
+           columns;  // the mirror is between cells
   });
   const SharedSurface across =
       encoder.Render(columns, tent.Call(kReducePasses.across, source, kAcross).Over(rows));
@@ -167,13 +179,15 @@ SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, const Blur
   // The tent on the way in and the interpolation on the way out each blur a little.
   const double rest = std::sqrt(sigma * sigma - (factor * factor - 1) / 3.0) / factor;
   const LongKernel gaussian = LongKernel::Gaussian(rest);
-  // Beyond a clamped edge all cells are alike, but a mirror image needs as many as the kernel reads.
+  // Beyond a clamped edge all cells are alike, but a mirror image needs as many as the kernel
+  // reads.
   const CoarseGrid grid{factor, blur.mirrored ? gaussian.radius + 1 : 1};
   const Region size = grid.Over(source);
 
   const Islands used = regions.Mapped([&](const Region& region) {
     return size & Region{region.left / factor, region.top / factor, (region.right - 1) / factor + 2,
-                         (region.bottom - 1) / factor + 2}.Moved(grid.margin, grid.margin);
+                         (region.bottom - 1) / factor + 2}
+                      .Moved(grid.margin, grid.margin);
   });
   const Islands cells = used.Mapped(
       [&](const Region& region) { return region.Grown(gaussian.radius, gaussian.radius) & size; });
@@ -181,9 +195,10 @@ SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, const Blur
   SharedSurface coarse = Reduce(encoder, source, blur, grid, cells);
   coarse = Convolve(encoder, encoder.path == Path::Compute ? kSharedCoarsePasses : kCoarsePasses,
                     *coarse, gaussian, used);
-  const PassCall expand{&kExpandPass,
-                        {{{"source", coarse.get()}}},
-                        ExpandConstants{1 / static_cast<float>(factor), static_cast<float>(grid.margin)}};
+  const PassCall expand{
+      &kExpandPass,
+      {{{"source", coarse.get()}}},
+      ExpandConstants{1 / static_cast<float>(factor), static_cast<float>(grid.margin)}};
   return encoder.Render(source.Bounds(), expand.Over(regions));
 }
 

@@ -37,7 +37,8 @@ struct BlurKey {
   static constexpr int kFull = 0;
 
   static BlurKey Of(float sigma, BlurKernel kernel, int fixed_radius) {
-    return {sigma, kernel == BlurKernel::Fixed ? fixed_radius : kFull, kernel == BlurKernel::Mirrored};
+    return {sigma, kernel == BlurKernel::Fixed ? fixed_radius : kFull,
+            kernel == BlurKernel::Mirrored};
   }
 
   float sigma;

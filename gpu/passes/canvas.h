@@ -51,7 +51,7 @@ class Canvas {
   const Surface* current_;
   bool steady_;
   bool blurring_ = false;  // nothing has waited for the last blur yet
-  Islands changed_;  // where the frame so far may differ from the backdrop
+  Islands changed_;        // where the frame so far may differ from the backdrop
   Buffer target_;
   std::array<Buffer, 2> spares_;
 };

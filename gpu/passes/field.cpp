@@ -68,7 +68,8 @@ Grid::Grid(const Layer& layer, bool cropped) {
 
   // The rim light's glow goes deepest, and the normal there is smoothed over 12 pixels more.
   const double height = config.refraction_height;
-  const double line = config.highlight_width < kHairline ? 1.5 + 0.12 * height : config.highlight_width;
+  const double line =
+      config.highlight_width < kHairline ? 1.5 + 0.12 * height : config.highlight_width;
   const double seen = std::clamp(height + line + 12, 64.0, 32768.0);
   const auto depth = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(seen))));
   if (depth < (std::max)(in_frame.Width(), in_frame.Height())) reach = depth;
@@ -100,7 +101,8 @@ Cache::Value MakeField(PassEncoder& encoder, const Layer& layer, const Grid& gri
   };
   // A first round of one pixel mends most of what the halving jumps would get wrong.
   flood(1);
-  const auto longest = static_cast<unsigned>((std::min)((std::max)(mask->width, mask->height), grid.reach));
+  const auto longest =
+      static_cast<unsigned>((std::min)((std::max)(mask->width, mask->height), grid.reach));
   unsigned jump = std::bit_floor(longest - 1);
   // Icons are often a power of two, which the border then just exceeds. A short jump gives the
   // missing reach, at a quarter of what the longest would cost a compute shader.
@@ -110,8 +112,9 @@ Cache::Value MakeField(PassEncoder& encoder, const Layer& layer, const Grid& gri
   }
   for (; jump > 0; jump /= 2) flood(jump);
 
-  const SharedSurface distance =
-      run({&kDistancePass, {{{"seeds", seeds.get()}, {"mask", mask.get()}}}, DistanceConstants{static_cast<float>(grid.reach)}});
+  const SharedSurface distance = run({&kDistancePass,
+                                      {{{"seeds", seeds.get()}, {"mask", mask.get()}}},
+                                      DistanceConstants{static_cast<float>(grid.reach)}});
   const auto smooth = [&](const PassSpec& pass, const SharedSurface& source, Int2 axis) {
     return run({&pass, {{{"source", source.get()}}}, ShortGaussian(2.5, 7, axis)});
   };

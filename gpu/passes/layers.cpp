@@ -47,7 +47,9 @@ Region NearPaint(const Layer& layer, Point shift, double margin, const Region& f
                   margin + 2);
 }
 
-BlurKey FrostOf(const LayerConfig& config) { return BlurKey::Of(config.blur, config.blur_kernel, 16); }
+BlurKey FrostOf(const LayerConfig& config) {
+  return BlurKey::Of(config.blur, config.blur_kernel, 16);
+}
 
 // The pixels of the frosted backdrop that a layer can read.
 Region Reach(const Layer& layer, const Region& frame) {
@@ -73,14 +75,16 @@ LayerConstants PaintConstants(const LayerConfig& config, const Grid& grid, Int2 
 // Where the first texel of the shadow lies in the frame.
 Point ShadowOrigin(const LayerShadow& shadow, const Grid& grid) {
   const double margin = ShadowMargin(shadow);
-  return Rounded(grid.in_frame.left - margin + shadow.offset.x, grid.in_frame.top - margin + shadow.offset.y);
+  return Rounded(grid.in_frame.left - margin + shadow.offset.x,
+                 grid.in_frame.top - margin + shadow.offset.y);
 }
 
 // The texels of the shadow to blur. That is all of them, so that they serve wherever the layer
 // moves, unless they far outnumber the frame's pixels.
 Region ShadowTexels(const LayerShadow& shadow, const Grid& grid, const Region& frame) {
   const int margin = ShadowMargin(shadow);
-  const Region all = Region::OfSize(grid.in_frame.Width() + 2 * margin, grid.in_frame.Height() + 2 * margin);
+  const Region all =
+      Region::OfSize(grid.in_frame.Width() + 2 * margin, grid.in_frame.Height() + 2 * margin);
   if (all.Area() <= (std::max)(4 * frame.Area(), std::size_t{1} << 16)) return all;
   const Point origin = ShadowOrigin(shadow, grid);
   const auto texel = [](float at) { return static_cast<int>(std::clamp(-at, -1e6f, 1e6f)); };
@@ -123,7 +127,8 @@ Region Sources(const Layer& layer, const Region& frame) {
   return BlurSource(FrostOf(layer.config), Reach(layer, frame)) & frame;
 }
 
-PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer, const Region& frame) {
+PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer,
+                           const Region& frame) {
   const Grid grid(layer, encoder.CropsFields());
   const FieldKey field_key{layer.shape.id, grid.rect_on_grid, grid.reach, layer.config.outline};
   Cache::Value field = cache.Find(field_key);
@@ -132,11 +137,13 @@ PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& laye
   const LayerShadow& shadow = layer.config.shadow;
   if (!CastsShadow(shadow)) return {field.mask, field.surface};
   const bool borrows = shadow.kind == ShadowKind::LayerColor;
-  const ShadowKey key{field_key, shadow.softness, shadow.kind, borrows ? layer.config.tint : Gradient{}};
+  const ShadowKey key{field_key, shadow.softness, shadow.kind,
+                      borrows ? layer.config.tint : Gradient{}};
   const Region texels = ShadowTexels(shadow, grid, frame);
   Cache::Value cast = cache.Find(key);
   if (!cast.valid.Contains(texels)) {
-    cast = {.surface = MakeShadow(encoder, layer.config, grid, *field.mask, texels), .valid = texels};
+    cast = {.surface = MakeShadow(encoder, layer.config, grid, *field.mask, texels),
+            .valid = texels};
     cache.Store(key, cast);
   }
   return {field.mask, field.surface, cast.surface};
@@ -163,7 +170,8 @@ void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
   constants.blend = static_cast<int>(config.blend);
   constants.hard_edges = config.outline == LayerOutline::HardEdges;
   constants.top = grid.rect_on_grid.y;
-  if (const Point ramp = config.translucency_ramp; double{ramp.y} - ramp.x >= kHairline) constants.ramp = ramp;
+  if (const Point ramp = config.translucency_ramp; double{ramp.y} - ramp.x >= kHairline)
+    constants.ramp = ramp;
   if (const LayerShadow& shadow = config.shadow; prepared.shadow) {
     constants.shadow_origin = ShadowOrigin(shadow, grid);
     constants.shadow_multiplies = shadow.multiply;
@@ -171,14 +179,15 @@ void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
     const double strength = shadow.kind == ShadowKind::LayerColor ? 0.9 : 0.6;
     constants.shadow_strength = static_cast<float>(strength * shadow.opacity);
   }
-  canvas.Composite({.spec = &kLayerPass,
-                    .inputs = {{{"mask", prepared.mask.get()},
-                                {"field", prepared.field.get()},
-                                {"frosted", frosted.get()},
-                                {"shadow", prepared.shadow.get()}}},
-                    .constants = constants,
-                    .features = IsPlain(config) ? encoder.LeastFeatures() : Features::Extended},
-                   encoder.path == Path::Direct ? ClipOf(config.clip, frame) : Footprint(layer, frame), last);
+  canvas.Composite(
+      {.spec = &kLayerPass,
+       .inputs = {{{"mask", prepared.mask.get()},
+                   {"field", prepared.field.get()},
+                   {"frosted", frosted.get()},
+                   {"shadow", prepared.shadow.get()}}},
+       .constants = constants,
+       .features = IsPlain(config) ? encoder.LeastFeatures() : Features::Extended},
+      encoder.path == Path::Direct ? ClipOf(config.clip, frame) : Footprint(layer, frame), last);
 }
 
 }  // namespace LiquidGlass::detail

@@ -32,7 +32,8 @@ struct PreparedLayer {
 };
 
 // From the cache, or made and put there.
-PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer, const Region& frame);
+PreparedLayer PrepareLayer(PassEncoder& encoder, Cache& cache, const Layer& layer,
+                           const Region& frame);
 
 // `light` is the unit vector toward the light.
 void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,

@@ -7,13 +7,16 @@
 
 namespace LiquidGlass::detail {
 
-inline bool HasArea(const Rect& rect) { return rect.width >= kHairline && rect.height >= kHairline; }
+inline bool HasArea(const Rect& rect) {
+  return rect.width >= kHairline && rect.height >= kHairline;
+}
 
 // The pixels of `frame` within `margin` of a rectangle that is moved by `shift`.
 Region NearPanel(const Rect& rect, Point shift, double margin, const Region& frame);
 
 // What a shape and its shadow can change.
-Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell, const Region& frame);
+Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell,
+                   const Region& frame);
 
 // The pixels of the blur that a shape's glass can read.
 Region Reach(const Rect& rect, const GlassConfig& material, double swell, const Region& frame);

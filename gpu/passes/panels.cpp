@@ -57,7 +57,7 @@ void DrawPassByPass(PassEncoder& encoder, Canvas& canvas, PassCall call, const R
 
 // The union of `region_of(rect, material, swell)` over the shapes that the panel at `index` draws.
 Islands PanelBatcher::OverMembers(std::span<const Element> elements, std::size_t index,
-                                 const auto& region_of) {
+                                  const auto& region_of) {
   const auto& [rect, config] = std::get<Panel>(elements[index]);
   if (config.group == 0) return region_of(rect, config, 0);
   GatherGroup(elements, index);
@@ -68,7 +68,7 @@ Islands PanelBatcher::OverMembers(std::span<const Element> elements, std::size_t
 }
 
 Islands PanelBatcher::Footprint(std::span<const Element> elements, std::size_t index,
-                               const Region& frame) {
+                                const Region& frame) {
   return OverMembers(elements, index,
                      [&](const Rect& rect, const GlassConfig& material, double swell) {
                        return FootprintOf(rect, material, swell, frame);
@@ -76,7 +76,7 @@ Islands PanelBatcher::Footprint(std::span<const Element> elements, std::size_t i
 }
 
 Islands PanelBatcher::Sources(std::span<const Element> elements, std::size_t index,
-                             const Region& frame) {
+                              const Region& frame) {
   return OverMembers(
       elements, index, [&](const Rect& rect, const GlassConfig& material, double swell) {
         return BlurSource(BlurOf(material), Reach(rect, material, swell, frame)) & frame;

@@ -23,7 +23,10 @@ bool Blurs(const Element& element) {
 }  // namespace
 
 Pipeline::Pipeline(ID3D11Device* device)
-    : avoids_pixel_shaders(IsComputeCard(device)), encoder_(device), panels_(device), software_(IsSoftware(device)) {}
+    : avoids_pixel_shaders(IsComputeCard(device)),
+      encoder_(device),
+      panels_(device),
+      software_(IsSoftware(device)) {}
 
 void Pipeline::SetShaders(const ShaderSources& sources) {
   encoder_.executor.Shaders().SetSources(sources);
@@ -76,7 +79,8 @@ void Pipeline::Draw(const Frame& frame) {
     encoder_.area = Touched(frame.elements, target.Bounds(), read_in_place);
 
   if (end > 0 || !in_place) {
-    Handover handover(encoder_, target, frame.white_level, avoids_pixel_shaders && path == Path::Compute && end > 0);
+    Handover handover(encoder_, target, frame.white_level,
+                      avoids_pixel_shaders && path == Path::Compute && end > 0);
     const Surface& backdrop = handover.Take(given, read_in_place);
     Prepare(frame.elements, target.Bounds());
     Canvas canvas(encoder_, cache_, backdrop, handover.Destination(), steady,

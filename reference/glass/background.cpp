@@ -14,7 +14,8 @@ Array4d Premultiplied(const Rgba8& pixel) {
 template <class Real>
 Vec4<Real> Shrunk(const Image8& picture, const Vec2<Real>& centre, double step) {
   const auto box = [&](double x, double y) {
-    return BoxMean<Real>(picture, centre + Vec2<Real>(x, y), Array2d::Constant(Min(step, kWidestBox)));
+    return BoxMean<Real>(picture, centre + Vec2<Real>(x, y),
+                         Array2d::Constant(Min(step, kWidestBox)));
   };
   return (box(-0.5, -0.5) + box(0.5, -0.5) + box(-0.5, 0.5) + box(0.5, 0.5)) * Real(0.25);
 }
@@ -66,7 +67,8 @@ Shader<Real> Background(int width, int height, Color color, const Image8* pictur
   const auto step = static_cast<float>(size.cwiseQuotient(frame).minCoeff());  // texels for a pixel
   return [=](int x, int y) -> Vec4<Real> {
     const Vec2<Real> centre = origin + PixelCentre<Real>(x, y) * Real(1 / scale);
-    const Vec4<Real> over = step > 2 ? Shrunk(*picture, centre, step) : BoxMean<Real>(*picture, centre, {1, 1});
+    const Vec4<Real> over =
+        step > 2 ? Shrunk(*picture, centre, step) : BoxMean<Real>(*picture, centre, {1, 1});
     Vec4<Real> pixel = over + under * (1 - over[3]);
     if (color.a == 1) pixel[3] = 1;
     return pixel;

@@ -15,7 +15,9 @@ namespace {
 using Eigen::Array4d;
 
 EIGEN_ALWAYS_INLINE Array4d Widen(const Eigen::Array4f& texel) { return texel.cast<double>(); }
-EIGEN_ALWAYS_INLINE Array4d Widen(const Rgba8& levels) { return RawTexels::LevelsOf(levels.data()).cast<double>(); }
+EIGEN_ALWAYS_INLINE Array4d Widen(const Rgba8& levels) {
+  return RawTexels::LevelsOf(levels.data()).cast<double>();
+}
 
 struct Taps {
   const Kernel& kernel;
@@ -26,8 +28,8 @@ struct Taps {
 // The sum of the texels of a row or a column around one of them, each times its weight. The
 // texels are those of `bounds`, row by row.
 template <class Texel>
-Array4d Weighted(const Texel* texels, const Region& bounds, const Taps& taps, int x,
-                 int y, const auto& value_of) {
+Array4d Weighted(const Texel* texels, const Region& bounds, const Taps& taps, int x, int y,
+                 const auto& value_of) {
   const Kernel& kernel = taps.kernel;
   const bool across = taps.axis == Axis::Horizontal;
   const std::ptrdiff_t width = bounds.Width(), stride = across ? 1 : width;
@@ -36,7 +38,9 @@ Array4d Weighted(const Texel* texels, const Region& bounds, const Taps& taps, in
   const int centre = across ? x - bounds.left : y - bounds.top;
   const int last = (across ? bounds.Width() : bounds.Height()) - 1, radius = Radius(kernel);
   const auto sum = [&](const auto& index_of) {
-    const auto at = [&](int tap) -> Array4d { return value_of(line[index_of(centre + tap) * stride]); };
+    const auto at = [&](int tap) -> Array4d {
+      return value_of(line[index_of(centre + tap) * stride]);
+    };
     Array4d total = kernel[radius] * at(0);
     for (int i = 1; i <= radius; ++i) total += kernel[radius + i] * (at(-i) + at(i));
     return total;
@@ -51,11 +55,11 @@ Array4d Weighted(const Texture::Texels& texels, const Taps& taps, int x, int y) 
 }
 
 Array4d Weighted(const RawTexels& levels, const Taps& taps, int x, int y) {
-  return kLevel * Weighted(reinterpret_cast<const Rgba8*>(levels.bytes), levels.bounds, taps, x, y, [](const Rgba8& texel) { return Widen(texel); });
+  return kLevel * Weighted(reinterpret_cast<const Rgba8*>(levels.bytes), levels.bounds, taps, x, y,
+                           [](const Rgba8& texel) { return Widen(texel); });
 }
 
-Array4d WeightedMagnitude(const Texture::Texels& texels, const Taps& taps, int x,
-                          int y) {
+Array4d WeightedMagnitude(const Texture::Texels& texels, const Taps& taps, int x, int y) {
   return Weighted(texels.Pixels().data(), texels.Bounds(), taps, x, y,
                   [](const Eigen::Array4f& texel) -> Array4d { return Widen(texel).abs(); });
 }
@@ -74,21 +78,25 @@ Kernel Gaussian(double sigma, int radius) {
 
 double SigmaOf(const Kernel& kernel) {
   double variance = 0;
-  for (int i = -Radius(kernel); i <= Radius(kernel); ++i) variance += kernel[Radius(kernel) + i] * i * i;
+  for (int i = -Radius(kernel); i <= Radius(kernel); ++i)
+    variance += kernel[Radius(kernel) + i] * i * i;
   return std::sqrt(variance);
 }
 
 template <class Real>
 Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border border) {
-  if (source.raw.bytes && source.raw.storage != Storage::Unorm8) {  // converted once, not at each tap
+  if (source.raw.bytes &&
+      source.raw.storage != Storage::Unorm8) {  // converted once, not at each tap
     const auto floats = std::make_shared<const Texture>(Drawn<double>(
         source.Bounds(), [&](int x, int y) { return source.Low(x, y); }, source.storage));
-    return [floats, blur = Blur<Real>(*floats, kernel, axis, border)](int x, int y) { return blur(x, y); };
+    return [floats, blur = Blur<Real>(*floats, kernel, axis, border)](int x, int y) {
+      return blur(x, y);
+    };
   }
   return [=, &source](int x, int y) -> Vec4<Real> {
     const Taps taps{kernel, axis, border};
-    const Array4d least = source.raw.bytes ? Weighted(source.raw, taps, x, y)
-                                           : Weighted(source.low, taps, x, y);
+    const Array4d least =
+        source.raw.bytes ? Weighted(source.raw, taps, x, y) : Weighted(source.low, taps, x, y);
     if constexpr (kBounded<Real>) {
       // Weights are never negative, so the bounds blur like any image. A tap rounds the
       // running sum once; its texel, weight and product round by four ULPs of the term. Far out
@@ -98,8 +106,7 @@ Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border
       Array4d magnitude = most;
       if (source.storage == Storage::Half) {  // whose texels may be negative, and cancel
         magnitude = WeightedMagnitude(source.low, taps, x, y);
-        if (!source.Known())
-          magnitude = magnitude.max(WeightedMagnitude(source.high, taps, x, y));
+        if (!source.Known()) magnitude = magnitude.max(WeightedMagnitude(source.high, taps, x, y));
       }
       const Array4d error = (count + 4) * kUlp * magnitude + count * kDenormal;
       return Between((least + most) / 2, least, most, error);
@@ -111,7 +118,8 @@ Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border
 
 Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, const Region& region) {
   const Region rows = region.Grown(0, Radius(kernel)) & source.Bounds();
-  const auto rounded = std::make_shared<Texture>(Texture{Texture::Texels(rows), Texture::Texels(rows)});
+  const auto rounded =
+      std::make_shared<Texture>(Texture{Texture::Texels(rows), Texture::Texels(rows)});
   ForEachPixel(rows, [&, across = Blur<Interval>(source, kernel, Axis::Horizontal)](int x, int y) {
     const Vec4<Interval> levels = across(x, y) * Interval(255);
     for (int c = 0; c < 4; ++c) {

@@ -34,7 +34,8 @@ inline int Radius(const Kernel& kernel) { return static_cast<int>(kernel.size() 
 
 // One axis of a separable blur. `source` must outlive the shader, as with every pass.
 template <class Real>
-Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border border = Border::Clamp);
+Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis,
+                  Border border = Border::Clamp);
 
 // Both axes within `region`, rounded to the nearest 8-bit level between them.
 Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, const Region& region);

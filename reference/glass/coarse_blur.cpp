@@ -22,7 +22,9 @@ int CoarseFactor(double sigma) {
 }
 
 CoarseGrid::CoarseGrid(double sigma, Border beyond)
-    : factor(CoarseFactor(sigma)), margin(beyond == Border::Mirror ? 1 + Radius(CoarseKernel(sigma)) : 1), border(beyond) {}
+    : factor(CoarseFactor(sigma)),
+      margin(beyond == Border::Mirror ? 1 + Radius(CoarseKernel(sigma)) : 1),
+      border(beyond) {}
 
 Shader<Interval> Reduce(const Texture& source, const CoarseGrid& grid, Axis axis) {
   return [=, blur = Blur<Interval>(source, Tent(grid.factor), axis, grid.border)](int x, int y) {
@@ -34,7 +36,10 @@ Shader<Interval> Halve(const Texture& source, const CoarseGrid& grid) {
   return [&source, grid, tent = Tent(2)](int x, int y) {
     Eigen::Array4d sum = Eigen::Array4d::Zero(), magnitude = sum;
     Region{-1, -1, 2, 2}.ForEach([&](int i, int j) {
-      const Eigen::Array4d term = tent[i + 1] * tent[j + 1] * source.Low(Folded(grid.PixelOf(x) + i, source.Bounds().Width(), grid.border), Folded(grid.PixelOf(y) + j, source.Bounds().Height(), grid.border));
+      const Eigen::Array4d term =
+          tent[i + 1] * tent[j + 1] *
+          source.Low(Folded(grid.PixelOf(x) + i, source.Bounds().Width(), grid.border),
+                     Folded(grid.PixelOf(y) + j, source.Bounds().Height(), grid.border));
       sum += term;
       magnitude += term.abs();
     });

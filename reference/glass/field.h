@@ -44,7 +44,8 @@ Shader<Real> Distance(const Texture& nearest, const Texture& mask, int reach = k
 
 // The distances that Distance may give once `seeds` are flooded: from that of the nearest seed to
 // that of the worst which the rounds can end with.
-Shader<Interval> FloodedDistance(const Texture& seeds, const Texture& mask, const Placement& placement);
+Shader<Interval> FloodedDistance(const Texture& seeds, const Texture& mask,
+                                 const Placement& placement);
 
 // (the distance's negative part, blurred along one axis, 0, 0, 1).
 template <class Real>

@@ -121,11 +121,13 @@ Texture WorstFloodedSeeds(const Texture& seeds, const std::vector<int>& jumps) {
   });
 }
 
-Shader<Interval> FloodedDistance(const Texture& seeds, const Texture& mask, const Placement& placement) {
+Shader<Interval> FloodedDistance(const Texture& seeds, const Texture& mask,
+                                 const Placement& placement) {
   const auto ends = std::make_shared<const std::pair<Texture, Texture>>(
       NearestSeeds(seeds, seeds.Bounds()), WorstFloodedSeeds(seeds, placement.Jumps()));
   return [ends, nearest = Distance<Interval>(ends->first, mask, placement.reach),
-          worst = Distance<Interval>(ends->second, mask, placement.reach)](int x, int y) -> Vec4<Interval> {
+          worst = Distance<Interval>(ends->second, mask, placement.reach)](
+             int x, int y) -> Vec4<Interval> {
     const Interval least = nearest(x, y)[0], most = worst(x, y)[0];
     return {{least.value, Min(least.lo, most.lo), Max(least.hi, most.hi)}, 0, 0, 1};
   };

@@ -42,9 +42,9 @@ Vec4<Interval> Packed(Vec4<Interval> color, const HostTarget& target) {
 
 bool MayBeTransparent(const Scene& scene) {
   return scene.target || std::ranges::any_of(scene.elements, [](const SceneElement& element) {
-    const auto* layer = std::get_if<LayerElement>(&element);
-    return layer && layer->config.blend == BlendMode::DestinationOut;
-  });
+           const auto* layer = std::get_if<LayerElement>(&element);
+           return layer && layer->config.blend == BlendMode::DestinationOut;
+         });
 }
 
 Image8 PictureOf(const Texture& frame) {

@@ -50,7 +50,8 @@ Region Layer<Real>::DrawnRegion(const Region& frame) const {
 template <class Real>
 Eigen::Array2d Layer<Real>::ShadowOrigin() const {
   const Region& grid = placement_.in_frame;
-  return ToVec<double>(config_.shadow.offset) + Eigen::Array2d(grid.left, grid.top) - ShadowMargin();
+  return ToVec<double>(config_.shadow.offset) + Eigen::Array2d(grid.left, grid.top) -
+         ShadowMargin();
 }
 
 template <class Real>
@@ -60,7 +61,8 @@ Region Layer<Real>::ShadowTexels(const Region& region) const {
 }
 
 template <class Real>
-Vec4<Real> Layer<Real>::Shadow(const Texture& blurred_silhouette, const Texture& below, int x, int y) const {
+Vec4<Real> Layer<Real>::Shadow(const Texture& blurred_silhouette, const Texture& below, int x,
+                               int y) const {
   const LayerShadow& shadow = config_.shadow;
   if (shadow.kind == ShadowKind::None || shadow.opacity == 0) return {0, 0, 0, 0};
   const Vec2<Real> origin = ShadowOrigin().template cast<Real>();
@@ -81,7 +83,8 @@ Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const 
   const Vec4<Real> texel = field.Low(i, j).cast<Real>();
   const Vec2<Real> normal(texel[0], texel[1]);
   // The faint side of a fade is no rim either.
-  const Real inside = config_.outline == LayerOutline::HardEdges ? Abs(texel[2]) : Max(-texel[2], Real(0));
+  const Real inside =
+      config_.outline == LayerOutline::HardEdges ? Abs(texel[2]) : Max(-texel[2], Real(0));
   const double height = ZeroIfHairline(config_.refraction_height);
   const Real bevel = height == 0 ? Real(0) : Fade<Real>(0, height, inside);
 
@@ -95,13 +98,15 @@ Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const 
   if (last >= DebugView::Tint) {
     Real translucency(config_.translucency);
     if (const auto [from, to] = config_.translucency_ramp; double{to} - from >= kHairline)
-      translucency *= Smoothstep<Real>(from, to, Difference(Real(j + 0.5), Real(placement_.corner.y())));
+      translucency *=
+          Smoothstep<Real>(from, to, Difference(Real(j + 0.5), Real(placement_.corner.y())));
     // Clearer in the middle than at the rim, which gives the glass its volume.
     color = Lerp(paint, color, translucency * (1 - 0.4 * bevel));
   }
   if (last >= DebugView::Highlight) {
     const Real rim =
-        Real(config_.highlight) * RimLight(inside, normal, light_, RimWidth(config_.highlight_width, height), height);
+        Real(config_.highlight) *
+        RimLight(inside, normal, light_, RimWidth(config_.highlight_width, height), height);
     color = Whitened(color, rim, coverage);
   }
   return Glass<Real>::Covering(color, coverage);

@@ -13,7 +13,7 @@ template <class Real>
 class Layer {
  public:
   Layer(const LayerElement& element, double light_angle)
- : Layer(element, light_angle, Placement(element.rect)) {}
+      : Layer(element, light_angle, Placement(element.rect)) {}
   Layer(const LayerElement& element, double light_angle, Placement placement);
 
   const Placement& Place() const { return placement_; }

@@ -43,7 +43,8 @@ Placement::Placement(const LayerElement& layer, const Region& painted) : Placeme
   const Array2i cut = first.max(0) / kAlignment * kAlignment;
   const Array2i end =
       on_grid(painted.right + 1, painted.bottom + 1).ceil().cast<int>() + kSpreadAndBorder;
-  in_frame = in_frame & Region{cut.x(), cut.y(), end.x(), end.y()}.Moved(in_frame.left, in_frame.top);
+  in_frame =
+      in_frame & Region{cut.x(), cut.y(), end.x(), end.y()}.Moved(in_frame.left, in_frame.top);
   corner -= cut.cast<double>();
 
   int depth = 64;
@@ -96,13 +97,15 @@ std::vector<PanelElement> MembersOf(const Scene& scene, int index) {
 }
 
 Region DrawnRegion(const Scene& scene, int index) {
-  return Clipped(std::get<PanelElement>(scene.elements[index]).config.clip, ShadedRegion(scene, index));
+  return Clipped(std::get<PanelElement>(scene.elements[index]).config.clip,
+                 ShadedRegion(scene, index));
 }
 
 Region ShadedRegion(const Scene& scene, int index) {
   const GlassConfig& config = std::get<PanelElement>(scene.elements[index]).config;
   const std::vector<PanelElement> members = MembersOf(scene, index);
-  return AroundAll(members, 1, scene.Bounds()) | AroundAll(members, config.shadow.softness, scene.Bounds(), config.shadow.offset);
+  return AroundAll(members, 1, scene.Bounds()) |
+         AroundAll(members, config.shadow.softness, scene.Bounds(), config.shadow.offset);
 }
 
 Region ReadRegion(const Scene& scene, int index) {

@@ -90,10 +90,12 @@ class SceneRenderer {
 
   Texture Blurred(const Texture& source, const BlurSpec& spec, Region region) const {
     if (observer_) region = source.Bounds();
-    if (region.Empty()) region = Region::OfSize(1, 1).Moved(source.Bounds().left, source.Bounds().top);
+    if (region.Empty())
+      region = Region::OfSize(1, 1).Moved(source.Bounds().left, source.Bounds().top);
     const Kernel kernel = spec.Weights();
-    const Texture across = Run("blur_h", region.Grown(0, Radius(kernel)) & source.Bounds(),
-                               Blur<Real>(source, kernel, Axis::Horizontal, spec.border), source.storage);
+    const Texture across =
+        Run("blur_h", region.Grown(0, Radius(kernel)) & source.Bounds(),
+            Blur<Real>(source, kernel, Axis::Horizontal, spec.border), source.storage);
     Shader<Real> down = Blur<Real>(across, kernel, Axis::Vertical, spec.border);
     if constexpr (kBounded<Real>) {
       if (assumptions_.coarse_blur && !spec.radius && CoarseFactor(spec.sigma) > 1) {
@@ -154,23 +156,30 @@ class SceneRenderer {
 
     // Only what shows in the region is worked out: a layer or its shadow may dwarf the frame.
     const int margin = layer.ShadowMargin();
-    const Region grid = layer.Place().Grid(), shadow_grid = grid.Grown(margin, margin).Moved(margin, margin);
-    const Region cast_part = observer_ ? shadow_grid : layer.ShadowTexels(region).ClampedTo(shadow_grid);
+    const Region grid = layer.Place().Grid(),
+                 shadow_grid = grid.Grown(margin, margin).Moved(margin, margin);
+    const Region cast_part =
+        observer_ ? shadow_grid : layer.ShadowTexels(region).ClampedTo(shadow_grid);
     const Region silhouette_part = cast_part.Grown(margin, margin) & shadow_grid;
     const Region& origin = layer.Place().in_frame;
     const int depth = static_cast<int>(SeenDepth(config)) + 3;
-    const Region field_part = observer_ ? grid : region.Moved(-origin.left, -origin.top).ClampedTo(grid).Grown(depth, depth) & grid;
-    const Region mask_part = casts ? field_part | silhouette_part.Moved(-margin, -margin).ClampedTo(grid) : field_part;
+    const Region field_part =
+        observer_
+            ? grid
+            : region.Moved(-origin.left, -origin.top).ClampedTo(grid).Grown(depth, depth) & grid;
+    const Region mask_part =
+        casts ? field_part | silhouette_part.Moved(-margin, -margin).ClampedTo(grid) : field_part;
 
-    const auto made = is_given ? std::pair<Texture, Texture>{} : MakeField(element, mask_part, field_part);
+    const auto made =
+        is_given ? std::pair<Texture, Texture>{} : MakeField(element, mask_part, field_part);
     const Texture& mask = is_given ? *given->second.mask : made.first;
     const Texture& field = is_given ? *given->second.field : made.second;
 
     Texture cast;
     if (casts) {
-      cast = Blurred(
-          Run("silhouette", silhouette_part, [&](int x, int y) { return layer.Silhouette(mask, x, y); }),
-          BlurOf(config.shadow), cast_part);
+      cast = Blurred(Run("silhouette", silhouette_part,
+                         [&](int x, int y) { return layer.Silhouette(mask, x, y); }),
+                     BlurOf(config.shadow), cast_part);
     }
     const Texture frosted = Blurred(frame_, BlurOf(config), FrostedRegion(element, bounds_));
 
@@ -184,7 +193,8 @@ class SceneRenderer {
   }
 
   // The mask and the field, each over a part of the grid.
-  std::pair<Texture, Texture> MakeField(const LayerElement& element, const Region& mask_part, const Region& grid) const {
+  std::pair<Texture, Texture> MakeField(const LayerElement& element, const Region& mask_part,
+                                        const Region& grid) const {
     const auto show = [&](std::string_view pass, Texture texture) {
       if (observer_) observer_(index_, pass, texture);
       return texture;
@@ -193,8 +203,10 @@ class SceneRenderer {
       return show(pass, Drawn<double>(grid, shader));
     };
     // Seeds are defined on the mask's 8-bit levels.
-    Texture mask = ToTexture(ToImage8(show("mask", Drawn<double>(mask_part, Mask<double>(*element.image, Placement(element.rect))))));
-    const Texture nearest = show("flood", NearestSeeds(run("seed", Seed<double>(mask, element.config.outline)), grid));
+    Texture mask = ToTexture(ToImage8(show(
+        "mask", Drawn<double>(mask_part, Mask<double>(*element.image, Placement(element.rect))))));
+    const Texture nearest =
+        show("flood", NearestSeeds(run("seed", Seed<double>(mask, element.config.outline)), grid));
     const Texture distance = run("distance", Distance<double>(nearest, mask));
     const Texture across = run("smooth_h", Smooth<double>(distance, Axis::Horizontal));
     const Texture smooth = run("smooth_v", Smooth<double>(across, Axis::Vertical));
@@ -251,8 +263,10 @@ Region TouchedRegion(const Scene& scene) {
   for (int i = 0; i < std::ssize(scene.elements); ++i) {
     if (const auto* panel = std::get_if<PanelElement>(&scene.elements[i])) {
       add(DrawnRegion(scene, i), ReadRegion(scene, i), BlurOf(panel->config));
-    } else if (const auto& layer = std::get<LayerElement>(scene.elements[i]); !IsEmpty(layer.rect)) {
-      add(Layer<double>(layer, 0).DrawnRegion(frame), FrostedRegion(layer, frame), BlurOf(layer.config));
+    } else if (const auto& layer = std::get<LayerElement>(scene.elements[i]);
+               !IsEmpty(layer.rect)) {
+      add(Layer<double>(layer, 0).DrawnRegion(frame), FrostedRegion(layer, frame),
+          BlurOf(layer.config));
     }
   }
   return touched.Empty() ? frame : touched & frame;
@@ -280,13 +294,15 @@ Image8 Render(const Scene& scene, const Observer& observer) {
 }
 
 Texture AcceptableFrames(const Scene& scene, const FrameAssumptions& assumptions) {
-  return SceneRenderer<Interval>(scene, assumptions, {}).Render(assumptions.part.value_or(scene.Bounds()));
+  return SceneRenderer<Interval>(scene, assumptions, {})
+      .Render(assumptions.part.value_or(scene.Bounds()));
 }
 
 Texture SignedDistance(const LayerElement& layer, const Texture& mask, const Region& region) {
   const Region grid = Placement(layer.rect).in_frame;
-  const Texture nearest = NearestSeeds(Drawn<double>(mask.Bounds(), Seed<double>(mask, layer.config.outline)),
-                                       region.Moved(-grid.left, -grid.top));
+  const Texture nearest =
+      NearestSeeds(Drawn<double>(mask.Bounds(), Seed<double>(mask, layer.config.outline)),
+                   region.Moved(-grid.left, -grid.top));
   const Shader<double> distance = Distance<double>(nearest, mask);
   return Drawn<double>(region, [&](int x, int y) { return distance(x - grid.left, y - grid.top); });
 }

@@ -30,7 +30,9 @@ inline BlurSpec BlurOf(const GlassConfig& config) {
   if (config.opaque) return {0, kPanelRadius};
   return BlurOf(config.blur, config.blur_kernel, kPanelRadius);
 }
-inline BlurSpec BlurOf(const LayerConfig& config) { return BlurOf(config.blur, config.blur_kernel, kFrostRadius); }
+inline BlurSpec BlurOf(const LayerConfig& config) {
+  return BlurOf(config.blur, config.blur_kernel, kFrostRadius);
+}
 inline BlurSpec BlurOf(const LayerShadow& shadow) { return {shadow.softness, std::nullopt}; }
 
 // Receives what a pass drew for an element. A layer's "sdf" is its distance over the whole frame.

@@ -18,7 +18,9 @@ struct Texture {
 
   const Region& Bounds() const { return raw.bytes ? raw.bounds : low.Bounds(); }
   bool Known() const { return high.Empty(); }
-  EIGEN_ALWAYS_INLINE Eigen::Array4f Texel(int x, int y) const { return raw.bytes ? raw(x, y) : low(x, y); }
+  EIGEN_ALWAYS_INLINE Eigen::Array4f Texel(int x, int y) const {
+    return raw.bytes ? raw(x, y) : low(x, y);
+  }
 
   // These are clamped to the edge.
   EIGEN_ALWAYS_INLINE Eigen::Array4d Low(int x, int y) const {
@@ -39,7 +41,8 @@ struct Texture {
 
 // Four intervals: the bounds, with the value between them, widened by the error.
 EIGEN_ALWAYS_INLINE Vec4<Interval> Between(const Eigen::Array4d& value, const Eigen::Array4d& low,
-                       const Eigen::Array4d& high, const Eigen::Array4d& error) {
+                                           const Eigen::Array4d& high,
+                                           const Eigen::Array4d& error) {
   const Eigen::Array4d least = low - error, most = high + error;
   const auto channel = [&](int c) { return Interval(value[c], least[c], most[c]); };
   return {channel(0), channel(1), channel(2), channel(3)};

@@ -9,9 +9,10 @@ inline constexpr int kMaxLayerSide = kMaxSide - 2048;  // leaves room for the wi
 inline constexpr int kMaxElements = 4096;
 inline constexpr int kMaxGroupMembers = 16;
 inline constexpr float kMaxMerge = 4096;
-inline constexpr float kMaxLength = 1e9f;    // the magnitude of any position or length
-inline constexpr float kMaxFullSigma = 200;  // a full or mirrored kernel, and a layer's shadow softness
-inline constexpr float kMaxGain = 100;       // saturation, darkening, the magnitude of dispersion
+inline constexpr float kMaxLength = 1e9f;  // the magnitude of any position or length
+inline constexpr float kMaxFullSigma =
+    200;                                // a full or mirrored kernel, and a layer's shadow softness
+inline constexpr float kMaxGain = 100;  // saturation, darkening, the magnitude of dispersion
 inline constexpr float kHairline = 1.0f / 256;  // a size or height under this counts as zero
 
 }  // namespace LiquidGlass

@@ -57,7 +57,9 @@ inline std::span<const std::string_view> ValueNames(EdgeStyle) {
   return kNames;
 }
 inline std::span<const std::string_view> ValueNames(BlendMode) {
-  static constexpr std::string_view kNames[] = {"normal", "multiply", "screen", "overlay", "darken", "lighten", "hard-light", "soft-light", "plus-lighter", "plus-darker", "destination-out"};
+  static constexpr std::string_view kNames[] = {
+      "normal",     "multiply",   "screen",       "overlay",     "darken",         "lighten",
+      "hard-light", "soft-light", "plus-lighter", "plus-darker", "destination-out"};
   return kNames;
 }
 inline std::span<const std::string_view> ValueNames(LayerOutline) {

@@ -36,8 +36,10 @@ struct Region {
 
   // The pixels that these become when each is clamped to `bounds`. Neither may be empty.
   Region ClampedTo(const Region& bounds) const {
-    return {std::clamp(left, bounds.left, bounds.right - 1), std::clamp(top, bounds.top, bounds.bottom - 1),
-            std::clamp(right, bounds.left + 1, bounds.right), std::clamp(bottom, bounds.top + 1, bounds.bottom)};
+    return {std::clamp(left, bounds.left, bounds.right - 1),
+            std::clamp(top, bounds.top, bounds.bottom - 1),
+            std::clamp(right, bounds.left + 1, bounds.right),
+            std::clamp(bottom, bounds.top + 1, bounds.bottom)};
   }
 
   // The smallest region that holds both.

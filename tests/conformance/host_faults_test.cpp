@@ -37,7 +37,8 @@ TEST_P(PlantedOnTheHost, IsCaught) {
   const HostFault& fault = GetParam();
   const auto failure =
       FirstFailure(fault, {"smoke-layer", "smoke-panel", "smoke-scrgb", "smoke-group",
-                           "smoke-mirrored", "layer-stack", "full-kernel-200", "group-far-apart", "islands", "layer-deeper-than-the-flood"});
+                           "smoke-mirrored", "layer-stack", "full-kernel-200", "group-far-apart",
+                           "islands", "layer-deeper-than-the-flood"});
   ASSERT_TRUE(failure);
   if (fault.kind == "binding") {
     EXPECT_EQ(failure->pass, fault.pass) << Describe(*failure);

@@ -99,10 +99,10 @@ class Trial {
   Texture Blurred(const Texture& source, const BlurSpec& spec) {
     const Kernel kernel = spec.Weights();
     const Texture across =
-        Pass("blur", source.Bounds(), SHADER(Blur<Real>(source, kernel, Axis::Horizontal, spec.border)),
-             source.storage);
-    return Pass("blur", source.Bounds(), SHADER(Blur<Real>(across, kernel, Axis::Vertical, spec.border)),
-                source.storage);
+        Pass("blur", source.Bounds(),
+             SHADER(Blur<Real>(source, kernel, Axis::Horizontal, spec.border)), source.storage);
+    return Pass("blur", source.Bounds(),
+                SHADER(Blur<Real>(across, kernel, Axis::Vertical, spec.border)), source.storage);
   }
 
   void Place(const Texture& part) {
@@ -150,8 +150,8 @@ class Trial {
     const Region grid = placement.Grid();
     Texture &mask = fields_[index_].first, &field = fields_[index_].second;
     mask = Pass("mask", grid, SHADER(Mask<Real>(*element.image, placement)), Storage::Unorm8);
-    const Texture seeds =
-        NearestSeeds(Pass("seed", grid, SHADER(Seed<Real>(mask, element.config.outline)), Storage::Float), grid);
+    const Texture seeds = NearestSeeds(
+        Pass("seed", grid, SHADER(Seed<Real>(mask, element.config.outline)), Storage::Float), grid);
     const Texture distance =
         Pass("distance", grid, SHADER(Distance<Real>(seeds, mask)), Storage::Float);
     Texture smooth = distance;

@@ -92,13 +92,16 @@ inline Shader<Number> Blur(const Texture& source, const Kernel& kernel, Axis axi
   return [=, &source](int x, int y) -> Vec4<Number> {
     const int radius = Radius(kernel);
     const Region& bounds = source.Bounds();
-    const auto folded = [&](int at, int first, int size) { return first + Folded(at - first, size, border); };
+    const auto folded = [&](int at, int first, int size) {
+      return first + Folded(at - first, size, border);
+    };
     Eigen::Array4f sum = Eigen::Array4f::Zero();
     for (int i = 0; i <= 2 * radius; ++i) {
       const int tap = !simulated::device.regroups ? i - radius : i % 2 == 0 ? i / 2 : -(i + 1) / 2;
       const bool across = axis == Axis::Horizontal;
       sum += static_cast<float>(kernel[radius + tap]) *
-             source.low.Clamped(across ? folded(x + tap, bounds.left, bounds.Width()) : x, across ? y : folded(y + tap, bounds.top, bounds.Height()));
+             source.low.Clamped(across ? folded(x + tap, bounds.left, bounds.Width()) : x,
+                                across ? y : folded(y + tap, bounds.top, bounds.Height()));
     }
     return sum.cast<Number>();
   };

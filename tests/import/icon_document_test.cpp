@@ -75,10 +75,16 @@ TEST(IconDocument, ALayersBlendModeWinsOverItsGroups) {
 }
 
 TEST(IconDocument, TheDarkGroundIsTheSystemsUnlessOneIsGiven) {
-  const auto ground = [](const std::string& fill) { return Parse("{" + fill + R"(, "groups": []})", true).background.from; };
+  const auto ground = [](const std::string& fill) {
+    return Parse("{" + fill + R"(, "groups": []})", true).background.from;
+  };
   EXPECT_EQ(ground(R"("fill": {"solid": "srgb:1,0,0,1"})"), SystemFill(true).from);
-  EXPECT_EQ(ground(R"("fill-specializations": [{"value": {"solid": "srgb:1,0,0,1"}}])"), SystemFill(true).from);
-  EXPECT_EQ(ground(R"("fill-specializations": [{"appearance": "dark", "value": {"solid": "srgb:0,0,1,1"}}])"), (Color{0, 0, 1}));
+  EXPECT_EQ(ground(R"("fill-specializations": [{"value": {"solid": "srgb:1,0,0,1"}}])"),
+            SystemFill(true).from);
+  EXPECT_EQ(
+      ground(
+          R"("fill-specializations": [{"appearance": "dark", "value": {"solid": "srgb:0,0,1,1"}}])"),
+      (Color{0, 0, 1}));
 }
 
 TEST(IconDocument, NamesWhatItDoesNotHonour) {

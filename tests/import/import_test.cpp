@@ -71,7 +71,8 @@ class Look : public Importing {
   // At 256 pixels, with a white square whose sides run from 32 to 224.
   Image8 Draw(const std::string& group, const std::string& more_layers = "") {
     WritePng(In("my.icon/Assets/white.png"), Image8(768, 768, {255, 255, 255, 255}));
-    Write("my.icon/icon.json", R"({"groups": [{)" + group + R"(, "layers": [)" + more_layers + R"({"image-name": "white.png"}]}]})");
+    Write("my.icon/icon.json", R"({"groups": [{)" + group + R"(, "layers": [)" + more_layers +
+                                   R"({"image-name": "white.png"}]}]})");
     return reference::Render(ImportIcon(In("my.icon"), 256, true).scene);
   }
 };
@@ -80,7 +81,8 @@ class Look : public Importing {
 TEST_F(Look, TranslucencyIsARampDownTheLayer) {
   const Image8 icon = Draw(R"("translucency": {"enabled": true, "value": 0.5})");
   const int exported[] = {255, 246, 232, 215, 194, 173, 162};
-  for (int i = 0; i < 7; ++i) EXPECT_NEAR(icon(128, std::clamp(32 + 32 * i, 40, 215))[0], exported[i], 6) << i;
+  for (int i = 0; i < 7; ++i)
+    EXPECT_NEAR(icon(128, std::clamp(32 + 32 * i, 40, 215))[0], exported[i], 6) << i;
 }
 
 TEST_F(Look, TheGroundIsAGradientInARoundedMaskWithALitRim) {
@@ -93,17 +95,20 @@ TEST_F(Look, TheGroundIsAGradientInARoundedMaskWithALitRim) {
 }
 
 TEST_F(Look, ALayerColourShadowOnlyDarkens) {
-  EXPECT_LT(Draw(R"("shadow": {"kind": "layer-color", "opacity": 1})")(226, 128)[0], Draw(R"("shadow": {"kind": "none"})")(226, 128)[0]);
+  EXPECT_LT(Draw(R"("shadow": {"kind": "layer-color", "opacity": 1})")(226, 128)[0],
+            Draw(R"("shadow": {"kind": "none"})")(226, 128)[0]);
 }
 
 TEST_F(Look, TheLayersOfAGroupHideEachOther) {
-  const Image8 icon = Draw(R"("translucency": {"value": 1})", R"({"image-name": "green square.png"},)");
+  const Image8 icon =
+      Draw(R"("translucency": {"value": 1})", R"({"image-name": "green square.png"},)");
   EXPECT_LT(icon(128, 128)[0], 20);
   EXPECT_NEAR(icon(128, 128)[1], icon(80, 128)[1], 1);
 }
 
 TEST_F(Look, BlendModesAreDrawn) {
-  EXPECT_EQ(Draw(R"("blend-mode": "multiply")")(128, 128), Draw(R"("shadow": {"kind": "none"})")(16, 128));
+  EXPECT_EQ(Draw(R"("blend-mode": "multiply")")(128, 128),
+            Draw(R"("shadow": {"kind": "none"})")(16, 128));
 }
 
 TEST_F(Importing, AnImageIsCroppedToWhatIsPaintedWithoutAFringe) {

@@ -18,8 +18,10 @@ using Outputs = ScratchTest;
 
 TEST_F(Outputs, MayNotBeAnInputByAnyName) {
   const fs::path input = Write("d/0-glass.png", "mine");
-  EXPECT_TRUE(Contains(Refusal([&] { ClaimFiles({In("d/../d/0-glass.png")}, {input}); }), "would overwrite an input"));
-  EXPECT_TRUE(Contains(Refusal([&] { ClaimFolder(In("d"), {"*.png"}, {input}); }), "would overwrite an input"));
+  EXPECT_TRUE(Contains(Refusal([&] { ClaimFiles({In("d/../d/0-glass.png")}, {input}); }),
+                       "would overwrite an input"));
+  EXPECT_TRUE(Contains(Refusal([&] { ClaimFolder(In("d"), {"*.png"}, {input}); }),
+                       "would overwrite an input"));
   EXPECT_NO_THROW(ClaimFiles({Write("d/other.png", "same")}, {input}));
 }
 
@@ -33,7 +35,8 @@ TEST_F(Outputs, MustBeWritableAndAClaimLeavesNoTrace) {
 TEST_F(Outputs, SomeoneElsesReportIsLeftAlone) {
   for (const std::string name : {"index.html", "results.json", "junit.xml"}) {
     const fs::path file = Write(name + ".d/" + name, "theirs");
-    EXPECT_TRUE(Contains(Refusal([&] { BeginReport(file.parent_path(), {}); }), "did not write this file"));
+    EXPECT_TRUE(
+        Contains(Refusal([&] { BeginReport(file.parent_path(), {}); }), "did not write this file"));
     EXPECT_EQ(ReadFile(file, 9), "theirs");
     EXPECT_EQ(Matching(file.parent_path(), {"*"}).size(), 1u);
   }
@@ -65,10 +68,14 @@ TEST_F(Outputs, AreReplacedTogetherOrNotAtAll) {
 TEST(Warnings, ACappedBlurNamesTheOptionThatLiftsIt) {
   const auto warning = [](const std::string& scale, const std::string& keys) {
     std::vector<std::string> warnings;
-    ParseScene(R"({"size": [9, 9], "scale": )" + scale + R"(, "elements": [{"type": "panel", "rect": [0, 0, 9, 9])" + keys + "}]}", "a.json", nullptr, &warnings);
+    ParseScene(R"({"size": [9, 9], "scale": )" + scale +
+                   R"(, "elements": [{"type": "panel", "rect": [0, 0, 9, 9])" + keys + "}]}",
+               "a.json", nullptr, &warnings);
     return warnings.empty() ? "" : warnings[0];
   };
-  EXPECT_TRUE(Contains(warning("2", ""), R"(blur 24 (after scaling) is capped at a sigma of 8.7 by the fixed kernel; "blur_kernel": "full")"));
+  EXPECT_TRUE(Contains(
+      warning("2", ""),
+      R"(blur 24 (after scaling) is capped at a sigma of 8.7 by the fixed kernel; "blur_kernel": "full")"));
   EXPECT_TRUE(Contains(warning("1", R"(, "blur": 30)"), "elements[0].blur: blur 30 is capped"));
   EXPECT_EQ(warning("1", ""), "");
   EXPECT_EQ(warning("2", R"(, "blur": 3)"), "");

@@ -73,16 +73,19 @@ TEST(CoarseBlur, StaysWithinItsDerivedError) {
     });
   };
   for (const double sigma : {8.0, 15.9, 16.0, 40.0, 128.0}) {
-  for (const Border border : {Border::Clamp, Border::Mirror}) {
-    const CoarseGrid grid(sigma, border);
-    const Region cells = Region::OfSize(119 / grid.factor + 2 + 2 * grid.margin, 1);
-    const Texture reduced = values(cells, Reduce(source, grid, Axis::Horizontal));
-    const Texture blurred =
-        Drawn(cells, Blur<double>(reduced, CoarseKernel(sigma), Axis::Horizontal));
-    const double error = Apart(values(source.Bounds(), Expand(blurred, grid)), Drawn(source.Bounds(), Blur<double>(source, Gaussian(sigma, FullRadius(sigma)), Axis::Horizontal, border)));
-    EXPECT_GT(error, 0) << sigma;
-    EXPECT_LT(error, 255 * CoarseBlurError(sigma) / 2) << sigma;  // one axis of the two
-  }
+    for (const Border border : {Border::Clamp, Border::Mirror}) {
+      const CoarseGrid grid(sigma, border);
+      const Region cells = Region::OfSize(119 / grid.factor + 2 + 2 * grid.margin, 1);
+      const Texture reduced = values(cells, Reduce(source, grid, Axis::Horizontal));
+      const Texture blurred =
+          Drawn(cells, Blur<double>(reduced, CoarseKernel(sigma), Axis::Horizontal));
+      const double error =
+          Apart(values(source.Bounds(), Expand(blurred, grid)),
+                Drawn(source.Bounds(), Blur<double>(source, Gaussian(sigma, FullRadius(sigma)),
+                                                    Axis::Horizontal, border)));
+      EXPECT_GT(error, 0) << sigma;
+      EXPECT_LT(error, 255 * CoarseBlurError(sigma) / 2) << sigma;  // one axis of the two
+    }
   }
 }
 

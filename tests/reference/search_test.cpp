@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "glass/scene_file.h"
-#include "io/text.h"
 #include "glass/test_scenes.h"
+#include "io/text.h"
 #include "sharpness/mutants.h"
 
 namespace glassproof {

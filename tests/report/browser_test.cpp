@@ -101,11 +101,10 @@ TEST_F(BrowserTest, ShowsACheckAndAComparison) {
 
   PassTimes times;
   times.old_seconds.fill(2), times.new_seconds.fill(1);
-  WriteComparison(folder,
-                  {.verdict = Likeness::Changed,
-                   .before = Image8(9, 9, {}),
-                   .after = Image8(9, 9, {9, 9, 9, 9}),
-                   .times = {times}});
+  WriteComparison(folder, {.verdict = Likeness::Changed,
+                           .before = Image8(9, 9, {}),
+                           .after = Image8(9, 9, {9, 9, 9, 9}),
+                           .times = {times}});
   EXPECT_EQ(Check("index.html", "checkComparison"), "ok");
 }
 

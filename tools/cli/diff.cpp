@@ -1,7 +1,6 @@
 // glassproof diff: compares two images, or two folders of them.
 #include <filesystem>
 #include <set>
-#include <string>
 #include <system_error>
 #include <vector>
 
@@ -13,7 +12,9 @@
 namespace glassproof {
 namespace {
 
-bool IsCompared(const fs::path& name) { return IsImageName(name) || Lowercase(ToUtf8(name.extension())) == ".pfm"; }
+bool IsCompared(const fs::path& name) {
+  return IsImageName(name) || Lowercase(ToUtf8(name.extension())) == ".pfm";
+}
 
 // The files at any depth under `folder`, relative to it, but for those under `skipped`.
 std::set<fs::path> ListFiles(const fs::path& folder, const fs::path& skipped) {
@@ -53,14 +54,16 @@ bool DiffFolders(const DiffOptions& options) {
       Print("{}: only in {}", name, in_a.contains(name) ? options.a : options.b);
       ++unpaired;
     } else {
-      DiffOptions pair{options.a / name, options.b / name, {}, options.tolerance, options.ignore_hidden};
+      DiffOptions pair{
+          options.a / name, options.b / name, {}, options.tolerance, options.ignore_hidden};
       if (!options.output.empty()) (pair.output = options.output / name) += ".diff.png";
       ++compared;
       if (!DiffImages(pair, ToUtf8(name))) ++different;
     }
   }
   if (compared + unpaired == 0) {
-    throw InputError("nothing to compare: no PNG, JPEG, BMP or PFM in {} or {}", options.a, options.b);
+    throw InputError("nothing to compare: no PNG, JPEG, BMP or PFM in {} or {}", options.a,
+                     options.b);
   }
   Print("{} compared, {} different, {} on one side only", compared, different, unpaired);
   return different + unpaired == 0;

@@ -1,5 +1,6 @@
 #include "reference/glass/render.h"
 #include <algorithm>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <string>
@@ -37,7 +38,8 @@ void ClaimDump(const fs::path& folder, const Scene& scene, const std::vector<fs:
   std::erase_if(files, [&](const fs::path& file) {
     const std::string stem = Lowercase(ToUtf8(file.stem())), pass = stem.substr(stem.find('-') + 1);
     const long element = std::strtol(stem.c_str(), nullptr, 10);
-    return stem != fmt::format("{}-{}", element, pass) || element > std::ssize(scene.elements) || std::ranges::count(PassNames(), pass) == 0;
+    return stem != fmt::format("{}-{}", element, pass) || element > std::ssize(scene.elements) ||
+           std::ranges::count(PassNames(), pass) == 0;
   });
   ClaimFiles(files, inputs);
 }
@@ -67,7 +69,8 @@ Status Render(const RenderOptions& options) {
   for (const std::string& warning : warnings) Print(stderr, "warning: {}", warning);
   ClaimFiles({options.output}, inputs);
   if (!options.dump.empty()) ClaimDump(options.dump, scene, inputs);
-  CheckMemory(options.scene, scene, options.reference || !options.dump.empty() ? Work::Reference : Work::Render);
+  CheckMemory(options.scene, scene,
+              options.reference || !options.dump.empty() ? Work::Reference : Work::Render);
 
   Progress progress(ToUtf8(options.scene));
   progress.Reach("drawing");

@@ -71,7 +71,11 @@ Oracle SameFrameOracle(const SharedReadback& verified) {
     return
         [texture = verified->View()](int x, int y) { return ref::Load<Interval>(texture, x, y); };
   };
-  return {.parameters = verified->hash, .expect = expect, .measured = Region{}, .pass = "frame", .unchanged = {{.pixels = verified}}};
+  return {.parameters = verified->hash,
+          .expect = expect,
+          .measured = Region{},
+          .pass = "frame",
+          .unchanged = {{.pixels = verified}}};
 }
 
 PassResult JudgeFrame(const Scene& scene, const Image8& frame, Path path) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 #include <variant>
 
 #include "reference/glass/formats.h"
@@ -19,7 +20,8 @@ namespace glassproof {
 namespace {
 
 double FreeMemory() {
-  if (const char* limit = std::getenv("GLASSPROOF_MEMORY"); limit && std::strtod(limit, nullptr) > 0)
+  if (const char* limit = std::getenv("GLASSPROOF_MEMORY");
+      limit && std::strtod(limit, nullptr) > 0)
     return std::strtod(limit, nullptr) * 0x1p20;
 #ifdef _WIN32
   MEMORYSTATUSEX status{.dwLength = sizeof status};
@@ -33,8 +35,10 @@ double FreeMemory() {
 
 // The factors are fitted to the peaks of runs on lavapipe; docs/benchmarks.md has the method.
 double MemoryNeed(const Scene& scene, Work work) {
-  const auto frame = static_cast<double>(scene.Bounds().Area()) * (reference::IsWide(scene) ? 2 : 1);
-  const auto touched = static_cast<double>(scene.elements.empty() ? 0 : reference::TouchedRegion(scene).Area());
+  const auto frame =
+      static_cast<double>(scene.Bounds().Area()) * (reference::IsWide(scene) ? 2 : 1);
+  const auto touched =
+      static_cast<double>(scene.elements.empty() ? 0 : reference::TouchedRegion(scene).Area());
   double grid = 0;  // of the largest layer, with its shadow
   for (const SceneElement& element : scene.elements) {
     const auto* layer = std::get_if<LayerElement>(&element);
@@ -45,15 +49,19 @@ double MemoryNeed(const Scene& scene, Work work) {
     grid = std::max(grid, static_cast<double>(placed.Place().Grid().Grown(margin, margin).Area()));
   }
   if (work == Work::Render) return 200e6 + 20 * frame + 40 * grid;
-  if (work == Work::Reference) return 20e6 + 24 * frame + 32 * touched + 100 * std::min(grid, frame);
+  if (work == Work::Reference)
+    return 20e6 + 24 * frame + 32 * touched + 100 * std::min(grid, frame);
   return 250e6 + 80 * frame + 100 * touched + 200 * grid;
 }
 
 void CheckMemory(const fs::path& file, const Scene& scene, Work work) {
   const double need = MemoryNeed(scene, work), free = FreeMemory();
   if (need <= free) return;
-  throw InputError("{}: {} this {}x{} frame needs about {:.1f} GB of memory, and {:.1f} GB is free; GLASSPROOF_MEMORY sets that limit, in MiB",
-                   file, work == Work::Verify ? "verifying" : "drawing", scene.width, scene.height, need / 1e9, free / 1e9);
+  throw InputError(
+      "{}: {} this {}x{} frame needs about {:.1f} GB of memory, and {:.1f} GB is free; "
+      "GLASSPROOF_MEMORY sets that limit, in MiB",
+      file, work == Work::Verify ? "verifying" : "drawing", scene.width, scene.height, need / 1e9,
+      free / 1e9);
 }
 
 }  // namespace glassproof

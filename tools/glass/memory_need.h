@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include "io/files.h"
 #include "reference/types/scene.h"
 

@@ -16,11 +16,13 @@ inline constexpr float kDefaultSpotlightIntensity = 0.35f;
 
 // Reads a scene with its images. `read`, if given, receives every file that it was made from,
 // and `warnings` the settings that will not have their full effect.
-Scene ReadScene(const fs::path& file, std::vector<fs::path>* read = nullptr, std::vector<std::string>* warnings = nullptr);
+Scene ReadScene(const fs::path& file, std::vector<fs::path>* read = nullptr,
+                std::vector<std::string>* warnings = nullptr);
 
 // The same for the bytes of `file`, already in memory.
 Scene ParseScene(std::string_view bytes, const fs::path& file,
-                 std::vector<fs::path>* read = nullptr, std::vector<std::string>* warnings = nullptr);
+                 std::vector<fs::path>* read = nullptr,
+                 std::vector<std::string>* warnings = nullptr);
 
 // Writes a scene that reads back the same, with its images as PNG files beside it.
 // Colours are rounded to 8 bits, and values that are the default are left out.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cstddef>
 #include <filesystem>
 #include <iterator>
 #include <string>
@@ -43,7 +42,8 @@ std::vector<SceneFile> FindScenes(const std::vector<fs::path>& places, const std
   std::vector<SceneFile> scenes;
   if (places.empty()) AddFolder(scenes, BuiltInFixtures(), true);
   for (const fs::path& place : places) {
-    if (!fs::exists(place)) throw InputError("{}: {}", place, WhyMissing(place, "no such file or folder"));
+    if (!fs::exists(place))
+      throw InputError("{}: {}", place, WhyMissing(place, "no such file or folder"));
     if (fs::is_directory(place)) {
       AddFolder(scenes, place, false);
     } else if (IsImageName(place)) {

@@ -257,14 +257,18 @@ class SceneReader {
     return ReadLayer(element);
   }
 
-  // The default blur is capped too, but at a scale of 1 nobody has asked for it. One warning will do.
+  // The default blur is capped too, but at a scale of 1 nobody has asked for it. One warning will
+  // do.
   void WarnOfACappedBlur(const JsonValue& element, const auto& config) const {
     const reference::BlurSpec blur = reference::BlurOf(config);
-    if (!warnings_ || !warnings_->empty() || !blur.radius || (scale_ == 1 && !element.Find("blur"))) return;
+    if (!warnings_ || !warnings_->empty() || !blur.radius || (scale_ == 1 && !element.Find("blur")))
+      return;
     const double sigma = reference::SigmaOf(blur.Weights());
     if (sigma >= 0.9 * blur.sigma || blur.sigma < 1) return;
-    warnings_->push_back(fmt::format(R"({}: blur {:.4g}{} is capped at a sigma of {:.1f} by the fixed kernel; "blur_kernel": "full" lifts that)",
-                                     element.Find("blur").value_or(element).Place(), blur.sigma, scale_ == 1 ? "" : " (after scaling)", sigma));
+    warnings_->push_back(fmt::format(
+        R"({}: blur {:.4g}{} is capped at a sigma of {:.1f} by the fixed kernel; "blur_kernel": "full" lifts that)",
+        element.Find("blur").value_or(element).Place(), blur.sigma,
+        scale_ == 1 ? "" : " (after scaling)", sigma));
   }
 
   PanelElement ReadPanel(const JsonValue& panel) {
@@ -306,12 +310,14 @@ class SceneReader {
 
 }  // namespace
 
-Scene ParseScene(std::string_view bytes, const fs::path& file, std::vector<fs::path>* read, std::vector<std::string>* warnings) {
+Scene ParseScene(std::string_view bytes, const fs::path& file, std::vector<fs::path>* read,
+                 std::vector<std::string>* warnings) {
   const JsonFile json(bytes, ToUtf8(file));
   return SceneReader(file.parent_path(), read, warnings).Read(json.Root());
 }
 
-Scene ReadScene(const fs::path& file, std::vector<fs::path>* read, std::vector<std::string>* warnings) {
+Scene ReadScene(const fs::path& file, std::vector<fs::path>* read,
+                std::vector<std::string>* warnings) {
   if (read) read->push_back(file);
   return ParseScene(ReadFile(file, kMaxJsonBytes), file, read, warnings);
 }

@@ -84,7 +84,10 @@ std::optional<Color> ParseCssColorFunction(std::string_view arguments) {
 
 Fill AutomaticGradient(Color color, float stop) {
   const auto lighter = [](float channel) { return std::lerp(channel, 1.0f, 0.32f); };
-  return {{lighter(color.r), lighter(color.g), lighter(color.b), color.a}, color, {0.5f, 0}, {0.5f, stop}};
+  return {{lighter(color.r), lighter(color.g), lighter(color.b), color.a},
+          color,
+          {0.5f, 0},
+          {0.5f, stop}};
 }
 
 Fill SystemFill(bool dark) {

@@ -93,7 +93,9 @@ class DocumentReader {
 
   bool HasDarkVariant(const JsonValue& object, const std::string& key) {
     const auto list = object.Find(key + std::string(kSpecializations));
-    return list && std::ranges::any_of(list->Items(), [&](const JsonValue& entry) { return Specificity(entry) >= kOwnAppearance; });
+    return list && std::ranges::any_of(list->Items(), [&](const JsonValue& entry) {
+             return Specificity(entry) >= kOwnAppearance;
+           });
   }
 
   // The value of `key`, or of its most specific specialization. Null counts as absent.
@@ -124,8 +126,8 @@ class DocumentReader {
             ReadPoint(way->Require("stop"))};
   }
 
-  // Empty where the fill is left to the artwork or the system. An automatic gradient ends at the share
-  // `automatic_stop` of the height.
+  // Empty where the fill is left to the artwork or the system. An automatic gradient ends at the
+  // share `automatic_stop` of the height.
   std::optional<Fill> ReadFill(const JsonValue& owner, float automatic_stop) {
     const auto fill = Get(owner, "fill");
     if (!fill) return {};
@@ -147,7 +149,8 @@ class DocumentReader {
     } else if (const auto solid = fill->Find("solid")) {
       if (const auto color = ReadColor(*solid)) return Fill{*color, *color};
     } else if (const auto base = fill->Find("automatic-gradient")) {
-      if (const auto color = ReadColor(*base)) return Oriented(AutomaticGradient(*color, automatic_stop), *fill);
+      if (const auto color = ReadColor(*base))
+        return Oriented(AutomaticGradient(*color, automatic_stop), *fill);
     }
     return {};
   }

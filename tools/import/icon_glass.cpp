@@ -6,23 +6,37 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <utility>
+#include <vector>
 
 namespace glassproof {
 namespace {
 
-constexpr LayerConfig kFlat{.blur = 0, .refraction_amount = 0, .refraction_height = 0, .translucency = 0, .highlight = 0, .shadow = {ShadowKind::None}};
+constexpr LayerConfig kFlat{.blur = 0,
+                            .refraction_amount = 0,
+                            .refraction_height = 0,
+                            .translucency = 0,
+                            .highlight = 0,
+                            .shadow = {ShadowKind::None}};
 constexpr float kHighlight = 0.2f, kHighlightWidth = 16;
 
 float PixelsPerPoint(int size) { return static_cast<float>(size) / kIconCanvas; }
 
-std::uint8_t Level(double value) { return static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0, 255.0))); }
+std::uint8_t Level(double value) {
+  return static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0, 255.0)));
+}
 
 // The painted part of an image, where it lies.
 LayerElement ElementOf(const Image8& image, const LayerConfig& config) {
   const Region painted = PaintedRegion(image);
-  auto cropped = std::make_shared<const Image8>(Image8::Of(Region::OfSize(painted.Width(), painted.Height()), [&](int x, int y) { return image(painted.left + x, painted.top + y); }));
-  return {{static_cast<float>(painted.left), static_cast<float>(painted.top), static_cast<float>(painted.Width()), static_cast<float>(painted.Height())}, config, std::move(cropped)};
+  auto cropped = std::make_shared<const Image8>(
+      Image8::Of(Region::OfSize(painted.Width(), painted.Height()),
+                 [&](int x, int y) { return image(painted.left + x, painted.top + y); }));
+  return {{static_cast<float>(painted.left), static_cast<float>(painted.top),
+           static_cast<float>(painted.Width()), static_cast<float>(painted.Height())},
+          config,
+          std::move(cropped)};
 }
 
 void Add(std::vector<LayerElement>& elements, const Image8& image, const LayerConfig& config) {
@@ -43,13 +57,18 @@ LayerConfig RimLight(float highlight, float width) {
 LayerConfig Material(const IconLayer& layer, const Image8& body, int size) {
   const float point = PixelsPerPoint(size);
   const Region painted = PaintedRegion(body), shown = painted & Region::OfSize(size, size);
-  const auto top = static_cast<float>(shown.top - painted.top), height = static_cast<float>(shown.Height());
+  const auto top = static_cast<float>(shown.top - painted.top),
+             height = static_cast<float>(shown.Height());
   return {.blur = 16 * layer.frost * point,
           .refraction_amount = 22 * point,
           .refraction_height = 28 * point,
           .translucency = 0.82f * layer.translucency,
           .highlight = layer.specular ? kHighlight : 0,
-          .shadow = {layer.shadow, {16 * point, 16 * point}, 18 * point, 0.55f * layer.shadow_opacity, true},
+          .shadow = {layer.shadow,
+                     {16 * point, 16 * point},
+                     18 * point,
+                     0.55f * layer.shadow_opacity,
+                     true},
           .blur_kernel = BlurKernel::Mirrored,
           .highlight_width = kHighlightWidth * point,
           .blend = layer.blend,
@@ -75,7 +94,8 @@ Image8 Flattened(std::span<const DrawnLayer> layers) {
       for (int c = 0; c < 4; ++c) sum[c] = std::lerp(sum[c], c < 3 ? image(x, y)[c] : 1.0, alpha);
     }
     if (sum[3] == 0) return {};
-    return {Level(sum[0] / sum[3]), Level(sum[1] / sum[3]), Level(sum[2] / sum[3]), Level(255 * sum[3])};
+    return {Level(sum[0] / sum[3]), Level(sum[1] / sum[3]), Level(sum[2] / sum[3]),
+            Level(255 * sum[3])};
   });
 }
 
@@ -91,7 +111,8 @@ Image8 Uncovered(std::span<const DrawnLayer> layers) {
 }
 
 // The layers of a group hide each other, and have one shadow and one translucency between them.
-void AddTogether(std::vector<LayerElement>& elements, std::span<const DrawnLayer> layers, int size) {
+void AddTogether(std::vector<LayerElement>& elements, std::span<const DrawnLayer> layers,
+                 int size) {
   const IconLayer& group = layers[0].settings;
   const Image8 body = Flattened(layers);
   LayerConfig config = Material(group, body, size);
@@ -99,7 +120,8 @@ void AddTogether(std::vector<LayerElement>& elements, std::span<const DrawnLayer
   Add(elements, body, config);
   if (group.combined_lighting || !group.specular) return;
   for (std::size_t i = 0; i < layers.size(); ++i)
-    Add(elements, Uncovered(layers.subspan(i)), RimLight(kHighlight * layers[i].settings.opacity, config.highlight_width));
+    Add(elements, Uncovered(layers.subspan(i)),
+        RimLight(kHighlight * layers[i].settings.opacity, config.highlight_width));
 }
 
 }  // namespace
@@ -109,10 +131,13 @@ std::vector<LayerElement> GlassOfBundle(std::span<const DrawnLayer> layers, int 
   while (!layers.empty()) {
     const IconLayer& first = layers[0].settings;
     const auto joins = [&](const DrawnLayer& other) {
-      return other.settings.glass && other.settings.group == first.group && other.settings.blend == first.blend;
+      return other.settings.glass && other.settings.group == first.group &&
+             other.settings.blend == first.blend;
     };
-    const auto count = static_cast<std::size_t>(std::ranges::find_if_not(layers, joins) - layers.begin());
-    count > 1 ? AddTogether(elements, layers.first(count), size) : AddAlone(elements, layers[0], size);
+    const auto count =
+        static_cast<std::size_t>(std::ranges::find_if_not(layers, joins) - layers.begin());
+    count > 1 ? AddTogether(elements, layers.first(count), size)
+              : AddAlone(elements, layers[0], size);
     layers = layers.subspan(std::max<std::size_t>(count, 1));
   }
   return elements;
@@ -124,8 +149,12 @@ std::vector<LayerElement> PlatformMask(int size) {
   const double radius = 323.0 * PixelsPerPoint(size), straight = size / 2.0 - radius;
   Image8 inside(size, size), outside(size, size);
   inside.Bounds().ForEach([&](int x, int y) {
-    const double u = std::abs(x + 0.5 - size / 2.0) - straight, v = std::abs(y + 0.5 - size / 2.0) - straight;
-    const double distance = u > 0 && v > 0 ? std::pow(std::pow(u, kExponent) + std::pow(v, kExponent), 1 / kExponent) - radius : -1;
+    const double u = std::abs(x + 0.5 - size / 2.0) - straight,
+                 v = std::abs(y + 0.5 - size / 2.0) - straight;
+    const double distance =
+        u > 0 && v > 0
+            ? std::pow(std::pow(u, kExponent) + std::pow(v, kExponent), 1 / kExponent) - radius
+            : -1;
     inside(x, y) = {255, 255, 255, Level(255 * (0.5 - distance))};
     outside(x, y) = {0, 0, 0, Level(255 - inside(x, y)[3])};
   });

@@ -66,14 +66,17 @@ class Importer {
     if (drawn_.empty()) return;
     for (const auto& elements : {GlassOfBundle(drawn_, scene_.width), PlatformMask(scene_.width)})
       scene_.elements.insert(scene_.elements.end(), elements.begin(), elements.end());
-    if (scene_.elements.size() > kMaxElements) throw InputError("{}: takes more than {} layers of glass", file, kMaxElements);
+    if (scene_.elements.size() > kMaxElements)
+      throw InputError("{}: takes more than {} layers of glass", file, kMaxElements);
   }
 
   void AddLoneArtwork(const fs::path& file) {
     SetBackground(dark_ ? Fill{{0.17f, 0.21f, 0.33f}, {0.05f, 0.06f, 0.11f}}
-                        : Fill{{0.85f, 0.92f, 1}, {0.55f, 0.68f, 0.92f}}, 0);
+                        : Fill{{0.85f, 0.92f, 1}, {0.55f, 0.68f, 0.92f}},
+                  0);
     AddLayer({}, file, true);
-    for (const DrawnLayer& layer : drawn_) scene_.elements.emplace_back(GlassOfArtwork(layer.image, scene_.width));
+    for (const DrawnLayer& layer : drawn_)
+      scene_.elements.emplace_back(GlassOfArtwork(layer.image, scene_.width));
   }
 
   ImportedIcon Finish(const fs::path& icon) {
@@ -94,7 +97,8 @@ class Importer {
     }
     Image8 image(scene_.width, scene_.height, {0, 0, 0, 255});
     const auto side = static_cast<float>(scene_.width);
-    Paint(fill, {inset * side, inset * side, (1 - 2 * inset) * side, (1 - 2 * inset) * side}, image);
+    Paint(fill, {inset * side, inset * side, (1 - 2 * inset) * side, (1 - 2 * inset) * side},
+          image);
     scene_.background_image = std::make_shared<const Image8>(std::move(image));
   }
 
@@ -123,7 +127,9 @@ class Importer {
     const Artwork artwork =
         LooksLikeSvg(bytes)
             ? SvgArtwork(PrepareSvg(bytes, file, folder_, warnings_), lone ? kCssDpi : kBundleDpi,
- [&](const std::string& message) { warnings_.Add(fmt::format("{}: {}", file, message)); })
+                         [&](const std::string& message) {
+                           warnings_.Add(fmt::format("{}: {}", file, message));
+                         })
             : BitmapArtwork(DecodeAsSrgb(bytes));
     if (const double side = std::max(artwork.width, artwork.height); lone && side > 0) {
       layer.scale = kLoneArtworkShare * kIconCanvas / side;
@@ -151,7 +157,8 @@ class Importer {
     }
     pixels_ += painted.Area();
     if (pixels_ > kMaxScenePixels) throw InputError("the layers take over 2 GiB; lower --size");
-    drawn_.push_back({std::move(layer), Image8::Of(painted, [&](int x, int y) { return image(x, y); })});
+    drawn_.push_back(
+        {std::move(layer), Image8::Of(painted, [&](int x, int y) { return image(x, y); })});
   }
 
   IconFolder folder_;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <pugixml.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>

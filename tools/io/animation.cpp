@@ -3,8 +3,12 @@
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "io/decoders.h"
 #include "io/image_file.h"
@@ -13,7 +17,8 @@ namespace glassproof {
 namespace {
 
 std::string Word(std::size_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8), static_cast<char>(value)};
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16),
+          static_cast<char>(value >> 8), static_cast<char>(value)};
 }
 
 std::string Chunk(std::string_view type, std::string_view data) {
@@ -38,7 +43,8 @@ Animation::Animation(std::string_view bytes) {
   header_ = chunks[0].data;
   plays_ = ByteReader{control->data}.Unsigned(4, 4);
   orientation_ = OrientationOfPng(bytes);
-  const std::int64_t width = ByteReader{header_}.Unsigned(0, 4), height = ByteReader{header_}.Unsigned(4, 4);
+  const std::int64_t width = ByteReader{header_}.Unsigned(0, 4),
+                     height = ByteReader{header_}.Unsigned(4, 4);
   CheckImageSize(width, height);
 
   bool moves = false;
@@ -48,29 +54,37 @@ Animation::Animation(std::string_view bytes) {
     if (type == "fcTL") {
       const std::int64_t x = fields.Unsigned(12, 4), y = fields.Unsigned(16, 4);
       const std::int64_t right = x + fields.Unsigned(4, 4), bottom = y + fields.Unsigned(8, 4);
-      if (right > width || bottom > height) throw InputError("corrupt animated PNG: a frame lies outside it");
+      if (right > width || bottom > height)
+        throw InputError("corrupt animated PNG: a frame lies outside it");
       const double per_second = fields.Unsigned(22, 2) == 0 ? 100 : fields.Unsigned(22, 2);
-      frames_.push_back({{static_cast<int>(x), static_cast<int>(y), static_cast<int>(right), static_cast<int>(bottom)},
-                         fields.Unsigned(20, 2) / per_second, fields.Unsigned(24, 1), fields.Unsigned(25, 1) != 0});
+      frames_.push_back({{static_cast<int>(x), static_cast<int>(y), static_cast<int>(right),
+                          static_cast<int>(bottom)},
+                         fields.Unsigned(20, 2) / per_second,
+                         fields.Unsigned(24, 1),
+                         fields.Unsigned(25, 1) != 0});
     }
     if (frames_.empty()) continue;
     if (type == "IDAT") frames_.back().data += data;
     if (type == "fdAT") frames_.back().data += fields.Range(4, data.size() - 4);
     moves |= type == "fdAT";
   }
-  if (frames_.size() != ByteReader{control->data}.Unsigned(0, 4)) throw InputError("corrupt animated PNG: it miscounts its frames");
+  if (frames_.size() != ByteReader{control->data}.Unsigned(0, 4))
+    throw InputError("corrupt animated PNG: it miscounts its frames");
   if (!moves) frames_.clear();
 }
 
 std::string Animation::PngOf(const Frame& frame) const {
-  const std::string header = Word(frame.place.Width()) + Word(frame.place.Height()) + header_.substr(8);
-  return "\x89PNG\r\n\x1a\n" + Chunk("IHDR", header) + palette_ + Chunk("IDAT", frame.data) + Chunk("IEND", "");
+  const std::string header =
+      Word(frame.place.Width()) + Word(frame.place.Height()) + header_.substr(8);
+  return "\x89PNG\r\n\x1a\n" + Chunk("IHDR", header) + palette_ + Chunk("IDAT", frame.data) +
+         Chunk("IEND", "");
 }
 
 DeepImage Animation::Next() {
   if (next_ == 0) {
     const ByteReader header{header_};
-    canvas_ = DeepImage(static_cast<int>(header.Unsigned(0, 4)), static_cast<int>(header.Unsigned(4, 4)), Levels{});
+    canvas_ = DeepImage(static_cast<int>(header.Unsigned(0, 4)),
+                        static_cast<int>(header.Unsigned(4, 4)), Levels{});
   }
   const Frame& frame = frames_.at(next_++);
   const DeepImage own = DecodeDeep(PngOf(frame));
@@ -78,7 +92,8 @@ DeepImage Animation::Next() {
   frame.place.ForEach([&](int x, int y) {
     const Levels& pixel = own(x - frame.place.left, y - frame.place.top);
     shown(x, y) = frame.blends ? Over(pixel, canvas_(x, y)) : pixel;
-    if (frame.disposal != kRestore) canvas_(x, y) = frame.disposal == kClear ? Levels{} : shown(x, y);
+    if (frame.disposal != kRestore)
+      canvas_(x, y) = frame.disposal == kClear ? Levels{} : shown(x, y);
   });
   return Upright(std::move(shown), orientation_);
 }

@@ -1,4 +1,5 @@
-// The frames of an animated PNG. libpng decodes each, as a PNG of its own. Failures throw InputError.
+// The frames of an animated PNG. libpng decodes each, as a PNG of its own. Failures throw
+// InputError.
 #pragma once
 
 #include <cstddef>

@@ -29,7 +29,8 @@ class ColorProfile {
   // By the code points of ITU-T H.273.
   static ColorProfile FromCicp(int primaries, int transfer);
   // By PNG's gAMA and cHRM. What is not given is as in sRGB, and so is a gamma of 1 / 2.2.
-  static ColorProfile FromGamma(std::optional<double> gamma, const std::optional<Chromaticities>& primaries);
+  static ColorProfile FromGamma(std::optional<double> gamma,
+                                const std::optional<Chromaticities>& primaries);
 
   const std::string& Name() const { return name_; }
   bool Convertible() const { return handle_ != nullptr; }  // an HDR curve, for one, is not

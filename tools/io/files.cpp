@@ -38,7 +38,8 @@ std::error_code Store(const fs::path& file, std::string_view bytes) {
 
 // A file that is removed again, unless it has been given its real name.
 struct Temporary {
-  explicit Temporary(const fs::path& folder) : file(folder / fmt::format(".glassproof-{}.tmp", std::random_device{}())) {}
+  explicit Temporary(const fs::path& folder)
+      : file(folder / fmt::format(".glassproof-{}.tmp", std::random_device{}())) {}
   Temporary(const Temporary&) = delete;
   ~Temporary() {
     std::error_code ignored;
@@ -139,7 +140,9 @@ std::string ReadFile(const fs::path& file, std::size_t max_bytes) {
   const fs::file_status status = fs::status(file, error);
   if (fs::is_directory(status)) throw InputError("{}: is a folder, not a file", file);
   if (status.type() == fs::file_type::not_found || (!error && !fs::is_regular_file(status)))
-    throw InputError("{}: {}", file, WhyMissing(file, fs::exists(status) ? "is not a regular file" : "no such file"));
+    throw InputError(
+        "{}: {}", file,
+        WhyMissing(file, fs::exists(status) ? "is not a regular file" : "no such file"));
   const std::uintmax_t size = fs::file_size(file, error);
   if (error) throw InputError("{}: cannot read: {}", file, error.message());
   if (size > max_bytes) {
@@ -171,11 +174,15 @@ std::string WhyMissing([[maybe_unused]] const fs::path& file, const char* usual)
 #ifdef _WIN32
   for (const fs::path& part : file.relative_path()) {
     const std::string name = ToUtf8(part), stem = Lowercase(name.substr(0, name.find('.')));
-    const bool port = stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem[3] > '0' && stem[3] <= '9';
+    const bool port = stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) &&
+                      stem[3] > '0' && stem[3] <= '9';
     std::string cause;
-    if (port || stem == "con" || stem == "prn" || stem == "aux" || stem == "nul") cause = Quoted(stem) + " names a device";
-    if (const std::size_t at = name.find_first_of("<>:\"|?*"); at != name.npos) cause = fmt::format("no name may hold '{}'", name[at]);
-    if (!cause.empty()) return fmt::format("cannot be opened: on Windows, and so under Wine, {}; rename it", cause);
+    if (port || stem == "con" || stem == "prn" || stem == "aux" || stem == "nul")
+      cause = Quoted(stem) + " names a device";
+    if (const std::size_t at = name.find_first_of("<>:\"|?*"); at != name.npos)
+      cause = fmt::format("no name may hold '{}'", name[at]);
+    if (!cause.empty())
+      return fmt::format("cannot be opened: on Windows, and so under Wine, {}; rename it", cause);
   }
 #endif
   return usual;
@@ -203,6 +210,8 @@ void WriteTogether(const fs::path& folder, const std::map<std::string, std::stri
   }
 }
 
-std::error_code TryTemporaryFile(const fs::path& folder) { return Store(Temporary(folder).file, "x"); }
+std::error_code TryTemporaryFile(const fs::path& folder) {
+  return Store(Temporary(folder).file, "x");
+}
 
 }  // namespace glassproof

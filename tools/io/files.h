@@ -31,8 +31,8 @@ std::string ReadFile(const fs::path& file, std::size_t max_bytes);
 // Writes under a temporary name and renames, making the folder if need be.
 void WriteFile(const fs::path& file, std::string_view bytes);
 
-// The same for several files of one folder, by name: all of them are replaced, or none. An empty one
-// is removed.
+// The same for several files of one folder, by name: all of them are replaced, or none. An empty
+// one is removed.
 void WriteTogether(const fs::path& folder, const std::map<std::string, std::string>& files);
 
 // Writes a file in `folder` and removes it.

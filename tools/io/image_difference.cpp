@@ -26,7 +26,8 @@ float Apart(const Levels& a, const Levels& b) {
 
 // Calls `visit` with the place and the distance in levels of every pixel that is not the same.
 template <class Pixel, class Visit>
-void ForEachChange(const Image<Pixel>& a, const Image<Pixel>& b, const Region& region, Visit visit) {
+void ForEachChange(const Image<Pixel>& a, const Image<Pixel>& b, const Region& region,
+                   Visit visit) {
   constexpr int kRun = 64;  // equal runs are skipped whole
   for (int y = region.top; y < region.bottom; ++y) {
     for (int x = region.left; x < region.right; x += kRun) {
@@ -60,8 +61,8 @@ ImageDifference CompareImages(const Image<Pixel>& a, const Image<Pixel>& b, doub
 }
 
 template <class Pixel>
-IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b, const ImageDifference& difference,
-                            double tolerance) {
+IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b,
+                            const ImageDifference& difference, double tolerance) {
   const Region both = a.Bounds() & b.Bounds();
   Image<float> error(both == a.Bounds() ? difference.box : a.Bounds());
   if (both != a.Bounds()) std::ranges::fill(error.Pixels(), 255.0f);
@@ -82,6 +83,7 @@ IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b, const 
 template ImageDifference CompareImages(const Image8&, const Image8&, double);
 template ImageDifference CompareImages(const DeepImage&, const DeepImage&, double);
 template IndexedImage DrawDifference(const Image8&, const Image8&, const ImageDifference&, double);
-template IndexedImage DrawDifference(const DeepImage&, const DeepImage&, const ImageDifference&, double);
+template IndexedImage DrawDifference(const DeepImage&, const DeepImage&, const ImageDifference&,
+                                     double);
 
 }  // namespace glassproof

@@ -20,8 +20,8 @@ ImageDifference CompareImages(const Image<Pixel>& a, const Image<Pixel>& b, doub
 
 // The heat map of a comparison, over `a`. A pixel that only `a` has is a bad one.
 template <class Pixel>
-IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b, const ImageDifference& difference,
-                            double tolerance);
+IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b,
+                            const ImageDifference& difference, double tolerance);
 
 // The picture in dim grey, with each pixel whose `error` is above 0 (or NaN) coloured from yellow
 // to red, the largest, and a cyan outline around every group of them. Both images are addressed by

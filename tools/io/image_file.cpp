@@ -71,7 +71,8 @@ Image8 Rounded(const DeepImage& image) {
 
 Image8 DecodeAsSrgb(std::string_view bytes) {
   const ColorProfile profile = ProfileOf(bytes), srgb = ColorProfile::Srgb();
-  if (profile.Name() == kUntagged || !profile.Convertible() || profile.IsLike(srgb)) return DecodeImage(bytes);
+  if (profile.Name() == kUntagged || !profile.Convertible() || profile.IsLike(srgb))
+    return DecodeImage(bytes);
   DeepImage image = DecodeDeep(bytes);
   profile.Convert(image, srgb);
   return Rounded(image);

@@ -39,7 +39,8 @@ unsigned OrientationOfPng(std::string_view bytes) {
   const std::vector<PngChunkView> chunks = ChunksOfPng(bytes);
   const auto exif = std::ranges::find(chunks, "eXIf", &PngChunkView::type);
   if (exif == chunks.end()) return 1;
-  return ExifOrientation(exif->data.substr(exif->data.starts_with("Exif") && exif->data.size() > 6 ? 6 : 0));
+  return ExifOrientation(
+      exif->data.substr(exif->data.starts_with("Exif") && exif->data.size() > 6 ? 6 : 0));
 }
 
 }  // namespace glassproof

@@ -55,7 +55,8 @@ Layout FindLayout(std::string_view bytes) {
     if (marker == kExif && segment.starts_with("Exif\0\0"sv) && layout.orientation == 0) {
       layout.orientation = ExifOrientation(segment.substr(6));
     }
-    if (marker == kIcc && segment.starts_with("ICC_PROFILE\0"sv) && segment.size() > 14) layout.icc += segment.substr(14);
+    if (marker == kIcc && segment.starts_with("ICC_PROFILE\0"sv) && segment.size() > 14)
+      layout.icc += segment.substr(14);
     at += 3 + segment.size();
   }
 }

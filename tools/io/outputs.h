@@ -3,6 +3,7 @@
 // report but was not written by this program.
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
@@ -13,7 +14,8 @@ namespace glassproof {
 void ClaimFiles(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs);
 
 // For outputs whose names are not known yet, but for matching one of `globs`.
-void ClaimFolder(const fs::path& folder, const std::vector<std::string_view>& globs, const std::vector<fs::path>& inputs);
+void ClaimFolder(const fs::path& folder, const std::vector<std::string_view>& globs,
+                 const std::vector<fs::path>& inputs);
 
 // What is in `folder`, if it exists, under a name that matches one of `globs`.
 std::vector<fs::path> Matching(const fs::path& folder, const std::vector<std::string_view>& globs);

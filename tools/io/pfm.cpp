@@ -2,8 +2,10 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <sstream>
 #include <string>
+#include <string_view>
 
 #include "io/decoders.h"
 #include "io/image_file.h"
@@ -16,16 +18,20 @@ DeepImage DecodePfm(std::string_view bytes) {
   std::string magic;
   std::int64_t width = 0, height = 0;
   double scale = 0;  // only its sign is used, as by most readers
-  if (!(header >> magic >> width >> height >> scale) || header.get() < 0) throw InputError("corrupt PFM: its header is incomplete");
+  if (!(header >> magic >> width >> height >> scale) || header.get() < 0)
+    throw InputError("corrupt PFM: its header is incomplete");
   CheckImageSize(width, height);
   const std::size_t channels = magic == "PF" ? 3 : 1;
-  const ByteReader floats{ByteReader{bytes}.Range(header.tellg(), 4 * channels * width * height), scale > 0};
-  return DeepImage::Of(Region::OfSize(static_cast<int>(width), static_cast<int>(height)), [&](int x, int y) {
-    const auto value = [&](std::size_t channel) {
-      return std::bit_cast<float>(floats.Unsigned(4 * (channels * ((height - 1 - y) * width + x) + channel % channels), 4));
-    };
-    return Levels{value(0), value(1), value(2), 255};
-  });
+  const ByteReader floats{ByteReader{bytes}.Range(header.tellg(), 4 * channels * width * height),
+                          scale > 0};
+  return DeepImage::Of(
+      Region::OfSize(static_cast<int>(width), static_cast<int>(height)), [&](int x, int y) {
+        const auto value = [&](std::size_t channel) {
+          return std::bit_cast<float>(floats.Unsigned(
+              4 * (channels * ((height - 1 - y) * width + x) + channel % channels), 4));
+        };
+        return Levels{value(0), value(1), value(2), 255};
+      });
 }
 
 void WritePfm(const fs::path& file, const Image<float>& image) {

@@ -127,10 +127,12 @@ ColorProfile ProfileOfPng(std::string_view bytes) try {
   png_structp png = reader.png;
   png_infop info = reader.info;
   png_set_read_fn(png, nullptr, PngReader::Read);
-  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, reinterpret_cast<png_const_bytep>("zTXt\0iTXt"), 2);
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER,
+                              reinterpret_cast<png_const_bytep>("zTXt\0iTXt"), 2);
   png_read_info(png, info);
 
-  if (png_byte primaries = 0, transfer = 0, matrix = 0, range = 0; png_get_cICP(png, info, &primaries, &transfer, &matrix, &range))
+  if (png_byte primaries = 0, transfer = 0, matrix = 0, range = 0;
+      png_get_cICP(png, info, &primaries, &transfer, &matrix, &range))
     return ColorProfile::FromCicp(primaries, transfer);
   png_charp name = nullptr;
   png_bytep icc = nullptr;
@@ -141,8 +143,11 @@ ColorProfile ProfileOfPng(std::string_view bytes) try {
   std::optional<double> gamma;
   std::optional<Chromaticities> primaries;
   if (double value = 0; png_get_gAMA(png, info, &value) && value > 0) gamma = value;
-  if (Chromaticities c{}; png_get_cHRM(png, info, c.data(), &c[1], &c[2], &c[3], &c[4], &c[5], &c[6], &c[7])) primaries = c;
-  return gamma || primaries ? ColorProfile::FromGamma(gamma, primaries) : ColorProfile::Srgb(kUntagged);
+  if (Chromaticities c{};
+      png_get_cHRM(png, info, c.data(), &c[1], &c[2], &c[3], &c[4], &c[5], &c[6], &c[7]))
+    primaries = c;
+  return gamma || primaries ? ColorProfile::FromGamma(gamma, primaries)
+                            : ColorProfile::Srgb(kUntagged);
 } catch (const InputError&) {
   return ColorProfile::Srgb(kUntagged);  // if the damage matters, decoding reports it
 }

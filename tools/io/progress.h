@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdio>
 #include <future>
 #include <mutex>
 #include <string>
@@ -16,7 +17,8 @@ class Progress {
  public:
   explicit Progress(std::string task, std::chrono::milliseconds period = std::chrono::seconds(5))
       : thread_([this, period, task = std::move(task), done = done_.get_future()] {
-          for (auto spent = period; done.wait_for(period) == std::future_status::timeout; spent += period) {
+          for (auto spent = period; done.wait_for(period) == std::future_status::timeout;
+               spent += period) {
             const std::lock_guard lock(mutex_);
             Print(stderr, "  {}: {} ({} s)", task, step_, spent.count() / 1000);
           }

@@ -129,7 +129,8 @@ std::string Describe(const CheckResult& result) {
   return text + (result.Passed() ? "PASS: " : "FAIL: ") + VerdictOf(result) + '.';
 }
 
-void WriteCheckReport(const fs::path& folder, const CheckResult& result, const fs::path& candidate) {
+void WriteCheckReport(const fs::path& folder, const CheckResult& result,
+                      const fs::path& candidate) {
   std::size_t unconstrained = 0;
   for (const CheckedOutput& output : result.outputs) unconstrained += output.result.unconstrained;
   OrderedJson json{{"passed", result.Passed()},

@@ -89,13 +89,14 @@ void WriteComparison(const fs::path& folder, const ShaderComparison& comparison)
     row.update(ratio(RatioOf({&pass, 1})));
     json["passes"].push_back(row);
   }
-  json["pictures"] = {
-      {"of", comparison.pictured},
-      {"rect", ToJson(comparison.before.Bounds())},
-      {"differing_pixels", difference.count},
-      {"bounds", ToJson(difference.box)},
-      {"worst",
-       {{"x", difference.worst_x}, {"y", difference.worst_y}, {"levels", std::lround(difference.worst)}}}};
+  json["pictures"] = {{"of", comparison.pictured},
+                      {"rect", ToJson(comparison.before.Bounds())},
+                      {"differing_pixels", difference.count},
+                      {"bounds", ToJson(difference.box)},
+                      {"worst",
+                       {{"x", difference.worst_x},
+                        {"y", difference.worst_y},
+                        {"levels", std::lround(difference.worst)}}}};
 
   const bool changed = comparison.verdict == Likeness::Changed;
   const SceneRecord test{

@@ -127,8 +127,11 @@ MergedRuns MergeReports(const std::vector<fs::path>& folders, const fs::path& ou
   for (const RunResults& run : runs) inputs.push_back(run.folder / "results.json");
   for (std::size_t number = 1; number <= runs.size(); ++number) {
     const fs::path copies = out / fmt::format("run-{}", number);
-    if (std::ranges::any_of(runs, [&](const RunResults& run) { return SameFile(run.folder, copies); }) && !SameFile(runs[number - 1].folder, copies))
-      throw InputError("{}: the merged report would overwrite this run; give another --out", copies);
+    if (std::ranges::any_of(runs,
+                            [&](const RunResults& run) { return SameFile(run.folder, copies); }) &&
+        !SameFile(runs[number - 1].folder, copies))
+      throw InputError("{}: the merged report would overwrite this run; give another --out",
+                       copies);
   }
   BeginReport(out, inputs);
 

@@ -72,11 +72,15 @@ void RunReport::FinishWith(const OrderedJson& fields, const std::string& error) 
   };
   WriteTogether(folder_, {{"results.json", results(scenes_.size())},
                           {"junit.xml", JUnitXml(scenes_, head["device"], error)},
-                          {"index.html", WebPage("verification", results(500), {"viewer.js", "failure.js", "grid.js", "verification.js"})}});
+                          {"index.html",
+                           WebPage("verification", results(500),
+                                   {"viewer.js", "failure.js", "grid.js", "verification.js"})}});
 }
 
-void BeginReport(const fs::path& folder, const std::vector<fs::path>& inputs, std::vector<std::string_view> more) {
-  const std::vector<std::string_view> pictures{"???*-*-reference.png", "???*-*-gpu.png", "???*-*-diff.png", "???*-*-readings.js"};
+void BeginReport(const fs::path& folder, const std::vector<fs::path>& inputs,
+                 std::vector<std::string_view> more) {
+  const std::vector<std::string_view> pictures{"???*-*-reference.png", "???*-*-gpu.png",
+                                               "???*-*-diff.png", "???*-*-readings.js"};
   const std::vector<fs::path> stale = Matching(folder / "failures", pictures);
   more.insert(more.end(), {"results.json", "junit.xml", "index.html"});
   ClaimFolder(folder, more, inputs);

@@ -64,9 +64,11 @@ class RunReport {
   int pictured_failures_ = 0;
 };
 
-// Claims a report's files, and any that match `more`, and puts the report of an unfinished run in the
-// place of the last one. So no page shows another run's pictures, and no old pass stands for this run.
-void BeginReport(const fs::path& folder, const std::vector<fs::path>& inputs, std::vector<std::string_view> more = {});
+// Claims a report's files, and any that match `more`, and puts the report of an unfinished run in
+// the place of the last one. So no page shows another run's pictures, and no old pass stands for
+// this run.
+void BeginReport(const fs::path& folder, const std::vector<fs::path>& inputs,
+                 std::vector<std::string_view> more = {});
 
 struct MergedRuns {
   RunReport report;

@@ -110,9 +110,10 @@ class Maker {
         config, [&]<class T>(const detail::Parameter& parameter, T& value, const T&) {
           // These would hide much of the rest, or leave the plain shaders few scenes.
           const bool rare = parameter.name == "opaque" || parameter.name == "legible_for" ||
-                            parameter.name == "highlight_width" || parameter.name == "clip" || parameter.name == "edge" ||
- parameter.name == "translucency_ramp" || parameter.name == "outline" || parameter.name == "shadow.multiply" || parameter.name == "blend" ||
-                            std::is_same_v<T, int>;
+                            parameter.name == "highlight_width" || parameter.name == "clip" ||
+                            parameter.name == "edge" || parameter.name == "translucency_ramp" ||
+                            parameter.name == "outline" || parameter.name == "shadow.multiply" ||
+                            parameter.name == "blend" || std::is_same_v<T, int>;
           if (rare || sparingly ? !dice_.OneIn(6) : dice_.OneIn(3)) return;
           const detail::Range range = parameter.range;
           const float shrink = range.is_length && !large_ ? 3 : 1;

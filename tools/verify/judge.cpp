@@ -33,8 +33,8 @@ double UnitsOf(Quantity quantity) {
 // floats. NaN is outside every interval but that between the two infinities, and nothing is inside
 // one that is NaN.
 EIGEN_ALWAYS_INLINE double Excess(float actual, const Interval& allowed) {
-  if (std::abs(allowed.lo) + std::abs(allowed.hi) < 3e38 && actual >= static_cast<float>(allowed.lo) &&
-      actual <= static_cast<float>(allowed.hi))
+  if (std::abs(allowed.lo) + std::abs(allowed.hi) < 3e38 &&
+      actual >= static_cast<float>(allowed.lo) && actual <= static_cast<float>(allowed.hi))
     return 0;  // nearly always
   const auto as_float = [](double bound) {
     return static_cast<float>(std::isinf(bound) ? bound : std::clamp(bound, -3e38, 3e38));
@@ -45,14 +45,18 @@ EIGEN_ALWAYS_INLINE double Excess(float actual, const Interval& allowed) {
   return actual < low ? double{low} - actual : actual > high ? double{actual} - high : kInfinity;
 }
 
-bool Same(const Interval& a, const Interval& b) { return a.value == b.value && a.lo == b.lo && a.hi == b.hi; }
+bool Same(const Interval& a, const Interval& b) {
+  return a.value == b.value && a.lo == b.lo && a.hi == b.hi;
+}
 
 // What is known of some pixels of one drawing.
 struct Findings {
   void Look(const Pixel& expected, Quantity quantity, const Drawing& drawing, int x, int y) {
     const Eigen::Array4f actual = drawing.texture.Texel(x, y);
     // In a flat area, a pixel repeats both the question and the answer of the last good one.
-    if (last_was_good && (actual == last_actual).all() && std::equal(expected.begin(), expected.end(), last_expected.begin(), Same)) return;
+    if (last_was_good && (actual == last_actual).all() &&
+        std::equal(expected.begin(), expected.end(), last_expected.begin(), Same))
+      return;
 
     double excess = 0;
     int channel = 0;
@@ -174,24 +178,25 @@ std::vector<Judgement> Judge(const Criteria& criteria, std::span<const Drawing> 
   std::vector<Judgement> judgements(drawings.size());
   std::vector<Findings> findings(drawings.size());
   std::mutex merging;
-  for (const Region& region : all.Regions()) reference::ForEachRow(region, [&](int y) {
-    std::vector<Findings> row(drawings.size());
-    std::vector<std::vector<double>> widths(drawings.size());
-    for (int x = region.left; x < region.right; ++x) {
-      const Pixel expected = criteria.expected(x, y);
-      for (std::size_t i = 0; i < drawings.size(); ++i) {
-        if (!judged[i].Contains(x, y)) continue;
-        row[i].Look(expected, criteria.quantity, drawings[i], x, y);
-        if (criteria.measured.Contains(x, y)) widths[i].push_back(row[i].width);
+  for (const Region& region : all.Regions())
+    reference::ForEachRow(region, [&](int y) {
+      std::vector<Findings> row(drawings.size());
+      std::vector<std::vector<double>> widths(drawings.size());
+      for (int x = region.left; x < region.right; ++x) {
+        const Pixel expected = criteria.expected(x, y);
+        for (std::size_t i = 0; i < drawings.size(); ++i) {
+          if (!judged[i].Contains(x, y)) continue;
+          row[i].Look(expected, criteria.quantity, drawings[i], x, y);
+          if (criteria.measured.Contains(x, y)) widths[i].push_back(row[i].width);
+        }
       }
-    }
-    const std::lock_guard lock(merging);
-    for (std::size_t i = 0; i < drawings.size(); ++i) {
-      findings[i].Merge(row[i]);
-      for (const double width : widths[i])
-        judgements[i].widths.Add(width * UnitsOf(criteria.quantity));
-    }
-  });
+      const std::lock_guard lock(merging);
+      for (std::size_t i = 0; i < drawings.size(); ++i) {
+        findings[i].Merge(row[i]);
+        for (const double width : widths[i])
+          judgements[i].widths.Add(width * UnitsOf(criteria.quantity));
+      }
+    });
 
   bool pictures = criteria.pictures;
   for (std::size_t i = 0; i < drawings.size(); ++i) {

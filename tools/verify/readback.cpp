@@ -39,7 +39,8 @@ Readback::Readback(const Format& of, const Region& size, const void* rows, std::
 }
 
 Texture Readback::View() const {
-  return {.storage = format.storage, .raw = {bytes_.get(), bounds, format.storage, format.channels}};
+  return {.storage = format.storage,
+          .raw = {bytes_.get(), bounds, format.storage, format.channels}};
 }
 
 Texture Readback::Decode() const {
@@ -74,7 +75,8 @@ std::vector<std::uint8_t> Encode(const Readback::Format& format, const Texture& 
 }
 
 bool Readback::Equals(const Readback& other, const Region& area, const Region& hole) const {
-  if (format.storage != other.format.storage || format.channels != other.format.channels || !(bounds & other.bounds).Contains(area))
+  if (format.storage != other.format.storage || format.channels != other.format.channels ||
+      !(bounds & other.bounds).Contains(area))
     return false;
   const reference::RawTexels own = View().raw, others = other.View().raw;
   const auto same = [&](int from, int to, int y) {
@@ -83,7 +85,9 @@ bool Readback::Equals(const Readback& other, const Region& area, const Region& h
   const Region inner = hole & area;
   for (int y = area.top; y < area.bottom; ++y) {
     const bool split = inner.Contains(inner.left, y);
-    if (!(split ? same(area.left, inner.left, y) && same(inner.right, area.right, y) : same(area.left, area.right, y))) return false;
+    if (!(split ? same(area.left, inner.left, y) && same(inner.right, area.right, y)
+                : same(area.left, area.right, y)))
+      return false;
   }
   return true;
 }

@@ -30,7 +30,9 @@ Judgement Rejected(const RecordedPass& pass, const std::string& cause) {
                                   .cause = cause}}};
 }
 
-bool KeepsTheRest(const Oracle::Unchanged& rest, const std::map<std::string, SharedReadback>& images, const Readback& drawn, const Region& area) {
+bool KeepsTheRest(const Oracle::Unchanged& rest,
+                  const std::map<std::string, SharedReadback>& images, const Readback& drawn,
+                  const Region& area) {
   const auto source = images.find(rest.input);
   const SharedReadback& pixels = source == images.end() ? rest.pixels : source->second;
   return pixels && drawn.Equals(*pixels, area, rest.except);
@@ -91,14 +93,16 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
                           pixels->format.channels, islands});
     }
     // Where the bytes are those that they must be, there is nothing to work out.
-    const bool narrowed = oracle.unchanged && pass.stored && KeepsTheRest(*oracle.unchanged, images, *pass.stored, drawings[0].region);
+    const bool narrowed = oracle.unchanged && pass.stored &&
+                          KeepsTheRest(*oracle.unchanged, images, *pass.stored, drawings[0].region);
     const Drawing whole = drawings[0];
     if (narrowed) drawings[0].region = whole.region & oracle.unchanged->except;
     const Region measured = oracle.measured.value_or(pass.region);
     const Criteria criteria{expected, oracle.quantity, measured, pictures};
     judgements = Judge(criteria, drawings);
     drawings[0] = whole;
-    if (narrowed && judgements[0].result.failure) judgements = Judge(criteria, drawings);  // for whole pictures
+    if (narrowed && judgements[0].result.failure)
+      judgements = Judge(criteria, drawings);  // for whole pictures
     judgements[0].result.pixels = whole.Judged().Area();
     if (pass.emulator) ConsultBytecode(pass, criteria, drawings, judgements);
   }

@@ -29,7 +29,8 @@ Status CheckShader(const CheckOptions& options) {
     hash.Add(shaders.emplace_back(LoadShader(compiler, pass)).bytecode);
 
   // A candidate may be the gpu.png of an earlier run, and then stays as it is.
-  std::vector<std::string_view> pictures{"expected.png", "unconstrained.png", "diff.png", "pixel-readings.js", "output-*-*"};
+  std::vector<std::string_view> pictures{"expected.png", "unconstrained.png", "diff.png",
+                                         "pixel-readings.js", "output-*-*"};
   if (!SameFile(options.candidate, options.output / "gpu.png")) pictures.emplace_back("gpu.png");
   BeginReport(options.output, inputs, pictures);
 

@@ -7,9 +7,9 @@
 #include <set>
 #include <sstream>
 #include <stdexcept>
+#include <string>
 #include <thread>
 #include <utility>
-#include <string>
 #include <vector>
 
 #include "cli/commands.h"
@@ -82,8 +82,7 @@ void Load(const VerifyOptions& options, Suite& suite) {
   BeginReport(options.output, suite.inputs);
 }
 
-Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu,
-             SuiteVerifier& verifier) {
+Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu, SuiteVerifier& verifier) {
   const std::vector<SceneFile>& scenes = suite.scenes;
   return WithReport(
       options.output, gpu, verifier,
@@ -109,7 +108,9 @@ Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu,
 // Small scenes run side by side. A large one takes all the cores, and much memory, by itself.
 unsigned DevicesFor(const VerifyOptions& options, const Suite& suite, const Gpu& gpu) {
   constexpr double kSmall = 450e6;
-  if (suite.most_memory > kSmall || suite.scenes.size() < 16 || options.watch || gpu.SimulatesFault()) return 1;
+  if (suite.most_memory > kSmall || suite.scenes.size() < 16 || options.watch ||
+      gpu.SimulatesFault())
+    return 1;
   return std::clamp(std::thread::hardware_concurrency(), 1u, 8u);
 }
 

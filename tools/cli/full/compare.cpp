@@ -25,7 +25,8 @@ Status CompareShaders(const CompareOptions& options) {
 
   std::vector<fs::path> inputs{options.before, options.after};
   for (const fs::path& file : {options.before, options.after}) {
-    if (!folders) std::ranges::copy(JobOf(file, options.shader).Files(), std::back_inserter(inputs));
+    if (!folders)
+      std::ranges::copy(JobOf(file, options.shader).Files(), std::back_inserter(inputs));
   }
   BeginReport(options.output, inputs, {"before.png", "after.png", "diff.png"});
 

@@ -14,7 +14,7 @@ namespace glassproof {
 
 Status Sweep(const SweepOptions& options) {
   constexpr std::size_t kMostFailures = 10;  // more would be the same fault again
-  ReadShaders(options.gpu.shaders);  // so that bad input leaves the last report alone
+  ReadShaders(options.gpu.shaders);          // so that bad input leaves the last report alone
   BeginReport(options.output, {});
   Gpu gpu(options.gpu);
   SceneVerifier verifier(gpu), scratch(gpu);

@@ -48,7 +48,8 @@ struct Setup {
 std::vector<Setup> HostSetupsFor(Path path, DXGI_FORMAT format) {
   std::vector<Setup> setups{{"cold", Backdrop::Texture, format},
                             {"in place, no UAV", Backdrop::InPlace, format, false}};
-  if (path == Path::Compute) setups.push_back({"in place", Backdrop::InPlaceReadable, format, true, true});
+  if (path == Path::Compute)
+    setups.push_back({"in place", Backdrop::InPlaceReadable, format, true, true});
   if (format == DXGI_FORMAT_R8G8B8A8_UNORM_SRGB) {
     setups.push_back({"in place, BGRA8", Backdrop::InPlace, DXGI_FORMAT_B8G8R8A8_UNORM_SRGB});
     setups.push_back({"host backdrop, BGRA8", Backdrop::Texture, DXGI_FORMAT_B8G8R8A8_UNORM_SRGB});
@@ -143,7 +144,8 @@ struct SceneVerifier::PathRun {
   }
 
   void Reach(std::string_view pass) const {
-    if (settings.progress) settings.progress(fmt::format("{} path, {}: {}", NameOf(path), setup_name, pass));
+    if (settings.progress)
+      settings.progress(fmt::format("{} path, {}: {}", NameOf(path), setup_name, pass));
   }
 
   void StartCold() {
@@ -188,8 +190,7 @@ struct SceneVerifier::PathRun {
 
     Frame frame = gpu.FrameOf(images.scene, path, textures.target);
     if (textures.backdrop.texture) {
-      frame.backdrop =
-          detail::HostBackdrop{textures.backdrop.srv.Get(), version};
+      frame.backdrop = detail::HostBackdrop{textures.backdrop.srv.Get(), version};
       provenance.Note(HandleOf(textures.backdrop), images.Background(), background);
     }
     return frame;

@@ -97,7 +97,8 @@ Artwork SvgArtwork(const std::string& svg, double dpi, const Warn& /*warn*/) {
 }
 
 std::span<const SvgFeature> RenderersGaps() {
-  static constexpr SvgFeature kGaps[] = {{"text", "<text> is drawn with this machine's fonts; convert it to outlines"}};
+  static constexpr SvgFeature kGaps[] = {
+      {"text", "<text> is drawn with this machine's fonts; convert it to outlines"}};
   return kGaps;
 }
 

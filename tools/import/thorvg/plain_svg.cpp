@@ -27,14 +27,19 @@ std::vector<std::string> Split(const std::string& text, char separator) {
 
 // A selector of one element: its name, classes and id.
 struct Rule {
-  auto Specificity() const { return std::pair(std::ranges::count(selector, '#'), 2 * std::ranges::count(selector, '.') + (selector.find_first_of(".#*") != 0)); }
+  auto Specificity() const {
+    return std::pair(std::ranges::count(selector, '#'),
+                     2 * std::ranges::count(selector, '.') + (selector.find_first_of(".#*") != 0));
+  }
 
   bool Matches(pugi::xml_node element) const {
     const std::vector<std::string> classes = Split(element.attribute("class").value(), ' ');
     for (std::size_t at = 0, end = 0; at < selector.size(); at = end) {
       end = selector.find_first_of(".#", at + 1);
       const std::string part = selector.substr(at, end - at), name = part.substr(1);
-      const bool met = part[0] == '.' ? std::ranges::count(classes, name) > 0 : part[0] == '#' ? name == element.attribute("id").value() : part == "*" || part == element.name();
+      const bool met = part[0] == '.'   ? std::ranges::count(classes, name) > 0
+                       : part[0] == '#' ? name == element.attribute("id").value()
+                                        : part == "*" || part == element.name();
       if (!met) return false;
     }
     return true;
@@ -44,7 +49,8 @@ struct Rule {
 };
 
 void AddRules(std::vector<Rule>& rules, std::string css, const Warn& warn) {
-  for (std::size_t at = 0; (at = css.find("/*", at)) != css.npos;) css.erase(at, std::min(css.find("*/", at + 2), css.size()) + 2 - at);
+  for (std::size_t at = 0; (at = css.find("/*", at)) != css.npos;)
+    css.erase(at, std::min(css.find("*/", at + 2), css.size()) + 2 - at);
   for (const std::string& block : Split(css, '}')) {
     const std::size_t brace = block.find('{');
     const std::string head = block.substr(0, brace), selectors = head.substr(head.rfind(';') + 1);
@@ -67,7 +73,8 @@ pugi::xml_attribute Attribute(pugi::xml_node element, const std::string& name) {
 void Apply(const std::string& declarations, pugi::xml_node element) {
   for (const std::string& declaration : Split(declarations, ';')) {
     const std::vector<std::string> parts = Split(declaration.substr(0, declaration.find('!')), ':');
-    if (parts.size() == 2 && parts[0] != "href" && parts[0] != "style") Attribute(element, parts[0]) = parts[1].c_str();
+    if (parts.size() == 2 && parts[0] != "href" && parts[0] != "style")
+      Attribute(element, parts[0]) = parts[1].c_str();
   }
 }
 
@@ -76,7 +83,8 @@ void MoveAlpha(pugi::xml_node element, const char* color, const char* opacity) {
   const std::string value = element.attribute(color).value();
   std::string opaque;
   double alpha = 1;
-  if (const std::size_t comma = value.rfind(','); value.starts_with("rgba(") && comma != value.npos) {
+  if (const std::size_t comma = value.rfind(',');
+      value.starts_with("rgba(") && comma != value.npos) {
     opaque = "rgb" + value.substr(4, comma - 4) + ')';
     alpha = std::strtod(&value[comma + 1], nullptr);
   } else if (value.starts_with('#') && value.size() == 9) {
@@ -85,7 +93,8 @@ void MoveAlpha(pugi::xml_node element, const char* color, const char* opacity) {
   }
   if (opaque.empty()) return;
   element.attribute(color) = opaque.c_str();
-  if (const double given = element.attribute(opacity).as_double(1); alpha < 1) Attribute(element, opacity) = given * alpha;
+  if (const double given = element.attribute(opacity).as_double(1); alpha < 1)
+    Attribute(element, opacity) = given * alpha;
 }
 
 struct Elements : pugi::xml_tree_walker {
@@ -121,7 +130,8 @@ void MakePlain(pugi::xml_document& svg, const Warn& warn) {
     MoveAlpha(element, "stop-color", "stop-opacity");
     if (element.attribute("mix-blend-mode")) warn("mix-blend-mode is not drawn");
     for (const pugi::xml_attribute attribute : element.attributes()) {
-      if (std::string(attribute.value()).starts_with("data:image/jp")) warn("an embedded JPEG is not drawn");
+      if (std::string(attribute.value()).starts_with("data:image/jp"))
+        warn("an embedded JPEG is not drawn");
     }
   }
 }

@@ -41,14 +41,17 @@ Image8 Draw(const std::string& svg, const Rect& box, const Region& region) {
   std::unique_ptr<tvg::Picture> picture = Load(svg);
   float width = 0, height = 0;
   Expect(picture->size(&width, &height));
-  Expect(picture->transform({box.width / width, 0, box.x - static_cast<float>(region.left), 0,
-                             box.height / height, box.y - static_cast<float>(region.top), 0, 0, 1}));
+  Expect(
+      picture->transform({box.width / width, 0, box.x - static_cast<float>(region.left), 0,
+                          box.height / height, box.y - static_cast<float>(region.top), 0, 0, 1}));
 
   std::vector<std::uint32_t> pixels(region.Area());
   const std::unique_ptr<tvg::SwCanvas> canvas = tvg::SwCanvas::gen();
-  Expect(canvas->target(pixels.data(), region.Width(), region.Width(), region.Height(), tvg::SwCanvas::ABGR8888S));
+  Expect(canvas->target(pixels.data(), region.Width(), region.Width(), region.Height(),
+                        tvg::SwCanvas::ABGR8888S));
   Expect(canvas->push(std::move(picture)));
-  if (canvas->draw() == tvg::Result::Success) Expect(canvas->sync());  // it fails if nothing is painted
+  if (canvas->draw() == tvg::Result::Success)
+    Expect(canvas->sync());  // it fails if nothing is painted
   Image8 image(region);
   std::memcpy(image.Pixels().data(), pixels.data(), image.Pixels().size_bytes());
   return image;
@@ -67,14 +70,16 @@ Artwork SvgArtwork(const std::string& text, double dpi, const Warn& warn) {
   float width = 0, height = 0;
   Expect(Load(svg)->size(&width, &height));
   const double unit = UnitScale(document, dpi);
-  return {width * unit, height * unit, [svg](const Rect& box, const Region& region) { return Draw(svg, box, region); }};
+  return {width * unit, height * unit,
+          [svg](const Rect& box, const Region& region) { return Draw(svg, box, region); }};
 }
 
 std::span<const SvgFeature> RenderersGaps() {
-  static constexpr SvgFeature kGaps[] = {{"text", "<text> is not drawn; convert it to outlines"},
-                                         {"filter", "<filter> is not drawn; export the layer as PNG"},
-                                         {"pattern", "<pattern> is not drawn; export the layer as PNG"},
-                                         {"marker", "<marker> is not drawn; convert it to outlines"}};
+  static constexpr SvgFeature kGaps[] = {
+      {"text", "<text> is not drawn; convert it to outlines"},
+      {"filter", "<filter> is not drawn; export the layer as PNG"},
+      {"pattern", "<pattern> is not drawn; export the layer as PNG"},
+      {"marker", "<marker> is not drawn; convert it to outlines"}};
   return kGaps;
 }
 

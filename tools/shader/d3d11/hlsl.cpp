@@ -55,12 +55,15 @@ class FileIncluder final : public ID3DInclude {  // NOLINT(*-virtual-class-destr
                                  const void** data, UINT* size) noexcept override try {
     constexpr std::size_t kMostIncludes = 1024;
     if (error) return E_FAIL;
-    if (trail_.Count() == kMostIncludes) throw InputError("{}: has more than {} includes", shader_, kMostIncludes);
+    if (trail_.Count() == kMostIncludes)
+      throw InputError("{}: has more than {} includes", shader_, kMostIncludes);
     const detail::IncludeTrail::File* including = trail_.Including(parent);
-    fs::path file = ResolveName((including ? PathFromUtf8(including->name) : shader_).parent_path(), name);
+    fs::path file =
+        ResolveName((including ? PathFromUtf8(including->name) : shader_).parent_path(), name);
     if (!fs::exists(file)) file = ResolveName(shader_.parent_path(), name);
     if (!fs::exists(file)) return E_FAIL;  // which the compiler reports with its line
-    const auto* opened = trail_.Open({ToUtf8(file.lexically_normal()), Decoded(file, ReadFile(file, kMostSourceBytes)), including});
+    const auto* opened = trail_.Open({ToUtf8(file.lexically_normal()),
+                                      Decoded(file, ReadFile(file, kMostSourceBytes)), including});
     if (!opened) throw InputError("{}: {}", shader_, trail_.Cycle());
     *data = opened->text.data();
     *size = static_cast<UINT>(opened->text.size());

@@ -40,7 +40,8 @@ HostFault Reshape(std::string_view what, std::string_view pass, Region change,
 
 HostFault KeepOneIsland(std::string_view what, std::string_view pass) {
   return {"region", what, pass, [](Site& site) {
-            if (!site.call.islands.Empty()) site.call = site.call.Over(site.call.islands.Regions()[0]);
+            if (!site.call.islands.Empty())
+              site.call = site.call.Over(site.call.islands.Regions()[0]);
           }};
 }
 

@@ -10,7 +10,8 @@ namespace glassproof {
 using detail::PassCall;
 
 RecordedPass Recorder::Bindings(const PassCall& call) {
-  RecordedPass record{.output = HandleOf(*call.output), .region = call.region, .islands = call.islands};
+  RecordedPass record{
+      .output = HandleOf(*call.output), .region = call.region, .islands = call.islands};
   record.constants.assign(call.constants.Bytes().begin(), call.constants.Bytes().end());
   for (const std::string_view name : call.spec->inputs) {
     if (const Surface* input = call.Input(name)) record.inputs[name] = HandleOf(*input);
