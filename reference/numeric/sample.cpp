@@ -11,13 +11,13 @@ using Eigen::Array4d;
 enum class Bound { Low, High };
 
 // Texel (i, j), moved by `share` of the way to its right neighbour.
-template <Bound kBound>
-EIGEN_ALWAYS_INLINE Array4d AlongRow(const Texture& texture, int i, int j, double share) {
-  const bool high = kBound == Bound::High && !texture.Known();
+EIGEN_ALWAYS_INLINE Array4d AlongRow(const Texture& texture, Bound bound, int i, int j,
+                                     double share) {
+  const bool high = bound == Bound::High && !texture.Known();
   const Array4d left = (high ? texture.high(i, j) : texture.Texel(i, j)).cast<double>();
   if (!(share > 0)) return left;
-  return left +
-         ((high ? texture.high(i + 1, j) : texture.Texel(i + 1, j)).cast<double>() - left) * share;
+  const Array4d right = (high ? texture.high(i + 1, j) : texture.Texel(i + 1, j)).cast<double>();
+  return left + (right - left) * share;
 }
 
 // Coordinates in this file put texel i's centre at i.
@@ -28,8 +28,8 @@ Array4d Bilinear(const Texture& texture, double x, double y) {
   y = std::clamp<double>(y, bounds.top, bounds.bottom - 1);
   const int i = bounds.left + static_cast<int>(x - bounds.left);
   const int j = bounds.top + static_cast<int>(y - bounds.top);
-  const Array4d top = AlongRow<kBound>(texture, i, j, x - i);
-  return y > j ? top + (AlongRow<kBound>(texture, i, j + 1, x - i) - top) * (y - j) : top;
+  const Array4d top = AlongRow(texture, kBound, i, j, x - i);
+  return y > j ? top + (AlongRow(texture, kBound, i, j + 1, x - i) - top) * (y - j) : top;
 }
 
 // Where along one axis the filter may really look.
