@@ -107,7 +107,7 @@ Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu, SuiteVe
 
 // Small scenes run side by side. A large one takes all the cores, and much memory, by itself.
 unsigned DevicesFor(const VerifyOptions& options, const Suite& suite, const Gpu& gpu) {
-  constexpr double kSmall = 450e6;
+  constexpr double kSmall = 600e6;
   if (suite.most_memory > kSmall || suite.scenes.size() < 16 || options.watch ||
       gpu.SimulatesFault())
     return 1;
