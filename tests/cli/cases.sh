@@ -206,7 +206,8 @@ test_sweep() {
 }
 
 test_mutate() {
-  expect 0 mutate --compiler wine --filter blur.hlsl --sample 3 --seed 1 --out mutants
+  expect 2 mutate --fixtures 'no such fixture'
+  expect 0 mutate --compiler wine --fixtures 'smoke-*' --filter blur.hlsl --sample 3 --seed 1 --out mutants
   has mutants/mutants.json 'blur.hlsl'
   has mutants/mutants.json '"outcome": "caught"'
 }

@@ -96,13 +96,15 @@ class Trial {
     return stored;
   }
 
-  Texture Blurred(const Texture& source, const BlurSpec& spec) {
+  // Over the pixels that are `read`, and some more.
+  Texture Blurred(const Texture& source, const BlurSpec& spec, const Region& read) {
     const Kernel kernel = spec.Weights();
+    const Region part = read.Grown(2, 2).ClampedTo(source.Bounds());
     const Texture across =
-        Pass("blur", source.Bounds(),
+        Pass("blur", part.Grown(0, Radius(kernel)) & source.Bounds(),
              SHADER(Blur<Real>(source, kernel, Axis::Horizontal, spec.border)), source.storage);
-    return Pass("blur", source.Bounds(),
-                SHADER(Blur<Real>(across, kernel, Axis::Vertical, spec.border)), source.storage);
+    return Pass("blur", part, SHADER(Blur<Real>(across, kernel, Axis::Vertical, spec.border)),
+                source.storage);
   }
 
   void Place(const Texture& part) {
@@ -114,8 +116,10 @@ class Trial {
     const std::vector<PanelElement> members = MembersOf(scene_, index_);
     if (members.empty()) return;
     if (config.stacked || blur_ != BlurOf(config)) {
-      blurred_ = Blurred(config.stacked ? frame_ : background_, BlurOf(config));
-      blur_ = config.stacked ? std::nullopt : std::optional(BlurOf(config));
+      const bool shared = !config.stacked && config.blur_kernel == BlurKernel::Fixed;
+      blurred_ = Blurred(config.stacked ? frame_ : background_, BlurOf(config),
+                         shared ? bounds_ : ReadRegion(scene_, index_));
+      blur_ = shared ? std::optional(BlurOf(config)) : std::nullopt;
     }
     const Region region = DrawnRegion(scene_, index_);
     const auto panel = [&]<class Real>(Real) {
@@ -165,9 +169,9 @@ class Trial {
       const int margin = layer(0.0).ShadowMargin();
       cast = Blurred(Pass("silhouette", grid.Grown(margin, margin).Moved(margin, margin),
                           FORMULA(layer(Real()), it.Silhouette(mask, x, y)), Storage::Unorm8),
-                     BlurOf(element.config.shadow));
+                     BlurOf(element.config.shadow), layer(0.0).ShadowTexels(region));
     }
-    const Texture frosted = Blurred(frame_, BlurOf(element.config));
+    const Texture frosted = Blurred(frame_, BlurOf(element.config), bounds_);
     Place(Pass("composite", region,
                FORMULA(layer(Real()),
                        Composite(Load<Real>(frame_, x, y), it.Shadow(cast, frame_, x, y),

@@ -66,6 +66,17 @@ TEST_F(Importing, AFillKeepsTheShapeAndAFlatLayerHasNoGlass) {
   EXPECT_EQ(layer.config, (LayerConfig{0, 0, 0, 0, 0, 0.5f, {}, {ShadowKind::None}}));
 }
 
+TEST_F(Importing, AGroupIsOneBodyAndARimForEachLayer) {
+  WritePng(In("my.icon/Assets/white.png"), Image8(768, 768, {255, 255, 255, 255}));
+  const auto count = [&](const std::string& lighting) {
+    Write("my.icon/icon.json", R"({"groups": [{"lighting": ")" + lighting + R"(", "layers": [
+      {"image-name": "green square.png"}, {"image-name": "white.png"}]}]})");
+    return ImportIcon(In("my.icon"), 32, false).scene.elements.size() - 2;  // without the mask
+  };
+  EXPECT_EQ(count("individual"), 3u);
+  EXPECT_EQ(count("combined"), 1u);
+}
+
 class Look : public Importing {
  protected:
   // At 256 pixels, with a white square whose sides run from 32 to 224.

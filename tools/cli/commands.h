@@ -102,7 +102,8 @@ struct MutateOptions {
   GpuOptions gpu;
   fs::path output = kDefaultOutput;
   std::string filter = "*";  // of shader files
-  int sample = 0;            // 0: every mutant
+  std::string fixtures = "*";
+  int sample = 0;  // 0: every mutant
   std::uint64_t seed = 1;
   int threshold = -1;    // in levels; -1: the least that passes the good shaders on this device
   int time_limit = 60;   // seconds without progress on one mutant

@@ -200,6 +200,7 @@ void AddGpuCommands(CLI::App& app, Action& action) {
   mutate.Option("--filter", mutate->filter,
                 "Only the shader files whose names match one of these globs, with commas between; "
                 "\"host\" for the host faults");
+  mutate.Option("--fixtures", mutate->fixtures, "Only the fixtures whose names match this glob");
   mutate.Within("--sample", mutate->sample, 1, kAny,
                 "Try only this many mutants, picked by --seed");
   mutate.Option("--seed", mutate->seed, "Picks the sample");

@@ -172,7 +172,9 @@ bool IsDevice(const fs::path& file) {
 
 std::string WhyMissing([[maybe_unused]] const fs::path& file, const char* usual) {
 #ifdef _WIN32
-  for (const fs::path& part : file.relative_path()) {
+  // In "a:b.json", Windows takes "a:" for a drive.
+  const bool drive_in_name = file.has_root_name() && !file.has_root_directory();
+  for (const fs::path& part : drive_in_name ? file : file.relative_path()) {
     const std::string name = ToUtf8(part), stem = Lowercase(name.substr(0, name.find('.')));
     const bool port = stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) &&
                       stem[3] > '0' && stem[3] <= '9';

@@ -87,7 +87,7 @@ int JobsFor(const MutateOptions& options, std::size_t mutants) {
 Status Work(const MutateOptions& options, const std::vector<Fault>& mutants) {
   SetErrorMode(SEM_NOGPFAULTERRORBOX);
   Gpu gpu(DeviceFor(options));
-  MutantTrial trial(gpu, ReadShaders(options.gpu.shaders), [] { Print(""); });
+  MutantTrial trial(gpu, ReadShaders(options.gpu.shaders), options.fixtures, [] { Print(""); });
   const int threshold = options.threshold >= 0 ? options.threshold : trial.LeastThreshold();
   Print("{}", threshold);
   for (std::size_t i = options.worker_from; i < mutants.size();
@@ -163,6 +163,10 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
 Status Mutate(const MutateOptions& options) {
   const std::vector<Fault> mutants = ChooseFaults(options);
   if (options.worker_from >= 0) return Work(options, mutants);
+  if (std::ranges::none_of(FindScenes({}), [&](const SceneFile& one) {
+        return MatchesGlob(options.fixtures, one.name);
+      }))
+    throw InputError("no fixture's name matches --fixtures " + options.fixtures);
   ClaimFiles({options.output / "mutants.json"}, {});
   const DeviceInfo device = Gpu(DeviceFor(options)).Info();
   Print("{}\n{}\nVerifying the good shaders, then {} mutants.", Headline(device), device.compiler,

@@ -28,7 +28,8 @@ int LevelsApart(const Image8& a, const Image8& b) { return CompareImages(a, b, 2
 
 }  // namespace
 
-MutantTrial::MutantTrial(Gpu& gpu, ShaderSources good, std::function<void()> progress)
+MutantTrial::MutantTrial(Gpu& gpu, ShaderSources good, const std::string& fixtures,
+                         std::function<void()> progress)
     : gpu_(gpu),
       verifier_(gpu),
       good_executor_(gpu.Device()),
@@ -36,7 +37,7 @@ MutantTrial::MutantTrial(Gpu& gpu, ShaderSources good, std::function<void()> pro
       progress_(std::move(progress)) {
   gpu.Configure(good_executor_.Shaders());
   good_executor_.Shaders().SetSources(good_);
-  for (const SceneFile& fixture : FindScenes({})) {
+  for (const SceneFile& fixture : FindScenes({}, fixtures)) {
     const auto scene = std::make_shared<const Scene>(ReadScene(fixture.file));
     const auto frame = std::make_shared<const Image8>(reference::Render(*scene));
     for (const Path path : kPaths) {

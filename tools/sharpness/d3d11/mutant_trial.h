@@ -24,8 +24,10 @@ struct MutantResult {
 // Verifies mutants of the shaders, and host faults, on the built-in fixtures, quickest first.
 class MutantTrial {
  public:
-  // Verifies the good shaders; `progress` is called after each scene. Throws if they fail.
-  MutantTrial(Gpu& gpu, ShaderSources good, std::function<void()> progress);
+  // Verifies the good shaders on the fixtures that match the glob; `progress` is called after each
+  // scene. Throws if they fail.
+  MutantTrial(Gpu& gpu, ShaderSources good, const std::string& fixtures,
+              std::function<void()> progress);
 
   // The least fixed threshold on the finished frame, in levels, that passes the good shaders here.
   int LeastThreshold() const { return least_threshold_; }
