@@ -96,15 +96,20 @@ class Trial {
     return stored;
   }
 
-  // Over the pixels that are `read`, and some more.
+  // Far from the pixels that are `read`, it is left clear.
   Texture Blurred(const Texture& source, const BlurSpec& spec, const Region& read) {
     const Kernel kernel = spec.Weights();
     const Region part = read.Grown(2, 2).ClampedTo(source.Bounds());
     const Texture across =
         Pass("blur", part.Grown(0, Radius(kernel)) & source.Bounds(),
              SHADER(Blur<Real>(source, kernel, Axis::Horizontal, spec.border)), source.storage);
-    return Pass("blur", part, SHADER(Blur<Real>(across, kernel, Axis::Vertical, spec.border)),
-                source.storage);
+    const Texture down =
+        Pass("blur", part, SHADER(Blur<Real>(across, kernel, Axis::Vertical, spec.border)),
+             source.storage);
+    const auto texel = [&](int x, int y) -> Eigen::Array4f {
+      return part.Contains(x, y) ? down.low(x, y) : Eigen::Array4f::Zero().eval();
+    };
+    return {Texture::Texels::Of(source.Bounds(), texel), {}, source.storage};
   }
 
   void Place(const Texture& part) {
