@@ -21,6 +21,9 @@ if(GLASSPROOF_CLANG)
     OUTPUT_STRIP_TRAILING_WHITESPACE)
   set(CMAKE_CXX_COMPILER clang++-19)
   set(CMAKE_CXX_COMPILER_TARGET x86_64-w64-mingw32)
+  # GNU ar takes minutes over the many sections of its objects.
+  find_program(CMAKE_AR llvm-ar-19 REQUIRED)
+  find_program(CMAKE_RANLIB llvm-ranlib-19 REQUIRED)
   set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${gcc}include/c++ ${gcc}include/c++/x86_64-w64-mingw32)
   # It was built with the first two, and its own stable_sort uses what it has deprecated.
   set(CMAKE_CXX_FLAGS_INIT "-pthread -femulated-tls -Wno-deprecated-declarations")

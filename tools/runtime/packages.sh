@@ -8,7 +8,7 @@
   build_packages=(cmake ninja-build g++ g++-mingw-w64-x86-64-posix pkg-config
     libeigen3-dev libutfcpp-dev libcli11-dev nlohmann-json3-dev)
   native_packages=(librsvg2-dev)
-  clang_packages=(clang-19 libclang-rt-19-dev libc++-19-dev libc++abi-19-dev)
+  clang_packages=(clang-19 libclang-rt-19-dev libc++-19-dev libc++abi-19-dev llvm-19)
 }
 
 # need_packages NAME...: installs those that are missing.

@@ -58,16 +58,17 @@ std::vector<std::uint8_t> Encode(const Readback::Format& format, const Texture& 
     std::memcpy(bytes.data(), texels.raw.bytes, bytes.size());
   } else {
     reference::ForEachPixel(bounds, [&](int x, int y) {
-      const auto put = [&](const auto& value) {
+      const auto put = [&](const void* value) {
         const std::size_t index = static_cast<std::size_t>(y) * bounds.Width() + x;
-        std::memcpy(&bytes[index * texel_bytes], &value, sizeof value);
+        std::memcpy(&bytes[index * texel_bytes], value, texel_bytes);
       };
       const Eigen::Array4f texel = texels.Texel(x, y);
-      if (format.storage == Storage::Half) return put(texel.cast<Eigen::half>().eval());
-      if (format.storage == Storage::Unorm8) return put(reference::ToRgba8(texel));
+      if (format.storage == Storage::Half) return put(texel.cast<Eigen::half>().eval().data());
+      if (format.storage == Storage::Unorm8) return put(reference::ToRgba8(texel).data());
       const auto steps =
           (texel * Eigen::Array4f(1023, 1023, 1023, 3)).round().cast<std::uint32_t>().eval();
-      put(steps[0] | steps[1] << 10 | steps[2] << 20 | steps[3] << 30);
+      const std::uint32_t word = steps[0] | steps[1] << 10 | steps[2] << 20 | steps[3] << 30;
+      put(&word);
     });
   }
   if (format.blue_first) SwapRedAndBlue(bytes);

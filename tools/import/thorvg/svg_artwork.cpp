@@ -59,19 +59,19 @@ Image8 Draw(const std::string& svg, const Rect& box, const Region& region) {
 
 }  // namespace
 
-Artwork SvgArtwork(const std::string& text, double dpi, const Warn& warn) {
+Artwork SvgArtwork(const std::string& svg, double dpi, const Warn& warn) {
   pugi::xml_document document;
-  document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
+  document.load_buffer(svg.data(), svg.size(), pugi::parse_default, pugi::encoding_utf8);
   MakePlain(document, warn);
-  std::ostringstream plain;
-  document.save(plain, "", pugi::format_raw | pugi::format_no_declaration);
-  const std::string svg = plain.str();
+  std::ostringstream saved;
+  document.save(saved, "", pugi::format_raw | pugi::format_no_declaration);
+  const std::string plain = saved.str();
 
   float width = 0, height = 0;
-  Expect(Load(svg)->size(&width, &height));
+  Expect(Load(plain)->size(&width, &height));
   const double unit = UnitScale(document, dpi);
   return {width * unit, height * unit,
-          [svg](const Rect& box, const Region& region) { return Draw(svg, box, region); }};
+          [plain](const Rect& box, const Region& region) { return Draw(plain, box, region); }};
 }
 
 std::span<const SvgFeature> RenderersGaps() {
