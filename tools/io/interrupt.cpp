@@ -2,6 +2,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <string>
 #include <thread>
 
 #include "io/files.h"
@@ -46,6 +47,22 @@ BOOL WINAPI OnConsoleEvent(DWORD /*event*/) {
   Sleep(INFINITE);  // returning from a close event would end the process at once
   return TRUE;
 }
+
+// Under Wine, the launcher passes Ctrl-C on as a byte in a pipe: see tools/runtime/session.sh.
+void ListenToLauncher() {
+  const wchar_t* const name = _wgetenv(L"GLASSPROOF_INTERRUPT");
+  if (!name) return;
+  // Held open for writing too, or a read would find its end at once.
+  const HANDLE pipe =
+      CreateFileW((L"Z:" + std::wstring(name)).c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr,
+                  OPEN_EXISTING, 0, nullptr);
+  SetEnvironmentVariableW(L"GLASSPROOF_INTERRUPT", nullptr);  // worker processes end with this one
+  std::thread([pipe] {
+    char byte = 0;
+    DWORD size = 0;
+    if (::ReadFile(pipe, &byte, 1, &size, nullptr) && size == 1) OnSignal(SIGINT);
+  }).detach();
+}
 #endif
 
 }  // namespace
@@ -78,6 +95,7 @@ Utf8Console::~Utf8Console() { RestoreCodePage(); }
 void ExitCleanlyOnInterrupt() {
 #ifdef _WIN32
   SetConsoleCtrlHandler(OnConsoleEvent, TRUE);
+  ListenToLauncher();
 #else
   std::signal(SIGINT, OnSignal);
   std::signal(SIGTERM, OnSignal);

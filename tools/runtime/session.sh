@@ -62,10 +62,16 @@ open_session() {
 # await PROCESS: waits for it to end, for at most 3 s.
 await() { timeout 3 tail --pid="$1" -s 0.02 -f /dev/null || true; }
 
+# Wine crashes if SIGINT lands on a thread of the graphics driver's. So glassproof listens on a pipe,
+# and the signal is only for programs that do not.
+pass_on_ctrl_c() {
+  dd of="$GLASSPROOF_INTERRUPT" oflag=nonblock conv=nocreat <<<'' || kill -INT "$program_pid"
+}
+
 # interrupt STATUS: gives the program a moment to finish the file that it is writing.
 interrupt() {
   trap '' INT TERM HUP
-  if [[ -n $program_pid ]] && kill -INT "$program_pid" 2>/dev/null; then await "$program_pid"; fi
+  if [[ -n $program_pid ]] && pass_on_ctrl_c 2>/dev/null; then await "$program_pid"; fi
   exit "$1"
 }
 
@@ -161,6 +167,8 @@ start_session() {
   export GLASSPROOF_WINE=$wine/usr/lib/wine/wine64
   export WINEPREFIX=$session/prefix
   export GLASSPROOF_MEMORY=${GLASSPROOF_MEMORY:-$(free_memory)}
+  export GLASSPROOF_INTERRUPT=$session/interrupt
+  mkfifo "$GLASSPROOF_INTERRUPT"
   have_display || start_xvfb
 
   local template=${cache:?}/prefix-1
@@ -188,11 +196,14 @@ run_windows() {
     [[ ! -t 1 ]] || output=$pipe
     [[ ! -t 2 ]] || errors=$pipe
   fi
-  # In the background, so that a signal reaches the traps at once. `env` undoes the shell's habit
-  # of having background jobs ignore Ctrl-C.
-  env --default-signal=INT "$GLASSPROOF_WINE" "$@" </dev/null 1>&"$output" 2>&"$errors" &
+  # In the background and away from the terminal, so that Ctrl-C and Ctrl-Z reach only the traps, and
+  # at once. `env` undoes the shell's habit of having background jobs ignore SIGINT.
+  setsid env --default-signal=INT "$GLASSPROOF_WINE" "$@" </dev/null 1>&"$output" 2>&"$errors" &
   program_pid=$!
   [[ -z $relay ]] || exec {pipe}>&-
+  trap 'kill -STOP "$program_pid" $$ || true; kill -CONT "$program_pid" || true' TSTP
+  while kill -0 "$program_pid" 2>/dev/null; do wait "$program_pid" || true; done
+  trap - TSTP
   wait "$program_pid" || status=$?
   program_pid=''
   [[ -z $relay ]] || await "$relay"
