@@ -75,7 +75,7 @@ Oracle SameFrameOracle(const SharedReadback& verified) {
           .expect = expect,
           .measured = Region{},
           .pass = "frame",
-          .unchanged = {{.pixels = verified}}};
+          .unchanged = {{verified}}};
 }
 
 PassResult JudgeFrame(const Scene& scene, const Image8& frame, Path path) {

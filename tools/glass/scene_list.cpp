@@ -56,7 +56,7 @@ std::vector<SceneFile> FindScenes(const std::vector<fs::path>& places, const std
   std::erase_if(scenes, [&](const SceneFile& scene) {
     return !MatchesGlob(filter, scene.name) && !MatchesGlob(filter, scene.name + ".json");
   });
-  if (scenes.empty()) throw InputError("no scene's name matches --filter " + filter);
+  if (scenes.empty()) throw InputError("no scene's name matches " + Quoted(filter));
 
   // Scenes of one name from different places go by their paths.
   std::vector<std::string> names;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "verify/readback.h"
@@ -59,12 +60,11 @@ struct Oracle {
   Quantity quantity = Quantity::Color;
   int element = -1;
 
-  // Outside `except`, `expect` gives the texels of an input, or else `pixels`. Equal bytes show
-  // that sooner than intervals do.
+  // Outside `except`, `expect` gives the texels of `source`. Equal bytes show that sooner than
+  // intervals do.
   struct Unchanged {
-    std::string input;
+    std::variant<std::string, SharedReadback> source;  // an image's name, or its pixels
     Region except;
-    SharedReadback pixels;
   };
   std::optional<Unchanged> unchanged;
 };

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "verify/bytecode.h"
@@ -33,9 +34,10 @@ Judgement Rejected(const RecordedPass& pass, const std::string& cause) {
 bool KeepsTheRest(const Oracle::Unchanged& rest,
                   const std::map<std::string, SharedReadback>& images, const Readback& drawn,
                   const Region& area) {
-  const auto source = images.find(rest.input);
-  const SharedReadback& pixels = source == images.end() ? rest.pixels : source->second;
-  return pixels && drawn.Equals(*pixels, area, rest.except);
+  if (const auto* pixels = std::get_if<SharedReadback>(&rest.source))
+    return drawn.Equals(**pixels, area, rest.except);
+  const auto image = images.find(std::get<std::string>(rest.source));
+  return image != images.end() && drawn.Equals(*image->second, area, rest.except);
 }
 
 }  // namespace
@@ -101,8 +103,8 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
     const Criteria criteria{expected, oracle.quantity, measured, pictures};
     judgements = Judge(criteria, drawings);
     drawings[0] = whole;
-    if (narrowed && judgements[0].result.failure)
-      judgements = Judge(criteria, drawings);  // for whole pictures
+    if (narrowed && pictures && judgements[0].result.failure)
+      judgements = Judge(criteria, drawings);  // so that they show all of it
     judgements[0].result.pixels = whole.Judged().Area();
     if (pass.emulator) ConsultBytecode(pass, criteria, drawings, judgements);
   }

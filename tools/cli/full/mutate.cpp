@@ -163,10 +163,7 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
 Status Mutate(const MutateOptions& options) {
   const std::vector<Fault> mutants = ChooseFaults(options);
   if (options.worker_from >= 0) return Work(options, mutants);
-  if (std::ranges::none_of(FindScenes({}), [&](const SceneFile& one) {
-        return MatchesGlob(options.fixtures, one.name);
-      }))
-    throw InputError("no fixture's name matches --fixtures " + options.fixtures);
+  FindScenes({}, options.fixtures);  // refuses a glob that matches none
   ClaimFiles({options.output / "mutants.json"}, {});
   const DeviceInfo device = Gpu(DeviceFor(options)).Info();
   Print("{}\n{}\nVerifying the good shaders, then {} mutants.", Headline(device), device.compiler,
