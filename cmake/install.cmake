@@ -21,6 +21,7 @@ if(GLASSPROOF_HARNESS)
   if(CMAKE_HOST_UNIX)
     install(PROGRAMS tools/runtime/installed DESTINATION bin RENAME glassproof)
     install(FILES tools/runtime/common.sh tools/runtime/packages.sh tools/runtime/session.sh
-      tools/runtime/compiler.sh tools/runtime/wine.sh DESTINATION share/glassproof/runtime)
+      tools/runtime/compiler.sh tools/runtime/lavapipe.sh tools/runtime/wine.sh
+      DESTINATION share/glassproof/runtime)
   endif()
 endif()

@@ -6,6 +6,8 @@ root=$(cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.." && pwd)
 . "$root/tools/runtime/common.sh"
 # shellcheck source=tools/runtime/packages.sh
 . "$root/tools/runtime/packages.sh"
+# shellcheck source=tools/runtime/lavapipe.sh
+. "$root/tools/runtime/lavapipe.sh"
 # shellcheck source=tools/runtime/wine.sh
 . "$root/tools/runtime/wine.sh"
 # shellcheck source=tools/runtime/compiler.sh
@@ -41,8 +43,8 @@ prepare_wine() (
 
 # build PRESET [TARGET...]: brings $builds/PRESET up to date.
 build() {
-  # Only Debian 12 and its kin have lld-15, which links faster. CMake does without it.
-  if grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then build_packages+=(lld-15); fi
+  # Only Debian 12 and its kin have LLVM 15's quicker linker and archiver. CMake does without them.
+  if is_debian_12; then build_packages+=(lld-15 llvm-15); fi
   need_packages "${build_packages[@]}"
   [[ $1 == mingw* ]] || need_packages "${native_packages[@]}"
   [[ ! $1 =~ clang|sanitize|fuzz ]] || need_packages "${clang_packages[@]}"

@@ -11,6 +11,8 @@
   clang_packages=(clang-19 libclang-rt-19-dev libc++-19-dev libc++abi-19-dev llvm-19)
 }
 
+is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
+
 # need_packages NAME...: installs those that are missing.
 need_packages() {
   command -v dpkg-query >/dev/null || die "set-up needs Debian or Ubuntu; elsewhere run a bundle"

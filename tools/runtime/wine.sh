@@ -66,4 +66,5 @@ need_wine() {
   wine=${cache:?}/wine-1
   need_packages "${run_packages[@]:?}"
   once "$wine" install_wine "$wine"
+  choose_lavapipe
 }

@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 namespace glassproof {
 namespace {
@@ -59,6 +60,8 @@ TestDevice::TestDevice(const GpuOptions& options)
     : device_(CreateDevice(options)), info_(DescribeDevice(Device())) {
   device_->GetImmediateContext(&context_);
   finished_ = CreateQuery(Device(), D3D11_QUERY_EVENT, "readback fence");
+  if (info_.software && info_.runtime.ends_with("DXVK"))
+    presenter_ = std::make_unique<Presenter>(Device());
 
   if (const char* seconds = std::getenv("GLASSPROOF_GPU_TIMEOUT")) {
     patience_ = std::chrono::duration<double>(std::strtod(seconds, nullptr));
@@ -76,7 +79,10 @@ TestDevice::TestDevice(const GpuOptions& options)
 }
 
 TestDevice::~TestDevice() {
-  if (broken_) device_->AddRef();  // destroying a device waits for its work, which will never end
+  if (!broken_) return;
+  // Destroying either waits for the device's work, which will never end.
+  device_->AddRef();
+  std::ignore = presenter_.release();
 }
 
 void TestDevice::Poison(const Surface& surface) {
@@ -122,7 +128,7 @@ void TestDevice::Await(ID3D11Asynchronous* query, void* data, UINT size) {
     const HRESULT answer = fault == "hang"   ? S_FALSE
                            : fault == "lost" ? DXGI_ERROR_DEVICE_REMOVED
                                              : context_->GetData(query, data, size, 0);
-    if (answer == S_OK) return;
+    if (answer == S_OK) break;
     const auto waited = std::chrono::steady_clock::now() - start;
     const bool lost = FAILED(answer) || FAILED(device_->GetDeviceRemovedReason());
     if (lost || waited > patience_) {
@@ -133,6 +139,7 @@ void TestDevice::Await(ID3D11Asynchronous* query, void* data, UINT size) {
     }
     Pause(waited > std::chrono::microseconds(300));
   }
+  if (presenter_) presenter_->PresentIfDue();
 }
 
 }  // namespace glassproof

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,6 +10,7 @@
 
 #include "gpu/d3d11/surface.h"
 #include "report/verdict.h"
+#include "verify/d3d11/presenter.h"
 #include "verify/gpu_options.h"
 #include "verify/readback.h"
 
@@ -64,6 +66,7 @@ class TestDevice {
   DeviceInfo info_;
   ComPtr<ID3D11Query> finished_;
   std::map<DXGI_FORMAT, Surface> staging_;
+  std::unique_ptr<Presenter> presenter_;  // on lavapipe only
 
   std::chrono::duration<double> patience_{120};
   std::string simulated_fault_;  // "lost" or "hang"
