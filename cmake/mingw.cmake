@@ -15,15 +15,16 @@ elseif(EXISTS ${lld})
   string(APPEND CMAKE_EXE_LINKER_FLAGS_INIT " \"-specs=${CMAKE_CURRENT_LIST_DIR}/lld.specs\"")
 endif()
 
+# GNU ar takes from 20 s to minutes over the many sections of an unoptimised object.
+find_program(CMAKE_AR NAMES llvm-ar-15 llvm-ar-19 x86_64-w64-mingw32-ar)
+find_program(CMAKE_RANLIB NAMES llvm-ranlib-15 llvm-ranlib-19 x86_64-w64-mingw32-ranlib)
+
 if(GLASSPROOF_CLANG)
   # Clang does not find the C++ library of Debian's MinGW by itself.
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name= OUTPUT_VARIABLE gcc
     OUTPUT_STRIP_TRAILING_WHITESPACE)
   set(CMAKE_CXX_COMPILER clang++-19)
   set(CMAKE_CXX_COMPILER_TARGET x86_64-w64-mingw32)
-  # GNU ar takes minutes over the many sections of its objects.
-  find_program(CMAKE_AR llvm-ar-19 REQUIRED)
-  find_program(CMAKE_RANLIB llvm-ranlib-19 REQUIRED)
   set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${gcc}include/c++ ${gcc}include/c++/x86_64-w64-mingw32)
   # It was built with the first two, and its own stable_sort uses what it has deprecated.
   set(CMAKE_CXX_FLAGS_INIT "-pthread -femulated-tls -Wno-deprecated-declarations")
