@@ -53,9 +53,8 @@ class SceneRenderer {
         bounds_(scene.Bounds()),
         storage_(FrameStorage(scene)) {}
 
-  // `part` must hold the scene's TouchedRegion.
-  Texture Render(const Region& part) && {
-    frame_ = Run("background", part, Backdrop(), storage_);
+  Texture Render() && {
+    frame_ = Run("background", assumptions_.part.value_or(bounds_), Backdrop(), storage_);
     const auto blurs_background = [](const SceneElement& element) {
       const auto* panel = std::get_if<PanelElement>(&element);
       return panel && !panel->config.stacked;
@@ -272,19 +271,15 @@ Region TouchedRegion(const Scene& scene) {
   return touched.Empty() ? frame : touched & frame;
 }
 
-Texture RenderExact(const Scene& scene, const Region& part) {
-  return SceneRenderer<double>(scene, {}, {}).Render(part);
-}
-
 Texture RenderExact(const Scene& scene, const Observer& observer) {
-  return SceneRenderer<double>(scene, {}, observer).Render(scene.Bounds());
+  return SceneRenderer<double>(scene, {}, observer).Render();
 }
 
 Image8 Render(const Scene& scene, const Observer& observer) {
   if (MayBeTransparent(scene)) return PictureOf(RenderExact(scene, observer));
   if (observer || !BackgroundIsItsPicture(scene)) return ToImage8(RenderExact(scene, observer));
 
-  const Image8 part = ToImage8(RenderExact(scene, TouchedRegion(scene)));
+  const Image8 part = ToImage8(ExactFrame(scene, {.part = TouchedRegion(scene)}));
   const Region& region = part.Bounds();
   Image8 frame = *scene.background_image;
   for (int y = region.top; y < region.bottom; ++y) {
@@ -293,9 +288,12 @@ Image8 Render(const Scene& scene, const Observer& observer) {
   return frame;
 }
 
+Texture ExactFrame(const Scene& scene, const FrameAssumptions& assumptions) {
+  return SceneRenderer<double>(scene, assumptions, {}).Render();
+}
+
 Texture AcceptableFrames(const Scene& scene, const FrameAssumptions& assumptions) {
-  return SceneRenderer<Interval>(scene, assumptions, {})
-      .Render(assumptions.part.value_or(scene.Bounds()));
+  return SceneRenderer<Interval>(scene, assumptions, {}).Render();
 }
 
 Texture SignedDistance(const LayerElement& layer, const Texture& mask, const Region& region) {

@@ -44,8 +44,6 @@ Image8 Render(const Scene& scene, const Observer& observer = {});
 
 // Outside this part of the frame, no element reads or writes.
 Region TouchedRegion(const Scene& scene);
-// `part` must hold the scene's TouchedRegion.
-Texture RenderExact(const Scene& scene, const Region& part);
 
 // A layer's mask and its "normal" pass, as a GPU made them.
 struct LayerField {
@@ -62,7 +60,8 @@ struct FrameAssumptions {
   std::optional<Region> part;  // all that is wanted of the frame; it must hold the TouchedRegion
 };
 
-// The bounds within which a conforming GPU's finished frame lies.
+// The finished frame, and the bounds within which a conforming GPU's lies.
+Texture ExactFrame(const Scene& scene, const FrameAssumptions& assumptions);
 Texture AcceptableFrames(const Scene& scene, const FrameAssumptions& assumptions);
 
 // A layer's signed distance in channel 0, over any region of the frame, from its mask.

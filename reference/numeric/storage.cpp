@@ -20,7 +20,11 @@ Eigen::Array4f ChannelsOf(const std::uint8_t* texel, int channels, float steps) 
 }  // namespace
 
 Eigen::Array4f RawTexels::Converted(const std::uint8_t* texel) const {
-  if (storage == Storage::Float) return ChannelsOf<float>(texel, channels, 1);
+  if (storage == Storage::Float) {
+    const auto* floats = reinterpret_cast<const float*>(texel);
+    if (channels == 4) return Eigen::Array4f::Map(floats);
+    return {floats[0], channels > 1 ? floats[1] : 0, channels > 2 ? floats[2] : 0, 1};
+  }
   if (storage == Storage::Half) return ChannelsOf<Eigen::half>(texel, channels, 1);
   if (storage == Storage::Unorm16) return ChannelsOf<std::uint16_t>(texel, channels, 65535);
   std::uint32_t word = 0;

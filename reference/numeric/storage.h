@@ -23,12 +23,13 @@ inline std::size_t TexelBytes(Storage storage, int channels) {
 struct RawTexels {
   EIGEN_ALWAYS_INLINE const std::uint8_t* BytesAt(int x, int y) const {
     const std::ptrdiff_t index = std::ptrdiff_t{y - bounds.top} * bounds.Width() + x - bounds.left;
-    return bytes + index * TexelBytes(storage, channels);
+    return bytes + index * texel_bytes;
   }
 
   EIGEN_ALWAYS_INLINE Eigen::Array4f operator()(int x, int y) const {
-    if (storage != Storage::Unorm8) return Converted(BytesAt(x, y));
-    return LevelsOf(BytesAt(x, y)).cast<float>() / 255;
+    const std::uint8_t* texel = BytesAt(x, y);
+    if (storage == Storage::Unorm8) return LevelsOf(texel).cast<float>() / 255;
+    return Converted(texel);
   }
 
   static EIGEN_ALWAYS_INLINE Eigen::Array4i LevelsOf(const std::uint8_t* texel) {
@@ -41,6 +42,7 @@ struct RawTexels {
   Region bounds;
   Storage storage = Storage::Unorm8;
   int channels = 4;
+  std::size_t texel_bytes = TexelBytes(storage, channels);
 };
 
 // The values that a UNORM format of `steps` steps may hold once `value` is written to it.

@@ -54,7 +54,7 @@ TEST(Islands, APartOfAFrameIsDrawnAsInTheWhole) {
                                  LayerElement{{140, 90, 20, 20}, {}, Disc(20, {10, 10}, 8)}}};
   const Region part = TouchedRegion(scene);
   EXPECT_LT(part.Area(), scene.Bounds().Area() / 3);
-  const Texture whole = RenderExact(scene), some = RenderExact(scene, part);
+  const Texture whole = RenderExact(scene), some = ExactFrame(scene, {.part = part});
   const Texture background = ToTexture(*scene.background_image);
   scene.Bounds().ForEach([&](int x, int y) {
     const Texture& expected = part.Contains(x, y) ? some : background;

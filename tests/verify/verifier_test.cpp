@@ -17,10 +17,16 @@ namespace {
 
 constexpr Region kSize{0, 0, 4, 3};
 
+// It is read a row at a time.
+SharedReadback Greys(const std::vector<float>& pixels, const Region& size = kSize) {
+  return std::make_shared<const Readback>(
+      Readback::Format{"float32", Storage::Float, 1}, size, [&](int y) {
+        return Readback::Rows{&pixels[static_cast<std::size_t>(y) * size.Width()], 0, 1};
+      });
+}
+
 SharedReadback Grey(float value, const Region& size = kSize) {
-  const std::vector<float> pixels(size.Area(), value);
-  return std::make_shared<const Readback>(Readback::Format{"float32", Storage::Float, 1}, size,
-                                          pixels.data(), size.Width() * sizeof(float));
+  return Greys(std::vector(size.Area(), value), size);
 }
 
 class Gain : public testing::Test {
@@ -127,6 +133,38 @@ TEST_F(Gain, OnlyTheVerySameCheckIsRemembered) {
   EXPECT_EQ(Verdict(Record(a, b, 2, 0.6f), source, doubled), "wrong pixels");
   provenance.Note(&a, source, Grey(0.1f));
   EXPECT_EQ(Verdict(Record(a, b, 2, 0.5f), source, doubled), "wrong pixels");
+}
+
+// Of three pixels, the pass doubles the first and copies the second.
+TEST_F(Gain, ACheckOfAPartIsRememberedWhateverLiesAroundIt) {
+  const auto passes = [&](const std::vector<float>& from, const std::vector<float>& drew,
+                          bool edited = false) {
+    const Region size = Region::OfSize(3, 1), row = Region::OfSize(2, 1);
+    provenance.Note(&a, source, Greys(from, size));
+    const auto expect = [this](const Inputs& in) -> Expectation {
+      ++evaluations;
+      return [&image = in.at("image")](int x, int y) -> reference::Vec4<Interval> {
+        return reference::Load<Interval>(image, x, y) * Interval(x == 0 ? 2 : 1);
+      };
+    };
+    const RecordedPass pass{
+        .inputs = {{"image", &a}}, .region = row, .stored = Greys(drew, size), .edited = edited};
+    const Oracle oracle{.inputs = {{"image", source}},
+                        .expect = expect,
+                        .unchanged = {{"image", Region::OfSize(1, 1)}}};
+    return !verifier.Check(pass, oracle, provenance, false).at(0).result.failure;
+  };
+  EXPECT_TRUE(passes({1, 5, 7}, {2, 5, 7}));
+  EXPECT_TRUE(passes({1, 6, 8}, {2, 6, 9}));
+  EXPECT_EQ(evaluations, 1);
+  EXPECT_FALSE(passes({3, 5, 7}, {2, 5, 7}));
+  EXPECT_FALSE(passes({1, 5, 7}, {3, 5, 7}));
+  EXPECT_FALSE(passes({1, 5, 7}, {2, 6, 7}));
+
+  evaluations = 0;
+  EXPECT_TRUE(passes({1, 5, 7}, {2, 5, 7}, true));
+  EXPECT_TRUE(passes({1, 5, 8}, {2, 5, 7}, true));
+  EXPECT_EQ(evaluations, 2);
 }
 
 }  // namespace

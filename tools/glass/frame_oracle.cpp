@@ -30,8 +30,8 @@ Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in) {
   const Texture* rest = background == in.end() ? nullptr : &background->second;
   const Region part = rest ? ref::TouchedRegion(scene) : scene.Bounds();
   assumptions.part = part;
-  Texture exact = ref::RenderExact(scene, part);
-  return [bounds = ref::AcceptableFrames(scene, assumptions), exact = std::move(exact), rest, part,
+  Texture bounds = ref::AcceptableFrames(scene, assumptions);  // first, as it takes most memory
+  return [bounds = std::move(bounds), exact = ref::ExactFrame(scene, assumptions), rest, part,
           target = scene.target.value_or(HostTarget{})](int x, int y) {
     if (!part.Contains(x, y)) return ref::Load<Interval>(*rest, x, y);
     return ref::Packed(

@@ -60,8 +60,8 @@ struct Oracle {
   Quantity quantity = Quantity::Color;
   int element = -1;
 
-  // Outside `except`, `expect` gives the texels of `source`. Equal bytes show that sooner than
-  // intervals do.
+  // `expect` reads `source` only at the pixel in hand, and outside `except` gives just that texel.
+  // Equal bytes show that sooner than intervals do.
   struct Unchanged {
     std::variant<std::string, SharedReadback> source;  // an image's name, or its pixels
     Region except;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <span>
 #include <utility>
@@ -21,19 +22,25 @@ void SwapRedAndBlue(std::span<std::uint8_t> texels) {
 
 }  // namespace
 
-Readback::Readback(const Format& of, const Region& size, const void* rows, std::size_t pitch)
+Readback::Readback(const Format& of, const Region& size,
+                   const std::function<Rows(int y)>& rows_from)
     : format(of), bounds(size) {
   const std::size_t row_bytes =
       reference::TexelBytes(format.storage, format.channels) * bounds.Width();
   bytes_ = std::make_unique_for_overwrite<std::uint8_t[]>(row_bytes * bounds.Height());
   std::vector<std::uint64_t> row_hashes(bounds.Height());
-  // Copying a pixel is a sixteenth of the work of most that is done to one.
-  reference::ForEachRow(Region::OfSize(bounds.Width() / 16 + 1, bounds.Height()), [&](int y) {
-    const std::span row(bytes_.get() + y * row_bytes, row_bytes);
-    std::memcpy(row.data(), static_cast<const std::uint8_t*>(rows) + y * pitch, row_bytes);
-    if (format.blue_first) SwapRedAndBlue(row);
-    row_hashes[y] = HashOf(std::as_bytes(row));
-  });
+  for (int top = 0; top < bounds.Height();) {
+    const Rows band = rows_from(bounds.top + top);
+    // Copying a pixel is a sixteenth of the work of most that is done to one.
+    reference::ForEachRow(Region::OfSize(bounds.Width() / 16 + 1, band.count), [&](int y) {
+      const std::span row(bytes_.get() + (top + y) * row_bytes, row_bytes);
+      std::memcpy(row.data(), static_cast<const std::uint8_t*>(band.first) + y * band.pitch,
+                  row_bytes);
+      if (format.blue_first) SwapRedAndBlue(row);
+      row_hashes[top + y] = HashOf(std::as_bytes(row));
+    });
+    top += band.count;
+  }
   hash = HashOf(static_cast<int>(format.storage), bounds.left, bounds.top, bounds.Width(),
                 std::as_bytes(std::span(row_hashes)));
 }
@@ -73,6 +80,18 @@ std::vector<std::uint8_t> Encode(const Readback::Format& format, const Texture& 
   }
   if (format.blue_first) SwapRedAndBlue(bytes);
   return bytes;
+}
+
+std::uint64_t Readback::HashWithin(const Region& region) const {
+  const Region part = region & bounds;
+  if (part == bounds) return hash;
+  const reference::RawTexels texels = View().raw;
+  Hash within =
+      Hash().Add(static_cast<int>(format.storage)).Add(std::as_bytes(std::span(&part, 1)));
+  for (int y = part.top; y < part.bottom && !part.Empty(); ++y)
+    within.Add(
+        std::as_bytes(std::span(texels.BytesAt(part.left, y), texels.BytesAt(part.right, y))));
+  return within.Value();
 }
 
 bool Readback::Equals(const Readback& other, const Region& area, const Region& hole) const {

@@ -31,13 +31,20 @@ class Readback {
     bool blue_first = false;
   };
 
-  // Copies rows that are `pitch` bytes apart, and puts red first.
-  Readback(const Format& of, const Region& size, const void* rows, std::size_t pitch);
+  struct Rows {
+    const void* first;
+    std::size_t pitch;  // in bytes
+    int count;
+  };
+
+  // Copies the rows that `rows_from` gives, band after band, and puts red first.
+  Readback(const Format& of, const Region& size, const std::function<Rows(int y)>& rows_from);
 
   Texture View() const;  // converts a texel when it is read, and must not outlive this
   Texture Decode() const;
   Image8 ToImage8() const;  // of an 8-bit format
 
+  std::uint64_t HashWithin(const Region& region) const;
   // Whether both hold the same bytes in all of `area` that lies outside `hole`.
   bool Equals(const Readback& other, const Region& area, const Region& hole) const;
 

@@ -40,6 +40,22 @@ bool KeepsTheRest(const Oracle::Unchanged& rest,
   return image != images.end() && drawn.Equals(*image->second, area, rest.except);
 }
 
+// Stands for all that a verdict on the `judged` pixels of a readback depends on.
+std::uint64_t KeyOf(const RecordedPass& pass, const Oracle& oracle,
+                    const std::map<std::string, SharedReadback>& images, const Readback& drawn,
+                    const Islands& judged) {
+  // An edited shader may be held to its bytecode, which can read and write anywhere.
+  const bool local = oracle.unchanged && !pass.edited;
+  const std::string* source = local ? std::get_if<std::string>(&oracle.unchanged->source) : nullptr;
+  Hash key = Hash().Add(oracle.pass).Add(oracle.target).Add(oracle.parameters).Add(pass.edited);
+  for (const NamedImage& input : oracle.inputs) key.Add(input.id.hash);
+  for (const auto& [name, pixels] : images)
+    key.Add(name).Add(source && name == *source ? pixels->HashWithin(judged.Bounds())
+                                                : pixels->hash);
+  key.Add(std::as_bytes(judged.Regions()));
+  return key.Add(local ? drawn.HashWithin(judged.Bounds()) : drawn.hash).Value();
+}
+
 }  // namespace
 
 std::vector<Judgement> Verifier::Check(const RecordedPass& pass, const Oracle& oracle,
@@ -74,13 +90,20 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
   if (drawn.empty()) return {};
 
   const auto images = provenance.Images(pass, oracle);
-  Hash question =
-      Hash().Add(oracle.pass).Add(oracle.target).Add(oracle.parameters).Add(pass.edited);
-  for (const NamedImage& input : oracle.inputs) question.Add(input.id.hash);
-  for (const auto& [name, pixels] : images) question.Add(name).Add(pixels->hash);
+  std::vector<Drawing> drawings;
+  for (const auto& [pixels, islands] : drawn) {
+    drawings.push_back({pixels->View(), islands.Bounds() & pixels->bounds, pixels->format.storage,
+                        pixels->format.channels, islands});
+  }
+  // Where the bytes are those that they must be, there is nothing to work out.
+  const bool narrowed = oracle.unchanged && pass.stored &&
+                        KeepsTheRest(*oracle.unchanged, images, *pass.stored, drawings[0].region);
+  const Drawing whole = drawings[0];
+  if (narrowed) drawings[0].region = whole.region & oracle.unchanged->except;
+
   std::vector<std::uint64_t> keys;
-  for (const auto& [pixels, islands] : drawn)
-    keys.push_back(HashOf(question.Value(), std::as_bytes(islands.Regions()), pixels->hash));
+  for (std::size_t i = 0; i < drawn.size(); ++i)
+    keys.push_back(KeyOf(pass, oracle, images, *drawn[i].first, drawings[i].Judged()));
 
   std::vector<Judgement> judgements;
   if (std::ranges::all_of(keys, [this](std::uint64_t key) { return passed_.contains(key); })) {
@@ -89,25 +112,15 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
     Inputs inputs;
     for (const auto& [name, pixels] : images) inputs[name] = pixels->View();
     const Expectation expected = oracle.expect(inputs);
-    std::vector<Drawing> drawings;
-    for (const auto& [pixels, islands] : drawn) {
-      drawings.push_back({pixels->View(), islands.Bounds() & pixels->bounds, pixels->format.storage,
-                          pixels->format.channels, islands});
-    }
-    // Where the bytes are those that they must be, there is nothing to work out.
-    const bool narrowed = oracle.unchanged && pass.stored &&
-                          KeepsTheRest(*oracle.unchanged, images, *pass.stored, drawings[0].region);
-    const Drawing whole = drawings[0];
-    if (narrowed) drawings[0].region = whole.region & oracle.unchanged->except;
     const Region measured = oracle.measured.value_or(pass.region);
     const Criteria criteria{expected, oracle.quantity, measured, pictures};
     judgements = Judge(criteria, drawings);
     drawings[0] = whole;
     if (narrowed && pictures && judgements[0].result.failure)
       judgements = Judge(criteria, drawings);  // so that they show all of it
-    judgements[0].result.pixels = whole.Judged().Area();
     if (pass.emulator) ConsultBytecode(pass, criteria, drawings, judgements);
   }
+  judgements[0].result.pixels = whole.Judged().Area();
   for (std::size_t i = 0; i < drawn.size(); ++i) {
     if (remembering_ && !judgements[i].result.failure) passed_.try_emplace(keys[i], judgements[i]);
     judgements[i].result.target = drawn[i].first->format.name;

@@ -148,6 +148,8 @@ struct SceneVerifier::PathRun {
       settings.progress(fmt::format("{} path, {}: {}", NameOf(path), setup_name, pass));
   }
 
+  bool IsLarge() const { return original.Bounds().Area() > 1 << 20; }
+
   void StartCold() {
     gpu.Pipeline().ForgetResults();
     provenance = {};
@@ -216,7 +218,7 @@ struct SceneVerifier::PathRun {
 
     Reach("frame");
     SharedReadback frame = gpu.Read(textures.target);
-    if (images.Bounds().Area() > 1 << 20) gpu.ReleaseStaging();
+    if (IsLarge()) gpu.ReleaseStaging();
     Check({.inputs = {{"target", HandleOf(textures.target)}},
            .region = images.Bounds(),
            .stored = by_formulas ? frame : nullptr},
@@ -305,6 +307,7 @@ struct SceneVerifier::PathRun {
     });
     Check({.inputs = {{"target", HandleOf(textures.target)}}, .region = images.Bounds()},
           {.inputs = {{"target", images.frames.back()}}, .pass = "frame"});
+    if (IsLarge()) gpu.Finish();  // a driver holds on to released textures until then
   }
 
   // `call` is given when the check is about what its shader drew.

@@ -85,7 +85,7 @@ Emulator EmulatorOf(TestDevice& device, const detail::PassCall& call, const std:
         .exact_filter = exact_filter};
     for (const auto& [slot, resource] : *inputs) invocation.resources[slot] = &resource;
 
-    dxbc::Resource output = ResourceOf(Readback(FormatOf(call.output->format), {}, nullptr, 0));
+    dxbc::Resource output = ResourceOf(Readback(FormatOf(call.output->format), {}, {}));
     output.size = {call.output->width, call.output->height, 1};
     const bool stores = call.compute || call.spec->threads.scatters;
     const Word slot = stores && !call.compute ? 1 : 0;

@@ -1,5 +1,6 @@
 #include "verify/d3d11/test_device.h"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
@@ -97,20 +98,28 @@ void TestDevice::Poison(const Surface& surface) {
 }
 
 SharedReadback TestDevice::Read(const Surface& surface, const Region& part) {
+  constexpr std::size_t kStagingBytes = 32 << 20;  // a larger texture comes through in bands
+  const Readback::Format format = FormatOf(surface.format);
+  const std::size_t row_bytes =
+      reference::TexelBytes(format.storage, format.channels) * part.Width();
+  const int height = std::min(part.Height(), static_cast<int>(kStagingBytes / row_bytes));
   Surface& kept = staging_[surface.format];
-  if (!kept.Bounds().Contains(Region::OfSize(part.Width(), part.Height()))) {
+  if (const Region size = Region::OfSize(part.Width(), height); !kept.Bounds().Contains(size)) {
     kept = {};
-    kept = Surface::StagingFor(surface.texture.Get(), part);
+    kept = Surface::StagingFor(surface.texture.Get(), size);
   }
   ID3D11Texture2D* staging = kept.texture.Get();
-  const D3D11_BOX box = detail::BoxOf(part);
-  context_->CopySubresourceRegion(staging, 0, 0, 0, 0, surface.texture.Get(), 0, &box);
-  Finish();
 
-  D3D11_MAPPED_SUBRESOURCE mapped;
-  Check(context_->Map(staging, 0, D3D11_MAP_READ, 0, &mapped), "Reading a texture back");
-  auto readback = std::make_shared<const Readback>(FormatOf(surface.format), part, mapped.pData,
-                                                   mapped.RowPitch);
+  auto readback = std::make_shared<const Readback>(format, part, [&](int y) {
+    if (y > part.top) context_->Unmap(staging, 0);
+    const Region band = part & Region{part.left, y, part.right, y + height};
+    const D3D11_BOX box = detail::BoxOf(band);
+    context_->CopySubresourceRegion(staging, 0, 0, 0, 0, surface.texture.Get(), 0, &box);
+    Finish();
+    D3D11_MAPPED_SUBRESOURCE mapped;
+    Check(context_->Map(staging, 0, D3D11_MAP_READ, 0, &mapped), "Reading a texture back");
+    return Readback::Rows{mapped.pData, mapped.RowPitch, band.Height()};
+  });
   context_->Unmap(staging, 0);
   return readback;
 }
