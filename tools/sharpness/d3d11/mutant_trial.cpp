@@ -26,6 +26,21 @@ std::set<std::string> FilesRun(Gpu& gpu, const Scene& scene, Path path) {
 
 int LevelsApart(const Image8& a, const Image8& b) { return CompareImages(a, b, 255).worst; }
 
+// Of a texture that a pass fills, only the pixels that it was asked for are ever read.
+Islands PixelsThatCount(const PassCall& call) {
+  return call.spec->output == DXGI_FORMAT_UNKNOWN ? call.output->Bounds() : call.Written();
+}
+
+bool Same(const SharedReadback& a, const SharedReadback& b, const Region& region) {
+  return !a || a->HashWithin(region) == b->HashWithin(region);
+}
+
+Image8 LevelsOf(const Readback& pixels, const Region& region) {
+  return Image8::Of(region & pixels.bounds, [view = pixels.View()](int x, int y) {
+    return reference::ToRgba8(view.Texel(x, y));
+  });
+}
+
 }  // namespace
 
 MutantTrial::MutantTrial(Gpu& gpu, ShaderSources good, const std::string& fixtures,
@@ -84,12 +99,15 @@ MutantResult MutantTrial::ClassifySurvivor(const Mutant& mutant) {
     Recorder mutated(gpu_, gpu_.Executor(), {}), good(gpu_, good_executor_, {});
     gpu_.ListPasses(*one.scene, one.path, [&](const PassCall& call, const PassLabel&) {
       const RecordedPass a = mutated.Run(call, true), b = good.Run(call, true);
-      if (a.stored->hash == b.stored->hash && (!a.probe || a.probe->hash == b.probe->hash)) return;
-      if (a.stored->format.storage == Storage::Unorm8 &&
-          LevelsApart(a.stored->ToImage8(), b.stored->ToImage8()) > 1) {
-        result = {"escaped", one.name, std::string(call.spec->name)};
-      } else if (result.outcome != "escaped") {
-        result.outcome = "within rounding";
+      const Islands counted = PixelsThatCount(call);
+      for (const Region& region : counted.Regions()) {
+        if (Same(a.stored, b.stored, region) && Same(a.probe, b.probe, region)) continue;
+        if (a.stored->format.storage == Storage::Unorm8 &&
+            LevelsApart(LevelsOf(*a.stored, region), LevelsOf(*b.stored, region)) > 1) {
+          result = {"escaped", one.name, std::string(call.spec->name)};
+        } else if (result.outcome != "escaped") {
+          result.outcome = "within rounding";
+        }
       }
     });
   }
