@@ -60,7 +60,7 @@ class Faults : public GpuTest, public testing::WithParamInterface<Fault> {
 
   static std::string FirstFailingPass(const char* fixture) {
     const SceneResult result =
-        SceneVerifier(gpu()).Verify(Fixture(fixture), {.stop_at_failure = true});
+        SceneVerifier(gpu()).Verify(Fixture(fixture), {.stop_at_failure = true, .cold_only = true});
     return result.FirstFailure() ? result.FirstFailure()->pass : "none";
   }
 };

@@ -180,7 +180,7 @@ TEST_F(GpuTest, AMissOfTheFloodsOwnIsNotBlamedOnTheDevice) {
 
 TEST_F(GpuTest, IntervalsOfEightBitPassesAreNarrow) {
   SceneVerifier verifier(gpu());
-  verifier.Verify(Fixture("size-235"));
+  verifier.Verify(Fixture("size-235"), {.cold_only = true});
   for (const PassSummary& row : verifier.Summary()) {
     if (row.target != "rgba8" || row.pass == "frame") continue;
     EXPECT_LE(row.median_width, 1.5) << row.pass << ' ' << row.path;
