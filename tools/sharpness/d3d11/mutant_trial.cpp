@@ -32,7 +32,7 @@ Islands PixelsThatCount(const PassCall& call) {
 }
 
 bool Same(const SharedReadback& a, const SharedReadback& b, const Region& region) {
-  return !a || a->HashWithin(region) == b->HashWithin(region);
+  return !a || a->Equals(*b, region & a->bounds, {});
 }
 
 Image8 LevelsOf(const Readback& pixels, const Region& region) {
