@@ -14,6 +14,7 @@
 #include <variant>
 #include <vector>
 
+#include "glass/d3d11/setups.h"
 #include "glass/oracles.h"
 #include "glass/test_scenes.h"
 #include "reference/glass/formats.h"
@@ -25,61 +26,7 @@
 namespace glassproof {
 namespace {
 
-using detail::Frame, detail::kBgra8, detail::kRgba8;
-
-enum class Backdrop {
-  Own,      // the library draws the scene's background
-  Texture,  // the host has it in a texture
-  InPlace,  // the host has it in the target, which shaders cannot read
-  InPlaceReadable,
-};
-
-// One way of drawing a frame.
-struct Setup {
-  std::string name;
-  Backdrop backdrop = Backdrop::Own;
-  DXGI_FORMAT format = kRgba8;
-  bool uav = true;
-  bool animated = false;
-  bool as_compute_card = false;  // see Pipeline::avoids_pixel_shaders
-};
-
-// For a scene that names a host's target.
-std::vector<Setup> HostSetupsFor(Path path, DXGI_FORMAT format) {
-  std::vector<Setup> setups{{"cold", Backdrop::Texture, format},
-                            {"in place, no UAV", Backdrop::InPlace, format, false}};
-  if (path == Path::Compute)
-    setups.push_back({"in place", Backdrop::InPlaceReadable, format, true, true});
-  if (format == DXGI_FORMAT_R8G8B8A8_UNORM_SRGB) {
-    setups.push_back({"in place, BGRA8", Backdrop::InPlace, DXGI_FORMAT_B8G8R8A8_UNORM_SRGB});
-    setups.push_back({"host backdrop, BGRA8", Backdrop::Texture, DXGI_FORMAT_B8G8R8A8_UNORM_SRGB});
-  }
-  return setups;
-}
-
-// They are drawn in this order, each on the caches that the others left.
-std::vector<Setup> SetupsFor(Path path, const Scene& scene) {
-  if (scene.target) return HostSetupsFor(path, TargetFormatOf(scene));
-  const Setup cold{"cold"}, warm{.name = "warm", .animated = true};
-  const Setup bgra{"in place, BGRA8", Backdrop::InPlace, kBgra8, false};
-  if (path == Path::Direct) return {cold, bgra};
-  const Setup no_uav{"in place, no UAV", Backdrop::InPlaceReadable, kRgba8, false};
-  if (path == Path::Pixel)
-    return {cold, warm, {"host backdrop, BGRA8", Backdrop::Texture, kBgra8, false}, no_uav, bgra};
-
-  const auto on_compute_card = [](Setup setup) {
-    setup.name += ", through a stand-in";
-    setup.as_compute_card = true;
-    return setup;
-  };
-  return {cold,
-          warm,
-          {"host backdrop", Backdrop::Texture},
-          {"in place", Backdrop::InPlaceReadable},
-          bgra,
-          on_compute_card(no_uav),
-          on_compute_card(bgra)};
-}
+using detail::Frame;
 
 struct Stop {};
 
@@ -166,11 +113,11 @@ struct SceneVerifier::PathRun {
     Textures textures{gpu.CreateTarget(original, setup.format)};
     gpu.Poison(textures.target);
     if (!setup.uav) textures.target.uav.Reset();
-    if (setup.backdrop == Backdrop::Own || !(background || original.target)) return textures;
+    if (setup.backdrop == BackdropPlace::Own || !(background || original.target)) return textures;
 
     textures.backdrop =
-        setup.backdrop == Backdrop::Texture ? gpu.CreateTarget(original) : textures.target;
-    if (setup.backdrop == Backdrop::InPlace) textures.backdrop.srv.Reset();
+        setup.backdrop == BackdropPlace::Texture ? gpu.CreateTarget(original) : textures.target;
+    if (setup.backdrop == BackdropPlace::InPlace) textures.backdrop.srv.Reset();
     gpu.Fill(textures.backdrop,
              background ? background->View() : reference::HostBackdrop(original));
     if (!background) background = gpu.Read(textures.backdrop);
