@@ -16,7 +16,7 @@ namespace glassproof {
 namespace {
 
 const char* NameOf(Likeness likeness) {
-  constexpr const char* kNames[] = {"identical", "equivalent", "changed"};
+  constexpr const char* kNames[] = {"identical", "equivalent", "inconclusive", "changed"};
   return kNames[static_cast<int>(likeness)];
 }
 
@@ -98,7 +98,7 @@ void WriteComparison(const fs::path& folder, const ShaderComparison& comparison)
                         {"y", difference.worst_y},
                         {"levels", std::lround(difference.worst)}}}};
 
-  const bool changed = comparison.verdict == Likeness::Changed;
+  const bool changed = comparison.verdict >= Likeness::Inconclusive;
   const SceneRecord test{
       comparison.new_name, 0, false, "", changed ? comparison.reason : "", "compare"};
   WriteTogether(

@@ -12,7 +12,8 @@
 
 namespace glassproof {
 
-enum class Likeness { Identical, Equivalent, Changed };
+// From the best to the worst.
+enum class Likeness { Identical, Equivalent, Inconclusive, Changed };
 
 inline constexpr int kTimingRounds = 10;
 

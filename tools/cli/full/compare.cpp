@@ -36,7 +36,7 @@ Status CompareShaders(const CompareOptions& options) {
   WriteComparison(options.output, comparison);
   Print("Device: {}\nReport: {}\n\n{}", Headline(comparison.device), options.output / "index.html",
         Describe(comparison));
-  return comparison.verdict == Likeness::Changed ? Status::Differs : Status::Passed;
+  return comparison.verdict >= Likeness::Inconclusive ? Status::Differs : Status::Passed;
 }
 
 }  // namespace glassproof
