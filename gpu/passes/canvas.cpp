@@ -74,10 +74,10 @@ void Canvas::Composite(PassCall call, Islands footprint, bool last) {
   const Islands stale = buffer.stale.Within(encoder_.area);
   const Region both = call.footprint | stale.Bounds();
   const bool joined = call.islands.Empty() && encoder_.area.Contains(both);
-  const bool small = IsSmallPart(call.footprint, stale);
-  if (joined && encoder_.Computes(*buffer.surface) && !(small && blurring_)) {
+  const bool small_part = IsSmallPart(call.footprint, stale);
+  if (joined && encoder_.Computes(*buffer.surface) && !(small_part && blurring_)) {
     call.region = both;
-  } else if (joined && !small) {
+  } else if (joined && !small_part) {
     for (const Region& strip : AllBut(stale.Bounds(), call.footprint))
       Copy(encoder_, *current_, *buffer.surface, strip);
   } else if (!footprint.Contains(stale)) {
