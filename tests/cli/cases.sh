@@ -225,6 +225,52 @@ test_nothing_is_lost() {
   said 'cannot write'
 }
 
+test_the_users_files_stay() {
+  local shader=$root/docs/examples/check/blur.hlsl
+  mkdir -p out/failures
+  echo mine | tee out/{expected,before,diff}.png >out/failures/001-a-blur_h-direct-gpu.png
+  cp -r out kept
+  expect 2 check "$shader" --size 16x16 --out out
+  said 'expected.png: glassproof did not write this file'
+  expect 2 compare "$shader" "$shader" --size 16x16 --out out
+  diff -r out kept || fail "a refused run changed the folder"
+
+  rm {out,kept}/expected.png
+  scene a.json
+  expect 0 check "$shader" --size 16x16 --out out
+  expect 0 check "$shader" --size 16x16 --out out --candidate out/gpu.png
+  exists out/gpu.png
+  expect 0 verify a.json --out out
+  [[ ! -e out/gpu.png ]] || fail "the last report's picture outlives it"
+  [[ $(diff -r out kept | grep -vc '^Only in out') == 0 ]] || fail "a file of the user's is lost"
+}
+
+test_an_error_is_the_report() {
+  local shader=$root/docs/examples/check/blur.hlsl
+  echo 'float4 main() : SV_Target { return oops; }' >broken.hlsl
+  expect 0 check "$shader" --size 16x16 --out passed
+  stops() { # STATUS ERROR ARGS...
+    rm -rf out && cp -r passed out
+    expect "$1" "${@:3}" --out out
+    has out/results.json '^  "passed": false'
+    has out/results.json "^  \"error\": \".*$2"
+    has out/junit.xml "<error message=\".*$2"
+    has out/index.html "$2"
+  }
+  stops 2 oops check broken.hlsl
+  stops 2 oops compare "$shader" broken.hlsl
+  stops 2 'no such file' verify missing.json
+  stops 2 'no such' merge missing
+  stops 3 'no such card' sweep --adapter 'no such card'
+  stops 2 'candidate: is empty' check "$shader" --candidate ''
+  stops 2 'shaders: is empty' verify --shaders ''
+  expect 2 bench --baseline ''
+  expect 2 bench --filter ''
+  expect 2 verify --out ''
+  expect 2 merge passed --out passed --no-such-option
+  has passed/results.json '^  "passed": true'
+}
+
 test_clear_refusals() {
   echo '{"size": [6400, 6400]}' >large.json
   GLASSPROOF_MEMORY=1000 expect 2 verify large.json
@@ -313,6 +359,19 @@ test_two_runs_at_once() {
   wait $! || fail "the other run failed: $(cat good.log)"
   has good/results.json '^  "passed": true'
   has bad/results.json '^  "passed": false'
+}
+
+test_one_run_to_a_folder() {
+  scene a.json
+  start verify a.json --watch --out out
+  eventually said_times 1 '^Watching'
+  expect 2 verify a.json --out out
+  said 'out: another run is using this folder'
+  has out/results.json '^  "passed": true'
+  disown "${started:?}"
+  kill -KILL "$started"
+  eventually nothing_left_running
+  expect 0 verify a.json --out out
 }
 
 test_device_faults() {

@@ -71,6 +71,7 @@ only_whole_files() {
     *.xml) end='</testsuites>' ;;
     *.html) end='</script>' ;;
     *.js) end="');" ;;
+    */.glassproof-files) continue ;;
     *) fail "stray file $file" ;;
     esac
     tail -c 16 "$file" | LC_ALL=C grep -qa "$end" || fail "$file is cut short"

@@ -8,7 +8,6 @@
 
 #include "glass/scene_file.h"
 #include "io/progress.h"
-#include "report/run_report.h"
 #include "scratch.h"
 
 namespace glassproof {
@@ -30,31 +29,6 @@ TEST_F(Outputs, MustBeWritableAndAClaimLeavesNoTrace) {
   EXPECT_TRUE(Contains(Refusal([&] { ClaimFolder(In("file/out"), {}, {}); }), "is a file"));
   ClaimFolder(In("new/deep"), {}, {});
   EXPECT_EQ(Matching(folder, {"*"}).size(), 1u);
-}
-
-TEST_F(Outputs, SomeoneElsesReportIsLeftAlone) {
-  for (const std::string name : {"index.html", "results.json", "junit.xml"}) {
-    const fs::path file = Write(name + ".d/" + name, "theirs");
-    EXPECT_TRUE(
-        Contains(Refusal([&] { BeginReport(file.parent_path(), {}); }), "did not write this file"));
-    EXPECT_EQ(ReadFile(file, 9), "theirs");
-    EXPECT_EQ(Matching(file.parent_path(), {"*"}).size(), 1u);
-  }
-}
-
-TEST_F(Outputs, ARunThatHasBegunTakesThePlaceOfTheLastReport) {
-  RunReport last(folder, {});
-  last.Add(SceneResult{});
-  last.Finish({});
-  ASSERT_TRUE(Contains(ReadFile(In("results.json"), 1 << 20), R"("passed": true)"));
-  Write("failures/001-a-blur-pixel-gpu.png", "old");
-  Write("failures/notes.png", "theirs");
-
-  BeginReport(folder, {});
-  EXPECT_TRUE(Contains(ReadFile(In("results.json"), 1 << 20), R"("passed": false)"));
-  EXPECT_TRUE(Contains(ReadFile(In("junit.xml"), 1 << 20), "was stopped"));
-  EXPECT_TRUE(Contains(ReadFile(In("index.html"), 1 << 20), "was stopped"));
-  EXPECT_EQ(Matching(In("failures"), {"*"}), std::vector{In("failures/notes.png")});
 }
 
 TEST_F(Outputs, AreReplacedTogetherOrNotAtAll) {

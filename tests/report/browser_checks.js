@@ -132,6 +132,11 @@ function checkStoppedRun() {
   expectEqual(texts('#passing tbody th'), ['plain']);
 }
 
+function checkRunThatNeverBegan() {
+  expectEqual(texts('h1.bad'), ['The run did not finish']);
+  expectMarkupAsText('#error');
+}
+
 function checkAddress() {
   expectEqual(texts('#detail h2'), ['second: frame on the direct path']);
 }

@@ -44,7 +44,7 @@ class BrowserTest : public InFolder {
 };
 
 TEST_F(BrowserTest, ShowsFailuresDownToThePixel) {
-  RunReport report(folder, SampleDevice());
+  RunReport report(Out(), SampleDevice());
   report.Add(PassingScene("plain"));
   report.Add(FailingScene(kMarkup));
   for (int i = 0; i < 120; ++i) report.Add(FailingScene("scene " + std::to_string(i)));
@@ -53,14 +53,19 @@ TEST_F(BrowserTest, ShowsFailuresDownToThePixel) {
 }
 
 TEST_F(BrowserTest, ShowsWhyARunStopped) {
-  RunReport report(folder, SampleDevice());
+  RunReport report(Out(), SampleDevice());
   report.Add(PassingScene("plain"));
   report.Finish({}, kMarkup);
   EXPECT_EQ(Check("index.html", "checkStoppedRun"), "ok");
 }
 
+TEST_F(BrowserTest, ShowsWhyARunNeverBegan) {
+  EXPECT_THROW(Out().Run([]() -> Status { throw InputError(kMarkup); }), InputError);
+  EXPECT_EQ(Check("index.html", "checkRunThatNeverBegan"), "ok");
+}
+
 TEST_F(BrowserTest, ShowsAWrongInputAndUnconstrainedPixels) {
-  RunReport report(folder, SampleDevice());
+  RunReport report(Out(), SampleDevice());
   report.Add(MisboundScene("misbound"));
   report.Add(UnconstrainedScene("open"));
   report.Finish({});
@@ -68,14 +73,14 @@ TEST_F(BrowserTest, ShowsAWrongInputAndUnconstrainedPixels) {
 }
 
 TEST_F(BrowserTest, OpensTheFailureInItsAddress) {
-  RunReport report(folder, SampleDevice());
+  RunReport report(Out(), SampleDevice());
   for (const char* name : {"first", "second"}) report.Add(FailingScene(name));
   report.Finish({});
   EXPECT_EQ(Check("index.html", "checkAddress", "#scene=second&failure=1"), "ok");
 }
 
 TEST_F(BrowserTest, ShowsAnEmptyRun) {
-  RunReport(folder, SampleDevice()).Finish({});
+  RunReport(Out(), SampleDevice()).Finish({});
   EXPECT_EQ(Check("index.html", "checkEmptyRun"), "ok");
 }
 
@@ -84,7 +89,7 @@ TEST_F(BrowserTest, ShowsScenesAgainstDevices) {
                 WriteShard(folder / "2", "A", 2, 2, FailingScene("b")),
                 WriteShard(folder / "3", "B", 1, 2, PassingScene("a")),
                 WriteShard(folder / "4", "B", 2, 2, PassingScene("b"))},
-               folder);
+               Out());
   EXPECT_EQ(Check("index.html", "checkMerged"), "ok");
 }
 
@@ -92,7 +97,7 @@ TEST_F(BrowserTest, ShowsACheckAndAComparison) {
   const PassResult failed = Failing("main", "device");
   const PassFailure failure = failed.failure.value_or(PassFailure{});
   WriteCheckReport(
-      folder,
+      Out(),
       {.subject = kMarkup,
        .hazards = {{.number = 8, .instruction = "log r0.x, r0.x", .file = "a.hlsl", .line = 9}},
        .outputs = {{"out", failed, 1, 2, failure.reference, failure.gpu, failure.diff}}},
@@ -101,17 +106,17 @@ TEST_F(BrowserTest, ShowsACheckAndAComparison) {
 
   PassTimes times;
   times.old_seconds.fill(2), times.new_seconds.fill(1);
-  WriteComparison(folder, {.verdict = Likeness::Changed,
-                           .before = Image8(9, 9, {}),
-                           .after = Image8(9, 9, {9, 9, 9, 9}),
-                           .times = {times}});
+  WriteComparison(Out(), {.verdict = Likeness::Changed,
+                          .before = Image8(9, 9, {}),
+                          .after = Image8(9, 9, {9, 9, 9, 9}),
+                          .times = {times}});
   EXPECT_EQ(Check("index.html", "checkComparison"), "ok");
 }
 
 TEST_F(BrowserTest, PlotsTimeAgainstResolution) {
   Timings timings = SampleTimings();
   timings.entries.push_back({"pass/<img src=x>/pixel/64x64", {0}});
-  WriteTimingPage(folder / "timings.html", timings, SampleDevice());
+  WriteFile(folder / "timings.html", TimingPage(timings, SampleDevice()));
   EXPECT_EQ(Check("timings.html", "checkTimings"), "ok");
 }
 

@@ -14,7 +14,8 @@ class Merging : public InFolder {
   }
 
   std::string Outcome(const std::vector<fs::path>& runs) try {
-    const MergedRuns merged = MergeReports(runs, folder / "all");
+    ReportFolder all(folder / "all");
+    const MergedRuns merged = MergeReports(runs, all);
     return fmt::format("{} scenes, {} failed, {} devices", merged.report.Count(),
                        merged.report.Failed(), merged.devices);
   } catch (const InputError& error) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/image_file.h"
+#include "report/formats.h"
 #include "tests/report/samples.h"
 
 namespace glassproof {
@@ -20,7 +21,7 @@ class RunReportTest : public InFolder {
     return json::parse(Read("results.json"));
   }
 
-  RunReport report{folder, SampleDevice()};
+  RunReport report{Out(), SampleDevice()};
 };
 
 TEST_F(RunReportTest, PassesWhenEverySceneDoes) {
@@ -144,6 +145,12 @@ TEST(Describe, GivesPlaceCountAndInterval) {
             "  expected     160 levels, interval [159, 161]\n"
             "  actual       169 levels\n"
             "  shader       blur.hlsl (changed: gaussian.hlsli)");
+}
+
+TEST(JUnit, APassingCaseMayHaveOutput) {
+  const std::string xml = JUnitXml({{.name = "a", .output = "x < 1"}}, OrderedJson::object(), "");
+  EXPECT_TRUE(Contains(xml, R"(failures="0")"));
+  EXPECT_TRUE(Contains(xml, "<system-out>x &lt; 1</system-out></testcase>"));
 }
 
 TEST_F(RunReportTest, JUnitKeepsTextAndReplacesWhatXmlForbids) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <limits>
+#include <optional>
 #include <random>
 #include <string>
 #include <utility>
@@ -109,7 +110,8 @@ inline Timings SampleTimings() {
 // Shard `index` of `count`, with one scene, into the folder `name`.
 inline fs::path WriteShard(const fs::path& name, const char* adapter, int index, int count,
                            const SceneResult& scene) {
-  RunReport report(name, {adapter}, Shard{index, count, "suite"});
+  ReportFolder folder(name);
+  RunReport report(folder, {adapter}, Shard{index, count, "suite"});
   report.Add(scene);
   report.Finish({{"blur_h", "direct", "rgba8", "levels", 0.5 * index}});
   return name;
@@ -117,11 +119,18 @@ inline fs::path WriteShard(const fs::path& name, const char* adapter, int index,
 
 class InFolder : public testing::Test {
  protected:
-  void TearDown() override { fs::remove_all(folder); }
+  void TearDown() override {
+    held_.reset();  // Windows removes no folder with an open file
+    fs::remove_all(folder);
+  }
+  ReportFolder& Out() { return held_ ? *held_ : held_.emplace(folder); }
   std::string Read(const std::string& name) const { return ReadFile(folder / name, 1 << 28); }
 
   const fs::path folder =
       fs::temp_directory_path() / ("glassproof-report-" + std::to_string(std::random_device{}()));
+
+ private:
+  std::optional<ReportFolder> held_;
 };
 
 inline testing::AssertionResult Contains(const std::string& text, const std::string& part) {

@@ -9,11 +9,11 @@
 #include <limits>
 #include <map>
 #include <memory>
-#include <new>
 #include <string>
 #include <vector>
 
 #include "cli/commands.h"
+#include "report/report_folder.h"
 
 #ifdef _WIN32
 #include <fcntl.h>
@@ -226,8 +226,44 @@ void AddGpuCommands(CLI::App& app, Action& action) {
 }
 #endif
 
+// An empty value, as from a shell variable that was never set, would pass for "not given".
+void RefuseEmptyValues(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    if (option->get_items_expected_min() == 0) continue;  // a flag
+    option->check(
+        [](const std::string& text) { return std::string(text.empty() ? "is empty" : ""); });
+  }
+}
+
+// Bad usage stops a run too, so the last report in its folder must not stand for it.
+void WithdrawReport(const CLI::App& command, const std::string& error) try {
+  const std::map<std::string, ReportKind> kinds{
+      {"check", ReportKind::Results},  {"compare", ReportKind::Results},
+      {"verify", ReportKind::Results}, {"sweep", ReportKind::Results},
+      {"merge", ReportKind::Results},  {"bench", ReportKind::Timings},
+      {"mutate", ReportKind::Mutants}};
+  if (!kinds.contains(command.get_name())) return;
+  const CLI::Option* out = command.get_option("--out");
+  const std::string folder = out->results().empty() ? out->get_default_str() : out->results()[0];
+  if (folder.empty() || out->results().size() > 1) return;
+
+  // Any other word may have been meant as an input, or as a run to merge.
+  std::vector<std::string> words = command.remaining();
+  for (const CLI::Option* option : command.get_options()) {
+    if (option != out)
+      words.insert(words.end(), option->results().begin(), option->results().end());
+  }
+  std::vector<fs::path> inputs;
+  for (const std::string& word : words) {
+    if (!word.empty())
+      inputs.insert(inputs.end(), {PathFromUtf8(word), PathFromUtf8(word) / "results.json"});
+  }
+  ReportFolder(PathFromUtf8(folder), kinds.at(command.get_name()), inputs).Withdraw(error);
+} catch (const InputError&) {  // the usage is the error to tell
+}
+
 Status Complain(const std::exception& error, Status status) {
-  std::cerr << "glassproof: " << error.what() << '\n';
+  std::cerr << "glassproof: " << InWords(error) << '\n';
   return status;
 }
 
@@ -248,6 +284,7 @@ Status Run(std::vector<std::string> arguments) try {
   AddPortableCommands(app, action);
   for (CLI::App* command : app.get_subcommands({})) {
     command->allow_windows_style_options(false);  // or /tmp/scene.json would be an option
+    RefuseEmptyValues(*command);
   }
   app.allow_windows_style_options(false);
 
@@ -255,7 +292,9 @@ Status Run(std::vector<std::string> arguments) try {
     std::ranges::reverse(arguments);
     app.parse(arguments);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? Status::Passed : Status::BadInput;
+    if (app.exit(error) == 0) return Status::Passed;
+    for (const CLI::App* command : app.get_subcommands()) WithdrawReport(*command, error.what());
+    return Status::BadInput;
   }
   return action();
 } catch (const DeviceError& error) {
@@ -266,8 +305,6 @@ Status Run(std::vector<std::string> arguments) try {
 } catch (const detail::Failure& error) {
   return Complain(error, Status::NoDevice);
 #endif
-} catch (const std::bad_alloc&) {
-  return Complain(InputError("out of memory"), Status::BadInput);
 } catch (const std::exception& error) {
   return Complain(error, Status::BadInput);
 }

@@ -28,7 +28,8 @@ Scene ParseScene(std::string_view bytes, const fs::path& file,
 // Colours are rounded to 8 bits, and values that are the default are left out.
 void WriteScene(const fs::path& file, const Scene& scene);
 
-// The files that WriteScene would write.
+// The files that WriteScene would write: their bytes by their names, and their paths.
+NamedFiles EncodeScene(const fs::path& file, const Scene& scene);
 std::vector<fs::path> SceneFiles(const fs::path& file, const Scene& scene);
 
 // The folder of the built-in fixtures, found from the running program's own place.

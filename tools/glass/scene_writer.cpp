@@ -88,7 +88,7 @@ std::vector<const Image8*> ImagesOf(const Scene& scene) {
 
 }  // namespace
 
-void WriteScene(const fs::path& file, const Scene& scene) {
+NamedFiles EncodeScene(const fs::path& file, const Scene& scene) {
   const std::vector<const Image8*> images = ImagesOf(scene);
   const std::vector<fs::path> files = SceneFiles(file, scene);
   const auto name_of = [&](const std::shared_ptr<const Image8>& image) {
@@ -123,9 +123,16 @@ void WriteScene(const fs::path& file, const Scene& scene) {
   };
   for (const SceneElement& element : scene.elements) std::visit(add, element);
 
-  const DeferInterrupt defer;  // or an old scene might be left with new images
-  for (std::size_t i = 0; i < images.size(); ++i) WritePng(files[i + 1], *images[i]);
-  WriteFile(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  NamedFiles encoded;
+  for (std::size_t i = 0; i < images.size(); ++i)
+    encoded[ToUtf8(files[i + 1].filename())] = EncodePng(*images[i]);
+  encoded[ToUtf8(file.filename())] =
+      json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return encoded;
+}
+
+void WriteScene(const fs::path& file, const Scene& scene) {
+  WriteTogether(file.parent_path(), EncodeScene(file, scene));
 }
 
 std::vector<fs::path> SceneFiles(const fs::path& file, const Scene& scene) {

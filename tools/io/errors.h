@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <exception>
+#include <new>
 #include <stdexcept>
+#include <string>
 
 namespace LiquidGlass {}
 
@@ -22,9 +25,18 @@ struct InputError : std::runtime_error {
       : runtime_error(fmt::format(format, first, more...)) {}
 };
 
+// An output would overwrite a file that it must not.
+struct NameIsTaken : InputError {
+  using InputError::InputError;
+};
+
 // No usable device, or one that was lost or hangs. Ends a command with Status::NoDevice.
 struct DeviceError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+inline std::string InWords(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) ? "out of memory" : error.what();
+}
 
 }  // namespace glassproof

@@ -16,6 +16,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <vector>
 
 #include "io/text.h"
 
@@ -28,9 +29,9 @@ namespace {
 
 std::error_code LastError() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
-std::error_code Store(const fs::path& file, std::string_view bytes) {
+std::error_code Store(const fs::path& file, std::string_view bytes, bool append = false) {
   errno = 0;
-  std::ofstream stream(file, std::ios::binary);
+  std::ofstream stream(file, std::ios::binary | (append ? std::ios::app : std::ios::trunc));
   stream.write(bytes.data(), std::ssize(bytes));
   stream.close();
   return stream ? std::error_code{} : LastError();
@@ -57,10 +58,7 @@ void CheckWritten(const fs::path& file, const std::error_code& error) {
 void MakeRoomFor(const fs::path& file) {
   std::error_code error;
   if (fs::is_directory(file, error)) throw InputError("{}: is a folder, not a file", file);
-  const fs::path folder = file.parent_path();
-  if (folder.empty() || fs::is_directory(folder, error)) return;
-  fs::create_directories(folder, error);
-  if (error) throw InputError("{}: cannot make the folder: {}", folder, error.message());
+  MakeFolder(file.parent_path());
 }
 
 void Rename(const Temporary& from, const fs::path& to) {
@@ -135,6 +133,22 @@ bool SameFile(const fs::path& a, const fs::path& b) {
   return fs::equivalent(a, b, error);
 }
 
+void FileSet::Add(const std::vector<fs::path>& files) {
+  std::error_code ignored;
+  for (const fs::path& file : files) by_size_.emplace(fs::file_size(file, ignored), file);
+}
+
+bool FileSet::Contains(const fs::path& file) const {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(file, error);
+  if (error) return false;
+  for (auto at = by_size_.lower_bound({size, {}}); at != by_size_.end() && at->first == size;
+       ++at) {
+    if (SameFile(at->second, file)) return true;
+  }
+  return false;
+}
+
 std::string ReadFile(const fs::path& file, std::size_t max_bytes) {
   std::error_code error;
   const fs::file_status status = fs::status(file, error);
@@ -198,18 +212,31 @@ void WriteFile(const fs::path& file, std::string_view bytes) {
   Rename(temporary, file);
 }
 
-void WriteTogether(const fs::path& folder, const std::map<std::string, std::string>& files) {
+void WriteTogether(const fs::path& folder, const NamedFiles& files) {
   const DeferInterrupt defer;
   std::list<Temporary> temporaries;
   for (const auto& [name, bytes] : files) {
-    MakeRoomFor(folder / name);
-    CheckWritten(folder / name, Store(temporaries.emplace_back(folder).file, bytes));
+    const fs::path file = folder / PathFromUtf8(name);
+    MakeRoomFor(file);
+    CheckWritten(file, Store(temporaries.emplace_back(file.parent_path()).file, bytes));
   }
   for (auto temporary = temporaries.begin(); const auto& [name, bytes] : files) {
+    const fs::path file = folder / PathFromUtf8(name);
     std::error_code ignored;
-    bytes.empty() ? void(fs::remove(folder / name, ignored)) : Rename(*temporary, folder / name);
+    bytes.empty() ? void(fs::remove(file, ignored)) : Rename(*temporary, file);
     ++temporary;
   }
+}
+
+void WriteInPlace(const fs::path& file, std::string_view bytes, bool append) {
+  CheckWritten(file, Store(file, bytes, append));
+}
+
+void MakeFolder(const fs::path& folder) {
+  std::error_code error;
+  if (folder.empty() || fs::is_directory(folder, error)) return;
+  fs::create_directories(folder, error);
+  if (error) throw InputError("{}: cannot make the folder: {}", folder, error.message());
 }
 
 std::error_code TryTemporaryFile(const fs::path& folder) {

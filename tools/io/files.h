@@ -2,11 +2,15 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
+#include <vector>
 
 #include "io/errors.h"
 
@@ -25,15 +29,32 @@ fs::path ResolveName(const fs::path& folder, std::string_view name);
 // Whether both paths lead to one existing file or folder.
 bool SameFile(const fs::path& a, const fs::path& b);
 
+// Existing files, which are found by any of their names.
+class FileSet {
+ public:
+  void Add(const std::vector<fs::path>& files);
+  bool Contains(const fs::path& file) const;
+
+ private:
+  std::set<std::pair<std::uintmax_t, fs::path>> by_size_;  // which spares most comparisons
+};
+
 // Refuses a file of more than `max_bytes` before reading it.
 std::string ReadFile(const fs::path& file, std::size_t max_bytes);
 
 // Writes under a temporary name and renames, making the folder if need be.
 void WriteFile(const fs::path& file, std::string_view bytes);
 
-// The same for several files of one folder, by name: all of them are replaced, or none. An empty
-// one is removed.
-void WriteTogether(const fs::path& folder, const std::map<std::string, std::string>& files);
+// Bytes by the file's name within a folder. A name may lead into subfolders, with forward slashes.
+using NamedFiles = std::map<std::string, std::string>;
+
+// WriteFile for several files: all of them are replaced, or none. An empty one is removed.
+void WriteTogether(const fs::path& folder, const NamedFiles& files);
+
+// For a file that must stay the same file. A failure may leave a part written.
+void WriteInPlace(const fs::path& file, std::string_view bytes, bool append);
+
+void MakeFolder(const fs::path& folder);
 
 // Writes a file in `folder` and removes it.
 std::error_code TryTemporaryFile(const fs::path& folder);

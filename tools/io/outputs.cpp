@@ -1,11 +1,7 @@
 #include "io/outputs.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <filesystem>
-#include <fstream>
-#include <ios>
-#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -16,25 +12,6 @@
 
 namespace glassproof {
 namespace {
-
-// Other programs write files of these names too. Ours have the mark near their start.
-struct ReportName {
-  std::string_view name, mark;
-};
-constexpr ReportName kReportNames[] = {
-    {"index.html", "<title>Glassproof "},  {"bench.html", "<title>Glassproof "},
-    {"junit.xml", R"(name="glassproof")"}, {"results.json", R"("shader_hash")"},
-    {"bench.json", R"("shader_hash")"},    {"mutants.json", R"("shader_hash")"}};
-
-bool IsSomeoneElsesReport(const fs::path& file) {
-  const ReportName* report =
-      std::ranges::find(kReportNames, Lowercase(ToUtf8(file.filename())), &ReportName::name);
-  if (report == std::end(kReportNames)) return false;
-  std::string start(1 << 20, 0);
-  start.resize(
-      std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
-  return !start.empty() && start.find(report->mark) == start.npos;
-}
 
 // A folder that does not exist yet is tried in the nearest one that does.
 void TryWriting(const fs::path& folder) {
@@ -50,10 +27,14 @@ void TryWriting(const fs::path& folder) {
 
 }  // namespace
 
+NameIsTaken OverwritesInput(const fs::path& output) {
+  return {"{}: the output would overwrite an input; choose another place for it", output};
+}
+
 void ClaimFiles(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs) {
   std::error_code ignored;
-  std::multimap<std::uintmax_t, fs::path> by_size;  // which spares most comparisons
-  for (const fs::path& input : inputs) by_size.emplace(fs::file_size(input, ignored), input);
+  FileSet read;
+  read.Add(inputs);
 
   std::set<fs::path> folders;
   for (const fs::path& output : outputs) {
@@ -61,14 +42,7 @@ void ClaimFiles(const std::vector<fs::path>& outputs, const std::vector<fs::path
     folders.insert(output.parent_path());
     if (!fs::exists(output, ignored)) continue;
     if (fs::is_directory(output, ignored)) throw InputError("{}: is a folder, not a file", output);
-    const auto [first, end] = by_size.equal_range(fs::file_size(output, ignored));
-    if (std::any_of(first, end, [&](const auto& input) { return SameFile(input.second, output); }))
-      throw InputError("{}: the output would overwrite an input; choose another place for it",
-                       output);
-    if (IsSomeoneElsesReport(output))
-      throw InputError(
-          "{}: glassproof did not write this file, and would overwrite it; choose another --out",
-          output);
+    if (read.Contains(output)) throw OverwritesInput(output);
   }
   for (const fs::path& folder : folders) TryWriting(folder);
 }

@@ -1,6 +1,5 @@
-// Every command claims its outputs here before it starts on its work. A claim changes nothing. It
-// throws InputError if an output cannot be written, is one of the inputs, or has the name of a
-// report but was not written by this program.
+// A command claims its outputs here before it starts on its work. A claim changes nothing. It
+// throws InputError if an output cannot be written, or is one of the inputs.
 #pragma once
 
 #include <filesystem>
@@ -10,6 +9,8 @@
 #include "io/files.h"
 
 namespace glassproof {
+
+NameIsTaken OverwritesInput(const fs::path& output);
 
 void ClaimFiles(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs);
 

@@ -129,8 +129,7 @@ std::string Describe(const CheckResult& result) {
   return text + (result.Passed() ? "PASS: " : "FAIL: ") + VerdictOf(result) + '.';
 }
 
-void WriteCheckReport(const fs::path& folder, const CheckResult& result,
-                      const fs::path& candidate) {
+void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate) {
   std::size_t unconstrained = 0;
   for (const CheckedOutput& output : result.outputs) unconstrained += output.result.unconstrained;
   OrderedJson json{{"passed", result.Passed()},
@@ -169,8 +168,8 @@ void WriteCheckReport(const fs::path& folder, const CheckResult& result,
   files["junit.xml"] = JUnitXml(cases, json["device"], result.error);
   files["index.html"] =
       WebPage("check", files["results.json"], {"viewer.js", "failure.js", "check.js"});
-  if (SameFile(candidate, folder / "gpu.png")) files.erase("gpu.png");
-  WriteTogether(folder, files);
+  if (SameFile(candidate, folder.Location() / "gpu.png")) files.erase("gpu.png");
+  folder.Finish(files);
 }
 
 }  // namespace glassproof

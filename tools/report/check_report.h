@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/files.h"
+#include "report/report_folder.h"
 #include "report/verdict.h"
 
 namespace glassproof {
@@ -57,6 +57,6 @@ std::string Describe(const FoundHazard& hazard);
 std::string Describe(const CheckResult& result);
 
 // A `candidate` that is the folder's own gpu.png is left as it is.
-void WriteCheckReport(const fs::path& folder, const CheckResult& result, const fs::path& candidate);
+void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate);
 
 }  // namespace glassproof

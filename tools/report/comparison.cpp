@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <map>
 #include <span>
 #include <string>
@@ -64,7 +63,7 @@ std::string Describe(const ShaderComparison& comparison) {
                             NameOf(comparison.verdict));
 }
 
-void WriteComparison(const fs::path& folder, const ShaderComparison& comparison) {
+void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
   const ImageDifference difference = CompareImages(comparison.before, comparison.after, 0);
   const auto ratio = [](const TimeRatio& time) {
     return OrderedJson{{"time_ratio", Number(time.ratio)},
@@ -101,8 +100,7 @@ void WriteComparison(const fs::path& folder, const ShaderComparison& comparison)
   const bool changed = comparison.verdict >= Likeness::Inconclusive;
   const SceneRecord test{
       comparison.new_name, 0, false, "", changed ? comparison.reason : "", "compare"};
-  WriteTogether(
-      folder,
+  folder.Finish(
       {{"before.png", EncodePng(comparison.before)},
        {"after.png", EncodePng(comparison.after)},
        {"diff.png", EncodePng(DrawDifference(comparison.before, comparison.after, difference, 0))},

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "io/files.h"
+#include "report/report_folder.h"
 #include "report/verdict.h"
 
 namespace glassproof {
@@ -41,6 +40,6 @@ struct ShaderComparison {
 };
 
 std::string Describe(const ShaderComparison& comparison);
-void WriteComparison(const fs::path& folder, const ShaderComparison& comparison);
+void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison);
 
 }  // namespace glassproof

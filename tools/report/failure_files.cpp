@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cctype>
 #include <cstddef>
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -38,15 +37,16 @@ std::string ReadingsScript(const Image<Reading>& readings, Region kept) {
                      kept.Width(), kept.Height(), Base64(bytes));
 }
 
-OrderedJson WriteFailureFiles(const fs::path& folder, int number, const std::string& scene,
+OrderedJson WriteFailureFiles(ReportFolder& folder, int number, const std::string& scene,
                               const PassResult& failed) {
   const PassFailure& failure = failed.failure.value();
   const std::string stem = fmt::format("failures/{:03}-{}-{}-{}", number, FileNamePart(scene),
                                        FileNamePart(failed.pass), FileNamePart(failed.path));
   OrderedJson files;
+  NamedFiles contents;
   const auto write = [&](const char* kind, const char* extension, std::string_view bytes) {
     const std::string name = stem + '-' + kind + extension;
-    WriteFile(folder / name, bytes);
+    contents[name] = bytes;
     files[kind] = name;
   };
   write("reference", ".png", EncodePng(failure.reference));
@@ -60,6 +60,7 @@ OrderedJson WriteFailureFiles(const fs::path& folder, int number, const std::str
     kept = kept & worst.Grown(kLaterReadingsRadius, kLaterReadingsRadius);
   }
   if (!kept.Empty()) write("readings", ".js", ReadingsScript(failure.readings, kept));
+  folder.Write(contents);
   return files;
 }
 

@@ -1,6 +1,7 @@
 // The parts of the reports' files.
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <initializer_list>
 #include <nlohmann/json.hpp>
@@ -30,12 +31,17 @@ OrderedJson ToJson(const std::vector<PassSummary>& summary);
 OrderedJson ToJson(const SceneResult& scene);
 OrderedJson ToJson(const PassResult& result, const PassFailure& failure);
 
+inline constexpr std::size_t kMostReportBytes = std::size_t{256} << 20;
+
+// A results.json, or a discarded value if it is not JSON. Throws InputError if it cannot be read.
+OrderedJson ReadResults(const fs::path& file);
+
 // A member a line. The items of a list of objects have a line each.
 std::string JsonLines(const OrderedJson& object);
 
-// Writes a failure's three pictures and its readings under `folder`, and returns their names.
+// Writes a failure's three pictures and its readings, and returns their names.
 // `number` counts a run's pictured failures from 1, and makes the names unique.
-OrderedJson WriteFailureFiles(const fs::path& folder, int number, const std::string& scene,
+OrderedJson WriteFailureFiles(ReportFolder& folder, int number, const std::string& scene,
                               const PassResult& failed);
 
 // The script that gives a page the readings of `kept`.

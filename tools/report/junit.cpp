@@ -58,9 +58,13 @@ std::string JUnitXml(const std::vector<SceneRecord>& scenes, const OrderedJson& 
     const std::string time = fmt::format("{:.3f}", scene.seconds);
     const pugi::xml_node test = Append(
         suite, "testcase", {{"classname", scene.suite}, {"name", scene.name}, {"time", time}});
-    if (!scene.Failed()) continue;
-    const std::string message = scene.failures.substr(0, scene.failures.find('\n'));
-    Append(test, "failure", {{"message", message}}).text() = XmlCharacters(scene.failures).c_str();
+    if (scene.Failed()) {
+      const std::string message = scene.failures.substr(0, scene.failures.find('\n'));
+      Append(test, "failure", {{"message", message}}).text() =
+          XmlCharacters(scene.failures).c_str();
+    }
+    if (!scene.output.empty())
+      Append(test, "system-out").text() = XmlCharacters(scene.output).c_str();
   }
   if (errors > 0) {
     Append(Append(suite, "testcase", {{"classname", "run"}, {"name", "finishes"}}), "error",

@@ -15,7 +15,6 @@
 namespace glassproof {
 namespace {
 
-constexpr std::size_t kMostReportBytes = std::size_t{256} << 20;
 constexpr const char* kFailureFiles[] = {"reference", "gpu", "diff", "readings"};
 
 struct RunResults {
@@ -27,12 +26,7 @@ struct RunResults {
 
 RunResults ReadRun(const fs::path& folder) {
   const fs::path file = folder / "results.json";
-  const auto shallow = [&](int depth, auto, auto&) {
-    if (depth > 16) throw InputError("{}: is nested too deeply", file);
-    return true;
-  };
-  RunResults run{folder,
-                 OrderedJson::parse(DecodeText(ReadFile(file, kMostReportBytes)), shallow, false)};
+  RunResults run{folder, ReadResults(file)};
   if (!run.json.contains("scenes") || !run.json.contains("device"))
     throw InputError("{}: is not what verify writes", file);
   if (run.json.contains("devices"))
@@ -103,12 +97,11 @@ void JoinSummary(OrderedJson& all, const OrderedJson& rows) {
 
 }  // namespace
 
-MergedRuns MergeReports(const std::vector<fs::path>& folders, const fs::path& out) try {
+MergedRuns MergeReports(const std::vector<fs::path>& folders, ReportFolder& out) try {
+  std::vector<fs::path> inputs;
   std::vector<RunResults> runs;
   OrderedJson devices = OrderedJson::array(), summary = OrderedJson::array();
   for (const fs::path& one : folders) {
-    if (SameFile(one, out))
-      throw InputError("{}: the merged report would overwrite this run; give another --out", one);
     if (std::ranges::any_of(runs, [&](const RunResults& run) { return SameFile(run.folder, one); }))
       throw InputError("{}: is given twice", one);
     RunResults& run = runs.emplace_back(ReadRun(one));
@@ -119,28 +112,26 @@ MergedRuns MergeReports(const std::vector<fs::path>& folders, const fs::path& ou
       if (file.parent_path() != "failures" || !fs::is_regular_file(one / file))
         throw InputError("{}: results.json names {}, which is not in its folder of failures", one,
                          Quoted(ToUtf8(file)));
+      inputs.push_back(one / file);
     });
   }
   CheckShards(runs);
 
-  std::vector<fs::path> inputs;
-  for (const RunResults& run : runs) inputs.push_back(run.folder / "results.json");
   for (std::size_t number = 1; number <= runs.size(); ++number) {
-    const fs::path copies = out / fmt::format("run-{}", number);
+    const fs::path copies = out.Location() / fmt::format("run-{}", number);
     if (std::ranges::any_of(runs,
                             [&](const RunResults& run) { return SameFile(run.folder, copies); }) &&
         !SameFile(runs[number - 1].folder, copies))
       throw InputError("{}: the merged report would overwrite this run; give another --out",
                        copies);
   }
-  BeginReport(out, inputs);
+  out.Begin(inputs);
 
   MergedRuns merged{RunReport(out, {}), devices.size()};
   for (std::size_t number = 1; RunResults & run : runs) {
     ForEachFailureFile(run, [&](OrderedJson& name) {
       const std::string from = name, to = fmt::format("run-{}/{}", number, from);
-      WriteFile(out / PathFromUtf8(to),
-                ReadFile(run.folder / PathFromUtf8(from), kMostReportBytes));
+      out.Write({{to, ReadFile(run.folder / PathFromUtf8(from), kMostReportBytes)}});
       name = to;
     });
     ++number;

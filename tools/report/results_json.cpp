@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "io/text.h"
 #include "report/formats.h"
 
 namespace glassproof {
@@ -64,6 +66,14 @@ OrderedJson ToJson(const PassResult& result, const PassFailure& failure) {
   json["pattern"] = failure.pattern;
   json["description"] = Describe(result);
   return json;
+}
+
+OrderedJson ReadResults(const fs::path& file) {
+  const auto shallow = [&](int depth, auto, auto&) {
+    if (depth > 16) throw InputError("{}: is nested too deeply", file);
+    return true;
+  };
+  return OrderedJson::parse(DecodeText(ReadFile(file, kMostReportBytes)), shallow, false);
 }
 
 std::string JsonText(const OrderedJson& value) {

@@ -1,20 +1,16 @@
 #include <cstddef>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <system_error>
 #include <utility>
 #include <vector>
 
-#include "io/outputs.h"
 #include "report/digest.h"
 
 namespace glassproof {
 
-RunReport::RunReport(fs::path folder, DeviceInfo device, std::optional<Shard> shard)
-    : folder_(std::move(folder)),
+RunReport::RunReport(ReportFolder& folder, DeviceInfo device, std::optional<Shard> shard)
+    : folder_(folder),
       device_(std::move(device)),
       shard_(std::move(shard)),
       digest_(std::make_shared<Digest>()) {}
@@ -70,25 +66,11 @@ void RunReport::FinishWith(const OrderedJson& fields, const std::string& error) 
     }
     return text + "\n  ]\n}\n";
   };
-  WriteTogether(folder_, {{"results.json", results(scenes_.size())},
-                          {"junit.xml", JUnitXml(scenes_, head["device"], error)},
-                          {"index.html",
-                           WebPage("verification", results(500),
-                                   {"viewer.js", "failure.js", "grid.js", "verification.js"})}});
-}
-
-void BeginReport(const fs::path& folder, const std::vector<fs::path>& inputs,
-                 std::vector<std::string_view> more) {
-  const std::vector<std::string_view> pictures{"???*-*-reference.png", "???*-*-gpu.png",
-                                               "???*-*-diff.png", "???*-*-readings.js"};
-  const std::vector<fs::path> stale = Matching(folder / "failures", pictures);
-  more.insert(more.end(), {"results.json", "junit.xml", "index.html"});
-  ClaimFolder(folder, more, inputs);
-  ClaimFiles(stale, inputs);
-
-  RunReport(folder, {}).Finish({}, "the run was stopped, or is still going");
-  std::error_code ignored;
-  for (const fs::path& file : stale) fs::remove(file, ignored);
+  folder_.Finish(
+      {{"results.json", results(scenes_.size())},
+       {"junit.xml", JUnitXml(scenes_, head["device"], error)},
+       {"index.html", WebPage("verification", results(500),
+                              {"viewer.js", "failure.js", "grid.js", "verification.js"})}});
 }
 
 }  // namespace glassproof

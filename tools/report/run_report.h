@@ -7,10 +7,9 @@
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "io/files.h"
+#include "report/report_folder.h"
 #include "report/verdict.h"
 
 namespace glassproof {
@@ -25,6 +24,7 @@ struct SceneRecord {
   std::string json;      // its line of results.json: a sweep as one tree would take gigabytes
   std::string failures;  // in words
   std::string suite = "verify";
+  std::string output{};  // for junit.xml's <system-out>, whether it passed or not
 };
 
 // One of the parts that a run is spread over.
@@ -37,7 +37,7 @@ class Digest;
 
 class RunReport {
  public:
-  RunReport(fs::path folder, DeviceInfo device, std::optional<Shard> shard = {});
+  RunReport(ReportFolder& folder, DeviceInfo device, std::optional<Shard> shard = {});
 
   // Writes the pictures of the scene's failures at once, and keeps only the figures.
   void Add(const SceneResult& scene);
@@ -55,7 +55,7 @@ class RunReport {
   std::size_t Failed() const { return failed_; }
 
  private:
-  fs::path folder_;
+  ReportFolder& folder_;
   DeviceInfo device_;
   std::optional<Shard> shard_;
   std::shared_ptr<Digest> digest_;
@@ -64,12 +64,6 @@ class RunReport {
   int pictured_failures_ = 0;
 };
 
-// Claims a report's files, and any that match `more`, and puts the report of an unfinished run in
-// the place of the last one. So no page shows another run's pictures, and no old pass stands for
-// this run.
-void BeginReport(const fs::path& folder, const std::vector<fs::path>& inputs,
-                 std::vector<std::string_view> more = {});
-
 struct MergedRuns {
   RunReport report;
   std::size_t devices;
@@ -77,6 +71,6 @@ struct MergedRuns {
 };
 
 // Joins the reports of shards and of devices into one. Throws InputError if a shard is missing.
-MergedRuns MergeReports(const std::vector<fs::path>& folders, const fs::path& out);
+MergedRuns MergeReports(const std::vector<fs::path>& folders, ReportFolder& out);
 
 }  // namespace glassproof

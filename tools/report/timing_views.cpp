@@ -1,7 +1,6 @@
 // Timings for people to read: tables for the console, and a page of plots.
 #include <algorithm>
 #include <cstddef>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <sstream>
@@ -145,7 +144,7 @@ std::string TimingTable(const Timings& timings) {
   return tables.empty() ? tables : tables.substr(1);
 }
 
-void WriteTimingPage(const fs::path& file, const Timings& timings, const DeviceInfo& device) {
+std::string TimingPage(const Timings& timings, const DeviceInfo& device) {
   OrderedJson data{{"device", ToJson(device)}, {"points", OrderedJson::array()}};
   for (const TimingPoint& p : TimingPoints(timings)) {
     data["points"].push_back({{"kind", p.kind},
@@ -157,7 +156,7 @@ void WriteTimingPage(const fs::path& file, const Timings& timings, const DeviceI
                               {"fastest", p.fastest},
                               {"slowest", p.slowest}});
   }
-  WriteFile(file, WebPage("timings", JsonText(data), {"timings.js"}));
+  return WebPage("timings", JsonText(data), {"timings.js"});
 }
 
 }  // namespace glassproof

@@ -41,6 +41,6 @@ struct Comparison {
 Comparison CompareTimings(const Timings& baseline, const Timings& now);
 
 // Plots time against resolution for each pass and path.
-void WriteTimingPage(const fs::path& file, const Timings& timings, const DeviceInfo& device);
+std::string TimingPage(const Timings& timings, const DeviceInfo& device);
 
 }  // namespace glassproof

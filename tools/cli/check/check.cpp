@@ -2,25 +2,23 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "cli/check/job_options.h"
 #include "cli/command_line.h"
 #include "io/image_file.h"
 #include "io/text.h"
-#include "report/run_report.h"
+#include "report/report_folder.h"
 #include "shader/d3d11/gpu_pass.h"
 #include "verify/d3d11/compiler.h"
 #include "verify/hash.h"
 
 namespace glassproof {
+namespace {
 
-Status CheckShader(const CheckOptions& options) {
+Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   const Job job = JobOf(options.subject, options.shader);
-  std::vector<fs::path> inputs = job.Files();
-  inputs.insert(inputs.end(), {options.subject, options.candidate});
   const Image8 candidate = options.candidate.empty() ? Image8() : ReadImage(options.candidate);
   const SharedCompiler compiler = LoadCompiler(options.gpu.compiler);
   std::vector<CompiledShader> shaders;
@@ -29,10 +27,9 @@ Status CheckShader(const CheckOptions& options) {
     hash.Add(shaders.emplace_back(LoadShader(compiler, pass)).bytecode);
 
   // A candidate may be the gpu.png of an earlier run, and then stays as it is.
-  std::vector<std::string_view> pictures{"expected.png", "unconstrained.png", "diff.png",
-                                         "pixel-readings.js", "output-*-*"};
+  std::vector<std::string> pictures{"expected.png", "unconstrained.png"};
   if (!SameFile(options.candidate, options.output / "gpu.png")) pictures.emplace_back("gpu.png");
-  BeginReport(options.output, inputs, pictures);
+  folder.Begin(job.Files(), pictures);
 
   std::vector<std::string> words = WordsOf(options.shader);
   words.insert(words.begin(), ToUtf8(options.subject));
@@ -45,7 +42,7 @@ Status CheckShader(const CheckOptions& options) {
         shaders.back().source_lines ? NameOf(*compiler) : "none: the bytecode was given";
     result.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    WriteCheckReport(options.output, result, options.candidate);
+    WriteCheckReport(folder, result, options.candidate);
   };
 
   std::optional<TestDevice> device;
@@ -71,6 +68,13 @@ Status CheckShader(const CheckOptions& options) {
   Print("Compiler: {}\nReport: {}\n\n{}", result.device.compiler, options.output / "index.html",
         Describe(result));
   return result.Passed() ? Status::Passed : Status::Differs;
+}
+
+}  // namespace
+
+Status CheckShader(const CheckOptions& options) {
+  ReportFolder folder(options.output, ReportKind::Results, {options.subject, options.candidate});
+  return folder.Run([&] { return CheckInto(folder, options); });
 }
 
 }  // namespace glassproof

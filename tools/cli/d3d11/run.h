@@ -3,7 +3,6 @@
 
 #include <cstdlib>
 #include <exception>
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -17,20 +16,20 @@
 namespace glassproof {
 
 // Has `scenes` fill a report, and prints the verdict. If it throws, the report has the reason.
-Status WithReport(const fs::path& folder, const Gpu& gpu, const auto& verifier,
+Status WithReport(ReportFolder& folder, const Gpu& gpu, const auto& verifier,
                   const std::function<void(RunReport&)>& scenes,
                   const std::optional<Shard>& shard = {}) {
   RunReport report(folder, gpu.Info(), shard);
   try {
     scenes(report);
   } catch (const std::exception& error) {
-    report.Finish(verifier.Summary(), error.what());
+    report.Finish(verifier.Summary(), InWords(error));
     throw;
   }
   report.Finish(verifier.Summary());
   Print("\n{}Device: {}\nCompiler: {}", report.Conclusions(), Headline(gpu.Info()),
         gpu.Info().compiler);
-  Print("Report: {}", folder / "index.html");
+  Print("Report: {}", folder.Location() / "index.html");
   Print("{} passed, {} failed", report.Count() - report.Failed(), report.Failed());
   return report.Failed() == 0 ? Status::Passed : Status::Differs;
 }

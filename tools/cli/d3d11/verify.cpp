@@ -63,7 +63,7 @@ struct Suite {
 };
 
 // Reads every scene, so that bad input is refused before anything runs, and begins the report.
-void Load(const VerifyOptions& options, Suite& suite) {
+void Load(const VerifyOptions& options, Suite& suite, ReportFolder& folder) {
   suite = {FindScenes(options.scenes, options.filter)};
   suite.shard = ShardOf(options, suite.scenes);
   if (suite.shard) {
@@ -78,14 +78,15 @@ void Load(const VerifyOptions& options, Suite& suite) {
     CheckMemory(file.file, scene, Work::Verify);
     suite.most_memory = std::max(suite.most_memory, MemoryNeed(scene, Work::Verify));
   }
-  ReadShaders(options.gpu.shaders);  // bad input leaves the last report alone
-  BeginReport(options.output, suite.inputs);
+  ReadShaders(options.gpu.shaders);
+  folder.Begin(suite.inputs);
 }
 
-Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu, SuiteVerifier& verifier) {
+Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu, SuiteVerifier& verifier,
+             ReportFolder& folder) {
   const std::vector<SceneFile>& scenes = suite.scenes;
   return WithReport(
-      options.output, gpu, verifier,
+      folder, gpu, verifier,
       [&](RunReport& report) {
         verifier.Verify(
             scenes, {.remember = options.watch}, [&](const SceneFile& scene, SceneResult result) {
@@ -137,21 +138,32 @@ std::uint64_t Fingerprint(const VerifyOptions& options, const std::vector<fs::pa
 }  // namespace
 
 Status Verify(const VerifyOptions& options) {
+  ReportFolder folder(options.output, ReportKind::Results, options.scenes);
   Suite suite;
-  Load(options, suite);
-  if (options.accept && !Accept(options, suite.scenes)) return Status::Differs;
-  Gpu gpu(options.gpu);
-  SuiteVerifier verifier(gpu, options.gpu, DevicesFor(options, suite, gpu));
-  Print("{}", Headline(gpu.Info()));
-  if (!options.watch) return Check(options, suite, gpu, verifier);
+  std::optional<Gpu> gpu;
+  std::optional<SuiteVerifier> verifier;
+  const Status status = folder.Run([&] {
+    Load(options, suite, folder);
+    if (options.accept && !Accept(options, suite.scenes)) {
+      folder.Withdraw("--accept met a failure that is not an edit's own, and accepted nothing");
+      return Status::Differs;
+    }
+    gpu.emplace(options.gpu);
+    verifier.emplace(*gpu, options.gpu, DevicesFor(options, suite, *gpu));
+    Print("{}", Headline(gpu->Info()));
+    return options.watch ? Status::Passed : Check(options, suite, *gpu, *verifier, folder);
+  });
+  if (!options.watch || status != Status::Passed) return status;
 
   for (;;) {  // until Ctrl-C or the loss of the device
     const std::uint64_t seen = Fingerprint(options, suite.inputs);
     try {
-      gpu.SetShaders(ReadShaders(options.gpu.shaders));
-      gpu.accepted = ReadAccepted(options.gpu.shaders);
-      Load(options, suite);
-      Check(options, suite, gpu, verifier);
+      folder.Run([&] {
+        gpu->SetShaders(ReadShaders(options.gpu.shaders));
+        gpu->accepted = ReadAccepted(options.gpu.shaders);
+        Load(options, suite, folder);
+        return Check(options, suite, *gpu, *verifier, folder);
+      });
     } catch (const InputError& error) {
       Print(stderr, "glassproof: {}", error.what());
     } catch (const detail::ShaderFailure& error) {

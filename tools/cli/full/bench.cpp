@@ -7,8 +7,8 @@
 #include "cli/commands.h"
 #include "glass/d3d11/scene_verifier.h"
 #include "glass/scene_file.h"
-#include "io/outputs.h"
 #include "io/text.h"
+#include "report/report_folder.h"
 #include "report/timings.h"
 
 namespace glassproof {
@@ -46,18 +46,15 @@ Status Compare(const Timings& baseline, const Timings& now) {
   return slowdowns.empty() ? Status::Passed : Status::Differs;
 }
 
-}  // namespace
-
-Status Bench(const BenchOptions& options) {
+Status BenchInto(ReportFolder& folder, const BenchOptions& options) {
   std::vector<Resolution> resolutions;
   for (const std::string& text : options.resolutions) {
     Resolution resolution = ParseResolution(text);
     if (std::ranges::count(resolutions, resolution.name, &Resolution::name) == 0)
       resolutions.push_back(resolution);
   }
-  const fs::path json = options.output / "bench.json";
-  ClaimFiles({json, options.output / "bench.html"}, {options.baseline});
   const Timings baseline = options.baseline.empty() ? Timings{} : ReadTimings(options.baseline);
+  folder.Begin({});
 
   Gpu gpu(options.gpu);
   const bool software = gpu.Info().software;
@@ -69,15 +66,25 @@ Status Bench(const BenchOptions& options) {
     for (const char* name : {"720p", "1080p", "1440p", "4k"})
       resolutions.push_back(ParseResolution(name));
   }
-  if (!ShadersPass(gpu, options.gpu)) return Status::Differs;
+  if (!ShadersPass(gpu, options.gpu)) {
+    folder.Withdraw("nothing was timed: the shaders fail verification");
+    return Status::Differs;
+  }
 
   const std::string results = RunBenchmarks(gpu, options.gpu, resolutions, options.filter);
   const DeferInterrupt defer;  // the figures and their page are replaced together
-  WriteFile(json, results);
-  const Timings timings = ReadTimings(json);
-  WriteTimingPage(options.output / "bench.html", timings, gpu.Info());
+  folder.Write({{"bench.json", results}});
+  const Timings timings = ReadTimings(options.output / "bench.json");
+  folder.Finish({{"bench.html", TimingPage(timings, gpu.Info())}});
   Print("\n{}\nPlots: {}", TimingTable(timings), options.output / "bench.html");
   return options.baseline.empty() ? Status::Passed : Compare(baseline, timings);
+}
+
+}  // namespace
+
+Status Bench(const BenchOptions& options) {
+  ReportFolder folder(options.output, ReportKind::Timings, {options.baseline});
+  return folder.Run([&] { return BenchInto(folder, options); });
 }
 
 }  // namespace glassproof

@@ -7,12 +7,13 @@
 
 #include "cli/check/job_options.h"
 #include "io/text.h"
-#include "report/run_report.h"
+#include "report/report_folder.h"
 #include "verify/d3d11/test_device.h"
 
 namespace glassproof {
+namespace {
 
-Status CompareShaders(const CompareOptions& options) {
+Status CompareInto(ReportFolder& folder, const CompareOptions& options) {
   for (const fs::path& path : {options.before, options.after}) {
     if (!fs::exists(path)) throw InputError("{}: no such file or folder", path);
   }
@@ -23,20 +24,27 @@ Status CompareShaders(const CompareOptions& options) {
     throw InputError("{} is for two shader files", WordsOf(options.shader)[0]);
   if (!folders && options.filter != "*") throw InputError("--filter is for two folders");
 
-  std::vector<fs::path> inputs{options.before, options.after};
+  std::vector<fs::path> inputs;
   for (const fs::path& file : {options.before, options.after}) {
     if (!folders)
       std::ranges::copy(JobOf(file, options.shader).Files(), std::back_inserter(inputs));
   }
-  BeginReport(options.output, inputs, {"before.png", "after.png", "diff.png"});
+  folder.Begin(inputs, {"before.png", "after.png", "diff.png"});
 
   ShaderComparison comparison = folders ? CompareFolders(options) : CompareFiles(options);
   comparison.old_name = ToUtf8(options.before);
   comparison.new_name = ToUtf8(options.after);
-  WriteComparison(options.output, comparison);
+  WriteComparison(folder, comparison);
   Print("Device: {}\nReport: {}\n\n{}", Headline(comparison.device), options.output / "index.html",
         Describe(comparison));
   return comparison.verdict >= Likeness::Inconclusive ? Status::Differs : Status::Passed;
+}
+
+}  // namespace
+
+Status CompareShaders(const CompareOptions& options) {
+  ReportFolder folder(options.output, ReportKind::Results, {options.before, options.after});
+  return folder.Run([&] { return CompareInto(folder, options); });
 }
 
 }  // namespace glassproof

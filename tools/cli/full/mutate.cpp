@@ -19,8 +19,8 @@
 #include "cli/full/worker.h"
 #include "glass/scene_file.h"
 #include "glass/test_scenes.h"
-#include "io/outputs.h"
 #include "io/text.h"
+#include "report/report_folder.h"
 #include "sharpness/d3d11/mutant_trial.h"
 
 namespace glassproof {
@@ -158,13 +158,10 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
   return score;
 }
 
-}  // namespace
-
-Status Mutate(const MutateOptions& options) {
+Status MutateInto(ReportFolder& folder, const MutateOptions& options) {
   const std::vector<Fault> mutants = ChooseFaults(options);
-  if (options.worker_from >= 0) return Work(options, mutants);
   FindScenes({}, options.fixtures);  // refuses a glob that matches none
-  ClaimFiles({options.output / "mutants.json"}, {});
+  folder.Begin({});
   const DeviceInfo device = Gpu(DeviceFor(options)).Info();
   Print("{}\n{}\nVerifying the good shaders, then {} mutants.", Headline(device), device.compiler,
         mutants.size());
@@ -207,8 +204,8 @@ Status Mutate(const MutateOptions& options) {
                     {"mutants", rows},
                     {"host_faults_caught", host_caught},
                     {"host_faults", host_rows}};
-  WriteFile(options.output / "mutants.json",
-            report.dump(1, ' ', false, json::error_handler_t::replace) + '\n');
+  folder.Finish(
+      {{"mutants.json", report.dump(1, ' ', false, json::error_handler_t::replace) + '\n'}});
 
   Print("");
   if (!host_rows.empty()) Print("{} of {} host faults are caught.", host_caught, host_rows.size());
@@ -223,6 +220,14 @@ Status Mutate(const MutateOptions& options) {
     if (caught + survived == 0) throw InputError("no mutant compiled, so nothing was measured");
   }
   return escaped == 0 && host_caught == host_rows.size() ? Status::Passed : Status::Differs;
+}
+
+}  // namespace
+
+Status Mutate(const MutateOptions& options) {
+  if (options.worker_from >= 0) return Work(options, ChooseFaults(options));
+  ReportFolder folder(options.output, ReportKind::Mutants);
+  return folder.Run([&] { return MutateInto(folder, options); });
 }
 
 }  // namespace glassproof

@@ -11,15 +11,16 @@
 #include "io/text.h"
 
 namespace glassproof {
+namespace {
 
-Status Sweep(const SweepOptions& options) {
+Status SweepInto(ReportFolder& folder, const SweepOptions& options) {
   constexpr std::size_t kMostFailures = 10;  // more would be the same fault again
-  ReadShaders(options.gpu.shaders);          // so that bad input leaves the last report alone
-  BeginReport(options.output, {});
+  ReadShaders(options.gpu.shaders);
+  folder.Begin({});
   Gpu gpu(options.gpu);
   SceneVerifier verifier(gpu), scratch(gpu);
   Print("{}", Headline(gpu.Info()));
-  return WithReport(options.output, gpu, verifier, [&](RunReport& report) {
+  return WithReport(folder, gpu, verifier, [&](RunReport& report) {
     for (int done = 0; done < options.count;) {
       if (report.Failed() == kMostFailures)
         return Print("Stopped after {} failures.", kMostFailures);
@@ -32,7 +33,7 @@ Status Sweep(const SweepOptions& options) {
           return scratch.Verify(simpler, {.stop_at_failure = true}).FailingPass() == pass;
         });
         const fs::path file = options.output / (name + ".json");
-        WriteScene(file, least);
+        folder.Keep(EncodeScene(file, least));
         // A fault that comes and goes is still reported as it was first seen.
         if (SceneResult shrunk = scratch.Verify(least); shrunk.FirstFailure()) result = shrunk;
         result.reproduce = VerifyCommand({ToUtf8(file)}, options.gpu);
@@ -47,6 +48,13 @@ Status Sweep(const SweepOptions& options) {
       if (++done % 100 == 0) Print("[{}/{}]", done, options.count);
     }
   });
+}
+
+}  // namespace
+
+Status Sweep(const SweepOptions& options) {
+  ReportFolder folder(options.output);
+  return folder.Run([&] { return SweepInto(folder, options); });
 }
 
 }  // namespace glassproof

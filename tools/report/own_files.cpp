@@ -1,0 +1,117 @@
+#include "report/own_files.h"
+
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <ios>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+#include "io/image_file.h"
+#include "io/outputs.h"
+#include "report/formats.h"
+
+namespace glassproof {
+namespace {
+
+// Other programs write files of these names too. Ours have the mark near their start.
+struct MainFile {
+  ReportKind kind;
+  const char* name;
+  std::string_view mark;
+};
+constexpr MainFile kMainFiles[] = {{ReportKind::Results, "results.json", R"("shader_hash")"},
+                                   {ReportKind::Results, "junit.xml", R"(name="glassproof")"},
+                                   {ReportKind::Results, "index.html", "<title>Glassproof "},
+                                   {ReportKind::Timings, "bench.json", R"("shader_hash")"},
+                                   {ReportKind::Timings, "bench.html", "<title>Glassproof "},
+                                   {ReportKind::Mutants, "mutants.json", R"("shader_hash")"}};
+
+bool BearsMark(const fs::path& file, std::string_view mark) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(file, ignored)) return false;
+  std::string start(1 << 20, 0);
+  start.resize(
+      std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return start.find(mark) != start.npos;
+}
+
+fs::file_time_type TimeOf(const fs::path& file) {
+  std::error_code ignored;
+  return fs::last_write_time(file, ignored);
+}
+
+bool HasSizeOf(const fs::path& picture, const OrderedJson& rect) try {
+  const Image8 image = ReadImage(picture);
+  return image.Bounds().Width() == rect.at(2) && image.Bounds().Height() == rect.at(3);
+} catch (const InputError&) {
+  return false;
+}
+
+void AddNamedFiles(const fs::path& folder, OutputFolder::Sets& own) {
+  const OrderedJson results = ReadResults(folder / "results.json");
+  const auto latest = TimeOf(folder / "results.json") + std::chrono::seconds(2);
+  const auto add = [&](const std::string& name, const std::string& set, const OrderedJson& rect) {
+    const fs::path file = folder / PathFromUtf8(name);
+    if (TimeOf(file) > latest) return;
+    if (rect.is_null() || !name.ends_with(".png") || HasSizeOf(file, rect)) own[name] = set;
+  };
+  const std::string set = SetOf(ReportKind::Results);
+  const auto add_files_of = [&](const OrderedJson& holder) {
+    for (const OrderedJson& name : holder.value("files", OrderedJson())) {
+      if (name.is_string()) add(name, set, holder["files"].value("rect", OrderedJson()));
+    }
+  };
+
+  for (const OrderedJson& output : results.value("outputs", OrderedJson())) add_files_of(output);
+  // A gpu.png that is older than the rest was the candidate, and may be anyone's.
+  if (results.value("candidate", false) &&
+      TimeOf(folder / "gpu.png") < TimeOf(folder / "expected.png"))
+    own.erase("gpu.png");
+
+  if (results.contains("pictures")) {
+    for (const char* name : {"before.png", "after.png", "diff.png"})
+      add(name, set, results["pictures"].at("rect"));
+  }
+
+  for (const OrderedJson& scene : results.value("scenes", OrderedJson())) {
+    for (const OrderedJson& failure : scene.at("failures")) add_files_of(failure);
+    // What sweep has shrunk a failure to.
+    const std::string name = scene.at("name"), shrunk = name + ".json", images = name + "-*.png";
+    if (!name.starts_with("seed-") || scene.at("failures").empty()) continue;
+    for (const fs::path& file : Matching(folder, {shrunk, images}))
+      add(ToUtf8(file.filename()), kLastingSet, {});
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> MainFilesOf(ReportKind kind) {
+  std::vector<std::string> names;
+  for (const MainFile& file : kMainFiles) {
+    if (file.kind == kind) names.emplace_back(file.name);
+  }
+  return names;
+}
+
+std::string SetOf(ReportKind kind) {
+  constexpr const char* kNames[] = {"results", "timings", "mutants"};
+  return kNames[static_cast<int>(kind)];
+}
+
+OutputFolder::Sets RecogniseOwnFiles(const fs::path& folder) {
+  OutputFolder::Sets own;
+  for (const auto& [kind, name, mark] : kMainFiles) {
+    if (BearsMark(folder / name, mark)) own[name] = SetOf(kind);
+  }
+  try {
+    if (own.contains("results.json")) AddNamedFiles(folder, own);
+  } catch (const InputError&) {  // what a damaged file would have named is left to the user
+  } catch (const OrderedJson::exception&) {
+  }
+  return own;
+}
+
+}  // namespace glassproof
