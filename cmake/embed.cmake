@@ -1,16 +1,25 @@
 # Writes text files as C++ initialisers, `{"name", std::string{} + R"(...)" + ...},`, one a file.
-# Run as: cmake -DOUTPUT=FILE -DINPUTS=A;B -P embed.cmake
+# Run as: cmake -DOUTPUT=FILE -DLIST=FILE -P embed.cmake
+file(READ "${LIST}" inputs)
 set(code "")
-foreach(input IN LISTS INPUTS)
+foreach(input IN LISTS inputs)
   get_filename_component(name "${input}" NAME)
   file(READ "${input}" text)
   string(LENGTH "${text}" length)
   string(APPEND code "{\"${name}\", std::string{}")
-  # MSVC takes at most 16 KB in one literal.
-  foreach(start RANGE 0 ${length} 16000)
-    string(SUBSTRING "${text}" ${start} 16000 piece)
+  # MSVC takes at most 16380 bytes in one literal. A cut after a line splits no UTF-8 character.
+  while(length GREATER 0)
+    string(SUBSTRING "${text}" 0 16000 piece)
+    string(FIND "${piece}" "\n" last REVERSE)
+    if(length GREATER 16000 AND last GREATER 0)
+      math(EXPR last "${last} + 1")
+      string(SUBSTRING "${piece}" 0 ${last} piece)
+    endif()
     string(APPEND code " + R\"embedded(${piece})embedded\"")
-  endforeach()
+    string(LENGTH "${piece}" taken)
+    string(SUBSTRING "${text}" ${taken} -1 text)
+    math(EXPR length "${length} - ${taken}")
+  endwhile()
   string(APPEND code "},\n")
 endforeach()
 file(WRITE "${OUTPUT}.new" "${code}")

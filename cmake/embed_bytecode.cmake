@@ -1,9 +1,10 @@
 # Writes compiled shaders as the C++ table `kShipped`. Its first row is blank, so it is never empty.
-# Run as: cmake -DOUTPUT=FILE -DINPUTS=A;B -P embed_bytecode.cmake
+# Run as: cmake -DOUTPUT=FILE -DLIST=FILE -P embed_bytecode.cmake
+file(READ "${LIST}" inputs)
 set(arrays "")
 set(rows "")
 string(REPEAT ".." 32 line)
-foreach(input IN LISTS INPUTS)
+foreach(input IN LISTS inputs)
   get_filename_component(name "${input}" NAME)
   string(MAKE_C_IDENTIFIER "k_${name}" array)
   file(READ "${input}" bytes HEX)

@@ -10,14 +10,21 @@ function(glassproof_sources target)
   if(WIN32)
     target_compile_definitions(${target} PRIVATE NOMINMAX UNICODE _UNICODE _CRT_SECURE_NO_WARNINGS)
   endif()
+  if(MINGW AND GLASSPROOF_HARNESS)  # so that what Microsoft's SDK would break fails here too
+    target_include_directories(${target} SYSTEM PRIVATE "${PROJECT_SOURCE_DIR}/cmake/sdk")
+  endif()
   # Warnings are errors only under GLASSPROOF_WERROR, whatever a parent project asks for its own.
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR OFF)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /utf-8 /permissive- /bigobj
-      $<$<CXX_COMPILER_ID:MSVC>:/MP> $<IF:$<BOOL:${GLASSPROOF_WERROR}>,/WX,/WX->)
+      $<IF:$<BOOL:${GLASSPROOF_WERROR}>,/WX,/WX->)
+    # By default MSVC claims C++98, for which UTF8-CPP leaves out its functions on strings, and its
+    # preprocessor garbles a raw string in a macro's argument.
+    target_compile_options(${target} PRIVATE
+      "$<$<CXX_COMPILER_ID:MSVC>:/MP;/Zc:__cplusplus;/Zc:preprocessor>")
   else()
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-      -fno-math-errno $<$<BOOL:${GLASSPROOF_WERROR}>:-Werror>)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
+      -Wno-missing-field-initializers -fno-math-errno $<$<BOOL:${GLASSPROOF_WERROR}>:-Werror>)
   endif()
 endfunction()
 
@@ -38,7 +45,10 @@ function(glassproof_embed target name)
   if(arg_BYTECODE)
     set(script "${PROJECT_SOURCE_DIR}/cmake/embed_bytecode.cmake")
   endif()
-  add_custom_command(OUTPUT "${output}" DEPENDS ${inputs} "${script}" VERBATIM
-    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DINPUTS=${inputs}" -P "${script}")
+  # The names go in a file, since cmd.exe takes at most 8191 characters in a line.
+  set(list "${CMAKE_CURRENT_BINARY_DIR}/${name}.inputs")
+  file(GENERATE OUTPUT "${list}" CONTENT "${inputs}")
+  add_custom_command(OUTPUT "${output}" DEPENDS ${inputs} "${list}" "${script}" VERBATIM
+    COMMAND "${CMAKE_COMMAND}" "-DOUTPUT=${output}" "-DLIST=${list}" -P "${script}")
   target_sources(${target} PRIVATE "${output}")
 endfunction()

@@ -22,14 +22,21 @@ if [[ ! -w $root || (-e $builds && ! -w $builds) ]]; then
 fi
 sources=$cache/sources-4
 
+# is_configured FOLDER SETTING...: whether it is a build whose cache has each of these lines.
+is_configured() {
+  local setting
+  [[ -f $1/build.ninja ]] || return 1
+  for setting in "${@:2}"; do grep -qxF "$setting" "$1/CMakeCache.txt" || return 1; done
+}
+
 run_cmake() {
   local preset=$1 folder=$builds/$1
+  local settings=("GLASSPROOF_SOURCES:PATH=$sources" "GLASSPROOF_WERROR:BOOL=${GLASSPROOF_WERROR:-OFF}")
   shift
-  if [[ ! -f $folder/build.ninja ]] ||
-    ! grep -qxF "GLASSPROOF_SOURCES:PATH=$sources" "$folder/CMakeCache.txt"; then
+  if ! is_configured "$folder" "${settings[@]}"; then
     say "configuring the $preset build"
     cmake -S "$root" --preset "$preset" -B "$folder" --log-level=WARNING \
-      "-DGLASSPROOF_SOURCES=$sources" >/dev/null || return
+      "${settings[@]/#/-D}" >/dev/null || return
   fi
   cmake --build "$folder" -j "${GLASSPROOF_JOBS:-$(nproc)}" --target "${@:-all}" |
     sed -u -e '/^ninja: no work to do/d' -e '/Re-checking globbed directories/d'
