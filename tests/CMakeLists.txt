@@ -52,7 +52,7 @@ endif()
 
 # The scripts that make the package and use it run on a Linux host.
 if(WIN32 AND CMAKE_HOST_UNIX AND GLASSPROOF_INSTALL)
-  foreach(check package fetch_content csharp)
+  foreach(check package fetch_content csharp sdk other_linux)
     add_test(NAME ${check} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/run" ${check})
     set_tests_properties(${check} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
   endforeach()

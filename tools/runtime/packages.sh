@@ -13,9 +13,22 @@
 
 is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
 
+os_release() { sed -n "s/^$1=//p" /etc/os-release 2>/dev/null | tr -d "\"'" || true; }
+
+# Stops before anything is installed or fetched where set-up would fail later. Debian's testing and
+# unstable have no version. Whoever names a mirror may try another system that has apt.
+need_debian() {
+  [[ $(uname -m) == x86_64 ]] || die "set-up needs an x86-64 processor, and this is $(uname -m)"
+  local version name
+  version=$(os_release VERSION_ID) name=$(os_release PRETTY_NAME)
+  if [[ $(os_release ID) == debian ]] && ((${version:-99} >= 12)); then return; fi
+  if [[ -n ${GLASSPROOF_DEBIAN_MIRROR:-} ]] && command -v apt-get >/dev/null; then return; fi
+  die "set-up needs Debian 12 or 13, and this is ${name:-another system}. With Podman or Docker," \
+    "run the checkout's tools/container in place of tools/glassproof, with the same arguments."
+}
+
 # need_packages NAME...: installs those that are missing.
 need_packages() {
-  command -v dpkg-query >/dev/null || die "set-up needs Debian or Ubuntu; elsewhere run a bundle"
   local installed name missing=() as_root=()
   installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
   for name; do
@@ -23,6 +36,7 @@ need_packages() {
   done
   ((${#missing[@]})) || return 0
 
+  need_debian
   if ((EUID != 0)); then
     sudo -n true 2>/dev/null || die "packages are missing. Run: sudo apt-get install ${missing[*]}"
     as_root=(sudo -n)
@@ -36,11 +50,15 @@ need_packages() {
   die "could not install ${missing[*]}"
 }
 
+# Other people's repositories can be named /debian too, so the name decides only if apt has no lists.
 debian_mirror() {
-  local mirror=${GLASSPROOF_DEBIAN_MIRROR:-}
+  need_debian
   # shellcheck disable=SC2016  # $(REPO_URI) is a field of apt's
-  [[ -n $mirror ]] || mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' |
-    grep -E '/debian/?$' | sed -n 1p || true)
+  local mirror=${GLASSPROOF_DEBIAN_MIRROR:-} list=(apt-get indextargets --format '$(REPO_URI)')
+  [[ -n $mirror ]] || mirror=$({
+    "${list[@]}" 'Origin: Debian' 'Label: Debian' | grep -v '^cdrom:' ||
+      "${list[@]}" --no-release-info | grep -E '/debian/?$'
+  } | sed -n 1p || true)
   [[ -n $mirror ]] || die "no Debian mirror in the apt sources; set GLASSPROOF_DEBIAN_MIRROR"
   echo "$mirror"
 }
