@@ -212,6 +212,21 @@ test_mutate() {
   has mutants/mutants.json '"outcome": "caught"'
 }
 
+# The good shaders take three scenes, so each fault meets a worker's first mutant.
+test_mutants_with_no_verdict() {
+  local two=(mutate --compiler wine --fixtures blur-least --filter blur.hlsl --sample 2 --seed 1)
+  GLASSPROOF_SIMULATE=crash:3 expect 2 "${two[@]}"
+  said '^0 caught, 0 survived, 0 did not compile'
+  said '0 hung, 2 crashed, 0 lost the device'
+  has glassproof-out/mutants.json '"crashed": 2,'
+  GLASSPROOF_SIMULATE=lost:3 expect 2 "${two[@]}"
+  said '0 hung, 0 crashed, 2 lost the device'
+  GLASSPROOF_SIMULATE=hang:3 GLASSPROOF_GPU_TIMEOUT=5 expect 2 "${two[@]}"
+  said '2 hung, 0 crashed, 0 lost the device'
+  GLASSPROOF_SIMULATE=lost:0 expect 3 "${two[@]}"
+  has glassproof-out/mutants.json '"error": "the device failed before any mutation"'
+}
+
 test_nothing_is_lost() {
   scene d/s.json
   mv d/noise.png d/0-glass.png

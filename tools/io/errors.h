@@ -35,6 +35,10 @@ struct DeviceError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+struct DeviceHang : DeviceError {
+  using DeviceError::DeviceError;
+};
+
 inline std::string InWords(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) ? "out of memory" : error.what();
 }

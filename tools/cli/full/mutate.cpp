@@ -34,6 +34,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using nlohmann::json;
 
+// The ways in which a trial ends without a verdict. Its worker is of no further use.
+constexpr const char *kHung = "hung", *kCrashed = "crashed", *kLostDevice = "lost the device";
+
 // A mutant of a shader, or a fault of the host's side.
 using Fault = std::variant<Mutant, const HostFault*>;
 
@@ -84,6 +87,22 @@ int JobsFor(const MutateOptions& options, std::size_t mutants) {
                           : static_cast<int>(std::min(cores, 1 + mutants / kMutantsWorthAWorker));
 }
 
+MutantResult Try(MutantTrial& trial, const Gpu& gpu, const Fault& fault, int threshold) try {
+  const auto* mutant = std::get_if<Mutant>(&fault);
+  return mutant ? trial.Try(*mutant, threshold) : trial.Try(*std::get<1>(fault));
+} catch (const DeviceHang&) {
+  return {kHung};
+} catch (const DeviceError&) {
+  return {kLostDevice};
+} catch (const detail::Failure&) {
+  if (SUCCEEDED(gpu.Device()->GetDeviceRemovedReason())) throw;
+  return {kLostDevice};
+}
+
+bool EndsItsWorker(const MutantResult& result) {
+  return result.outcome == kHung || result.outcome == kCrashed || result.outcome == kLostDevice;
+}
+
 Status Work(const MutateOptions& options, const std::vector<Fault>& mutants) {
   SetErrorMode(SEM_NOGPFAULTERRORBOX);
   Gpu gpu(DeviceFor(options));
@@ -92,10 +111,9 @@ Status Work(const MutateOptions& options, const std::vector<Fault>& mutants) {
   Print("{}", threshold);
   for (std::size_t i = options.worker_from; i < mutants.size();
        i += JobsFor(options, mutants.size())) {
-    const auto* mutant = std::get_if<Mutant>(&mutants[i]);
-    const json result =
-        mutant ? trial.Try(*mutant, threshold) : trial.Try(*std::get<1>(mutants[i]));
-    Print("{}", result.dump());
+    const MutantResult result = Try(trial, gpu, mutants[i], threshold);
+    Print("{}", json(result).dump());
+    if (EndsItsWorker(result)) break;
   }
   return Status::Passed;
 }
@@ -112,7 +130,8 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
     std::unique_ptr<Worker> worker;
     bool ready = false;  // it has verified the good shaders
     Clock::time_point heard;
-    int tried = 0;  // by this worker
+    int tried = 0;       // by this worker
+    bool spent = false;  // its worker is to be replaced
   };
   std::vector<Lane> lanes(JobsFor(options, mutants.size()));
   for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i].next = i;
@@ -124,7 +143,7 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
           result.pass.empty() ? "" : " at " + result.pass + " in " + result.scene);
     score.results[lane.next] = result;
     lane.next += lanes.size();
-    ++lane.tried;
+    lane.spent = ++lane.tried >= kMutantsInAWorkersLife || EndsItsWorker(result);
   };
 
   for (; done < mutants.size(); Sleep(50)) {
@@ -135,6 +154,7 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
                 false, Clock::now()};
       }
       for (const std::string& line : lane.worker->Lines()) {
+        if (lane.spent) break;
         lane.heard = Clock::now();
         if (line.empty()) continue;
         if (std::exchange(lane.ready, true)) {
@@ -143,15 +163,17 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
           score.threshold = json::parse(line);
         }
       }
-      if (lane.tried >= kMutantsInAWorkersLife) {
+      if (lane.spent) {
         lane.worker.reset();
         continue;
       }
       const bool silent = Clock::now() - lane.heard > std::chrono::seconds(options.time_limit);
       if (lane.next >= mutants.size() || (!silent && !lane.worker->Ended())) continue;
+      if (!lane.ready && (silent || lane.worker->EndedWith(Status::NoDevice)))
+        throw DeviceError(silent ? "the good shaders hang, or need a longer --time-limit"
+                                 : "the device failed before any mutation");
       if (!lane.ready) throw InputError("the shaders could not be verified before any mutation");
-      // A hang fails any run. A crash is most often the compiler's, so it earns no credit.
-      record(lane, {silent ? "caught by the time limit" : "crashed", "", "", silent, silent});
+      record(lane, {lane.worker->Ended() ? kCrashed : kHung});
       lane.worker.reset();
     }
   }
@@ -184,10 +206,10 @@ Status MutateInto(ReportFolder& folder, const MutateOptions& options) {
       ++outcomes[result.outcome];
     }
   }
-  const int caught = outcomes["caught"] + outcomes["caught by the time limit"];
+  const int caught = outcomes["caught"];
   const int unchanged = outcomes["no output changed"], within = outcomes["within rounding"];
-  const int escaped = outcomes["escaped"],
-            broken = outcomes["did not compile"] + outcomes["crashed"];
+  const int escaped = outcomes["escaped"], broken = outcomes["did not compile"];
+  const int hung = outcomes[kHung], crashed = outcomes[kCrashed], lost = outcomes[kLostDevice];
   const auto by_threshold =
       std::ranges::count_if(score.results, &MutantResult::caught_by_threshold);
   const auto by_own = std::ranges::count_if(score.results, &MutantResult::caught_by_own_threshold);
@@ -198,6 +220,9 @@ Status MutateInto(ReportFolder& folder, const MutateOptions& options) {
                     {"caught", caught},
                     {"survived", survived},
                     {"did_not_compile", broken},
+                    {"hung", hung},
+                    {"crashed", crashed},
+                    {"lost_device", lost},
                     {"threshold", score.threshold},
                     {"caught_by_threshold", by_threshold},
                     {"caught_by_own_threshold", by_own},
@@ -211,13 +236,16 @@ Status MutateInto(ReportFolder& folder, const MutateOptions& options) {
   if (!host_rows.empty()) Print("{} of {} host faults are caught.", host_caught, host_rows.size());
   if (!rows.empty()) {
     Print("{} caught, {} survived, {} did not compile", caught, survived, broken);
+    if (hung + crashed + lost > 0)
+      Print("With no verdict: {} hung, {} crashed, {} lost the device", hung, crashed, lost);
     Print("Of the survivors, {} changed no output, {} stayed within rounding and {} escaped.",
           unchanged, within, escaped);
     Print(
         "A fixed threshold of {} levels on the finished frame catches {}, and one tuned for each "
         "fixture {}.",
         score.threshold, by_threshold, by_own);
-    if (caught + survived == 0) throw InputError("no mutant compiled, so nothing was measured");
+    if (caught + survived == 0)
+      throw InputError("no mutant got a verdict, so nothing was measured");
   }
   return escaped == 0 && host_caught == host_rows.size() ? Status::Passed : Status::Differs;
 }

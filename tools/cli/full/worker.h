@@ -67,6 +67,10 @@ class Worker {
 
   // Whether it has ended and all that it wrote has been read.
   bool Ended() const { return ended_; }
+  bool EndedWith(Status status) const {
+    DWORD code = 0;
+    return ended_ && GetExitCodeProcess(process_, &code) && code == static_cast<DWORD>(status);
+  }
 
  private:
   HANDLE job_ = nullptr, process_ = nullptr, output_ = nullptr;

@@ -71,11 +71,10 @@ TestDevice::TestDevice(const GpuOptions& options)
   }
   if (const char* fault = std::getenv("GLASSPROOF_SIMULATE")) {
     const std::string_view text = fault;
-    if (!text.starts_with("lost:") && !text.starts_with("hang:")) {
-      throw InputError("GLASSPROOF_SIMULATE must be lost:N or hang:N");
-    }
-    simulated_fault_ = text.substr(0, 4);
-    scenes_until_fault_ = std::strtol(fault + 5, nullptr, 10);
+    if (!text.starts_with("lost:") && !text.starts_with("hang:") && !text.starts_with("crash:"))
+      throw InputError("GLASSPROOF_SIMULATE must be lost:N, hang:N or crash:N");
+    simulated_fault_ = text.substr(0, text.find(':'));
+    scenes_until_fault_ = std::strtol(fault + simulated_fault_.size() + 1, nullptr, 10);
   }
 }
 
@@ -131,6 +130,7 @@ void TestDevice::Finish() {
 
 void TestDevice::Await(ID3D11Asynchronous* query, void* data, UINT size) {
   const std::string_view fault = scenes_until_fault_ < 0 ? simulated_fault_.c_str() : "";
+  if (fault == "crash") TerminateProcess(GetCurrentProcess(), EXCEPTION_ACCESS_VIOLATION);
   const auto start = std::chrono::steady_clock::now();
   context_->Flush();
   for (;;) {
@@ -142,9 +142,9 @@ void TestDevice::Await(ID3D11Asynchronous* query, void* data, UINT size) {
     const bool lost = FAILED(answer) || FAILED(device_->GetDeviceRemovedReason());
     if (lost || waited > patience_) {
       broken_ = true;
-      throw DeviceError(lost ? "the device was lost"
-                             : "the device hangs: no answer within GLASSPROOF_GPU_TIMEOUT, " +
-                                   std::to_string(std::lround(patience_.count())) + " s");
+      if (lost) throw DeviceError("the device was lost");
+      throw DeviceHang("the device hangs: no answer within GLASSPROOF_GPU_TIMEOUT, " +
+                       std::to_string(std::lround(patience_.count())) + " s");
     }
     Pause(waited > std::chrono::microseconds(300));
   }

@@ -69,7 +69,7 @@ class TestDevice {
   std::unique_ptr<Presenter> presenter_;  // on lavapipe only
 
   std::chrono::duration<double> patience_{120};
-  std::string simulated_fault_;  // "lost" or "hang"
+  std::string simulated_fault_;  // "lost", "hang" or "crash"
   long long scenes_until_fault_ = 0;
   bool broken_ = false;
 };
