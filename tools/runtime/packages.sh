@@ -75,7 +75,7 @@ trixie_download() (
   done >"$state/sources.list"
   local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=-
     -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state/cache" -o Dir::State::status=/dev/null
-    -o "APT::Sandbox::User=$(id -un)" -o Acquire::Retries=3 -o Acquire::Languages=none)
+    -o APT::Sandbox::User=root -o Acquire::Retries=3 -o Acquire::Languages=none)
   "${apt[@]}" update || die "could not read Debian 13's package lists"
   "${apt[@]}" "$@" || die "could not download from Debian 13: $*"
   rm -rf "$state"
@@ -100,7 +100,7 @@ fetch_sources() {
 fetch_thorvg() {
   local archive=$1/godot.tar.xz mirror
   mirror=$(debian_mirror) || return
-  /usr/lib/apt/apt-helper -qq -o "APT::Sandbox::User=$(id -un)" download-file \
+  /usr/lib/apt/apt-helper -qq -o APT::Sandbox::User=root download-file \
     "${mirror%/}/pool/main/g/godot/godot_4.6.3+ds.orig.tar.xz" "$archive" \
     SHA256:2c7f6b7b2566182869d3f50829b8260179137ff169c34026640f9e8f9c3c0506 >/dev/null || return
   tar -xf "$archive" -C "$1" --strip-components=2 --no-same-owner --wildcards '*/thirdparty/thorvg'
