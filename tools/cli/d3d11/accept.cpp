@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -12,6 +13,55 @@
 #include "reference/dxbc/program.h"
 
 namespace glassproof {
+namespace {
+
+using Files = std::set<std::string, std::less<>>;
+
+// Calls `visit` with each check of the passes of these shaders, until it returns false.
+bool AllChecks(Gpu& gpu, const std::vector<SceneFile>& scenes, const Files& shaders,
+               const std::function<bool(const SceneFile&, const PassResult&)>& visit) {
+  SceneVerifier verifier(gpu);
+  const VerifySettings settings{.cold_only = true, .only_shaders = shaders, .pictures = false};
+  return shaders.empty() || std::ranges::all_of(scenes, [&](const SceneFile& scene) {
+           return std::ranges::all_of(verifier.Verify(ReadScene(scene.file), settings).passes,
+                                      [&](const PassResult& pass) { return visit(scene, pass); });
+         });
+}
+
+// Empty if there is none, or it is damaged.
+std::string RecordOf(const fs::path& folder, const detail::ShaderVariant& variant) try {
+  const fs::path file = AcceptedFile(folder, variant);
+  if (!fs::exists(file)) return "";
+  std::string code = ReadFile(file, 1 << 24);
+  reference::dxbc::ReadProgram(code);
+  return code;
+} catch (const reference::dxbc::Refusal&) {
+  return "";
+}
+
+// Those of `shaders`, which meet the formulas on these scenes, that no longer draw what their
+// records do. That they meet the formulas shows nothing by itself: the scenes may not show what was
+// accepted.
+Files Outgrown(Gpu& gpu, const fs::path& folder, const std::vector<SceneFile>& scenes,
+               const Files& shaders) {
+  Files recorded, outgrown;
+  for (const std::string& file : shaders) {
+    for (const detail::ShaderVariant& variant : VariantsOf(file)) {
+      const std::string record = RecordOf(folder, variant);
+      if (record.empty()) continue;
+      gpu.accepted[detail::VariantName(variant)] = record;
+      recorded.insert(file);
+    }
+  }
+  AllChecks(gpu, scenes, recorded, [&](const SceneFile&, const PassResult& pass) {
+    if (pass.failure && pass.basis == Basis::Accepted && pass.failure->blame == Blame::Shader)
+      outgrown.insert(pass.shader);
+    return outgrown != recorded;
+  });
+  return outgrown;
+}
+
+}  // namespace
 
 bool Accept(const VerifyOptions& options, const std::vector<SceneFile>& scenes) {
   const fs::path& folder = options.gpu.shaders;
@@ -24,40 +74,49 @@ bool Accept(const VerifyOptions& options, const std::vector<SceneFile>& scenes) 
   const std::vector<std::string> edited = ShadersToCompile(ReadShaders(folder));
 
   Print("Holding the edited shaders to the formulas.");
-  std::set<std::string> run, failed;
-  SceneVerifier verifier(gpu);
-  for (const SceneFile& scene : scenes) {
-    const VerifySettings settings{
-        .cold_only = true, .only_shaders = {{edited.begin(), edited.end()}}, .pictures = false};
-    for (const PassResult& pass : verifier.Verify(ReadScene(scene.file), settings).passes) {
-      run.insert(pass.shader);
-      if (!pass.failure) continue;
-      failed.insert(pass.shader);
-      if (pass.failure->blame == Blame::Shader) continue;
-      Print(
-          "Nothing was accepted, since this is not a change that bytecode can stand for. In "
-          "{}:\n{}",
-          scene.name, Describe(pass));
-      return false;
-    }
-  }
+  Files passed, failed;
+  const auto note = [&](const SceneFile& scene, const PassResult& pass) {
+    (pass.failure ? failed : passed).insert(pass.shader);
+    if (!pass.failure || pass.failure->blame == Blame::Shader) return true;
+    Print(
+        "Nothing was accepted, since this is not a change that bytecode can stand for. In {}:\n{}",
+        scene.name, Describe(pass));
+    return false;
+  };
+  if (!AllChecks(gpu, scenes, {edited.begin(), edited.end()}, note)) return false;
+  std::erase_if(passed, [&](const std::string& file) { return failed.contains(file); });
+  const Files outgrown = Outgrown(gpu, folder, scenes, passed);
 
   // All of it is compiled and read before any is written.
-  std::map<fs::path, std::string> records;
+  NamedFiles records;
+  std::map<std::string, const char*> dropped;  // with the reason
+  Files kept;
   for (const auto& [file, text] : detail::EmbeddedShaders()) {
-    if (!run.contains(file) && std::ranges::count(edited, file) > 0) continue;
     for (const detail::ShaderVariant& variant : VariantsOf(file)) {
-      std::string& code = records[AcceptedFile(folder, variant)];
-      if (failed.contains(file))
-        reference::dxbc::ReadProgram(code = gpu.Executor().Shaders().Get(variant).code);
+      const fs::path record = AcceptedFile(folder, variant);
+      const auto code = [&] { return gpu.Executor().Shaders().Get(variant).code; };
+      if (failed.contains(file)) {
+        reference::dxbc::ReadProgram(records[ToUtf8(record.filename())] = code());
+      } else if (fs::exists(record)) {
+        const std::string recorded = RecordOf(folder, variant);
+        const char* why = std::ranges::count(edited, file) == 0 ? "it is as shipped again"
+                          : recorded.empty()                    ? "they were damaged"
+                          : outgrown.contains(file) && recorded != code()
+                              ? "it now draws what the formulas say, and not what was accepted"
+                              : nullptr;
+        if (why) records[ToUtf8(record.filename())] = "", dropped[file] = why;
+        if (!why) kept.insert(file);
+      }
     }
   }
-  const DeferInterrupt whole;
-  for (const auto& [file, code] : records)
-    code.empty() ? void(fs::remove(file)) : WriteFile(file, code);
+  WriteTogether(folder / "accepted", records);
   for (const std::string& file : failed)
     Print("Accepted {}: its bytecode is now in {}", file, folder / "accepted");
-  if (failed.empty()) Print("There is nothing to accept: the shaders agree with the formulas.");
+  for (const auto& [file, why] : dropped) Print("Removed records of {}: {}.", file, why);
+  for (const std::string& file : kept)
+    Print("Kept records of {}: these scenes do not show them to be obsolete.", file);
+  if (failed.empty())
+    Print("There is nothing to accept: the shaders agree with the formulas on these scenes.");
   return true;
 }
 
