@@ -114,6 +114,39 @@ test_an_intended_change() {
   [[ -z $(ls shaders/accepted) ]] || fail "a record outlives its edit"
 }
 
+test_accept_removes_only_what_is_obsolete() {
+  mkdir shaders
+  sed 's/1\.5 \* radius/1.56 * radius/' "$root/shaders/panel.hlsli" >shaders/panel.hlsli
+  expect 0 verify --shaders shaders --accept --filter size-220
+  cp -r shaders/accepted kept
+  expect 0 verify --shaders shaders --accept --filter shape-square-corners
+  said '^Kept records of glass.hlsl'
+  diff -r shaders/accepted kept || fail "a record is lost"
+
+  sed 's/1\.5 \* radius/radius + 0.5 * radius/' "$root/shaders/panel.hlsli" >shaders/panel.hlsli
+  expect 0 verify --shaders shaders --accept --filter size-220
+  said '^Removed records of glass.hlsl: it now draws what the formulas say'
+  has glassproof-out/results.json '"accepted": \[\]'
+}
+
+test_edits_that_did_not_run() {
+  scene a.json
+  mkdir shaders
+  sed 's/return sum;/return sum; \/\/ a comment/' "$root/shaders/blur.hlsl" >shaders/blur.hlsl
+  expect 0 verify --filter blur-zero --shaders shaders
+  darken_blur
+  echo '{"size": [8, 8]}' >bare.json
+  expect 1 verify bare.json --shaders shaders
+  said '^INCONCLUSIVE: No scene ran some of the edited code'
+  said 'blur.hlsl:10: no scene ran a shader that it changes'
+  has glassproof-out/results.json '"outcome": "inconclusive"'
+
+  edit_blur_shader 'return sum;' 'if (pixel.x > 5000) return 0; return sum;'
+  expect 1 compare "$root/shaders" shaders --filter blur-least
+  said 'blur.hlsl:10: blur.ps.r15 ran, but no pixel took this branch'
+  said '^Verdict: inconclusive'
+}
+
 test_shards() {
   scene scenes/a.json
   scene scenes/b.json

@@ -11,6 +11,7 @@
 #include "glass/scene_file.h"
 #include "glass/test_scenes.h"
 #include "io/image_file.h"
+#include "report/proof.h"
 #include "tests/conformance/shared_gpu.h"
 #include "tests/reference/circle_field.h"
 
@@ -22,6 +23,7 @@ class Fixtures : public GpuTest, public testing::WithParamInterface<std::string>
 TEST_P(Fixtures, PassOnEveryPathWithNoPixelUnconstrained) {
   const SceneResult result = ExpectVerified(Fixture(GetParam()));
   EXPECT_EQ(result.Unconstrained(), 0u);
+  EXPECT_GE(result.Proved(), kBarelyProved);
   for (const PassResult& pass : result.passes) {
     // The verdict admits what the rounds of the flood lead to. This holds the rounds themselves.
     EXPECT_TRUE(pass.target != "exact" || pass.worst_error < 0.25) << pass.worst_error;

@@ -64,6 +64,14 @@ TEST_F(BrowserTest, ShowsWhyARunNeverBegan) {
   EXPECT_EQ(Check("index.html", "checkRunThatNeverBegan"), "ok");
 }
 
+TEST_F(BrowserTest, ShowsWhatWasNotProved) {
+  RunReport report(Out(), SampleDevice());
+  report.Add(WideScene("wide"));
+  report.Add(UnrunEdit(1));
+  report.Finish({});
+  EXPECT_EQ(Check("index.html", "checkInconclusive"), "ok");
+}
+
 TEST_F(BrowserTest, ShowsAWrongInputAndUnconstrainedPixels) {
   RunReport report(Out(), SampleDevice());
   report.Add(MisboundScene("misbound"));

@@ -34,6 +34,33 @@ TEST_F(Merging, NeedsEveryShardOnce) {
   EXPECT_TRUE(Contains(Outcome({Part("A", 1), Part("A", 2), Part("A", 2)}), "given twice"));
 }
 
+TEST_F(Merging, DecidesOverAllTheShardsWhetherEnoughWasProved) {
+  ShaderEdit ran = UnrunEdit(1);
+  ran.ran = true;
+  const fs::path first =
+      WriteShard(folder / "a", "A", 1, 2, PassingScene("first"), {UnrunEdit(1), UnrunEdit(2)});
+  EXPECT_TRUE(Contains(Read("a/results.json"), R"("outcome": "passed")"));
+  const auto merged = [&](const SceneResult& scene, const std::vector<ShaderEdit>& edits) {
+    Outcome({first, WriteShard(folder / "b", "A", 2, 2, scene, edits)});
+    return Read("all/results.json");
+  };
+  EXPECT_TRUE(Contains(merged(PassingScene("plain"), {ran}), R"("outcome": "inconclusive")"));
+  ShaderEdit other = ran;
+  other.number = 2;
+  EXPECT_TRUE(Contains(merged(WideScene("too"), {ran, other}), R"("outcome": "inconclusive")"));
+  EXPECT_TRUE(Contains(Read("all/results.json"), R"("proved": 0.25)"));
+  EXPECT_TRUE(Contains(merged(PassingScene("plain"), {ran, other}), R"("outcome": "passed")"));
+}
+
+TEST_F(Merging, ClaimsNoShareForResultsThatHaveNone) {
+  WriteFile(folder / "bare" / "results.json", R"({"error": null, "summary": [],
+      "device": {"adapter": "A", "runtime": "Windows"},
+      "scenes": [{"name": "a", "passed": true, "seconds": 1, "failures": [],
+                  "passes": [{"pass": "frame", "path": "direct", "passed": true}]}]})");
+  EXPECT_EQ(Outcome({folder / "bare"}), "1 scenes, 0 failed, 1 devices");
+  EXPECT_TRUE(Contains(Read("all/results.json"), R"("proved": null)"));
+}
+
 TEST_F(Merging, RefusesWhatVerifyDidNotWrite) {
   const fs::path run = Part("A", 2, FailingScene("red"));
   std::string json = Read("1/results.json");

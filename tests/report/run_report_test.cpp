@@ -79,6 +79,49 @@ TEST_F(RunReportTest, CountsUnconstrainedPixelsForEachSceneAndPass) {
   EXPECT_EQ(scenes[1]["passes"][1].at("unconstrained"), 12);
 }
 
+TEST_F(RunReportTest, ASceneThatProvesLittleIsInconclusive) {
+  report.Add(PassingScene("plain"));
+  EXPECT_EQ(Finish()["proved"], 1);
+  report.Add(WideScene("wide"));
+  const json results = Finish();
+  EXPECT_EQ(results["passed"], false);
+  EXPECT_EQ(results["outcome"], "inconclusive");
+  EXPECT_EQ(results["proved"], 0.25);
+  EXPECT_TRUE(Contains(results["reason"], "wide: 25% of blur_v"));
+  EXPECT_TRUE(Contains(Read("junit.xml"), R"(<failure message="Inconclusive: )"));
+  EXPECT_TRUE(
+      Contains(Read("junit.xml"), "<system-out>Proved: 25% of the pixels of the worst pass"));
+}
+
+TEST_F(RunReportTest, RandomScenesMayProveLittleUnlessMostDo) {
+  SceneResult wild = WideScene("seed-1");
+  wild.random = true;
+  report.Add(wild);
+  EXPECT_FALSE(report.Passed());
+  report.Add(PassingScene("seed-2"));
+  EXPECT_TRUE(report.Passed());
+}
+
+TEST_F(RunReportTest, AnEditThatDidNotRunIsInconclusiveUnlessSomethingFails) {
+  report.Add(PassingScene("plain"));
+  report.Add(UnrunEdit(1));
+  EXPECT_TRUE(Contains(report.Verdict(), "blur.hlsl:7: no pixel took it"));
+  EXPECT_EQ(Finish()["outcome"], "inconclusive");
+  report.Add(FailingScene("red"));
+  EXPECT_EQ(Finish()["outcome"], "failed");
+}
+
+TEST_F(RunReportTest, AnAcceptedEditNeedNotRunIfAnotherDoes) {
+  ShaderEdit accepted = UnrunEdit(1), ran = UnrunEdit(2);
+  accepted.accepted = ran.ran = true;
+  report.Add(PassingScene("plain"));
+  report.Add(accepted);
+  EXPECT_FALSE(report.Passed());
+  report.Add(ran);
+  EXPECT_TRUE(report.Passed());
+  EXPECT_TRUE(Contains(report.Verdict(), "Accepted, but not run: blur.hlsl:7"));
+}
+
 TEST_F(RunReportTest, SaysWhichInputWasWrong) {
   report.Add(MisboundScene("misbound"));
   const json failure = Finish()["scenes"][0]["failures"][0];

@@ -10,6 +10,7 @@
 #include <random>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "report/run_report.h"
 #include "report/timings.h"
@@ -87,6 +88,16 @@ inline SceneResult UnconstrainedScene(const std::string& name) {
   return scene;
 }
 
+inline SceneResult WideScene(const std::string& name) {
+  SceneResult scene = PassingScene(name);
+  scene.passes[1].proved = 0.25;
+  return scene;
+}
+
+inline ShaderEdit UnrunEdit(int number) {
+  return {.file = "blur.hlsl", .number = number, .line = 7, .why_not = "no pixel took it"};
+}
+
 inline SceneResult MisboundScene(const std::string& name) {
   SceneResult scene = PassingScene(name);
   scene.passes[1].failure = PassFailure{.cause = "input is the wrong one"};
@@ -109,10 +120,11 @@ inline Timings SampleTimings() {
 
 // Shard `index` of `count`, with one scene, into the folder `name`.
 inline fs::path WriteShard(const fs::path& name, const char* adapter, int index, int count,
-                           const SceneResult& scene) {
+                           const SceneResult& scene, const std::vector<ShaderEdit>& edits = {}) {
   ReportFolder folder(name);
   RunReport report(folder, {adapter}, Shard{index, count, "suite"});
   report.Add(scene);
+  for (const ShaderEdit& edit : edits) report.Add(edit);
   report.Finish({{"blur_h", "direct", "rgba8", "levels", 0.5 * index}});
   return name;
 }

@@ -49,6 +49,24 @@ TEST(Widths, GiveQuantilesToWithinABin) {
   EXPECT_EQ(Widths().Quantile(0.5), 0);
 }
 
+TEST(Judge, ProvesThePixelsWithinEightLevelsOfTheRange) {
+  // A ramp from 0 to `range`, whose last column has this half width.
+  const auto proved = [](Quantity quantity, double range, double half_width) {
+    const Expectation expected = [&](int x, int) -> ref::Vec4<Interval> {
+      const double value = range * x / 3, reach = x == 3 ? half_width : 0;
+      return {Interval(value, value - reach, value + reach), 0, 0, 0};
+    };
+    const Drawing drawing{
+        {Texture::Texels(4, 5, Eigen::Array4f::Zero()), {}}, Region::OfSize(4, 5), Storage::Float};
+    return Judge({expected, quantity, drawing.region, false}, {&drawing, 1})[0].result.proved;
+  };
+  EXPECT_EQ(proved(Quantity::Color, 0.5, 7.9 / 255), 1);
+  EXPECT_EQ(proved(Quantity::Color, 0.5, 8.1 / 255), 0.75);
+  EXPECT_EQ(proved(Quantity::Distance, 255, 7.9), 1);
+  EXPECT_EQ(proved(Quantity::Distance, 255, 8.1), 0.75);
+  EXPECT_EQ(proved(Quantity::Position, 65536, 1), 0.75);
+}
+
 TEST(Judge, CountsThePixelsThatCannotFail) {
   const auto count = [](Quantity quantity, Storage storage, const Interval& third_column,
                         int channels = 1) {

@@ -13,9 +13,8 @@ Status MergeInto(ReportFolder& folder, const MergeOptions& options) {
         devices == 1 ? "" : "s");
   if (!error.empty()) Print("Ended early: {}", error);
   Print("Report: {}", options.output / "index.html");
-  Print("{} passed, {} failed", report.Count() - report.Failed(), report.Failed());
-  return report.Failed() == 0 && report.Count() > 0 && error.empty() ? Status::Passed
-                                                                     : Status::Differs;
+  Print("{}", report.Verdict());
+  return report.Passed() && error.empty() ? Status::Passed : Status::Differs;
 }
 
 }  // namespace

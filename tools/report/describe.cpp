@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <cmath>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "report/formats.h"
 
@@ -48,6 +50,23 @@ std::string Describe(const PassResult& failed) {
     text += fmt::format("\n  at fault     {}", Explain(failure.blame));
   if (!failure.pattern.empty()) text += "\n  looks        " + failure.pattern;
   return text;
+}
+
+std::string Describe(const ShaderEdit& edit) {
+  return fmt::format("{}{}{}: {}", edit.file, edit.line > 0 ? fmt::format(":{}", edit.line) : "",
+                     edit.removed ? " of the old text" : "", edit.why_not);
+}
+
+std::string DescribeUnrun(const std::vector<ShaderEdit>& edits) {
+  const bool any_ran = std::ranges::any_of(edits, &ShaderEdit::ran);
+  std::string lines;
+  for (const ShaderEdit& edit : edits) {
+    if (!edit.ran && !(edit.accepted && any_ran)) lines += "\n  " + Describe(edit);
+  }
+  if (lines.empty()) return "";
+  return "No scene ran some of the edited code. Widen --filter, or give verify a scene that runs "
+         "it." +
+         lines;
 }
 
 }  // namespace glassproof

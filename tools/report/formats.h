@@ -23,12 +23,16 @@ std::string_view Explain(Blame blame);
 // JSON has no number for NaN or the infinities, so these are strings.
 OrderedJson Number(double value, int digits = 4);
 
+// Rounded down to four places, so that 1 means all.
+double Share(double share);
+
 // On one line. Bytes that are not UTF-8, as a file's name may hold, become U+FFFD.
 std::string JsonText(const OrderedJson& value);
 OrderedJson ToJson(const Region& region);
 OrderedJson ToJson(const DeviceInfo& device);
 OrderedJson ToJson(const std::vector<PassSummary>& summary);
 OrderedJson ToJson(const SceneResult& scene);
+OrderedJson ToJson(const ShaderEdit& edit);
 OrderedJson ToJson(const PassResult& result, const PassFailure& failure);
 
 inline constexpr std::size_t kMostReportBytes = std::size_t{256} << 20;

@@ -141,6 +141,13 @@ MergedRuns MergeReports(const std::vector<fs::path>& folders, ReportFolder& out)
                                            run.json["device"].at("adapter").get<std::string>(),
                                            run.json["device"].at("runtime").get<std::string>()));
     }
+    for (const OrderedJson& edit : run.json.value("edits", OrderedJson())) {
+      const bool ran = edit.at("ran");
+      merged.report.Add(
+          ShaderEdit{edit.at("file"), edit.at("number"),
+                     edit.at("line").is_null() ? 0 : edit["line"].get<int>(), edit.at("removed"),
+                     ran, ran ? "" : edit.at("why_not").get<std::string>(), edit.at("accepted")});
+    }
     JoinSummary(summary, run.json.at("summary"));
     if (const OrderedJson& error = run.json.at("error"); !error.is_null())
       merged.error += fmt::format("{}{}: {}", merged.error.empty() ? "" : "; ",

@@ -19,6 +19,7 @@ struct MergedPass {
   std::size_t unconstrained = 0;
   Basis basis = Basis::Formulas;
   std::string shader;  // of the result that has that basis
+  double proved = 1;
 };
 
 std::vector<MergedPass> Merged(const std::vector<PassResult>& results) {
@@ -32,6 +33,7 @@ std::vector<MergedPass> Merged(const std::vector<PassResult>& results) {
     if (std::isnan(error) || error > merged->worst_error) merged->worst_error = error;
     if (result.failure) merged->passed = false;
     merged->unconstrained = std::max(merged->unconstrained, result.unconstrained);
+    merged->proved = std::min(merged->proved, result.proved);
     if (result.basis > merged->basis) merged->basis = result.basis, merged->shader = result.shader;
   }
   return passes;
@@ -43,6 +45,8 @@ OrderedJson Number(double value, int digits) {
   const std::string text = Significant(value, digits);
   return std::isfinite(value) ? OrderedJson(std::strtod(text.c_str(), nullptr)) : OrderedJson(text);
 }
+
+double Share(double share) { return std::floor(share * 1e4 + 1e-9) / 1e4; }
 
 OrderedJson ToJson(const PassResult& result, const PassFailure& failure) {
   const auto worst = [&](const Float4& of) { return Number(of[failure.worst_channel], 7); };
@@ -119,6 +123,16 @@ OrderedJson ToJson(const std::vector<PassSummary>& summary) {
   return json;
 }
 
+OrderedJson ToJson(const ShaderEdit& edit) {
+  return {{"file", edit.file},
+          {"number", edit.number},
+          {"line", edit.line > 0 ? OrderedJson(edit.line) : OrderedJson()},
+          {"removed", edit.removed},
+          {"ran", edit.ran},
+          {"accepted", edit.accepted},
+          {"why_not", edit.ran ? OrderedJson() : OrderedJson(edit.why_not)}};
+}
+
 OrderedJson ToJson(const SceneResult& scene) {
   const PassResult* first = scene.FirstFailure();
   OrderedJson json{{"name", scene.name},
@@ -127,8 +141,10 @@ OrderedJson ToJson(const SceneResult& scene) {
                    {"reproduce", scene.reproduce},
                    {"seconds", Number(scene.seconds, 3)},
                    {"unconstrained", scene.Unconstrained()},
+                   {"proved", Share(scene.Proved())},
                    {"failures", OrderedJson::array()},
                    {"passes", OrderedJson::array()}};
+  if (scene.random) json["random"] = true;
   for (const PassResult& result : scene.passes) {
     if (result.failure) json["failures"].push_back(ToJson(result, *result.failure));
   }
@@ -137,7 +153,8 @@ OrderedJson ToJson(const SceneResult& scene) {
                               {"path", pass.path},
                               {"passed", pass.passed},
                               {"worst_error", Number(pass.worst_error)},
-                              {"unconstrained", pass.unconstrained}});
+                              {"unconstrained", pass.unconstrained},
+                              {"proved", Share(pass.proved)}});
     if (pass.basis == Basis::Formulas) continue;
     json["passes"].back()["basis"] = pass.basis == Basis::Accepted ? "accepted" : "equivalent";
     json["passes"].back()["shader"] = pass.shader;

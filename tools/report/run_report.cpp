@@ -32,10 +32,28 @@ void RunReport::Add(const OrderedJson& scene, const std::string& suite) {
     failures +=
         failure.value("description", failure.at("pass").get<std::string>() + " fails") + '\n';
   if (!failures.empty()) failures += "Reproduce with: " + scene.at("reproduce").get<std::string>();
-  scenes_.push_back({scene.at("name"), scene.at("seconds"), scene.value("unconstrained", 0) > 0,
-                     JsonText(scene), failures, suite});
+  scenes_.push_back(
+      {scene.at("name"), scene.at("seconds"),
+       scene.value("unconstrained", 0) > 0 || scene.value("proved", 1.0) < kWellProved,
+       JsonText(scene), failures, suite, Proof::InWords(scene)});
+  proof_.Add(scene);
   failed_ += failures.empty() ? 0 : 1;
   digest_->Add(scene);
+}
+
+void RunReport::Add(const ShaderEdit& edit) { proof_.Add(edit); }
+
+std::string RunReport::Doubts() const {
+  return failed_ > 0 ? "" : proof_.Doubts(shard_ && shard_->count > 1);
+}
+
+std::string RunReport::Verdict() const {
+  std::string text =
+      fmt::format("{}{} passed, {} failed", proof_.InWords(), Count() - failed_, failed_);
+  if (!Doubts().empty()) return text + "\nINCONCLUSIVE: " + Doubts();
+  if (failed_ == 0 && !proof_.Doubts(false).empty())
+    text += "\nThis shard did not run all of the edited code; merge tells whether another did.";
+  return text;
 }
 
 std::string RunReport::Conclusions() const { return digest_->InWords(); }
@@ -49,11 +67,18 @@ void RunReport::Finish(const std::vector<PassSummary>& summary, const std::strin
 }
 
 void RunReport::FinishWith(const OrderedJson& fields, const std::string& error) const {
-  OrderedJson head{{"passed", failed_ == 0 && !scenes_.empty() && error.empty()},
+  const std::string doubts = error.empty() ? Doubts() : "";
+  const bool passed = Passed() && error.empty();
+  OrderedJson head{{"passed", passed},
+                   {"outcome", passed           ? "passed"
+                               : doubts.empty() ? "failed"
+                                                : "inconclusive"},
+                   {"reason", doubts.empty() ? OrderedJson() : OrderedJson(doubts)},
                    {"error", error.empty() ? OrderedJson() : OrderedJson(error)},
                    {"scene_count", scenes_.size()},
                    {"failed_count", failed_},
                    {"device", ToJson(device_)}};
+  head.update(proof_.ToJson());
   head.update(digest_->ToJson());
   head.update(fields);
   // A scene a line. Of those that have nothing to show, only the first `most` are listed.
@@ -66,9 +91,12 @@ void RunReport::FinishWith(const OrderedJson& fields, const std::string& error) 
     }
     return text + "\n  ]\n}\n";
   };
+  std::vector<SceneRecord> cases = scenes_;
+  if (!doubts.empty())
+    cases.push_back({"proves enough", 0, false, "", "Inconclusive: " + doubts, "run"});
   folder_.Finish(
       {{"results.json", results(scenes_.size())},
-       {"junit.xml", JUnitXml(scenes_, head["device"], error)},
+       {"junit.xml", JUnitXml(cases, head["device"], error)},
        {"index.html", WebPage("verification", results(500),
                               {"viewer.js", "failure.js", "grid.js", "verification.js"})}});
 }

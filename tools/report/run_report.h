@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "report/proof.h"
 #include "report/report_folder.h"
 #include "report/verdict.h"
 
@@ -20,7 +21,7 @@ struct SceneRecord {
 
   std::string name;
   double seconds;
-  bool unconstrained;
+  bool unconstrained;    // in part, or too little proved: the page always lists it
   std::string json;      // its line of results.json: a sweep as one tree would take gigabytes
   std::string failures;  // in words
   std::string suite = "verify";
@@ -44,6 +45,9 @@ class RunReport {
   // A scene of another run's results.json. `suite` is its class in junit.xml.
   void Add(const nlohmann::ordered_json& scene, const std::string& suite);
 
+  // An edit has run if it has in any of the runs that are added.
+  void Add(const ShaderEdit& edit);
+
   // Writes results.json, junit.xml and index.html. `error` says why a run ended early.
   void Finish(const std::vector<PassSummary>& summary, const std::string& error = {}) const;
   // The same with `fields` in place of the run's own.
@@ -53,6 +57,11 @@ class RunReport {
   std::string Conclusions() const;
   std::size_t Count() const { return scenes_.size(); }
   std::size_t Failed() const { return failed_; }
+  // Why the scenes' passing shows too little, in several lines. Empty if it shows enough.
+  std::string Doubts() const;
+  // The console's last lines.
+  std::string Verdict() const;
+  bool Passed() const { return !scenes_.empty() && failed_ == 0 && Doubts().empty(); }
 
  private:
   ReportFolder& folder_;
@@ -60,6 +69,7 @@ class RunReport {
   std::optional<Shard> shard_;
   std::shared_ptr<Digest> digest_;
   std::vector<SceneRecord> scenes_;
+  Proof proof_;
   std::size_t failed_ = 0;
   int pictured_failures_ = 0;
 };

@@ -47,6 +47,9 @@ struct PassFailure {
   std::string pattern;  // what the difference looks like, if it has a name: "flipped top to bottom"
 };
 
+// A pixel is proved when its interval is within this many 255ths of the output's range either way.
+inline constexpr double kProvedLevels = 8;
+
 // One pass on one path, drawn to one kind of target.
 struct PassResult {
   std::string pass;    // "blur_h"; the finished frame is "frame"
@@ -62,6 +65,7 @@ struct PassResult {
   std::string shader;                // its file, if it has one
   std::vector<std::string> changed;  // the edited files among that one and its includes
   Basis basis = Basis::Formulas;
+  double proved = 1;  // the share of the measured pixels that are held to within kProvedLevels
 };
 
 struct SceneResult {
@@ -69,12 +73,20 @@ struct SceneResult {
   std::string reproduce;           // the command that verifies this scene alone
   std::vector<PassResult> passes;  // in the order in which they ran
   double seconds = 0;
+  bool random = false;
 
   // The most in any one check.
   std::size_t Unconstrained() const {
     std::size_t most = 0;
     for (const PassResult& pass : passes) most = std::max(most, pass.unconstrained);
     return most;
+  }
+
+  // In the worst check.
+  double Proved() const {
+    double least = 1;
+    for (const PassResult& pass : passes) least = std::min(least, pass.proved);
+    return least;
   }
 
   const PassResult* FirstFailure() const {
@@ -91,6 +103,17 @@ struct PassSummary {
   double worst_error = 0, median_width = 0, p99_width = 0;
 };
 
+// A place in a shader that was edited, and whether any scene put it to the test.
+struct ShaderEdit {
+  std::string file;
+  int number = 0;        // among the file's edits, since two may share a line
+  int line = 0;          // 0 for a whole file
+  bool removed = false;  // the line is the old text's
+  bool ran = false;
+  std::string why_not;
+  bool accepted = false;  // it did not run, but is in bytecode that was accepted
+};
+
 struct DeviceInfo {
   std::string adapter, driver;
   std::string runtime;  // "Windows", or for example "Wine 10.0, DXVK"
@@ -101,5 +124,12 @@ struct DeviceInfo {
 
 // A failure for the console: several lines, all but the first indented, with no final newline.
 std::string Describe(const PassResult& failed);
+
+// Where it is, and why it did not run.
+std::string Describe(const ShaderEdit& edit);
+
+// The edits that should have run, a line each, under one that says what to do. Empty if there are
+// none. An accepted edit is not in question, unless no edit ran at all.
+std::string DescribeUnrun(const std::vector<ShaderEdit>& edits);
 
 }  // namespace glassproof

@@ -24,6 +24,7 @@ namespace {
 
 using Pixel = reference::Vec4<Interval>;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kProvedWidth = (kProvedLevels + 1e-4) / 255;  // bounds of 8 bits are floats
 
 double UnitsOf(Quantity quantity) {
   return quantity == Quantity::Color || quantity == Quantity::Channels ? 255 : 1;
@@ -63,7 +64,10 @@ struct Findings {
     width = 0;
     for (int c = 0; c < drawing.channels; ++c) {
       const Interval allowed = Stored(expected[c], drawing.storage, c);
-      width = std::max(width, (allowed.hi - allowed.lo) / 2);
+      widths[c] = (allowed.hi - allowed.lo) / 2;
+      width = std::max(width, widths[c]);
+      if (std::abs(allowed.value) < std::sqrt(reference::kUnbounded))
+        least[c] = std::min(least[c], allowed.value), most[c] = std::max(most[c], allowed.value);
       worst_error = std::max(worst_error, std::abs(actual[c] - allowed.value));
       if (const double by = Excess(actual[c], allowed); by > excess) excess = by, channel = c;
     }
@@ -75,9 +79,18 @@ struct Findings {
     last_expected = expected;
   }
 
+  // Counts the last pixel toward the share that is proved.
+  void Measure() {
+    ++measured;
+    if (!(widths <= kProvedWidth).all()) wide.emplace_back(widths.min(1e30).cast<float>());
+  }
+
   void Merge(const Findings& other) {
     worst_error = std::max(worst_error, other.worst_error);
     unconstrained += other.unconstrained;
+    least = least.min(other.least), most = most.max(other.most);
+    measured += other.measured;
+    wide.insert(wide.end(), other.wide.begin(), other.wide.end());
     const std::size_t count = bad.bad_pixels + other.bad.bad_pixels;
     const Region bounds = bad.bounds | other.bad.bounds;
     // Ties go to the first row, so that the verdict does not depend on the threads' timing.
@@ -91,7 +104,11 @@ struct Findings {
 
   PassFailure bad;
   double worst_excess = 0, worst_error = 0;
-  double width = 0;  // of the last pixel
+  double width = 0;                                // of the last pixel
+  Eigen::Array4d widths = Eigen::Array4d::Zero();  // the same by channel
+  Eigen::Array4d least = widths, most = widths;    // of the exact values, and zero
+  std::size_t measured = 0;
+  std::vector<Eigen::Array4f> wide;  // the widths of those that only a range above 1 would excuse
   std::size_t unconstrained = 0;
   bool last_was_good = false;
   Eigen::Array4f last_actual = Eigen::Array4f::Zero();
@@ -140,12 +157,25 @@ void AddPictures(PassFailure& failure, const Criteria& criteria, const Drawing& 
   });
 }
 
+double ProvedShare(Quantity quantity, const Drawing& drawing, const Findings& findings) {
+  Eigen::Array4d range = (findings.most - findings.least).max(quantity == Quantity::Vector ? 2 : 1);
+  // Some positions are far off, only to say that there is none.
+  if (const Region size = drawing.texture.Bounds(); quantity == Quantity::Position)
+    range = std::max(size.Width(), size.Height());
+  const auto unproved = std::ranges::count_if(findings.wide, [&](const Eigen::Array4f& widths) {
+    return !(widths.cast<double>() <= kProvedWidth * range).all();
+  });
+  return 1 - static_cast<double>(unproved) /
+                 static_cast<double>(std::max<std::size_t>(findings.measured, 1));
+}
+
 PassResult Conclude(const Criteria& criteria, const Drawing& drawing, const Findings& findings) {
   constexpr const char* kUnits[] = {"levels", "px", "px", "", "levels"};
   PassResult result{.unit = kUnits[static_cast<int>(criteria.quantity)],
                     .pixels = drawing.Judged().Area(),
                     .worst_error = findings.worst_error * UnitsOf(criteria.quantity),
-                    .unconstrained = findings.unconstrained};
+                    .unconstrained = findings.unconstrained,
+                    .proved = ProvedShare(criteria.quantity, drawing, findings)};
   if (const PassFailure& bad = findings.bad; bad.bad_pixels > 0) {
     result.failure.emplace(bad).worst = ReadingAt(criteria, drawing, bad.worst_x, bad.worst_y);
   }
@@ -187,7 +217,9 @@ std::vector<Judgement> Judge(const Criteria& criteria, std::span<const Drawing> 
         for (std::size_t i = 0; i < drawings.size(); ++i) {
           if (!judged[i].Contains(x, y)) continue;
           row[i].Look(expected, criteria.quantity, drawings[i], x, y);
-          if (criteria.measured.Contains(x, y)) widths[i].push_back(row[i].width);
+          if (!criteria.measured.Contains(x, y)) continue;
+          widths[i].push_back(row[i].width);
+          row[i].Measure();
         }
       }
       const std::lock_guard lock(merging);

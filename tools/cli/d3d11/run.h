@@ -30,8 +30,8 @@ Status WithReport(ReportFolder& folder, const Gpu& gpu, const auto& verifier,
   Print("\n{}Device: {}\nCompiler: {}", report.Conclusions(), Headline(gpu.Info()),
         gpu.Info().compiler);
   Print("Report: {}", folder.Location() / "index.html");
-  Print("{} passed, {} failed", report.Count() - report.Failed(), report.Failed());
-  return report.Failed() == 0 ? Status::Passed : Status::Differs;
+  Print("{}", report.Verdict());
+  return report.Passed() ? Status::Passed : Status::Differs;
 }
 
 // The command that verifies one scene again. `words` are a file, or `--filter` and a name.

@@ -88,19 +88,26 @@ Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu, SuiteVe
   return WithReport(
       folder, gpu, verifier,
       [&](RunReport& report) {
+        EditCoverage coverage(ReadShaders(options.gpu.shaders), options.gpu.compiler);
         verifier.Verify(
-            scenes, {.remember = options.watch}, [&](const SceneFile& scene, SceneResult result) {
+            scenes, {.remember = options.watch, .coverage = &coverage},
+            [&](const SceneFile& scene, SceneResult result) {
               const auto& [name, file, built_in] = scene;
               result.name = name;
               result.reproduce = built_in ? VerifyCommand({"--filter", name}, options.gpu)
                                           : VerifyCommand({ToUtf8(file)}, options.gpu);
               const PassResult* failure = result.FirstFailure();
-              const std::size_t open = result.Unconstrained();
+              std::string remarks;
+              if (const std::size_t open = result.Unconstrained(); open > 0)
+                remarks += fmt::format(" ({} pixels are unconstrained)", open);
+              if (result.Proved() < kWellProved)
+                remarks += fmt::format(" ({}% proved)", static_cast<int>(100 * result.Proved()));
               Print("[{}/{}] {} {}{}", report.Count() + 1, scenes.size(), failure ? "FAIL" : "ok  ",
-                    name, open > 0 ? fmt::format(" ({} pixels are unconstrained)", open) : "");
+                    name, remarks);
               if (failure) Print("{}", Describe(*failure));
               report.Add(result);
             });
+        for (const ShaderEdit& edit : coverage.Conclude(gpu.accepted)) report.Add(edit);
         if (options.verbose) PrintSummary(verifier.Summary());
       },
       suite.shard);

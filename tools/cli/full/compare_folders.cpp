@@ -2,6 +2,7 @@
 // otherwise.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdio>
 #include <functional>
@@ -19,6 +20,7 @@
 #include "glass/scene_file.h"
 #include "io/image_difference.h"
 #include "io/text.h"
+#include "report/proof.h"
 #include "verify/d3d11/compiler.h"
 #include "verify/d3d11/time_ratio.h"
 
@@ -27,9 +29,13 @@ namespace {
 
 class FolderComparer {
  public:
-  explicit FolderComparer(const CompareOptions& options)
-      : gpu_(OptionsFor(options)), old_executor_(gpu_.Device()), verifier_(gpu_) {
-    const ShaderSources before = ReadShaders(options.before), after = ReadShaders(options.after);
+  FolderComparer(const CompareOptions& options, const ShaderSources& before,
+                 const ShaderSources& after)
+      : gpu_(OptionsFor(options)),
+        old_executor_(gpu_.Device()),
+        verifier_(gpu_),
+        coverage_(before, after, options.gpu.compiler),
+        after_(after) {
     old_executor_.Shaders().SetCompiler(LoadCompiler(options.gpu.compiler));
     old_executor_.Shaders().SetSources(before);
     for (const auto& [file, text] : detail::EmbeddedShaders()) {
@@ -48,16 +54,15 @@ class FolderComparer {
     const Scene scene = ReadScene(fixture.file);
     for (const Path path : kPaths) {
       std::set<std::string, std::less<>> run;
-      const Surface target = gpu_.CreateTarget(scene);
-      gpu_.Pipeline().ForgetResults();
-      gpu_.Draw(gpu_.FrameOf(scene, path, target), [&](const PassCall& call, const PassLabel&) {
-        if (const std::string file = DifferingFileOf(call); !file.empty()) run.insert(file);
-        old_executor_.Run(call);
-      });
+      const SharedReadback old_frame =
+          Draw(scene, path, [&](const PassCall& call, const PassLabel&) {
+            if (const std::string file = DifferingFileOf(call); !file.empty()) run.insert(file);
+            coverage_.Note(gpu_, call, call.output->format);
+            old_executor_.Run(call);
+          });
       if (run.empty() && !result_.before.Empty()) continue;
-      const Image8 before = gpu_.Read(target)->ToImage8();
-      gpu_.Pipeline().ForgetResults();
-      const Image8 after = gpu_.Render(scene, path);
+      const SharedReadback new_frame = Draw(scene, path, {});
+      const Image8 before = old_frame->ToImage8(), after = new_frame->ToImage8();
 
       const std::string where = fmt::format("{} on the {} path", fixture.name, NameOf(path));
       const ImageDifference difference = CompareImages(before, after, 0);
@@ -67,7 +72,33 @@ class FolderComparer {
             std::tie(size, where, before, after);
       std::erase_if(run,
                     [&](const std::string& file) { return likeness_[file] == Likeness::Changed; });
-      if (difference.count > 0 && !run.empty()) Judge(scene, path, run, where);
+      // The frames' own bits, since a picture shows neither ten bits nor what lies beyond 0..1.
+      if (old_frame->hash != new_frame->hash && !run.empty()) Judge(scene, path, run, where);
+    }
+  }
+
+  // Frames that agree say nothing of code that drew none of them, nor wide bounds of those that
+  // differ.
+  void WeighEvidence() {
+    const std::vector<ShaderEdit> edits = coverage_.Conclude();
+    for (const ShaderEdit& edit : edits) {
+      if (edit.ran) continue;
+      for (auto& [file, likeness] : likeness_) {
+        if (detail::WithIncludes(after_, file).contains(edit.file))
+          likeness = std::max(likeness, Likeness::Inconclusive);
+      }
+    }
+    if (const std::string unrun = DescribeUnrun(edits); !unrun.empty())
+      Worsen(Likeness::Inconclusive, unrun);
+
+    for (const auto& [file, proved] : best_proved_) {
+      if (proved >= kWellProved) continue;
+      likeness_[file] = std::max(likeness_[file], Likeness::Inconclusive);
+      Worsen(
+          Likeness::Inconclusive,
+          fmt::format("{} draws differently, and the bounds are too wide to tell by how much: at "
+                      "best {:.1f}% of a pass's pixels are proved.",
+                      file, 100 * proved));
     }
   }
 
@@ -114,6 +145,19 @@ class FolderComparer {
     return gpu;
   }
 
+  SharedReadback Draw(const Scene& scene, Path path, const detail::Inspector& inspector) {
+    const Surface target = gpu_.CreateTarget(scene);
+    gpu_.Poison(target);
+    gpu_.Pipeline().ForgetResults();
+    gpu_.Draw(gpu_.FrameOf(scene, path, target), inspector);
+    return gpu_.Read(target);
+  }
+
+  // The first reason for the worst verdict stands.
+  void Worsen(Likeness verdict, const std::string& reason) {
+    if (verdict > result_.verdict) result_.verdict = verdict, result_.reason = reason;
+  }
+
   std::string DifferingFileOf(const PassCall& call) const {
     if (likeness_.contains(call.spec->shader)) return std::string(call.spec->shader);
     return !call.compute && !call.spec->shader.empty() && likeness_.contains(kVertexShader)
@@ -125,27 +169,38 @@ class FolderComparer {
              const std::string& where) {
     const SceneResult verdict = verifier_.Verify(
         scene, {.paths = {path}, .cold_only = true, .only_shaders = files, .pictures = false});
-    for (const std::string& file : files) likeness_[file] = Likeness::Equivalent;
-    if (result_.verdict == Likeness::Identical) {
-      result_.verdict = Likeness::Equivalent;
-      result_.reason =
-          "Some fixtures are drawn differently, but no pass by more than the two shaders' bounds "
-          "allow. "
-          "That is evidence on these inputs, and not a proof.";
+    const auto note = [&](const std::string& file, Likeness likeness, const std::string& reason) {
+      Likeness& known = likeness_[files.contains(file) ? file : *files.begin()];
+      known = std::max(known, likeness);
+      Worsen(likeness, reason);
+    };
+    const auto of_a_shader = [](const PassResult& pass) { return !pass.shader.empty(); };
+    for (const std::string& file : files) {
+      std::ranges::any_of(verdict.passes, of_a_shader)
+          ? note(file, Likeness::Equivalent,
+                 "Some fixtures are drawn differently, but no pass by more than the two shaders' "
+                 "bounds allow. That is evidence on these inputs, and not a proof.")
+          : note(file, Likeness::Inconclusive,
+                 fmt::format("{} is drawn differently, and no pass of it could be judged.", where));
     }
     for (const PassResult& pass : verdict.passes) {
-      if (!pass.failure) continue;
-      likeness_[files.contains(pass.shader) ? pass.shader : *files.begin()] = Likeness::Changed;
-      if (std::exchange(result_.verdict, Likeness::Changed) == Likeness::Changed) continue;
-      result_.reason =
-          fmt::format("{} ({}) differs by more than the two shaders' bounds allow, first in {}.",
-                      pass.pass, pass.shader, where);
+      if (pass.failure) {
+        note(pass.shader, Likeness::Changed,
+             fmt::format("{} ({}) differs by more than the two shaders' bounds allow, first in {}.",
+                         pass.pass, pass.shader, where));
+      } else if (files.contains(pass.shader)) {
+        double& best = best_proved_[pass.shader];
+        best = std::max(best, pass.proved);
+      }
     }
   }
 
   Gpu gpu_;  // with the new shaders
   detail::Executor old_executor_;
   SceneVerifier verifier_;
+  EditCoverage coverage_;
+  ShaderSources after_;
+  std::map<std::string, double> best_proved_;  // by each .hlsl that draws a fixture differently
   std::map<std::string, Likeness, std::less<>> likeness_;  // of each .hlsl whose text differs
   double largest_ = -1;                                    // of the pictured difference
   ShaderComparison result_;
@@ -155,11 +210,12 @@ class FolderComparer {
 
 ShaderComparison CompareFolders(const CompareOptions& options) {
   const std::vector<SceneFile> fixtures = FindScenes({}, options.filter);
-  FolderComparer comparer(options);
+  FolderComparer comparer(options, ReadShaders(options.before), ReadShaders(options.after));
   for (std::size_t i = 0; i < fixtures.size(); ++i) {
     if (i % 20 == 0) Print(stderr, "[{}/{}] comparing", i + 1, fixtures.size());
     comparer.Compare(fixtures[i]);
   }
+  comparer.WeighEvidence();
   comparer.Time();
   return comparer.TakeResult();
 }

@@ -15,18 +15,19 @@ namespace {
 
 Status SweepInto(ReportFolder& folder, const SweepOptions& options) {
   constexpr std::size_t kMostFailures = 10;  // more would be the same fault again
-  ReadShaders(options.gpu.shaders);
+  const ShaderSources sources = ReadShaders(options.gpu.shaders);
   folder.Begin({});
   Gpu gpu(options.gpu);
   SceneVerifier verifier(gpu), scratch(gpu);
   Print("{}", Headline(gpu.Info()));
+  EditCoverage coverage(sources, options.gpu.compiler);
   return WithReport(folder, gpu, verifier, [&](RunReport& report) {
     for (int done = 0; done < options.count;) {
       if (report.Failed() == kMostFailures)
         return Print("Stopped after {} failures.", kMostFailures);
       const std::string name = fmt::format("seed-{}", options.seed + done);
       const Scene scene = RandomScene(options.seed + done);
-      SceneResult result = verifier.Verify(scene, {.stop_at_failure = true});
+      SceneResult result = verifier.Verify(scene, {.stop_at_failure = true, .coverage = &coverage});
 
       if (const std::string pass = result.FailingPass(); !pass.empty()) {
         const Scene least = Shrink(scene, [&](const Scene& simpler) {
@@ -40,13 +41,16 @@ Status SweepInto(ReportFolder& folder, const SweepOptions& options) {
         Print("FAIL {}, shrunk to {}\n{}", name, file, Describe(*result.FirstFailure()));
       } else {
         // The summary has the rest, in constant space.
-        result.passes = {
-            std::ranges::max(result.passes | std::views::reverse, {}, &PassResult::unconstrained)};
+        const auto last_first = result.passes | std::views::reverse;
+        result.passes = {std::ranges::max(last_first, {}, &PassResult::unconstrained),
+                         std::ranges::min(last_first, {}, &PassResult::proved)};
       }
       result.name = name;
+      result.random = true;
       report.Add(result);
       if (++done % 100 == 0) Print("[{}/{}]", done, options.count);
     }
+    for (const ShaderEdit& edit : coverage.Conclude(gpu.accepted)) report.Add(edit);
   });
 }
 

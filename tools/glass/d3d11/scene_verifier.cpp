@@ -188,12 +188,18 @@ struct SceneVerifier::PathRun {
                provenance.Mismatch(Recorder::Bindings(call), oracles[0]).empty()) {
       InspectDebugViews(recorder, call, claim);
     }
+    Cover(call, call.output->format);
+    if (probe) Cover(call, DXGI_FORMAT_R32G32B32A32_FLOAT);
     const RecordedPass pass = recorder.Run(call, probe);
     Check(pass, oracles[0], &call);
     // These reach back across several passes, and are not about this one's shader.
     for (std::size_t i = 1; i < oracles.size() && by_formulas; ++i) Check(pass, oracles[i]);
     if (!background && oracles[0].output.hash == claim.images.Background().hash)
       background = pass.stored;
+  }
+
+  void Cover(const PassCall& call, DXGI_FORMAT target) const {
+    if (settings.coverage) settings.coverage->Note(gpu, call, target);
   }
 
   const std::string* AcceptedFor(const PassCall& call) const {
@@ -209,6 +215,7 @@ struct SceneVerifier::PathRun {
       if (view != DebugView::Shadow)
         partial.region = NearGlass(claim.images.scene, claim.label.element, 1);
       claim.pass = NameOf(view);
+      Cover(partial, DXGI_FORMAT_R32G32B32A32_FLOAT);
       if (!partial.region.Empty()) Check(recorder.Probe(partial), OraclesFor(claim).front(), &call);
     }
   }

@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include "glass/d3d11/edit_coverage.h"
 #include "glass/d3d11/gpu.h"
 #include "glass/d3d11/host_fault.h"
 #include "glass/oracles.h"
@@ -24,6 +25,7 @@ struct VerifySettings {
   std::optional<std::set<std::string, std::less<>>> only_shaders;
   bool pictures = true;
   std::function<void(std::string step)> progress;  // may be empty
+  EditCoverage* coverage = nullptr;
 };
 
 // Draws a scene in each of the ways that an application may, and verifies every pass of each.

@@ -23,7 +23,8 @@ function sceneLabel(scene) {
 }
 
 function mark(scene, result) {
-  const title = `${result.pass}, ${result.path}: worst error ${result.worst_error}`;
+  const title = `${result.pass}, ${result.path}: worst error ${result.worst_error}` +
+      (result.proved < 1 ? `, ${shareInWords(result.proved)} proved` : '');
   const letter = result.path[0].toUpperCase();
   if (result.passed && result.unconstrained) {
     return html('span',

@@ -46,6 +46,11 @@ function significant(value, digits) {
   return String(Number(Number(value).toPrecision(digits)));
 }
 
+// Rounded down, so that 100% means all.
+function shareInWords(share) {
+  return typeof share === 'number' ? `${Math.floor(share * 1000 + 1e-6) / 10}%` : 'unknown';
+}
+
 function distinct(values) {
   return [...new Set(values)];
 }

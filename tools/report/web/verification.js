@@ -28,7 +28,8 @@ function showPassing(scene) {
   detail.replaceChildren(
       html('h2', {}, sceneLabel(scene), ': ', html('span', {class: 'good'}, 'passes')),
       commandRow(scene.reproduce),
-      facts([['Seconds', scene.seconds], ['Unconstrained pixels', scene.unconstrained]]));
+      facts([['Seconds', scene.seconds], ['Proved', shareInWords(scene.proved)],
+        ['Unconstrained pixels', scene.unconstrained]]));
 }
 
 // With no scene in the address, the first cause's example.
@@ -53,10 +54,39 @@ function counted(count, noun) {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+function provedNote() {
+  const worst = data.least_proved;
+  return html('p', {id: 'proved', class: 'note'}, `Proved: ${shareInWords(data.proved)}`,
+      worst ? [' of the pixels of the worst pass, ', html('a', {href: '#wide'}, `${worst.pass} in ${worst.scene}`)] :
+      data.proved ? ' of the pixels of every pass' : null, '.');
+}
+
+function wideSection(scenes) {
+  const passes = scene => distinct(
+      scene.passes.filter(result => result.proved === scene.proved).map(result => result.pass)).join(', ');
+  const rows = [...scenes].sort((a, b) => a.proved - b.proved).slice(0, 20).map(scene =>
+    html('tr', {}, html('th', {}, sceneLabel(scene)), html('td', {}, shareInWords(scene.proved)),
+        html('td', {class: 'text'}, passes(scene))));
+  return section('wide', 'The least proved scenes',
+      'A pixel is proved when its interval is within \u00b18 levels, or that share of the output\'s range. ' +
+      'The others are judged too, but a small fault could hide in them.',
+      html('div', {class: 'scroll'}, table({}, ['Scene', 'Proved', 'Worst pass'], rows)));
+}
+
+function editsSection() {
+  const place = ({file, line, removed}) => file + (line ? `:${line}` : '') + (removed ? ' of the old text' : '');
+  const rows = data.edits.map(edit => html('tr', {}, html('th', {}, place(edit)),
+      html('td', {class: edit.ran ? 'text good' : edit.accepted ? 'text' : 'text bad'},
+          edit.ran ? 'Ran' : `${edit.accepted ? 'Is accepted, but did' : 'Did'} not run: ${edit.why_not}`)));
+  return section('edits', 'Edits', 'Those that change no bytecode are left out.',
+      html('div', {class: 'scroll'}, table({}, ['Place', 'In this run'], rows)));
+}
+
 function headline() {
   const scenes = counted(data.scene_count, 'scene');
   if (data.error) return `Stopped after ${scenes}, ${data.failed_count} failed`;
   if (data.scene_count === 0) return 'No scene was checked';
+  if (data.outcome === 'inconclusive') return `Inconclusive: ${scenes} passed, but too little was proved`;
   return data.passed ? `${scenes} passed` : `${data.failed_count} of ${scenes} failed`;
 }
 
@@ -128,6 +158,7 @@ function searchBox() {
 
 function drawPage() {
   const open = data.scenes.filter(scene => scene.unconstrained);
+  const wide = data.scenes.filter(scene => scene.proved < 1);
   const failing = data.scenes.filter(scene => !scene.passed);
   const passing = data.scenes.filter(scene => scene.passed);
   const paths = distinct(data.scenes.flatMap(scene => scene.passes.map(result => result.path)));
@@ -143,19 +174,23 @@ function drawPage() {
             when(data.shard, () => `, shard ${data.shard.index}/${data.shard.count}`)),
         html('h1', {class: data.passed ? 'good' : 'bad'}, headline()),
         when(data.error, () => html('p', {id: 'error', class: 'bad'}, data.error)),
+        when(data.reason, () => html('p', {id: 'reason', class: 'bad'}, data.reason)),
         (data.devices ?? [data.device]).map(deviceFacts),
+        when(data.scene_count, provedNote),
         html('p', {class: 'note'}, open.length ?
             html('a', {href: '#unconstrained'}, 'Some pixels are unconstrained.') :
             when(data.scene_count, () => 'No pixel is unconstrained.'))),
     when(data.causes.length, causesSection),
     when(data.accepted.length || data.equivalent.length, unprovedSection),
     detail,
+    when(data.edits.length, editsSection),
     when(data.scenes.length, searchBox),
     when(data.devices, () => section('devices', 'Scenes by device', 'Failing scenes come first.', devicesGrid())),
     when(failing.length, () => section('failing', 'Failing scenes', legend +
         'Solid red is a scene\'s first failure. Choose a name or a red mark to see it; the arrow keys move among them.',
         grid(failing))),
     when(open.length, () => unconstrainedSection(open)),
+    when(wide.length, () => wideSection(wide)),
     when(passing.length, () => section('passing', 'Passing scenes', legend + 'Choose a name for its command. ' +
         (unlisted ? `${unlisted} more are in results.json.` : ''), grid(passing))),
     when(data.summary.length, summarySection),
