@@ -41,8 +41,9 @@ HazardKind Machine::KindOfNan(Taint operand) const {
   return HazardKind::Nan;
 }
 
-// `result` has the most serious taint of its operands. This makes it the result's own.
-void Machine::Settle(Value& result, bool gives_float) const {
+// `result` has the most serious taint of its operands. This makes it the result's own. An infinity
+// that comes `of_infinity`, such as a literal one, is no new hazard.
+void Machine::Settle(Value& result, bool gives_float, bool of_infinity) const {
   Taint& taint = result.taint;
   if (taint && !taint.OfArithmetic() && result.IsExact()) taint = {};
   if (!gives_float) {
@@ -57,7 +58,8 @@ void Machine::Settle(Value& result, bool gives_float) const {
     const bool at_root = kind == HazardKind::NormalizeZero && level == Effect::Infinite;
     taint = {Effect::Nan, kind, at_root ? taint.Origin() : at_};
   } else if (std::isinf(result.Nominal())) {
-    if (level != Effect::Infinite) taint = {Effect::Infinite, HazardKind::Infinity, at_};
+    if (level != Effect::Infinite && !of_infinity)
+      taint = {Effect::Infinite, HazardKind::Infinity, at_};
   } else if (!result.nan) {
     taint = taint.Absorbed();
   } else if (level != Effect::Possible && level != Effect::Absorbed) {
@@ -73,7 +75,7 @@ void Machine::Map(Value* results, bool gives_float, const auto& function,
     Value& result = *new (results + lane) Value(function(columns[lane]...));
     result.taint = std::max({columns[lane].taint...});
     if (result.taint || (gives_float && (result.nan || !std::isfinite(result.Nominal()))))
-      Settle(result, gives_float);
+      Settle(result, gives_float, (std::isinf(columns[lane].Nominal()) || ...));
   };
   // Neighbours often have the same operands: a loop's counter, say, and all that follows from it.
   const std::span<const int> running = lanes_.Running();
@@ -115,13 +117,15 @@ void Machine::RunDotProduct(int length) {
 void Machine::RunFloat() {
   const Instruction& instruction = Now();
   const Op op = instruction.op;
-  if (op >= Op::Dp2 && op <= Op::Dp4)
-    return RunDotProduct(op == Op::Dp2 ? 2 : op == Op::Dp3 ? 3 : 4);
+  if (DotLength(op) > 0) return RunDotProduct(DotLength(op));
 
   for (int c = 0; c < 4; ++c) {
     if (op == Op::Sincos) {
-      if (Writes(c, 0)) Map(Result(c, 0), true, Sine, Source(2, c));
-      if (Writes(c, 1)) Map(Result(c, 1), true, Cosine, Source(2, c));
+      const bool exact = invocation_.only_rounding;
+      const auto sine = [exact](const Value& x) { return Sine(x, exact); };
+      const auto cosine = [exact](const Value& x) { return Cosine(x, exact); };
+      if (Writes(c, 0)) Map(Result(c, 0), true, sine, Source(2, c));
+      if (Writes(c, 1)) Map(Result(c, 1), true, cosine, Source(2, c));
       continue;
     }
     if (op == Op::Swapc) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +10,6 @@
 #include <iterator>
 #include <map>
 #include <mutex>
-#include <set>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -53,8 +53,17 @@ void CheckSupplied(const Program& program, const Invocation& invocation) {
     Unsupported("more than 2097152 registers in a thread group");
 }
 
-// Runs every batch, on all cores. Returns the reads that were found to race.
-std::set<Word> RunBatches(Shared& shared) {
+Resource BlankTarget(const Resource& shape, const Varying& output) {
+  Resource target{shape.dimension, shape.format, shape.size};
+  target.format.channels =
+      std::min<int>(shape.format.channels, std::bit_width(static_cast<unsigned>(output.mask)));
+  target.values.resize(4 * target.Elements());
+  target.written.resize(target.Elements());
+  return target;
+}
+
+// Runs every batch, on all cores.
+void RunBatches(Shared& shared, std::map<Word, Races>& group_races, Activity& activity) {
   const Invocation& invocation = shared.invocation;
   const bool draws = shared.program.stage == Stage::Pixel;
   const LiquidGlass::Region& viewport = invocation.viewport;
@@ -67,7 +76,6 @@ std::set<Word> RunBatches(Shared& shared) {
   std::atomic<Word> next = 0;
   std::mutex mutex;
   std::exception_ptr error;
-  std::set<Word> raced;
   const auto work = [&](bool reports) {
     try {
       Machine machine(shared);
@@ -79,7 +87,8 @@ std::set<Word> RunBatches(Shared& shared) {
         if (reports && invocation.progress) invocation.progress(1.0 * batch / batches);
       }
       const std::lock_guard lock(mutex);
-      raced.merge(machine.Raced());
+      machine.Report(group_races);
+      machine.Report(activity);
     } catch (...) {
       const std::lock_guard lock(mutex);
       next = batches;
@@ -93,40 +102,35 @@ std::set<Word> RunBatches(Shared& shared) {
     work(true);
   }
   if (error) std::rethrow_exception(error);
-  for (auto& [slot, memory] : shared.uavs) raced.merge(memory.raced);
-  return raced;
 }
 
 void NoteHazards(Resource& output, Word last_instruction, std::map<Taint, Hazard>& hazards) {
   const bool floats = output.Typed() && !output.format.IsInteger();
   const std::size_t width = output.WordsPerElement();
-  const std::size_t channels = output.Typed() ? output.format.channels : 1;
   for (std::size_t element = 0; element * width < output.values.size(); ++element) {
     Taint worst;
-    for (std::size_t c = 0; c < channels; ++c) {
+    for (std::size_t c = 0; c < output.Channels(); ++c) {
       Value& value = output.values[element * width + c];
       // One that no instruction made is a literal, or comes from a texture or a constant.
-      if (floats && value.taint.Level() < Effect::Infinite && !std::isfinite(value.Nominal())) {
-        value.taint = std::isnan(value.Nominal())
-                          ? Taint(Effect::Nan, HazardKind::Nan, last_instruction)
-                          : Taint(Effect::Infinite, HazardKind::Infinity, last_instruction);
-      }
+      if (floats && value.taint.Level() < Effect::Infinite && std::isnan(value.Nominal()))
+        value.taint = Taint(Effect::Nan, HazardKind::Nan, last_instruction);
       worst = std::max(worst, value.taint);
     }
     if (!worst) continue;
     const auto columns = static_cast<std::size_t>(output.size[0]);
     const Hazard first{worst, 0, static_cast<int>(element % columns),
-                       static_cast<int>(element / columns)};
+                       static_cast<int>(element / columns),
+                       floats && output.format.IsNormalized() && worst.OfArithmetic()};
     ++hazards.try_emplace(worst, first).first->second.count;
   }
 }
 
-Outcome Conclude(Shared& shared) {
+Outcome Conclude(Shared& shared, Activity activity) {
   const auto last = static_cast<Word>(shared.program.code.size() - 1);
-  Outcome outcome{std::move(shared.targets)};
+  Outcome outcome{.targets = std::move(shared.targets), .activity = std::move(activity)};
   for (auto& [slot, memory] : shared.uavs) {
-    const bool must_be_written = !memory.Shape().IsBuffer() && !HasContents(memory.Shape()) &&
-                                 !shared.program.uavs.at(slot).read;
+    const bool must_be_written = shared.invocation.fills_uavs && !memory.Shape().IsBuffer() &&
+                                 !HasContents(memory.Shape()) && !shared.program.uavs.at(slot).read;
     outcome.uavs[slot] = std::move(memory).Finish(last, must_be_written);
   }
   std::map<Taint, Hazard> hazards;
@@ -146,21 +150,38 @@ Outcome Conclude(Shared& shared) {
 
 }  // namespace
 
+Planes Invocation::PlanesOf(const Varying& input) const {
+  if (const auto given = inputs.find(input.semantic); given != inputs.end()) return given->second;
+  if (input.IsCoordinate()) return {{{0, 1, 0}, {0, 0, 1}, {}, {1}}};
+  return {{{1}, {1}, {1}, {1}}};
+}
+
 Outcome Execute(const Program& program, const Invocation& invocation) {
   CheckSupplied(program, invocation);
   const auto [x, y, z] = program.group_size;
-  for (std::set<Word> raced;;) {
-    Shared shared{program, invocation, raced};
-    for (const auto& [slot, binding] : program.uavs)
-      shared.uavs.try_emplace(slot, *invocation.uavs.at(slot), binding.read, false, x * y * z);
-    for (const auto& [slot, before] : invocation.targets) {
-      if (slot >= program.first_temp - program.first_output) continue;
-      Resource& target = shared.targets[slot] = {before->dimension, before->format, before->size};
-      target.values.resize(4 * target.Elements());
+  std::map<Word, Races> uav_races, group_races;
+  for (const auto& [slot, binding] : program.group_memory) group_races[slot] = {};
+  while (true) {
+    const std::map<Word, Races> known = group_races;
+    Shared shared{program, invocation, known};
+    for (const auto& [slot, binding] : program.uavs) {
+      shared.uavs.try_emplace(slot, *invocation.uavs.at(slot), binding.read, false, x * y * z,
+                              std::move(uav_races[slot]));
     }
-    const std::size_t known = raced.size();
-    raced.merge(RunBatches(shared));
-    if (raced.size() == known) return Conclude(shared);
+    for (const Varying& output : program.outputs) {
+      const auto before = invocation.targets.find(output.number);
+      if (before != invocation.targets.end())
+        shared.targets[output.number] = BlankTarget(*before->second, output);
+    }
+    Activity activity(program);
+    RunBatches(shared, group_races, activity);
+
+    for (auto& [slot, memory] : shared.uavs) uav_races[slot] = std::move(memory.races);
+    bool again = false;
+    for (auto* all : {&uav_races, &group_races}) {
+      for (auto& [slot, races] : *all) again |= std::exchange(races.grown, false);
+    }
+    if (!again) return Conclude(shared, std::move(activity));
   }
 }
 

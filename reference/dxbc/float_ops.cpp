@@ -61,6 +61,20 @@ int GrainOf(const Value& a) {
   return static_cast<int>(a.low >> 23 & 0xff) - 150 + std::countr_zero(a.low | 1 << 23);
 }
 
+bool IsPowerOfTwo(const Value& a) {
+  return a.IsExact() && a.terms == 1 && std::isnormal(a.Nominal()) && (a.low & 0x7fffff) == 0;
+}
+
+// Whether every number that is a multiple of 2 to the power `grain`, up to `mass`, is a float.
+bool AllFit(float mass, int grain) { return static_cast<int>(AsWord(mass) >> 23) - 150 <= grain; }
+
+// Whether a product keeps the sign of this factor if a driver multiplies its terms one by one. It
+// does if they have one sign, or if there are two and the product of one is exact, as in 1 - x.
+bool KeepsSign(const Value& a, const Floats& range) {
+  if (a.terms == 1 || a.mass <= range.Magnitude()) return true;
+  return a.grain > -128 && (!a.IsExact() || a.mass <= std::ldexp(2.0f, a.grain));
+}
+
 // Of a sum in its worst order: each addition rounds a partial sum, which is at most the mass.
 double ReorderingError(int terms, double mass) {
   return terms < 3 ? 0 : (terms - 1) * (kUlp / 2) * mass;
@@ -86,20 +100,23 @@ Value MultiplyUnbounded(double nominal, const Floats& x, const Floats& y) {
 Value OfPositive(const Value& a, double share, double (*function)(double)) {
   const Floats x = a.AsFloats();
   if (x.OnlyNan() || x.hi < 0) return NotANumber();
-  const double from = function(std::max(x.lo, 0.0f));
-  const double to = x.lo == x.hi ? from : function(x.hi + 0.0f);
-  return Result(x.lo == x.hi && !x.nan ? from : function(NominalOf(a)),
-                Within(std::min(from, to), std::max(from, to), share, x.nan || x.lo < 0));
+  const double from = function(x.lo < 0 ? -0.0f : x.lo);
+  if (x.lo == x.hi && !x.nan) return Result(from, Within(from, from, share));
+  // The reciprocal root of -0 is at the other end from those of the numbers just above it.
+  const auto [lo, hi] =
+      std::minmax({from, std::signbit(x.lo) ? function(0) : from, function(x.hi + 0.0f)});
+  return Result(function(NominalOf(a)), Within(lo, hi, share, x.nan || x.lo < 0));
 }
 
 // The sine of an angle that is `lead` more than `a`.
-Value Wave(const Value& a, double lead, double (*function)(double)) {
+Value Wave(const Value& a, double lead, bool exact, double (*function)(double)) {
   constexpr double kPi = std::numbers::pi;
   const Floats x = a.AsFloats();
   if (x.OnlyNan() || (x.lo == x.hi && std::isinf(x.lo))) return NotANumber();
   const double angle = NominalOf(a), nominal = function(angle);
   if (x.Magnitude() == 0 && !x.nan) return Value::Exactly(static_cast<float>(nominal));
-  if (x.Magnitude() > kSineRange) return Result(nominal, {-1, 1, !x.Finite()});
+  if (exact ? !x.Finite() : x.Magnitude() > kSineRange)
+    return Result(nominal, {-1, 1, !x.Finite()});
 
   double lo = 0, hi = 0;
   if (const double width = double{x.hi} - x.lo; width < kSineError / 16 && !x.nan) {
@@ -112,8 +129,8 @@ Value Wave(const Value& a, double lead, double (*function)(double)) {
     lo = passes(-kPi / 2) ? -1 : std::min(from, to);
     hi = passes(kPi / 2) ? 1 : std::max(from, to);
   }
-  return Result(nominal,
-                Within(std::max(lo - kSineError, -1.0), std::min(hi + kSineError, 1.0), 0, x.nan));
+  const double error = exact ? kUlp : kSineError;
+  return Result(nominal, Within(std::max(lo - error, -1.0), std::min(hi + error, 1.0), 0, x.nan));
 }
 
 // The result of a comparison that is false of NaN.
@@ -202,7 +219,7 @@ Value Add(const Value& a, const Value& b, bool precise) {
   const float mass_a = MassOf(a, x), mass_b = MassOf(b, y), mass = mass_a + mass_b;
   const int grain = lo == hi ? std::min(GrainOf(a), GrainOf(b)) : -128;
   // Whole numbers, for one, add up to the same in any order.
-  const bool any_order = grain > -128 && static_cast<int>(AsWord(mass) >> 23) - 150 <= grain;
+  const bool any_order = grain > -128 && AllFit(mass, grain);
   if (terms > 2 && !any_order) {
     const double error = std::min(ReorderingError(terms, mass), 1e300) -
                          (a.IsExact() ? 0 : ReorderingError(a.terms, mass_a)) -
@@ -210,26 +227,34 @@ Value Add(const Value& a, const Value& b, bool precise) {
     const bool all_positive = x.lo >= 0 && y.lo >= 0 && mass_a <= x.hi && mass_b <= y.hi;
     if (error > 0) lo = all_positive ? std::max(lo - error, 0.0) : lo - error, hi += error;
   }
-  return SumOf(nominal, Outward(lo, hi, false), terms, grain, mass);
+  const Floats range = Outward(lo, hi, false);
+  if (range.lo == range.hi) return SumOf(nominal, range, terms, grain, mass);
+  const Value& power = IsPowerOfTwo(a) ? a : b;
+  return SumOf(nominal, range, terms, terms == 2 && IsPowerOfTwo(power) ? GrainOf(power) : -128,
+               mass);
 }
 
 Value Multiply(const Value& a, const Value& b) {
   const Floats x = a.AsFloats(), y = b.AsFloats();
   const double nominal = NominalOf(a) * NominalOf(b);
   if (!x.Finite() || !y.Finite()) return MultiplyUnbounded(nominal, x, y);
-  if (x.lo == x.hi && y.lo == y.hi && Flushed(static_cast<float>(nominal)) == nominal)
+  const bool of_sums = a.terms > 1 || b.terms > 1;
+  if (x.lo == x.hi && y.lo == y.hi && Flushed(static_cast<float>(nominal)) == nominal &&
+      (!of_sums || IsPowerOfTwo(a) || IsPowerOfTwo(b) ||
+       AllFit(MassOf(a, x) * MassOf(b, y), GrainOf(a) + GrainOf(b))))
     return Value::Exactly(static_cast<float>(nominal));
 
   const double p = double{x.lo} * y.lo, q = double{x.lo} * y.hi;
   const double r = double{x.hi} * y.lo, s = double{x.hi} * y.hi;
   double lo = std::min(std::min(p, q), std::min(r, s)),
          hi = std::max(std::max(p, q), std::max(r, s));
-  if (a.terms > 1 || b.terms > 1) {
-    // A driver may multiply the terms of a sum one by one, and then rounds by their sizes.
+  if (of_sums) {
+    // A driver may multiply the terms of a sum one by one (22.3.2), and then rounds by their sizes.
     const double error = kUlp * (Product(MassOf(a, x), MassOf(b, y)) - std::max(-lo, hi));
     if (error > 0) {
-      lo = lo >= 0 ? std::max(lo - error, 0.0) : lo - error;
-      hi = hi <= 0 ? std::min(hi + error, 0.0) : hi + error;
+      const bool signed_alike = KeepsSign(a, x) && KeepsSign(b, y);
+      lo = signed_alike && lo >= 0 ? std::max(lo - error, 0.0) : lo - error;
+      hi = signed_alike && hi <= 0 ? std::min(hi + error, 0.0) : hi + error;
     }
   }
   return Result(nominal, Within(lo, hi, kUlp));
@@ -284,12 +309,12 @@ Value Exp2(const Value& a) {
   return Result(std::exp2(NominalOf(a)), Within(lo, std::exp2(double{x.hi}), kExpLogError, x.nan));
 }
 
-Value Sine(const Value& a) {
-  return Wave(a, 0, [](double x) { return std::sin(x); });
+Value Sine(const Value& a, bool exact) {
+  return Wave(a, 0, exact, [](double x) { return std::sin(x); });
 }
 
-Value Cosine(const Value& a) {
-  return Wave(a, std::numbers::pi / 2, [](double x) { return std::cos(x); });
+Value Cosine(const Value& a, bool exact) {
+  return Wave(a, std::numbers::pi / 2, exact, [](double x) { return std::cos(x); });
 }
 
 Value Fraction(const Value& a) {

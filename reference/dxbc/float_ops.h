@@ -22,8 +22,9 @@ Value SquareRoot(const Value& a);
 Value ReciprocalRoot(const Value& a);
 Value Exp2(const Value& a);
 Value Log2(const Value& a);
-Value Sine(const Value& a);
-Value Cosine(const Value& a);
+// An `exact` one is only rounded, at any angle.
+Value Sine(const Value& a, bool exact = false);
+Value Cosine(const Value& a, bool exact = false);
 Value Fraction(const Value& a);
 Value Round(const Value& a, Op how);
 

@@ -92,6 +92,7 @@ struct Hazard {
   Taint taint;
   std::size_t count = 0;  // of pixels, or of a buffer's elements
   int x = 0, y = 0;       // the first of them
+  bool clamped = false;   // it is NaN or infinity there, of which the format makes a number
 };
 
 }  // namespace reference::dxbc

@@ -7,7 +7,8 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <set>
+#include <limits>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -36,21 +37,18 @@ Value Interpolated(double ideal) {
 }
 
 // What the full-screen triangle gives a pixel.
-Value InputOf(const Varying& input, int component, const LiquidGlass::Region& viewport, int x,
-              int y) {
-  const bool flat = input.interpolation == kFlatInterpolation;
+Value InputOf(const Varying& input, int component, const Plane& plane,
+              const LiquidGlass::Region& viewport, int x, int y) {
   if (input.semantic == "SV_POSITION0") {
     const float centre = static_cast<float>(component == 0 ? x : y) + 0.5f;
     return component == 3 ? Interpolated(1) : Value::Exactly(component == 2 ? 0.0f : centre);
   }
-  if (input.IsCoordinate() && component < 2) {
-    return flat             ? Value::Exactly(0.0f)
-           : component == 0 ? Interpolated((x - viewport.left + 0.5) / viewport.Width())
-                            : Interpolated((y - viewport.top + 0.5) / viewport.Height());
-  }
-  if (input.semantic == "SV_ISFRONTFACE0") return Value::Exactly(kTrue);
-  if (!input.IsColor() && component < 3) return Value::Exactly(Word{0});
-  return flat ? Value::Exactly(1.0f) : Interpolated(1);
+  if (input.scalar != Scalar::Float)
+    return Value::Exactly(input.semantic == "SV_ISFRONTFACE0" ? kTrue : 0);
+  if (input.interpolation == kFlatInterpolation || plane == Plane{})
+    return Value::Exactly(plane.corner);
+  return Interpolated(plane.corner + plane.across * (x - viewport.left + 0.5) / viewport.Width() +
+                      plane.down * (y - viewport.top + 0.5) / viewport.Height());
 }
 
 }  // namespace
@@ -62,21 +60,25 @@ Machine::Machine(Shared& shared)
       lanes_(LanesFor(program_), program_.registers),
       takes_derivatives_(std::ranges::any_of(program_.code, TakesDerivatives, &Instruction::op)),
       unsure_turns_(Offset(1)),
+      activity_(program_),
       results_(Offset(8)),
       scratch_(Offset(kScratchColumns)) {
+  for (const Instruction& instruction : program_.code) {
+    std::array<Signs, 4>& signs = possible_signs_.emplace_back();
+    for (int c = 0; c < 4; ++c) signs[c] = PossibleSigns(instruction, c);
+  }
   for (const auto& [slot, binding] : program_.group_memory) {
     group_shapes_[slot] = {.dimension = binding.dimension,
                            .size = {static_cast<int>(binding.words), 1, 1},
                            .stride = binding.stride};
-    group_memory_.try_emplace(slot, group_shapes_[slot], true, true, lanes_.Count());
+    group_memory_.try_emplace(slot, group_shapes_[slot], true, true, lanes_.Count(),
+                              shared.group_races.at(slot));
   }
 }
 
-std::set<Word> Machine::Raced() const {
-  std::set<Word> raced;
+void Machine::Report(std::map<Word, Races>& group_races) const {
   for (const auto& [slot, memory] : group_memory_)
-    raced.insert(memory.raced.begin(), memory.raced.end());
-  return raced;
+    group_races[slot].Add(memory.races, lanes_.Count());
 }
 
 void Machine::Start(Word batch) {
@@ -101,11 +103,12 @@ void Machine::RunTile(Word batch, int left, int top) {
   const LiquidGlass::Region& viewport = invocation_.viewport;
   for (const Varying& input : program_.inputs) {
     const int first = std::countr_zero(static_cast<unsigned>(input.mask));
+    const Planes planes = invocation_.PlanesOf(input);
     for (int c = first; c < 4 && input.interpolation != 0 && (input.mask >> c & 1); ++c) {
       Value* values = lanes_.Component(program_.first_input + input.number, c);
       for (const int lane : lanes_.Running())
-        values[lane] =
-            InputOf(input, c - first, viewport, left + ColumnOf(lane), top + RowOf(lane));
+        values[lane] = InputOf(input, c - first, planes[c - first], viewport, left + ColumnOf(lane),
+                               top + RowOf(lane));
     }
   }
   // A lane outside the viewport only helps its quad to take derivatives.
@@ -145,7 +148,7 @@ void Machine::RunGroup(Word batch) {
 
 void Machine::Run() {
   const auto end = static_cast<Word>(program_.code.size());
-  for (Word steps = 0;; ++steps) {
+  for (Word steps = 0, turns = 0;; ++steps) {
     if (lanes_.Running().empty()) at_ = lanes_.NextWait();
     if (at_ == lanes_.NextWait()) lanes_.Arrive(at_);
     if (at_ == end) return;
@@ -155,14 +158,19 @@ void Machine::Run() {
                     " has not ended after a budget of " + std::to_string(invocation_.budget) +
                     " instructions, and may be endless");
     }
+    if (Now().op == Op::EndLoop) activity_.most_turns = std::max(activity_.most_turns, ++turns);
     scratch_used_ = 0;
     switch (InfoOf(Now().op).unit) {
       case Unit::Float: RunFloat(); break;
       case Unit::Integer: RunInteger(); break;
       case Unit::Texture: RunTexture(); break;
       case Unit::Memory: RunMemory(); break;
-      default: at_ = RunFlow(); continue;
+      default:
+        Observe();
+        at_ = RunFlow();
+        continue;
     }
+    Observe();
     Commit();
     ++at_;
   }
@@ -176,6 +184,7 @@ void Machine::WriteTargets(int left, int top) {
       if (!(invocation_.viewport & target.Bounds()).Contains(x, y)) continue;
       const Value& discarded = lanes_.Component(Program::kDiscarded, 0)[lane];
       const std::size_t texel = 4 * (static_cast<std::size_t>(y) * target.size[0] + x);
+      target.written[texel / 4] = discarded.nominal == 0;
       for (int c = 0; c < target.format.channels; ++c) {
         const Value& color = lanes_.Component(program_.first_output + slot, c)[lane];
         const bool blank = before.words.empty() && before.values.empty();
@@ -190,7 +199,20 @@ void Machine::WriteTargets(int left, int top) {
 
 Value* Machine::NewColumn() { return &scratch_[Offset(scratch_used_++ % kScratchColumns)]; }
 
-// Of a constant buffer, or of the immediate one. Beyond its end it reads as zero.
+Value Machine::Literal(Word bits) const {
+  constexpr float kMost = std::numeric_limits<float>::max();
+  const Op op = Now().op;
+  const float number = AsFloat(bits);
+  const bool is_short = (bits & 0xff) == 0;
+  if (!invocation_.only_rounding || is_short || !std::isnormal(number) ||
+      InfoOf(op).unit != Unit::Float || op == Op::Mov || op == Op::Movc || op == Op::Swapc)
+    return Value::Exactly(bits);
+  return Value::Of(number, {std::nextafter(number, -kMost), std::nextafter(number, kMost)});
+}
+
+// Of a constant buffer, or of the immediate one. Beyond its end either reads as zero (7.5, 7.5.1).
+// That it is a hazard in the immediate one is ours: compilers pack all of a shader's tables into
+// it, so an index beyond one table reads the next.
 Value Machine::Element(const Operand& operand, int component, Word index) const {
   const std::vector<Word>* words = &program_.immediate_buffer;
   if (operand.file == File::ConstantBuffer) {
@@ -210,7 +232,7 @@ Column Machine::Fetch(const Operand& operand, int component) {
   if (operand.relative.empty() || operand.file == File::Immediate) {
     if (own) return {lanes_.Component(operand.first_register + operand.index, c), 1};
     Value* constant = NewColumn();
-    *constant = operand.file == File::Immediate ? Value::Exactly(operand.literal[c])
+    *constant = operand.file == File::Immediate ? Literal(operand.literal[c])
                                                 : Element(operand, c, operand.index);
     return {constant, 0};
   }

@@ -4,8 +4,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <map>
-#include <set>
 #include <vector>
 
 #include "reference/dxbc/execute.h"
@@ -18,7 +18,7 @@ namespace reference::dxbc {
 struct Shared {
   const Program& program;
   const Invocation& invocation;
-  const std::set<Word>& raced;  // instructions whose reads race with a write
+  const std::map<Word, Races>& group_races;  // that earlier runs found
   std::map<Word, Memory> uavs;
   std::map<Word, Resource> targets;
 };
@@ -34,8 +34,9 @@ class Machine {
   void RunTile(Word batch, int left, int top);
   void RunGroup(Word batch);
 
-  // The reads of group memory that were found to race.
-  std::set<Word> Raced() const;
+  // These add what all its batches have shown.
+  void Report(std::map<Word, Races>& group_races) const;
+  void Report(Activity& activity) const { activity.Add(activity_); }
 
  private:
   using Columns = std::array<Column, 4>;
@@ -47,6 +48,7 @@ class Machine {
   void WriteTargets(int left, int top);
   Value* NewColumn();
   Column Fetch(const Operand& operand, int component);
+  Value Literal(Word bits) const;
   Value Element(const Operand& operand, int component, Word index) const;
   Column Source(int number, int component, View view = View::Float);
   Value* Result(int component, int destination = 0) {
@@ -74,7 +76,7 @@ class Machine {
   void RunDotProduct(int length);
   template <class... Columns>
   void Map(Value* results, bool gives_float, const auto& function, const Columns&... columns);
-  void Settle(Value& result, bool gives_float) const;
+  void Settle(Value& result, bool gives_float, bool of_infinity = false) const;
   HazardKind KindOfNan(Taint operand) const;
 
   // texture_unit.cpp
@@ -94,9 +96,17 @@ class Machine {
   Columns AddressOf(const Resource& shape, int operand);
   void LoadMemory(Memory* memory, const Resource& shape, const Operand& resource);
   void StoreMemory(Memory& memory, const Operand& resource);
+  void WriteOutside(Memory& memory, const Operand& resource, std::int64_t element, bool sure);
   void RunAtomic(Memory& memory, const Operand& resource);
   Access AccessOf(const Operand& resource, int lane) const;
   const Resource& ShapeOf(const Operand& resource) const;
+
+  // activity.cpp
+  void Observe();
+  // Whether it draws, and is on the way that its nominal values take.
+  bool Counts(int lane);
+  Signs SignsOf(int component, Signs sought);
+  void ObserveWidths();
 
   Shared& shared_;
   const Program& program_;
@@ -106,6 +116,9 @@ class Machine {
   Word batch_ = 0;
   bool takes_derivatives_;
   std::vector<int> unsure_turns_;  // of loops, by lane, off its nominal way
+
+  Activity activity_;
+  std::vector<std::array<Signs, 4>> possible_signs_;  // of each instruction
 
   std::vector<Value> results_;
   std::vector<Value> scratch_;  // for operands that are not a register as it stands

@@ -3,25 +3,46 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "reference/dxbc/integer_ops.h"
 
 namespace reference::dxbc {
 
-Memory::Memory(const Resource& initial, bool read, bool of_group, Word group_size)
-    : initial_(initial),
+void Races::Add(std::size_t element, const Access& write, Word group_size) {
+  const auto [entry, is_new] = writes.try_emplace({element, write.barriers}, write);
+  Access& known = entry->second;
+  const Word sharing = known.thread == write.thread ? 0
+                       : (known.thread - 1) / group_size == (write.thread - 1) / group_size
+                           ? Access::kInGroup
+                           : Access::kByGroups;
+  const Word shared = std::max({sharing, Word{known.shared}, Word{write.shared}});
+  grown |= is_new || shared != known.shared;
+  known.shared = shared;
+}
+
+void Races::Add(const Races& other, Word group_size) {
+  for (const auto& [place, write] : other.writes) Add(place.first, write, group_size);
+}
+
+Memory::Memory(const Resource& initial, bool read, bool of_group, Word group_size, Races known)
+    : races(std::move(known)),
+      initial_(initial),
       of_group_(of_group),
       group_size_(group_size),
       width_(initial.WordsPerElement()),
       values_(initial.StartOf(1) * width_),
       states_(initial.StartOf(1)),
       writes_(states_.size()),
+      histories_(read ? states_.size() : 0),
       reads_(read ? states_.size() : 0) {}
 
 void Memory::Reset() {
   std::ranges::fill(states_, State::Initial);
   std::ranges::fill(writes_, Access{});
+  std::ranges::fill(histories_, History{});
   std::ranges::fill(reads_, std::array<Access, 2>{});
   forgotten_ = false;
   why_forgotten_ = {};
@@ -39,6 +60,25 @@ bool Memory::InOneGroup(const Access& a, const Access& b) const {
 
 HazardKind Memory::KindOfRace(const Access& a, const Access& b) const {
   return InOneGroup(a, b) ? HazardKind::MissingBarrier : HazardKind::Race;
+}
+
+bool Memory::RacesWithLaterWrite(std::size_t element, const Access& read) const {
+  for (auto write = races.writes.lower_bound({element, 0});
+       write != races.writes.end() && write->first.first == element; ++write) {
+    if (!Ordered(write->second, read)) return true;
+  }
+  return false;
+}
+
+bool Memory::NoteOperation(std::size_t element, Op op, const Access& access) {
+  if (histories_.empty()) return false;
+  History& history = histories_[element];
+  const Access& last = writes_[element];
+  const bool differs = history.last != Op::Nop && history.last != op;
+  history = {op, history.mixed || differs,
+             last.barriers == access.barriers && (history.mixed_since_barrier || differs)};
+  if (Ordered(last, access)) return false;
+  return InOneGroup(last, access) ? history.mixed_since_barrier : history.mixed;
 }
 
 Value Memory::Current(std::size_t element, int channel) const {
@@ -63,7 +103,7 @@ void Memory::NoteRead(std::size_t element, const Access& access) {
 void Memory::NoteWrite(std::size_t element, const Access& access, State state) {
   if (!reads_.empty()) {
     for (const Access& read : reads_[element]) {
-      if (!Ordered(read, access)) raced.insert(read.instruction);
+      if (!Ordered(read, access)) races.Add(element, access, group_size_);
     }
   }
   states_[element] = state;
@@ -80,6 +120,8 @@ Value Memory::Load(std::size_t element, int channel, const Access& access) {
   };
   if (forgotten_) return Value::Anything(why_forgotten_);
   if (!Ordered(writes_[element], access)) return undefined(KindOfRace(writes_[element], access));
+  if (RacesWithLaterWrite(element, access))
+    return undefined(of_group_ ? HazardKind::MissingBarrier : HazardKind::Race);
   NoteRead(element, access);
   if (of_group_ && states_[element] == State::Initial)
     return undefined(HazardKind::UnwrittenGroupMemory);
@@ -111,7 +153,9 @@ void Memory::Store(std::size_t element, const Value* values, const Access& acces
       held.taint = std::max({before, held.taint, race});
     }
   }
-  if (changes) NoteWrite(element, access, State::Stored);
+  if (!changes) return;
+  NoteOperation(element, Op::StoreRaw, access);
+  NoteWrite(element, access, State::Stored);
 }
 
 Value Memory::Atomic(std::size_t element, Op op, const Value& operand, const Value* expected,
@@ -136,12 +180,19 @@ Value Memory::Atomic(std::size_t element, Op op, const Value& operand, const Val
     result = Select(Compute(Op::Ieq, old, *expected), result, old);
   }
   if (!sure) result = nominal ? Join(result, old) : Join(old, result);
+  if (NoteOperation(element, op, access)) {
+    result = Value::Anything(
+        std::max(result.taint, Taint(Effect::Possible, HazardKind::Race, access.instruction)));
+  }
   for (std::size_t c = 1; c < width_; ++c)
     values_[element * width_ + c] = Current(element, static_cast<int>(c));
   values_[element * width_] = result;
   NoteWrite(element, access, State::Atomic);
-  if (returns) NoteRead(element, access);
-  return ordered ? old : Value::Anything(old.taint);
+  if (!returns) return old;
+  // What it returns may depend on the order of the threads, which is no fault of the shader's.
+  if (!ordered || RacesWithLaterWrite(element, access)) return Value::Anything(old.taint);
+  NoteRead(element, access);
+  return old;
 }
 
 void Memory::Forget(Taint why) {
@@ -150,8 +201,10 @@ void Memory::Forget(Taint why) {
 }
 
 Resource Memory::Finish(Word last_instruction, bool must_be_written) && {
+  std::vector<std::uint8_t> written(states_.size(), 1);
   for (std::size_t element = 0; element < states_.size(); ++element) {
     if (states_[element] != State::Initial && !forgotten_) continue;
+    written[element] = forgotten_;
     for (std::size_t c = 0; c < width_; ++c) {
       Value& value = values_[element * width_ + c];
       value = forgotten_ ? Value::Anything(why_forgotten_) : Current(element, static_cast<int>(c));
@@ -159,8 +212,8 @@ Resource Memory::Finish(Word last_instruction, bool must_be_written) && {
         value.taint = {Effect::Undefined, HazardKind::UnwrittenOutput, last_instruction};
     }
   }
-  return {initial_.dimension, initial_.format, initial_.size, 1, initial_.stride, {},
-          std::move(values_)};
+  return {initial_.dimension, initial_.format,   initial_.size, 1, initial_.stride, {},
+          std::move(values_), std::move(written)};
 }
 
 }  // namespace reference::dxbc

@@ -4,8 +4,9 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <mutex>
-#include <set>
+#include <utility>
 #include <vector>
 
 #include "reference/dxbc/sampler.h"
@@ -21,10 +22,20 @@ struct Access {
   Word shared : 2 = 0;  // of a write: whether others wrote too, in no order
 };
 
+// The writes that came after a read of their element, in no order with it. What that read gave
+// cannot be trusted, so the dispatch must run again, knowing of them.
+struct Races {
+  void Add(std::size_t element, const Access& write, Word group_size);
+  void Add(const Races& other, Word group_size);
+
+  std::map<std::pair<std::size_t, Word>, Access> writes;  // by element, and then by barriers
+  bool grown = false;
+};
+
 class Memory {
  public:
   // `of_group` makes it group memory, which starts undefined.
-  Memory(const Resource& initial, bool read, bool of_group, Word group_size);
+  Memory(const Resource& initial, bool read, bool of_group, Word group_size, Races known);
 
   void Reset();
 
@@ -42,16 +53,24 @@ class Memory {
 
   const Resource& Shape() const { return initial_; }
 
-  // The instructions that have read an element which another thread went on to write. What they
-  // gave cannot be trusted, so the dispatch must run again, knowing that.
-  std::set<Word> raced;
+  Races races;
   std::mutex mutex;
 
  private:
   enum class State : unsigned char { Initial, Stored, Atomic };
 
+  // What has been done to an element. Atomics of one kind give the same in any order, and others
+  // need not.
+  struct History {
+    Op last = Op::Nop;
+    bool mixed = false, mixed_since_barrier = false;
+  };
+
   bool Ordered(const Access& earlier, const Access& later) const;
   bool InOneGroup(const Access& a, const Access& b) const;
+  bool RacesWithLaterWrite(std::size_t element, const Access& read) const;
+  // Returns whether the result may depend on the order of the threads.
+  bool NoteOperation(std::size_t element, Op op, const Access& access);
   HazardKind KindOfRace(const Access& a, const Access& b) const;
   Value Current(std::size_t element, int channel) const;
   void NoteRead(std::size_t element, const Access& access);
@@ -64,6 +83,7 @@ class Memory {
   std::vector<Value> values_;
   std::vector<State> states_;
   std::vector<Access> writes_;
+  std::vector<History> histories_;            // only if it is read, as by an atomic
   std::vector<std::array<Access, 2>> reads_;  // of two threads: any writer is not one of them
   bool forgotten_ = false;
   Taint why_forgotten_;

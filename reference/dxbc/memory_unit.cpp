@@ -36,8 +36,10 @@ Op OperationOf(Op atomic) {
 
 // The elements that an address may name.
 struct Machine::Place {
-  static constexpr std::int64_t kOutside = -1;
+  // Beyond the resource, and beyond the end of a structure in it.
+  static constexpr std::int64_t kOutside = -1, kOverrun = -2;
 
+  static std::int64_t After(const Resource& shape, std::int64_t first, int words);
   void ForEach(const auto& visit) const {
     visit(nominal, true);
     for (const std::int64_t element : others) visit(element, false);
@@ -58,8 +60,9 @@ const Resource& Machine::ShapeOf(const Operand& resource) const {
 }
 
 Access Machine::AccessOf(const Operand& resource, int lane) const {
-  return {batch_ * lanes_.Count() + lane + 1,
-          resource.file == File::Uav ? uav_barriers_ : group_barriers_, at_};
+  const auto thread = static_cast<Word>(lane + 1);
+  if (resource.file == File::GroupMemory) return {thread, group_barriers_, at_};
+  return {batch_ * lanes_.Count() + thread, uav_barriers_, at_};
 }
 
 // A structure's index and offset are two operands, except in an atomic.
@@ -80,7 +83,8 @@ Machine::Place Machine::PlaceOf(const Resource& shape, const Columns& address, i
     if (shape.dimension == Dimension::Raw) {
       x /= 4;
     } else if (shape.dimension == Dimension::Structured) {
-      x = y / 4 < shape.stride ? x * shape.stride + y / 4 : width, y = 0;
+      if (y / 4 >= shape.stride) return Place::kOverrun;
+      x = x * shape.stride + y / 4, y = 0;
     }
     return x < width && y < height && z < depth ? (z * height + y) * width + x : Place::kOutside;
   };
@@ -103,6 +107,26 @@ Machine::Place Machine::PlaceOf(const Resource& shape, const Columns& address, i
     }
   }
   return place;
+}
+
+// The element that is `words` after the first of a place.
+std::int64_t Machine::Place::After(const Resource& shape, std::int64_t first, int words) {
+  if (first < 0) return first;
+  if (shape.stride > 0 && first % shape.stride + words >= shape.stride) return kOverrun;
+  return first + words < static_cast<std::int64_t>(shape.StartOf(1)) ? first + words : kOutside;
+}
+
+// A write beyond a variable leaves all group memory undefined, and one beyond a structure its whole
+// UAV. Any other beyond a UAV is dropped (22.4.13, 22.17.12).
+void Machine::WriteOutside(Memory& memory, const Operand& resource, std::int64_t element,
+                           bool sure) {
+  const Taint why =
+      Undefined(HazardKind::OutOfBounds).As(sure ? Effect::Undefined : Effect::Possible);
+  if (resource.file == File::GroupMemory) {
+    for (auto& [slot, variable] : group_memory_) variable.Forget(why);
+  } else if (element == Place::kOverrun) {
+    memory.Forget(why);
+  }
 }
 
 void Machine::RunMemory() {
@@ -128,9 +152,6 @@ void Machine::RunMemory() {
 
 void Machine::LoadMemory(Memory* memory, const Resource& shape, const Operand& resource) {
   const bool of_group = resource.file == File::GroupMemory;
-  const Value raced =
-      Value::Anything(Undefined(of_group ? HazardKind::MissingBarrier : HazardKind::Race));
-  const bool races = shared_.raced.contains(at_);
   const Columns address = AddressOf(shape, 1);
   for (const int lane : lanes_.Running()) {
     const Place place = PlaceOf(shape, address, lane);
@@ -139,13 +160,12 @@ void Machine::LoadMemory(Memory* memory, const Resource& shape, const Operand& r
       const int part = resource.swizzle[c], channel = shape.Typed() ? part : 0;
       Value& result = Result(c)[lane];
       place.ForEach([&](std::int64_t first, bool nominal) {
-        const std::int64_t element = first + part - channel;
-        Value value;  // out of bounds, a buffer reads as zero
-        if (first != Place::kOutside && element < static_cast<std::int64_t>(shape.StartOf(1))) {
-          value = races    ? raced
-                  : memory ? memory->Load(element, channel, AccessOf(resource, lane))
-                           : shape.Load(element);
-        } else if (of_group) {
+        const std::int64_t element = Place::After(shape, first, part - channel);
+        Value value;  // beyond its end, a buffer reads as zero (22.4.12)
+        if (element >= 0) {
+          value = memory ? memory->Load(element, channel, AccessOf(resource, lane))
+                         : shape.Load(element);
+        } else if (of_group || element == Place::kOverrun) {
           value = Value::Anything(Undefined(HazardKind::OutOfBounds));
         } else if (shape.Typed() && channel >= shape.format.channels) {
           value = Join(value, shape.AnyValue(channel));
@@ -174,12 +194,11 @@ void Machine::StoreMemory(Memory& memory, const Operand& resource) {
     place.ForEach([&](std::int64_t first, bool nominal) {
       for (int c = 0; c < (shape.Typed() ? 1 : 4); ++c) {
         if (!shape.Typed() && !(resource.mask >> c & 1)) continue;
-        if (first != Place::kOutside && first + c < static_cast<std::int64_t>(shape.StartOf(1))) {
-          memory.Store(first + c, &values[c], AccessOf(resource, lane), sure,
+        if (const std::int64_t element = Place::After(shape, first, c); element >= 0) {
+          memory.Store(element, &values[c], AccessOf(resource, lane), sure,
                        nominal && on_nominal_way);
-        } else if (resource.file == File::GroupMemory) {  // which leaves all of it undefined
-          memory.Forget(Undefined(HazardKind::OutOfBounds)
-                            .As(nominal && on_nominal_way ? Effect::Undefined : Effect::Possible));
+        } else {
+          WriteOutside(memory, resource, element, nominal && on_nominal_way);
         }
       }
     });
@@ -190,7 +209,6 @@ void Machine::RunAtomic(Memory& memory, const Operand& resource) {
   const Op op = Now().op;
   const OpInfo& info = InfoOf(op);
   const bool compares = op == Op::AtomicCmpStore || op == Op::ImmAtomicCmpExch;
-  const bool returns = info.destinations > 0, races = shared_.raced.contains(at_);
   const Columns address = AddressOf(memory.Shape(), info.destinations + 1);
   const Column operand = Source(info.operands - 1, 0, View::Integer);
   const Column expected = compares ? Source(info.operands - 2, 0, View::Integer) : operand;
@@ -202,15 +220,15 @@ void Machine::RunAtomic(Memory& memory, const Operand& resource) {
     if (discarded.MayBeZero()) {
       if (place.anywhere) memory.Forget(place.taint);
       place.ForEach([&](std::int64_t element, bool nominal) {
-        if (element == Place::kOutside) return;
+        if (element < 0)
+          return WriteOutside(memory, resource, element, nominal && lanes_.Nominal(lane));
         const Value held = memory.Atomic(
             element, OperationOf(op), operand[lane], compares ? &expected[lane] : nullptr,
-            AccessOf(resource, lane), sure, nominal && lanes_.Nominal(lane), returns && !races);
+            AccessOf(resource, lane), sure, nominal && lanes_.Nominal(lane), info.destinations > 0);
         old = nominal ? held : Join(old, held);
       });
     }
-    // What it returns depends on the order of the threads, which is no fault of the shader's.
-    for (int c = 0; c < 4; ++c) Result(c)[lane] = races ? Value::Anything(old.taint) : old;
+    for (int c = 0; c < 4; ++c) Result(c)[lane] = old;
   }
 }
 

@@ -105,4 +105,21 @@ bool WritesMemory(Op op) {
          (op >= Op::StoreStructured && op <= Op::ImmAtomicUmin);
 }
 
+bool UsesSampler(Op op) { return InfoOf(op).unit == Unit::Texture && InfoOf(op).operands > 3; }
+
+bool Compares(Op op) {
+  return op == Op::Eq || op == Op::Ne || op == Op::Lt || op == Op::Ge || op == Op::Ieq ||
+         op == Op::Ine || op == Op::Ilt || op == Op::Ige || op == Op::Ult || op == Op::Uge;
+}
+
+int DotLength(Op op) { return op == Op::Dp2 ? 2 : op == Op::Dp3 ? 3 : op == Op::Dp4 ? 4 : 0; }
+
+int ResourceOperand(Op op) {
+  const OpInfo& info = InfoOf(op);
+  if (op == Op::Sync || (op >= Op::DerivRtxCoarse && op <= Op::DerivRtyFine)) return -1;
+  if (info.unit == Unit::Memory) return WritesMemory(op) ? info.destinations : info.operands - 1;
+  if (info.unit != Unit::Texture || op == Op::DerivRtx || op == Op::DerivRty) return -1;
+  return op == Op::Bufinfo ? 1 : op == Op::Gather4Po || op == Op::Gather4PoC ? 3 : 2;
+}
+
 }  // namespace reference::dxbc

@@ -49,5 +49,12 @@ const OpInfo& InfoOf(Op op);
 bool TakesDerivatives(Op op);
 bool ComparesDepth(Op op);
 bool WritesMemory(Op op);
+bool UsesSampler(Op op);
+// Whether its result is true or false.
+bool Compares(Op op);
+// How many components a dot product takes; 0 for any other instruction.
+int DotLength(Op op);
+// Where an instruction has the resource or memory that it works on, or -1.
+int ResourceOperand(Op op);
 
 }  // namespace reference::dxbc

@@ -25,6 +25,7 @@ inline constexpr std::size_t kMaxInstructions = 1 << 18;
 
 enum class Stage { Pixel, Vertex, Compute };
 enum class Scalar { Float, Int, Uint, Bool };
+enum class Normalized { No, Unsigned, Signed };  // float, unorm float or snorm float
 
 // The kinds of operand, by their numbers in the token format.
 enum class File {
@@ -94,6 +95,8 @@ struct Binding {
   Word stride = 0;  // of a structure, in words
   Word words = 0;   // of group memory
   bool read = false, compared = false;
+  bool loaded = false;  // read by more than atomics
+  Normalized normalized = Normalized::No;
 };
 
 struct SamplerBinding {
@@ -103,11 +106,16 @@ struct SamplerBinding {
 
 // One number of a constant buffer. A matrix's are listed row by row.
 struct Constant {
+  bool OfMatrix() const { return rows > 1; }
+
   std::string name;  // such as "lights[2].color", for each of its components
   Scalar scalar = Scalar::Float;
   Word offset = 0;  // in words
   Word initial = 0;
   bool initialised = false, used = true;
+  bool stripped = false;  // its name and type are lost, and it is named after its register
+  int component = 0, rows = 1,
+      columns = 4;  // its place in its vector or matrix, and that one's size
 };
 
 struct ConstantBuffer {

@@ -42,7 +42,12 @@ struct Flattener {
     for (Word i = 0; i < rows * columns; ++i) {
       const Word row = i / columns, column = i % columns;
       const Word at = offset + (kind == kColumnMajor ? 4 * column + row : 4 * row + column);
-      constants.push_back({name, scalar, at});
+      constants.push_back({.name = name,
+                           .scalar = scalar,
+                           .offset = at,
+                           .component = static_cast<int>(i),
+                           .rows = static_cast<int>(rows),
+                           .columns = static_cast<int>(columns)});
       end = at + 1;
     }
     return end;
@@ -64,9 +69,13 @@ void ReadVariables(Chunk chunk, std::size_t buffer, std::size_t& parts, Constant
     for (Constant& constant : variable.constants) {
       if (constant.offset >= 4 * 4096) Damaged("a constant lies beyond its buffer");
       constant.used = (chunk.At(entry + 12) & 2) != 0;
-      constant.initialised = initialiser != 0 && constant.offset - start < chunk.At(entry + 8) / 4;
-      if (constant.initialised)
-        constant.initial = chunk.At(initialiser + std::size_t{4} * (constant.offset - start));
+      // Microsoft's compiler and Wine's store the numbers of a matrix's initialiser down its
+      // columns, though HLSL lists them along its rows. This takes them as the source has them.
+      const int place = constant.component % constant.rows * constant.columns +
+                        constant.component / constant.rows;
+      const Word stored = (&constant)[place - constant.component].offset - start;
+      constant.initialised = initialiser != 0 && stored < chunk.At(entry + 8) / 4;
+      if (constant.initialised) constant.initial = chunk.At(initialiser + std::size_t{4} * stored);
       if (constant.offset >= to.words) to.words = (constant.offset + 4) & ~3u;
       to.constants.push_back(constant);
     }
@@ -118,7 +127,10 @@ void ReadReflection(Chunk chunk, Program& program) {
     if (!buffer.constants.empty()) continue;
     for (Word i = 0; i < buffer.words; ++i) {
       buffer.constants.push_back(
-          {"cb" + std::to_string(slot) + '[' + std::to_string(i / 4) + ']', Scalar::Float, i});
+          {.name = "cb" + std::to_string(slot) + '[' + std::to_string(i / 4) + ']',
+           .offset = i,
+           .stripped = true,
+           .component = static_cast<int>(i % 4)});
     }
   }
 }

@@ -16,6 +16,12 @@ Value Converted(float nominal, double lo, double hi) {
                              static_cast<float>(std::min(hi * (1 + 2 * kUlp), 1.0))});
 }
 
+// The same for SNORM.
+Value ConvertedSigned(float nominal, double lo, double hi) {
+  return Value::Of(nominal, {static_cast<float>(std::max(lo - std::abs(lo) * 2 * kUlp, -1.0)),
+                             static_cast<float>(std::min(hi + std::abs(hi) * 2 * kUlp, 1.0))});
+}
+
 }  // namespace
 
 Int3 Resource::SizeOf(int mip) const {
@@ -36,14 +42,15 @@ std::size_t Resource::StartOf(int mip) const {
 
 Value Resource::Load(std::size_t word) const {
   if (!values.empty()) return values[word];
-  if (!Typed() || !format.IsUnorm()) return Value::Exactly(words[word]);
+  if (!Typed() || !format.IsNormalized()) return Value::Exactly(words[word]);
   const float number = AsFloat(words[word]);
-  return Converted(number, number, number);
+  return (format.IsUnorm() ? Converted : ConvertedSigned)(number, number, number);
 }
 
 Value Resource::AnyValue(int channel) const {
   if (Typed() && channel >= format.channels) return Value::Exactly(format.Absent(channel));
-  return Typed() && format.IsUnorm() ? Value::Of(0.0f, Floats{0, 1}) : Value::Anything();
+  if (!Typed() || !format.IsNormalized()) return Value::Anything();
+  return Value::Of(0.0f, Floats{format.IsUnorm() ? 0.0f : -1.0f, 1});
 }
 
 Value StoredAs(const Format& format, int channel, const Value& value) {
@@ -56,6 +63,15 @@ Value StoredAs(const Format& format, int channel, const Value& value) {
     const Interval levels = StoredAsUnorm({clamped.Nominal(), range.lo, range.hi}, steps);
     stored = Converted(static_cast<float>(std::round(levels.value * steps) / steps),
                        std::max(levels.lo, 0.0) + 0.0, levels.hi);
+  } else if (format.IsNormalized()) {
+    const Floats range = value.AsFloats().nan ? value.AsFloats() | Floats{0, 0} : value.AsFloats();
+    const double steps = format.Steps();
+    const auto scaled = [steps](float x) {
+      return std::isnan(x) ? 0 : std::clamp(x, -1.0f, 1.0f) * steps;
+    };
+    stored = ConvertedSigned(static_cast<float>(std::round(scaled(value.Nominal())) / steps),
+                             std::ceil(scaled(range.lo) - kStoreError) / steps,
+                             std::floor(scaled(range.hi) + kStoreError) / steps);
   } else if (format.encoding == Encoding::Half) {
     const Floats range = value.AsFloats();
     if (range.OnlyNan()) return value;
@@ -64,7 +80,7 @@ Value StoredAs(const Format& format, int channel, const Value& value) {
     bounds.nan = range.nan;
     stored = Value::Of(half(value.Nominal()).Nominal(), bounds);
   }
-  stored.taint = format.IsUnorm() ? value.taint.Absorbed() : value.taint;
+  stored.taint = format.IsNormalized() ? value.taint.Absorbed() : value.taint;
   return stored;
 }
 

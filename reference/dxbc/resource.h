@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -11,12 +12,14 @@
 
 namespace reference::dxbc {
 
-enum class Encoding { Unorm8, Unorm16, Half, Float, Uint, Int };
+enum class Encoding { Unorm8, Unorm16, Half, Float, Snorm8, Uint, Int };
 
 struct Format {
   bool IsInteger() const { return encoding >= Encoding::Uint; }
   bool IsUnorm() const { return encoding <= Encoding::Unorm16; }
-  double Steps() const { return encoding == Encoding::Unorm8 ? 255 : 65535; }  // of a UNORM format
+  bool IsNormalized() const { return IsUnorm() || encoding == Encoding::Snorm8; }
+  // From 0 to 1, in a normalized format.
+  double Steps() const { return encoding == Encoding::Unorm8 ? 255 : IsUnorm() ? 65535 : 127; }
   // What a shader reads in a channel that the format lacks.
   Word Absent(int channel) const { return channel < 3 ? 0 : IsInteger() ? 1 : AsWord(1); }
 
@@ -42,6 +45,7 @@ struct Resource {
   std::size_t StartOf(int mip) const;  // in elements
   std::size_t Elements() const { return StartOf(mips); }
   std::size_t WordsPerElement() const { return Typed() ? 4 : 1; }
+  std::size_t Channels() const { return Typed() ? format.channels : 1; }  // those words that count
   LiquidGlass::Region Bounds() const {
     return LiquidGlass::Region::OfSize(size[0], size[1] * size[2]);
   }
@@ -61,6 +65,8 @@ struct Resource {
   // integer one. Contents that are known only within bounds are `values`, and then have no `words`.
   std::vector<Word> words;
   std::vector<Value> values;
+  // Of an executed output: whether the shader wrote each element.
+  std::vector<std::uint8_t> written;
 };
 
 // What a format may hold once a value is stored in it.

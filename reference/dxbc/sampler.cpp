@@ -157,7 +157,7 @@ class Level {
     if (unorm) {
       result.lo = (result.lo == 1).select(result.lo, (result.lo - size).max(0));
       result.hi = (result.hi + size).min(1);
-    } else if (lookup_.sampler.linear) {
+    } else if (lookup_.sampler.linear || texture_.format.IsNormalized()) {
       result.lo -= size, result.hi += size;
     }
     return true;
@@ -167,7 +167,7 @@ class Level {
   Array4f Rounding(const Texel& extremes) const {
     const Format& format = texture_.format;
     if (lookup_.reference) return Array4f::Constant(static_cast<float>(kFilterError));
-    if (format.IsUnorm())
+    if (format.IsNormalized())
       return Array4f::Constant(static_cast<float>(kStoreError / format.Steps()));
     const double share = format.encoding == Encoding::Half ? kHalfUlp : kUlp;
     return extremes.hi.max(-extremes.lo) * static_cast<float>(share);

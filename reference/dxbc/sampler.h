@@ -13,6 +13,8 @@ enum class AddressMode { Wrap, Mirror, Clamp, Border, MirrorOnce };
 enum class Comparison { Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always };
 
 struct Sampler {
+  bool operator==(const Sampler&) const = default;
+
   bool linear = true, linear_mips = true;
   std::array<AddressMode, 3> address{AddressMode::Clamp, AddressMode::Clamp, AddressMode::Clamp};
   std::array<float, 4> border{};

@@ -42,7 +42,8 @@ void Machine::RunTexture() {
   }
 }
 
-// A coarse derivative may be that of either row or column of the quad (22.5.2).
+// A coarse derivative may be that of either row or column of the quad (22.5.2). That quads start at
+// even pixels is ours: the same section lets a device lay them anywhere.
 Value Machine::Derivative(const Column& column, bool defined_anywhere, int lane, bool across,
                           bool fine) const {
   const int quad = lane & ~3, step = across ? 1 : 2;
@@ -58,7 +59,8 @@ Value Machine::Derivative(const Column& column, bool defined_anywhere, int lane,
     Settle(slope, true);
     return slope;
   };
-  return fine ? from(lane & ~step) : Join(from(quad), from(quad + 3 - step));
+  if (fine) return from(lane & ~step);
+  return invocation_.only_rounding ? from(quad) : Join(from(quad), from(quad + 3 - step));
 }
 
 void Machine::RunDerivative(bool across, bool fine) {

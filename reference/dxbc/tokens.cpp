@@ -180,6 +180,9 @@ class TokenReader {
       binding.scalar = type == 3                ? Scalar::Int
                        : type == 4 || type == 6 ? Scalar::Uint
                                                 : Scalar::Float;
+      binding.normalized = type == 1   ? Normalized::Unsigned
+                           : type == 2 ? Normalized::Signed
+                                       : Normalized::No;
       binding.channels = 4;
     } else if (op != Op::DclResourceRaw && op != Op::DclUavRaw && op != Op::DclTgsmRaw) {
       binding.dimension = Dimension::Structured;
@@ -241,15 +244,6 @@ class TokenReader {
     }
   }
 
-  // Where an instruction has the resource or memory that it works on, or -1.
-  static int ResourceOperand(Op op) {
-    const OpInfo& info = InfoOf(op);
-    if (op == Op::Sync || (op >= Op::DerivRtxCoarse && op <= Op::DerivRtyFine)) return -1;
-    if (info.unit == Unit::Memory) return WritesMemory(op) ? info.destinations : info.operands - 1;
-    if (info.unit != Unit::Texture || op == Op::DerivRtx || op == Op::DerivRty) return -1;
-    return op == Op::Bufinfo ? 1 : op == Op::Gather4Po || op == Op::Gather4PoC ? 3 : 2;
-  }
-
   void Bind(Op op, const Operand& operand, bool sampled) {
     const bool of_memory = InfoOf(op).unit == Unit::Memory;
     const bool queried = op == Op::Resinfo || op == Op::Bufinfo;
@@ -272,6 +266,7 @@ class TokenReader {
       Damaged(std::string(InfoOf(op).name) + " is used on the wrong kind of resource");
     }
     binding.read |= !queried && (!WritesMemory(op) || op >= Op::AtomicAnd);
+    binding.loaded |= !queried && !WritesMemory(op);
     binding.compared |= ComparesDepth(op);
   }
 
@@ -281,7 +276,7 @@ class TokenReader {
     if ((TakesDerivatives(op) || op == Op::Discard) && program_.stage != Stage::Pixel)
       Damaged(std::string(info.name) + " is for pixel shaders");
     const int resource = ResourceOperand(op);
-    const bool sampled = info.unit == Unit::Texture && info.operands > 3;
+    const bool sampled = UsesSampler(op);
     for (int i = 0; i < info.operands; ++i) {
       Operand& operand = instruction.operands[i];
       if (i == resource) {

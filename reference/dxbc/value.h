@@ -94,8 +94,10 @@ struct Value {
 
   // Of the result of a chain of additions, which a driver may reorder.
   std::uint8_t terms = 1;
-  std::int8_t grain = 0;  // if it is exact: every term is a multiple of 2 to this power
-  float mass = 0;         // the sum of the terms' magnitudes
+  // If it is exact, every term is a multiple of 2 to this power. If not, it has two terms and one
+  // of them is 2 to this power, or else this is -128.
+  std::int8_t grain = 0;
+  float mass = 0;  // the sum of the terms' magnitudes
 
  private:
   Floats OtherAsFloats() const;

@@ -16,7 +16,8 @@ inline constexpr double kUlp = 0x1p-23;
 
 // Specified for the rcp and rsq instructions, relative (22.10.18, 22.10.19). Ours for a division,
 // which 3.1.3 holds to a reciprocal within 1 ULP and a multiply within half of one: a compiler may
-// turn it into one of those instructions and a multiply.
+// turn it into one of those instructions and a multiply. Ours too, and narrower than 22.10.18: the
+// reciprocal of a power of two is exact, since it only changes the exponent.
 inline constexpr double kReciprocalError = 0x1p-21;
 
 // Specified: denormals flush to zero (3.1.3).

@@ -132,6 +132,23 @@ TEST_F(Values, HoldASumInAnyOrder) {
   }
 }
 
+TEST_F(Values, HoldASumWhoseTermsAreMultipliedOneByOne) {
+  for (int i = 0; i < 20000; ++i) {
+    const float x = Below(3) ? static_cast<float>(Below(2000)) / 8 : 1, k = AnyNumber();
+    const float c = Below(2) ? x : std::nextafter(x, Below(2) ? 0.0f : 1e9f);
+    if (!(std::abs(k) < 1e30f && std::abs(k) > 1e-20f) || x == 0) continue;
+    const Value product = Multiply(Add(Value::Exactly(x), Value::Exactly(-c)), Value::Exactly(k));
+    const volatile float xk = x * k, ck = c * k;
+    for (const float result : {(x - c) * k, std::fma(x, k, -ck), std::fma(-c, k, xk), xk - ck})
+      ASSERT_TRUE(Holds(product, result)) << x << ", " << c << " and " << k;
+  }
+}
+
+TEST_F(Values, HoldTheReciprocalRootOfARangeFromMinusZero) {
+  const Value root = ReciprocalRoot(Value::Of(1e-7f, Floats{-0.0f, 1e-6f}));
+  for (const float result : {-kInfinity, 1001.0f, 3162.0f, 1e15f}) EXPECT_TRUE(Holds(root, result));
+}
+
 TEST_F(Values, StayExactWhereEveryDeviceIs) {
   const auto exactly = [](float number) { return Value::Exactly(number); };
   EXPECT_TRUE(Add(Add(exactly(100.5f), exactly(3)), exactly(-0.25f)).SameAs(exactly(103.25f)));
@@ -141,6 +158,8 @@ TEST_F(Values, StayExactWhereEveryDeviceIs) {
   EXPECT_FALSE(Add(Add(exactly(1e8f), exactly(-1e8f)), exactly(1)).IsExact());
   // Or pow(1 - saturate(x), n) would be a hazard.
   EXPECT_EQ(Add(exactly(1), Negate(Value::Of(0.5f, Floats{0, 1}))).AsFloats().lo, 0);
+  const Value rest = Add(exactly(1), Negate(Value::Of(0.5f, Floats{0, 1})));
+  EXPECT_EQ(Multiply(rest, exactly(0.3f)).AsFloats().lo, 0);
   EXPECT_EQ(Squared(Value::Of(0.0f, Floats{-1, 1})).AsFloats().lo, 0);
 }
 

@@ -12,11 +12,14 @@
 #include "verify/hash.h"
 
 namespace glassproof {
-namespace {
 
 Interval AllowedFor(const dxbc::Value& value, const dxbc::Format& format) {
   const dxbc::Floats range = value.AsFloats();
   if (value.taint.Level() >= dxbc::Effect::Nan) return {NAN, -HUGE_VAL, HUGE_VAL};
+  if (format.encoding == dxbc::Encoding::Snorm8) {
+    const dxbc::Value stored = dxbc::StoredAs(format, 0, value);
+    return {stored.Nominal(), stored.AsFloats().lo, stored.AsFloats().hi};
+  }
   if (range.nan && !format.IsUnorm()) return {value.Nominal(), -HUGE_VAL, HUGE_VAL};
   const auto [lo, hi, nan] = range.nan ? range | dxbc::Floats{0, 0} : range;  // NaN is stored as 0
   // A store clamps it, so no bound is too wide. These still suit the same pass drawn into float32.
@@ -24,12 +27,16 @@ Interval AllowedFor(const dxbc::Value& value, const dxbc::Format& format) {
   if (format.IsUnorm())
     return {value.Nominal(), std::clamp(lo, -kFar, kFar), std::clamp(hi, -kFar, kFar)};
 
+  if (format.encoding == dxbc::Encoding::Float && value.IsExact() && std::isinf(lo))
+    return {lo, lo, hi};
   // What is too large for the format is stored as its largest number, or as infinity.
   const double largest =
       format.encoding == dxbc::Encoding::Half ? reference::kLargestHalf : reference::kUnbounded;
   return {value.Nominal(), lo < -largest ? -HUGE_VAL : std::min<double>(lo, largest),
           hi > largest ? HUGE_VAL : std::max<double>(hi, -largest)};
 }
+
+namespace {
 
 // Where the bytecode writes nothing, the pixel must be as the oracle wants it.
 Expectation Over(Execution execution, Expectation rest, const Region& region) {
