@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <limits>
@@ -17,6 +18,23 @@ namespace {
 
 bool IsPng(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1a\n"); }
 bool IsJpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8"); }
+
+DeepImage Widened(const Image8& image) {
+  return DeepImage::Of(image.Bounds(), [&](int x, int y) {
+    Levels levels{};
+    std::ranges::copy(image(x, y), levels.begin());
+    return levels;
+  });
+}
+
+auto Decoded(const fs::path& file, const auto& decode) {
+  const std::string bytes = ReadFile(file, std::numeric_limits<int>::max());
+  try {
+    return decode(bytes);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", file, error.what());
+  }
+}
 
 }  // namespace
 
@@ -51,12 +69,7 @@ ColorProfile ProfileOf(std::string_view bytes) {
 DeepImage DecodeDeep(std::string_view bytes) {
   if (BitsOf(bytes) == 32) return DecodePfm(bytes);
   if (BitsOf(bytes) == 16) return DecodePng16(bytes);
-  const Image8 image = DecodeImage(bytes);
-  return DeepImage::Of(image.Bounds(), [&](int x, int y) {
-    Levels levels{};
-    std::ranges::copy(image(x, y), levels.begin());
-    return levels;
-  });
+  return Widened(DecodeImage(bytes));
 }
 
 Image8 Rounded(const DeepImage& image) {
@@ -84,12 +97,23 @@ bool IsImageName(const fs::path& file) {
 }
 
 Image8 ReadImage(const fs::path& file, Image8 (&decode)(std::string_view)) {
-  const std::string bytes = ReadFile(file, std::numeric_limits<int>::max());
-  try {
-    return decode(bytes);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", file, error.what());
-  }
+  return Decoded(file, decode);
+}
+
+ImageFile ReadDeepImage(const fs::path& file, std::size_t most_pixels) {
+  return Decoded(file, [most_pixels](std::string_view bytes) {
+    const Image8 image = DecodeImage(bytes);
+    if (image.Bounds().Area() > most_pixels) {
+      throw InputError("the image is {}x{}, and may have at most {} pixels", image.Width(),
+                       image.Height(), most_pixels);
+    }
+    ImageFile read{BitsOf(bytes) == 16 ? DecodePng16(bytes) : Widened(image), BitsOf(bytes)};
+    // Only a PNG tells an opaque alpha channel from none.
+    constexpr int kColorType = 25, kWithAlpha = 4;
+    read.has_alpha = (IsPng(bytes) && (bytes[kColorType] & kWithAlpha) != 0) ||
+                     std::ranges::any_of(read.image.Pixels(), [](auto& p) { return p[3] < 255; });
+    return read;
+  });
 }
 
 void WritePng(const fs::path& file, const Image8& image) { WriteFile(file, EncodePng(image)); }

@@ -1,6 +1,7 @@
 // Image files. Failures throw InputError.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <string>
@@ -38,6 +39,14 @@ Image8 Rounded(const DeepImage& image);
 
 // An image is known by its content, whatever the file is called.
 Image8 ReadImage(const fs::path& file, Image8 (&decode)(std::string_view) = DecodeImage);
+
+// A PNG, JPEG or BMP at full depth, and what its file can hold.
+struct ImageFile {
+  DeepImage image;
+  int bits = 8;
+  bool has_alpha = true;
+};
+ImageFile ReadDeepImage(const fs::path& file, std::size_t most_pixels);
 
 std::string EncodePng(const Image8& image);
 std::string EncodePng(const IndexedImage& image);

@@ -34,6 +34,8 @@ class JsonValue {
 
   bool Boolean() const;
   double Number() const;
+  // A number as a literal of its own type: 2.0 keeps its point, and 2 gets none.
+  std::string Literal() const;
   const std::string& String() const;
   std::vector<JsonValue> Items() const;
   std::vector<JsonValue> Members() const;

@@ -45,6 +45,7 @@ const json& JsonValue::As(JsonType type, const char* expected) const {
 
 bool JsonValue::Boolean() const { return As(JsonType::Boolean, "true or false").get<bool>(); }
 double JsonValue::Number() const { return As(JsonType::Number, "a number").get<double>(); }
+std::string JsonValue::Literal() const { return As(JsonType::Number, "a number").dump(); }
 const std::string& JsonValue::String() const {
   return As(JsonType::String, "a string").get_ref<const std::string&>();
 }
