@@ -33,7 +33,7 @@ glassproof_embed(report_tests browser_checks.inc report/*.js)
 if(WIN32)
   glassproof_tests(devices harness)  # needs no D3D11, but would be slow under the sanitizers
   glassproof_tests(conformance sharpness)
-  glassproof_tests(shader shader sharpness)
+  glassproof_tests(shader shader sharpness libdeflate stb)
   glassproof_embed(shader_tests check_examples.inc ../docs/examples/check/*.hlsl)
   glassproof_embed(shader_tests imgui_backend.inc ${imgui_SOURCE_DIR}/backends/imgui_impl_dx11.cpp)
   glassproof_tests(embedding harness imgui)
@@ -58,10 +58,13 @@ if(WIN32 AND CMAKE_HOST_UNIX AND GLASSPROOF_INSTALL)
   endforeach()
 endif()
 
-# A test for each case of cli/cases.sh.
+# A test for each case of the command line.
 if(WIN32 AND CMAKE_HOST_UNIX)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cli/cases.sh)
-  file(STRINGS cli/cases.sh cases REGEX "^test_")
+  foreach(file cli/cases.sh cli/shader_cases.sh)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    file(STRINGS ${file} found REGEX "^test_")
+    list(APPEND cases ${found})
+  endforeach()
   list(TRANSFORM cases REPLACE "^test_([a-z_]+).*" "\\1")
   foreach(case IN LISTS cases)
     add_test(NAME cli.${case}

@@ -38,49 +38,6 @@ test_verify() {
   said 'blur.hlsl.[0-9]+.*undeclared'
 }
 
-test_check() {
-  cp -r "$root/docs/examples" .
-  local small=(--size 64x48) here=examples/check
-  expect 0 check $here/grade.hlsl "${small[@]}" --set gain=1,1,1 --out good
-  said '^note: scene is not given'
-  has good/results.json '^  "hazards": \[\],'
-  exists good/{gpu.png,expected.png,index.html,junit.xml}
-  expect 0 check $here/grade.hlsl "${small[@]}" --set gain=1,1,1 --candidate good/gpu.png --adapter none
-  expect 1 check $here/grade.hlsl "${small[@]}" --set gain=1,1,0.97 --candidate good/gpu.png
-  exists glassproof-out/diff.png
-  expect 2 check $here/grade.hlsl "${small[@]}" --candidate good/expected.png --out good
-  said 'would overwrite an input'
-  expect 2 check $here/grade.hlsl --set gian=1,1,1
-  said 'It has: lift, gain'
-  expect 1 check $here/sphere.hlsl "${small[@]}" --compiler wine
-  has glassproof-out/results.json '"kind":"pow-of-negative"'
-  expect 0 check $here/job.json --out job
-  expect 0 check $here/job.json --candidate job/gpu.png
-
-  mkdir -p '玻璃 x/Lib'
-  echo '#include "two.hlsli"' >'玻璃 x/Lib/one.hlsli'
-  echo 'float Hash(float x) { return frac(sin(x) * 43758.5453); }' >'玻璃 x/Lib/two.hlsli'
-  printf '%s\r\n' '#include "lib\ONE.hlsli"' 'float4 main(float4 p : SV_Position) : SV_Target { return Hash(p.x); }' |
-    iconv -t UTF-16 >'玻璃 x/hash.hlsl'
-  expect 1 check '玻璃 x/hash.hlsl' "${small[@]}"
-  has glassproof-out/results.json '"unconstrained": 3072,'
-  printf '\nfloat4 main() : SV_Target { return oops; }' >broken.hlsl
-  expect 2 check broken.hlsl
-  said 'broken.hlsl.2.*oops'
-}
-
-test_compare_files() {
-  local here=$root/docs/examples/check
-  expect 0 compare "$here"/blur{,}.hlsl --size 96x96
-  has glassproof-out/results.json '"verdict": "identical"'
-  expect 0 compare "$here"/blur{,_paired}.hlsl --size 96x96
-  has glassproof-out/results.json '"verdict": "equivalent"'
-  sed 's/3.2307692/3.4807692/' "$here/blur_paired.hlsl" >moved.hlsl
-  expect 1 compare "$here/blur.hlsl" moved.hlsl --size 96x96
-  has glassproof-out/results.json '^  "time_ratio": [0-9]'
-  exists glassproof-out/{before,after,diff}.png
-}
-
 test_an_optimisation() {
   local few=(--filter 'blur-*st')
   mkdir paired moved

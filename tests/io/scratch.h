@@ -15,11 +15,11 @@
 
 namespace glassproof {
 
-// A test with an empty folder of its own, whose name is not ASCII.
-class ScratchTest : public testing::Test {
- protected:
-  ScratchTest() { fs::create_directories(folder); }
-  ~ScratchTest() override {
+// An empty folder, whose name is not ASCII.
+struct Scratch {
+  Scratch() { fs::create_directories(folder); }
+  Scratch(const Scratch&) = delete;
+  ~Scratch() {
     std::error_code ignored;
     fs::remove_all(folder, ignored);
   }
@@ -34,6 +34,8 @@ class ScratchTest : public testing::Test {
   const fs::path folder = fs::temp_directory_path() /
                           PathFromUtf8("glassproof 玻璃 " + std::to_string(std::random_device()()));
 };
+
+class ScratchTest : public testing::Test, public Scratch {};
 
 // The message of the InputError that `action` throws.
 template <class Action>

@@ -166,6 +166,14 @@ function checkShaderPage() {
   expectMarkupAsText('header');
 }
 
+function checkInconclusiveShader() {
+  expectEqual([texts('h1.unsure'), texts('#reason'), texts('#next li')], [['Inconclusive'], ['It is flat.'], ['Give k.']]);
+  expectEqual(texts('header dd').slice(0, 2), ['99.9%', '75%']);
+  expectEqual(texts('#hazards tbody td')[0], 'Only with made-up values: when k = 0');
+  expectEqual(texts('#unreached tbody th'), ['a.hlsl:3']);
+  expectMarkupAsText('#inputs');
+}
+
 function checkComparison() {
   expectEqual([texts('h1.bad'), texts('.layer span')], [['Changed'], ['Before', 'After', 'Heat map']]);
   expectEqual(texts('#times h2'), ['Time, new over old: 0.5 (95%: 0.5 to 0.5), faster']);

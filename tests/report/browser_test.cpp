@@ -104,20 +104,29 @@ TEST_F(BrowserTest, ShowsScenesAgainstDevices) {
 TEST_F(BrowserTest, ShowsACheckAndAComparison) {
   const PassResult failed = Failing("main", "device");
   const PassFailure failure = failed.failure.value_or(PassFailure{});
-  WriteCheckReport(
-      Out(),
-      {.subject = kMarkup,
-       .hazards = {{.number = 8, .instruction = "log r0.x, r0.x", .file = "a.hlsl", .line = 9}},
-       .outputs = {{"out", failed, 1, 2, failure.reference, failure.gpu, failure.diff}}},
-      {});
+  CheckResult result;
+  result.subject = kMarkup;
+  result.hazards = {{.place = {"a.hlsl", 9, 8, "log r0.x, r0.x"}}};
+  result.outputs = {
+      {"out", failed, 9, 1, false, 1, 2, failure.reference, failure.gpu, failure.diff}};
+  WriteCheckReport(Out(), result, {});
   EXPECT_EQ(Check("index.html", "checkShaderPage"), "ok");
+
+  result.outputs[0].result.failure.reset();
+  result.hazards[0].reach = FoundHazard::Reach::MadeUp, result.hazards[0].when = "k = 0";
+  result.doubts = {"It is flat."}, result.advice = {"Give k."}, result.notes = {kMarkup};
+  result.proved = 0.9999, result.instructions = 4, result.reached = 3;
+  result.unreached = {{"a.hlsl", 3, 1, "mov"}};
+  WriteCheckReport(Out(), result, {});
+  EXPECT_EQ(Check("index.html", "checkInconclusiveShader"), "ok");
 
   PassTimes times;
   times.old_seconds.fill(2), times.new_seconds.fill(1);
-  WriteComparison(Out(), {.verdict = Likeness::Changed,
-                          .before = Image8(9, 9, {}),
-                          .after = Image8(9, 9, {9, 9, 9, 9}),
-                          .times = {times}});
+  ShaderComparison comparison;
+  comparison.verdict = Likeness::Changed;
+  comparison.before = Image8(9, 9, {}), comparison.after = Image8(9, 9, {9, 9, 9, 9});
+  comparison.times = {times};
+  WriteComparison(Out(), comparison);
   EXPECT_EQ(Check("index.html", "checkComparison"), "ok");
 }
 

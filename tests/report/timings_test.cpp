@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "report/comparison.h"
 #include "tests/report/samples.h"
 
 namespace glassproof {
@@ -17,6 +18,14 @@ constexpr const char* kBenchJson = R"({"context": {"adapter": "Card"}, "benchmar
    "real_time": 2.5, "time_unit": "ms"},
   {"name": "pass/body/compute/4k", "error_occurred": true, "real_time": 0},
   {"name": "frame/copy/reference/64x32/real_time", "real_time": 5e6, "time_unit": "ns"}]})";
+
+TEST(TimeRatio, IsNotMovedByOneSlowRound) {
+  PassTimes times;
+  times.old_seconds.fill(2), times.new_seconds.fill(1);
+  times.old_seconds[3] = 50, times.new_seconds[7] = 20;
+  const auto [ratio, low, high] = RatioOf({&times, 1});
+  EXPECT_EQ((std::vector{ratio, low, high}), (std::vector{0.5, 0.5, 0.5}));
+}
 
 class ReadTimingsTest : public InFolder {
  protected:

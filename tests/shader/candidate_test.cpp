@@ -9,6 +9,7 @@
 
 #include "io/image_difference.h"
 #include "io/text.h"
+#include "shader/prediction.h"
 #include "sharpness/mutants.h"
 #include "tests/shader/support.h"
 
@@ -20,15 +21,16 @@ class Candidates : public ShaderTest {
   Image8 PictureBy(const std::string& hlsl) {
     const CompiledShader shader = CompileShader(compiler(), job_.passes[0], hlsl);
     Workspace workspace(job_);
-    std::vector<std::string> notes;
-    const BoundPass bound = workspace.Bind(job_.passes[0], shader.program, notes);
-    ExecutePass(job_.passes[0], shader.program, bound.invocation);  // which refuses an endless one
+    const BoundPass bound = workspace.Bind(job_.passes[0], shader, {{}, {}}, Scale::Full);
+    Predict({job_.passes[0], shader, workspace}, bound,
+            Scale::Full);  // which refuses an endless one
     return PictureOf(Draw(shader, bound).back());
   }
 
   CheckResult Judged(const std::string& hlsl, const Image8& candidate) {
     CheckResult result;
-    CheckCandidate(job_, {CompileShader(compiler(), job_.passes[0], hlsl)}, candidate, result);
+    CheckCandidate(job_, {CompileShader(compiler(), job_.passes[0], hlsl)},
+                   {DecodeDeep(EncodePng(candidate))}, result);
     return result;
   }
 
@@ -51,7 +53,7 @@ TEST_F(Candidates, OfMutantsAreCaught) {
     for (const Mutant& mutant : mutants) try {
         const Image8 picture = PictureBy(mutant.ApplyTo(hlsl));
         const int apart = CompareImages(good, picture, 0).worst;
-        const bool passed = Judged(hlsl, picture).Passed();
+        const bool passed = Judged(hlsl, picture).Verdict() != Outcome::Failed;
         ++(!passed ? caught : apart == 0 ? same : apart == 1 ? within_a_level : escaped);
         if (passed && apart > 1)
           Print("{}:{}: `{}` to `{}` passes, {} levels apart", file, mutant.line, mutant.before,

@@ -48,7 +48,8 @@ TEST_F(Features, ALoopThatBoundsCannotEndIsUnconstrainedAndNotEndless) {
     return turns;)"),
                                      JobOfSize(8, 8));
   EXPECT_FALSE(result.outputs[0].result.failure);
-  EXPECT_TRUE(result.ConstrainsNothing());
+  EXPECT_EQ(result.outputs[0].result.unconstrained, 64u);
+  EXPECT_TRUE(Is(Outcome::Inconclusive, result));
 }
 
 TEST_F(Features, IndexableTemporariesAndConstants) {
@@ -141,8 +142,9 @@ TEST_F(Features, EveryShapeAndFormatOfTexture) {
     if (one.format.IsInteger() || one.format.name == "d32f") continue;
     Job job = JobOfSize(37, 29);
     job.resources["picture"].format = job.resources["out"].format = one.format;
-    EXPECT_TRUE(
-        Proved(Checked(PixelShader("return picture.Sample(s, uv * 0.77) * 0.9;"), job), 0, 2))
+    const double step = one.format.name == "rgba8s" ? 2 : 1;  // in levels
+    EXPECT_TRUE(Proved(Checked(PixelShader("return picture.Sample(s, uv * 0.77) * 0.9;"), job), 0,
+                       2 * step))
         << one.format.name;
   }
 }

@@ -11,21 +11,22 @@ class Hazards : public ShaderTest {
 
   // The most serious hazard is of this kind, reaches the output, and is on this line if one is
   // given.
-  static void ExpectFound(const std::string& hlsl, const char* kind, int line = 0) {
-    const CheckResult result = Checked(hlsl);
+  static void ExpectFound(const std::string& hlsl, const char* kind, int line = 0,
+                          const Job& job = JobOfSize(37, 29)) {
+    const CheckResult result = Checked(hlsl, job);
     SCOPED_TRACE(Describe(result));
     ASSERT_FALSE(result.hazards.empty());
     EXPECT_EQ(result.hazards[0].kind, kind);
     EXPECT_EQ(result.hazards[0].reach, FoundHazard::Reach::Output);
-    EXPECT_EQ(line ? result.hazards[0].line : 0, line);
-    EXPECT_FALSE(result.Passed());
+    EXPECT_EQ(line ? result.hazards[0].place.line : 0, line);
+    EXPECT_EQ(result.Verdict(), Outcome::Failed);
     EXPECT_FALSE(result.outputs[0].result.failure)
         << "the driver is blamed for the shader's hazard";
   }
 
   static void ExpectNone(const std::string& hlsl) {
     const CheckResult result = Checked(hlsl);
-    EXPECT_TRUE(result.Passed() && result.hazards.empty()) << Describe(result);
+    EXPECT_TRUE(result.Verdict() != Outcome::Failed && result.hazards.empty()) << Describe(result);
   }
 };
 
@@ -63,9 +64,12 @@ TEST_F(Hazards, OfADerivativeInDivergentFlow) {
 }
 
 TEST_F(Hazards, OfWhatIsNeverWritten) {
-  ExpectFound("float3 main(float2 uv : TEXCOORD0) : SV_Target { return uv.xyx; }",
-              "unwritten-output");
-  ExpectFound(ComputeShader("if (id.x > 0) target[id.xy] = 1;"), "unwritten-output");
+  ExpectFound(
+      "void main(float2 uv : TEXCOORD0, out float4 color : SV_Target) { color.rgb = uv.xyx; }",
+      "unwritten-output");
+  Job dispatched = JobOfSize(37, 29);
+  dispatched.passes[0].groups = {5, 4, 1};
+  ExpectFound(ComputeShader("if (id.x > 0) target[id.xy] = 1;"), "unwritten-output", 0, dispatched);
   ExpectFound(
       ComputeShader("if (index < 60) tile[index] = "
                     "1;\nGroupMemoryBarrierWithGroupSync();\ntarget[id.xy] = tile[63 - index];",
@@ -86,6 +90,67 @@ TEST_F(Hazards, OfThreadsInNoOrder) {
                     tile),
       "missing-barrier", 5);
   ExpectFound(ComputeShader("target[id.xy] = 0; target[id.xy / 2] = id.x / 64.0;"), "race");
+}
+
+TEST_F(Hazards, OfARacingReadAreThoseOfTheThreadsThatUseIt) {
+  const auto shader = [](const std::string& users) {
+    return "RWStructuredBuffer<float> state; RWStructuredBuffer<float> copy;\n"
+           "[numthreads(64, 1, 1)] void main(uint i : SV_GroupIndex) {\n"
+           "float next = state[0] * 0.5 + 1;\n"
+           "if (" +
+           users + ") copy[i] = next;\nif (i == 9) state[0] = next; }";
+  };
+  ExpectNone(shader("i == 9"));
+  ExpectFound(shader("i == 9 || i == 3"), "race", 3);
+  ExpectFound(shader("i == 9 || i == 40"), "race", 3);
+}
+
+TEST_F(Hazards, OfAWriteBeyondGroupMemorySpoilAllOfIt) {
+  const auto shader = [](const std::string& write) {
+    return ComputeShader(
+        "if (index < 16) bins[index] = 0; other[index] = index; "
+        "GroupMemoryBarrierWithGroupSync();\n" +
+            write +
+            "\nGroupMemoryBarrierWithGroupSync(); target[id.xy] = other[63 - index] + bins[0];",
+        "groupshared uint bins[16], other[64];", "RWTexture2D<uint>");
+  };
+  ExpectNone(shader("InterlockedAdd(bins[index / 4], 1);"));
+  ExpectFound(shader("InterlockedAdd(bins[(index + 1) / 4], 1);"), "out-of-bounds", 4);
+  ExpectFound(shader("if (index > 47) bins[index - 47] = 1;"), "out-of-bounds", 4);
+}
+
+TEST_F(Hazards, OfAnOffsetBeyondAStructure) {
+  const std::string type = "struct S { uint a[4]; };";
+  const auto read = [&](const std::string& index) {
+    return PixelShader("return items[(uint)position.y].a[" + index + "] % 7 / 7.0;",
+                       type + "StructuredBuffer<S> items;");
+  };
+  ExpectNone(read("(uint)position.x % 4"));
+  ExpectFound(read("(uint)position.x % 5"), "out-of-bounds", 3);
+  for (const char* write : {"target[id.y * 40 + id.x].a[id.x % 5] = 1;",
+                            "InterlockedAdd(target[id.y].a[id.x % 5], 1);"})
+    ExpectFound(ComputeShader(write, "", type + "RWStructuredBuffer<S>"), "out-of-bounds", 3);
+  // Beyond the buffer, a write is dropped.
+  ExpectNone(ComputeShader("target[id.y * 4000 + id.x].a[id.x % 4] = 1;", "",
+                           type + "RWStructuredBuffer<S>"));
+}
+
+TEST_F(Hazards, ThatDirect3DDefinesAreSaidToBeOurChoice) {
+  const std::string table = "static const float table[4] = {0.1, 0.3, 0.6, 0.9};";
+  EXPECT_TRUE(Is(Outcome::Failed,
+                 Checked(PixelShader("return table[(uint)position.x / 4];", table)), "our choice"));
+  const std::string divides = PixelShader("return 1 / (position.x - 9.5);");
+  EXPECT_TRUE(Is(Outcome::Failed, Checked(divides), "our choice"));
+  EXPECT_EQ(Checked(divides, JobOfSize(37, 29, "rgba32f")).hazards.at(0).remark, "");
+}
+
+TEST_F(Hazards, DoNotIncludeAnInfinityThatWasMeant) {
+  for (const char* format : {"r32f", "r16f"}) {
+    const CheckResult result = Checked(PixelShader("return min(asfloat(0x7f800000) * (position.y + "
+                                                   "1), position.x < 9 ? position.y : 1.#INF);"),
+                                       JobOfSize(37, 29, format));
+    EXPECT_TRUE(result.Passed() && result.hazards.empty()) << Describe(result);
+  }
 }
 
 }  // namespace

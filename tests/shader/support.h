@@ -30,23 +30,30 @@ class ShaderTest : public testing::Test {
     return loaded;
   }
 
-  // One pass, whose first target is "out".
+  // One pass, whose first target is "out". Its inputs are the plain ones of --unset zero.
   static Job JobOfSize(int width, int height, const char* format = nullptr) {
     Job job{.size = {{width, height, 1}},
+            .unset = Unset::Zero,
             .passes = {{.name = "test", .shader = "test.hlsl", .targets = {"out"}}}};
     job.resources["out"] = {};
     if (format) job.resources["out"].format = FormatNamed(format).format;
     return job;
   }
 
+  // The same with the inputs that `check` makes up.
+  static Job GenericJob(int width = 48, int height = 40, const char* format = nullptr) {
+    Job job = JobOfSize(width, height, format);
+    job.unset = Unset::Generic;
+    return job;
+  }
+
   static std::vector<dxbc::Resource> Draw(const CompiledShader& shader, const BoundPass& bound) {
-    GpuPass pass(device(), compiler(), shader, bound);
-    pass.Run();
-    return pass.Read();
+    return RunsOn(device, compiler())(shader, bound);
   }
 
   static CheckResult Checked(const CompiledShader& shader, const Job& job) {
     CheckResult result;
+    result.device = device().Info();
     CheckOnDevice(job, {shader}, Draw, result);
     return result;
   }
@@ -54,17 +61,25 @@ class ShaderTest : public testing::Test {
     return Checked(CompileShader(compiler(), job.passes[0], hlsl), job);
   }
 
-  // It passes, with at most this share of its pixels unconstrained and this median half width.
+  // Nothing fails, with at most this share of its pixels unconstrained and this median half width.
   static testing::AssertionResult Proved(const CheckResult& result, double open = 0,
                                          double width = 1) {
     const CheckedOutput& output = result.outputs.back();
-    if (result.Passed() &&
+    if (result.Verdict() != Outcome::Failed && output.written > 0 &&
         static_cast<double>(output.result.unconstrained) <=
             open * static_cast<double>(output.result.pixels) &&
         output.median_width <= width) {
       return testing::AssertionSuccess();
     }
     return testing::AssertionFailure() << Describe(result);
+  }
+
+  static testing::AssertionResult Is(Outcome outcome, const CheckResult& result,
+                                     const std::string& says = "") {
+    const std::string text = Describe(result);
+    if (result.Verdict() == outcome && text.find(says) != text.npos)
+      return testing::AssertionSuccess();
+    return testing::AssertionFailure() << text;
   }
 
   // The first seed and how many, from GLASSPROOF_SEEDS=FIRST:COUNT if that is set.

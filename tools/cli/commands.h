@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reference/types/config.h"
+#include "report/findings.h"
 #include "verify/gpu_options.h"
 
 namespace glassproof {
@@ -59,8 +60,12 @@ Status Verify(const VerifyOptions& options);
 
 // How to run a shader of the user's own, as the command line gives it.
 struct ShaderOptions {
-  std::string entry, stage, size;                         // each may be empty
+  std::string entry, stage, size, groups;                 // each may be empty
   std::vector<std::string> textures, constants, defines;  // each NAME=VALUE
+  std::vector<std::string> include_folders;
+  // These go with a job too.
+  std::string unset, format;
+  double min_proved = kWellProved;
 };
 
 struct CheckOptions {
@@ -68,6 +73,7 @@ struct CheckOptions {
   fs::path subject;  // a shader or a job
   ShaderOptions shader;
   fs::path candidate;  // may be empty
+  bool strict = false;
   fs::path output = kDefaultOutput;
 };
 Status CheckShader(const CheckOptions& options);

@@ -102,7 +102,16 @@ class Command {
         ->type_name("WxH");
     pairs("--texture", shader.textures, "NAME=FILE", "An image for the texture of that HLSL name");
     pairs("--set", shader.constants, "NAME=V,V,...", "The numbers of the constant of that name");
-    pairs("--define", shader.defines, "NAME[=TEXT]", "A macro for the compiler");
+    pairs("-D,--define", shader.defines, "NAME[=TEXT]", "A macro for the compiler");
+    pairs("-I", shader.include_folders, "DIR", "A folder in which to look for includes");
+    Option("--unset", shader.unset, "What an input gets that nobody gave; generic unless given")
+        ->transform(CLI::IsMember({"generic", "zero"}, CLI::ignore_case));
+    Option("--groups", shader.groups, "The size of the dispatch; guessed unless given")
+        ->type_name("X,Y,Z");
+    Option("--format", shader.format, "The targets' format, such as rgba8 or rgba16f")
+        ->type_name("NAME");
+    Option("--min-proved", shader.min_proved, "The share of each output that must be proved")
+        ->type_name("SHARE");
   }
 
  private:
@@ -153,6 +162,7 @@ void AddGpuCommands(CLI::App& app, Action& action) {
   check.Shader(check->shader);
   check.File("--candidate", check->candidate,
              "A picture made elsewhere, to judge in place of the GPU's");
+  check.App().add_flag("--strict", check->strict, "Fail on a hazard that is only possible");
   check.File("--out", check->output, "The folder for the report");
   check.DeviceAndCompiler(check->gpu);
 

@@ -1,5 +1,7 @@
 #include "report/check_report.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
@@ -13,45 +15,54 @@
 namespace glassproof {
 namespace {
 
-using Reach = FoundHazard::Reach;
+constexpr const char* kOutcomes[] = {"passed", "failed", "inconclusive"};
 
-bool ReachesOutput(const FoundHazard& hazard) { return hazard.reach == Reach::Output; }
-bool IsOutside(const CheckedOutput& output) { return output.result.failure.has_value(); }
+bool Counts(const FoundHazard& hazard) { return hazard.reach == FoundHazard::Reach::Output; }
+bool IsOutside(const CheckedOutput& output) { return output.result.failure && !output.excused; }
 
 std::string VerdictOf(const CheckResult& result) {
   const char* drawn = result.of_candidate ? "The candidate has" : "The GPU drew";
   if (!result.error.empty()) return "The check did not finish";
   if (std::ranges::any_of(result.outputs, IsOutside))
     return drawn + std::string(" what the shader does not allow");
-  if (std::ranges::any_of(result.hazards, ReachesOutput)) return "A hazard reaches the output";
-  if (result.ConstrainsNothing()) return "Nothing was proved: every pixel is unconstrained";
+  if (std::ranges::any_of(result.hazards, Counts)) return "A hazard reaches the output";
+  if (result.Verdict() == Outcome::Failed)
+    return "A hazard is possible, which fails under --strict";
+  if (!result.Passed()) return "Too little was proved";
   return drawn + std::string(" what the shader allows");
 }
 
-OrderedJson HazardJson(const FoundHazard& hazard) {
-  const auto or_null = [](bool known, const OrderedJson& value) {
-    return known ? value : OrderedJson();
-  };
-  return {{"kind", hazard.kind},
-          {"description", hazard.description},
-          {"reaches_output", ReachesOutput(hazard)},
-          {"pass", hazard.pass},
-          {"instruction", or_null(hazard.number >= 0, hazard.instruction)},
-          {"instruction_number", or_null(hazard.number >= 0, hazard.number)},
-          {"file", hazard.file},
-          {"line", or_null(hazard.line > 0, hazard.line)},
-          {"pixels", hazard.count},
-          {"first", {hazard.x, hazard.y}}};
+std::string ReasonOf(const CheckResult& result) {
+  if (result.Verdict() == Outcome::Inconclusive)
+    return fmt::to_string(fmt::join(result.doubts, " "));
+  const auto outside = std::ranges::find_if(result.outputs, IsOutside);
+  if (!result.error.empty()) return result.error;
+  if (outside != result.outputs.end()) {
+    return fmt::format("{}: {} of {} is outside its bounds in {} of {} places.", VerdictOf(result),
+                       outside->name, outside->result.pass, outside->result.failure->bad_pixels,
+                       outside->result.pixels);
+  }
+  if (result.Passed()) {
+    return fmt::format("{}: {} is proved, and {} of the instructions reach an output.",
+                       VerdictOf(result), Percent(result.proved), Percent(result.Coverage()));
+  }
+  auto hazard = std::ranges::find_if(result.hazards, Counts);
+  if (hazard == result.hazards.end())
+    hazard = std::ranges::find_if(result.hazards, &FoundHazard::IsFinding);
+  return fmt::format("{}: {}, at {}.", VerdictOf(result), hazard->description,
+                     Describe(hazard->place));
 }
 
 std::string DescribeOutput(const CheckedOutput& output, bool of_candidate) {
   const PassResult& result = output.result;
   const std::string unit = result.unit.empty() ? "" : " " + result.unit;
   const std::string text = fmt::format(
-      "{}: {}, {}, {} {}\n  half width     median {}{}, 99th percentile {}\n  unconstrained  {}",
+      "{}: {}, {}, {} {}\n  proved         {} of the {} written\n"
+      "  half width     median {}{}, 99th percentile {}\n  unconstrained  {}",
       result.pass, output.name, result.target, result.pixels,
-      result.unit.empty() ? "elements" : "pixels", Significant(output.median_width, 3), unit,
-      Significant(output.p99_width, 3), result.unconstrained);
+      result.unit.empty() ? "elements" : "pixels", Percent(output.proved), output.written,
+      Significant(output.median_width, 3), unit, Significant(output.p99_width, 3),
+      result.unconstrained);
   if (!result.failure) return text + "\n  outside        0";
 
   const PassFailure& failure = *result.failure;
@@ -63,7 +74,9 @@ std::string DescribeOutput(const CheckedOutput& output, bool of_candidate) {
       text, failure.bad_pixels, failure.worst_x, failure.worst_y, "RGBA"[failure.worst_channel],
       worst(failure.worst.actual), worst(failure.worst.low), worst(failure.worst.high),
       failure.pattern.empty() ? "" : "\n  looks          " + failure.pattern,
-      of_candidate ? "" : fmt::format("\n  at fault       {}", Explain(Blame::Driver)));
+      of_candidate || output.excused
+          ? ""
+          : fmt::format("\n  at fault       {}", Explain(Blame::Driver)));
 }
 
 // Gathers the output's files, by name. One that this run does not have is empty.
@@ -89,6 +102,8 @@ OrderedJson OutputJson(const CheckedOutput& output, const std::string& prefix,
           {"unit", result.unit},
           {"passed", !result.failure},
           {"pixels", result.pixels},
+          {"written", output.written},
+          {"proved", Share(output.proved)},
           {"unconstrained", result.unconstrained},
           {"median_half_width", Number(output.median_width)},
           {"p99_half_width", Number(output.p99_width)},
@@ -99,57 +114,57 @@ OrderedJson OutputJson(const CheckedOutput& output, const std::string& prefix,
 
 }  // namespace
 
-bool CheckResult::Passed() const {
-  return error.empty() && !ConstrainsNothing() && std::ranges::none_of(outputs, IsOutside) &&
-         std::ranges::none_of(hazards, ReachesOutput);
+Outcome CheckResult::Verdict() const {
+  if (!error.empty() || std::ranges::any_of(outputs, IsOutside) ||
+      std::ranges::any_of(hazards, Counts) ||
+      (strict && std::ranges::any_of(hazards, &FoundHazard::IsFinding)))
+    return Outcome::Failed;
+  return doubts.empty() && !outputs.empty() ? Outcome::Passed : Outcome::Inconclusive;
 }
 
-std::string Describe(const FoundHazard& hazard) {
-  constexpr const char* kLabels[] = {"hazard", "warning", "warning"};
-  constexpr const char* kReaches[] = {"reaches the output at", "is absorbed before the output at",
-                                      "may occur, if rounding goes one way, at"};
-  const auto reach = static_cast<int>(hazard.reach);
-  return fmt::format(
-      "{}{}: {}: {}\n{}  {} {} pixel{}, first at ({}, {})", hazard.file,
-      hazard.line > 0 ? fmt::format(":{}", hazard.line) : "", kLabels[reach], hazard.description,
-      hazard.number < 0 ? ""
-                        : fmt::format("  instruction {}: {}\n", hazard.number, hazard.instruction),
-      kReaches[reach], hazard.count, hazard.count == 1 ? "" : "s", hazard.x, hazard.y);
-}
-
-std::string Describe(const CheckResult& result) {
-  constexpr std::size_t kMostHazards = 10;
-  std::string text;
+std::string Describe(const CheckResult& result, const std::string& setting) {
+  constexpr const char* kLabels[] = {"PASS", "FAIL", "INCONCLUSIVE"};
+  const bool inconclusive = result.Verdict() == Outcome::Inconclusive;
+  std::string text = !inconclusive ? ""
+                                   : fmt::format("Inconclusive: {}\n{}\n", ReasonOf(result),
+                                                 DescribeAdvice(result));
+  text += DescribeAssumptions(result) + setting + '\n';
   for (const CheckedOutput& output : result.outputs)
     text += DescribeOutput(output, result.of_candidate) + '\n';
-  for (std::size_t i = 0; i < std::min(result.hazards.size(), kMostHazards); ++i)
-    text += Describe(result.hazards[i]) + '\n';
-  if (result.hazards.size() > kMostHazards)
-    text += fmt::format("The report has {} more.\n", result.hazards.size() - kMostHazards);
-  return text + (result.Passed() ? "PASS: " : "FAIL: ") + VerdictOf(result) + '.';
+  text += fmt::format("Coverage: {} of {} instructions ran and reached an output\n",
+                      Percent(result.Coverage()), result.instructions);
+  if (!result.unreached.empty())
+    text += fmt::format("  not reached    {}\n", Describe(result.unreached));
+  text += Describe(result.hazards);
+  return fmt::format("{}{}: {}{}", text, kLabels[static_cast<int>(result.Verdict())],
+                     inconclusive ? result.doubts[0] : VerdictOf(result), inconclusive ? "" : ".");
 }
 
 void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate) {
   std::size_t unconstrained = 0;
   for (const CheckedOutput& output : result.outputs) unconstrained += output.result.unconstrained;
   OrderedJson json{{"passed", result.Passed()},
+                   {"outcome", kOutcomes[static_cast<int>(result.Verdict())]},
                    {"verdict", VerdictOf(result)},
+                   {"reason", ReasonOf(result)},
                    {"error", result.error.empty() ? OrderedJson() : OrderedJson(result.error)},
-                   {"subject", result.subject},
-                   {"reproduce", result.reproduce},
-                   {"candidate", result.of_candidate},
-                   {"device", ToJson(result.device)},
-                   {"unconstrained", unconstrained},
-                   {"median_half_width",
-                    Number(result.outputs.empty() ? 0 : result.outputs.back().median_width)},
-                   {"hazards", OrderedJson::array()},
-                   {"possible_hazards", OrderedJson::array()},
-                   {"notes", result.notes},
-                   {"seconds", Number(result.seconds, 3)},
-                   {"outputs", OrderedJson::array()}};
+                   {"proved", Share(result.outputs.empty() ? 0 : result.proved)},
+                   {"coverage", Share(result.outputs.empty() ? 0 : result.Coverage())}};
+  json.update(ToJson(static_cast<const Circumstances&>(result)));
+  if (result.Verdict() != Outcome::Inconclusive) json["next"].clear();
+  json.update({{"subject", result.subject},
+               {"reproduce", result.reproduce},
+               {"candidate", result.of_candidate},
+               {"device", ToJson(result.device)},
+               {"unconstrained", unconstrained},
+               {"median_half_width",
+                Number(result.outputs.empty() ? 0 : result.outputs.back().median_width)},
+               {"seconds", Number(result.seconds, 3)}});
+  for (const char* list : {"hazards", "possible_hazards", "unreached", "outputs"})
+    json[list] = OrderedJson::array();
   for (const FoundHazard& hazard : result.hazards)
-    json[hazard.reach == Reach::Possible ? "possible_hazards" : "hazards"].push_back(
-        HazardJson(hazard));
+    json[hazard.IsFinding() ? "possible_hazards" : "hazards"].push_back(ToJson(hazard));
+  for (const Place& place : result.unreached) json["unreached"].push_back(ToJson(place));
   std::map<std::string, std::string> files;
   for (std::size_t i = 0; i < result.outputs.size(); ++i) {
     const std::string prefix =
@@ -159,15 +174,16 @@ void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs:
 
   std::vector<SceneRecord> cases;
   if (result.error.empty()) {
-    const std::string failure =
-        VerdictOf(result) + '\n' + Describe(result) + "\nReproduce with: " + result.reproduce;
-    cases.push_back(
-        {result.subject, result.seconds, false, "", result.Passed() ? "" : failure, "check"});
+    const std::string whole = Describe(result) + "\nReproduce with: " + result.reproduce;
+    const std::string headline = result.Verdict() == Outcome::Failed ? "" : "Inconclusive: ";
+    cases.push_back({result.subject, result.seconds, false, "",
+                     result.Passed() ? "" : headline + ReasonOf(result) + '\n' + whole, "check",
+                     result.Passed() ? whole : ""});
   }
   files["results.json"] = JsonLines(json);
   files["junit.xml"] = JUnitXml(cases, json["device"], result.error);
-  files["index.html"] =
-      WebPage("check", files["results.json"], {"viewer.js", "failure.js", "check.js"});
+  files["index.html"] = WebPage("check", files["results.json"],
+                                {"viewer.js", "failure.js", "findings.js", "check.js"});
   if (SameFile(candidate, folder.Location() / "gpu.png")) files.erase("gpu.png");
   folder.Finish(files);
 }

@@ -6,55 +6,49 @@
 #include <string>
 #include <vector>
 
+#include "report/findings.h"
 #include "report/report_folder.h"
 #include "report/verdict.h"
 
 namespace glassproof {
 
-struct FoundHazard {
-  enum class Reach {
-    Output,    // it fails the check
-    Absorbed,  // it occurs, but the output is a number all the same
-    Possible,  // it occurs only if rounding goes one way
-  };
-
-  std::string kind, description, pass;
-  Reach reach = Reach::Output;
-  int number = -1;  // of the instruction; -1 for a hazard that lies in no one instruction
-  std::string instruction;
-  std::string file;
-  int line = 0;           // 0 if it is not known
-  std::size_t count = 0;  // of pixels or elements
-  int x = 0, y = 0;       // the first of them
-};
-
 // A render target or a UAV of one pass.
 struct CheckedOutput {
   std::string name;
   PassResult result;
+  std::size_t written = 0;
+  double proved = 0;     // the share of those
+  bool excused = false;  // it is outside because of a known limit of the device
   double median_width = 0, p99_width = 0;
   Image8 expected, actual;
   Image8 widths;  // a picture of the intervals' widths, with the unconstrained pixels marked
 };
 
-struct CheckResult {
-  bool ConstrainsNothing() const {
-    return outputs.empty() || outputs.back().result.unconstrained == outputs.back().result.pixels;
-  }
-  bool Passed() const;
+enum class Outcome { Passed, Failed, Inconclusive };
+
+struct CheckResult : Circumstances {
+  Outcome Verdict() const;
+  bool Passed() const { return Verdict() == Outcome::Passed; }
+  double Coverage() const { return instructions == 0 ? 1 : 1.0 * reached / instructions; }
 
   std::string subject, reproduce;
   DeviceInfo device;
   bool of_candidate = false;
-  std::vector<std::string> notes;  // what was not given, and so was assumed
+  bool strict = false;  // findings fail
   std::vector<FoundHazard> hazards;
   std::vector<CheckedOutput> outputs;  // the last is the run's picture
+
+  double proved = 1;                // in the worst output
+  std::vector<std::string> doubts;  // each a reason why too little was proved
+  std::size_t instructions = 0, reached = 0;
+  std::vector<Place> unreached;
+
   double seconds = 0;
   std::string error;  // why it ended early
 };
 
-std::string Describe(const FoundHazard& hazard);
-std::string Describe(const CheckResult& result);
+// `setting` is lines on where it ran, to stand after the notes.
+std::string Describe(const CheckResult& result, const std::string& setting = "");
 
 // A `candidate` that is the folder's own gpu.png is left as it is.
 void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate);

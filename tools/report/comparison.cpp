@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "io/image_difference.h"
@@ -27,28 +28,62 @@ std::string InWords(const TimeRatio& time) {
   return fmt::format("{:.3f} (95%: {:.3f} to {:.3f})", time.ratio, time.low, time.high);
 }
 
+// As a number, and in words.
+std::pair<double, std::string> LargestOf(const ShaderComparison& comparison) {
+  if (!comparison.largest.empty()) return {comparison.largest_difference, comparison.largest};
+  const ImageDifference difference = CompareImages(comparison.before, comparison.after, 0);
+  if (!comparison.errors.Empty() || difference.count == 0) return {0, "none"};
+  return {difference.worst / 255,
+          fmt::format("{:g} levels in {}, pixel ({}, {})", difference.worst, comparison.pictured,
+                      difference.worst_x, difference.worst_y)};
+}
+
+// Where the exact results differ, or else where the pictures do.
+std::pair<ImageDifference, IndexedImage> DifferenceOf(const ShaderComparison& comparison) {
+  if (comparison.errors.Empty()) {
+    const ImageDifference difference = CompareImages(comparison.before, comparison.after, 0);
+    return {difference, DrawDifference(comparison.before, comparison.after, difference, 0)};
+  }
+  const auto [x, y, levels] = comparison.worst;
+  ImageDifference difference{.worst = levels, .worst_x = x, .worst_y = y};
+  comparison.errors.Bounds().ForEach([&](int i, int j) {
+    if (comparison.errors(i, j) == 0) return;
+    ++difference.count;
+    difference.box = difference.box | Region{i, j, i + 1, j + 1};
+  });
+  return {difference, HeatMap(comparison.before, comparison.errors)};
+}
+
 }  // namespace
 
-// Each round gives one ratio. Their logarithms have Student's t distribution.
+// The median of the rounds' ratios, which one slow round cannot move. The true median lies between
+// the second lowest and the second highest of ten with a probability of 1 - 22 / 1024.
 TimeRatio RatioOf(std::span<const PassTimes> passes) {
-  static_assert(kTimingRounds == 10, "the quantile is for nine degrees of freedom");
-  constexpr double kQuantile = 2.262, kShortest = 1e-9;
-  double sum = 0, squares = 0;
+  static_assert(kTimingRounds == 10);
+  constexpr double kShortest = 1e-9;
+  std::vector<double> ratios;
   for (int round = 0; round < kTimingRounds; ++round) {
     double before = 0, after = 0;
     for (const PassTimes& pass : passes)
       before += pass.old_seconds[round], after += pass.new_seconds[round];
-    const double ratio = std::log(std::max(after, kShortest) / std::max(before, kShortest));
-    sum += ratio, squares += ratio * ratio;
+    ratios.push_back(std::max(after, kShortest) / std::max(before, kShortest));
   }
-  const double mean = sum / kTimingRounds;
-  const double variance = std::max(squares - sum * mean, 0.0) / (kTimingRounds - 1);
-  const double margin = kQuantile * std::sqrt(variance / kTimingRounds);
-  return {std::exp(mean), std::exp(mean - margin), std::exp(mean + margin)};
+  std::ranges::sort(ratios);
+  return {std::sqrt(ratios[4] * ratios[5]), ratios[1], ratios[8]};
 }
 
-std::string Describe(const ShaderComparison& comparison) {
-  std::string text = fmt::format(
+std::string Describe(const ShaderComparison& comparison, const std::string& setting) {
+  std::string text =
+      comparison.verdict != Likeness::Inconclusive
+          ? ""
+          : fmt::format("Inconclusive: {}\n{}\n", comparison.reason, DescribeAdvice(comparison));
+  text += DescribeAssumptions(comparison) + setting + '\n';
+  for (const int side : {0, 1}) {
+    if (!comparison.hazards[side].empty())
+      text += fmt::format("In the {} shader:\n{}", side == 0 ? "old" : "new",
+                          Describe(comparison.hazards[side]));
+  }
+  text += fmt::format(
       "Times at {}{}, in median milliseconds:\n  {:<16}{:<9}{:>9}{:>9}  new / old\n",
       comparison.timed_at, comparison.device.software ? ", on a software device and not a GPU" : "",
       "pass", "path", "old", "new");
@@ -58,13 +93,19 @@ std::string Describe(const ShaderComparison& comparison) {
                         Milliseconds(MillisecondsOf(pass.new_seconds)),
                         InWords(RatioOf({&pass, 1})), NameOf(pass.likeness));
   }
-  return text + fmt::format("Time, new over old: {}\n{}\nVerdict: {}",
-                            InWords(RatioOf(comparison.times)), comparison.reason,
-                            NameOf(comparison.verdict));
+  return text +
+         fmt::format("Time, new over old: {}\nLargest difference: {}\n{}\n{}Verdict: {}",
+                     InWords(RatioOf(comparison.times)), LargestOf(comparison).second,
+                     comparison.reason,
+                     comparison.verdict == Likeness::Inconclusive ? "" : DescribeAdvice(comparison),
+                     NameOf(comparison.verdict));
 }
 
 void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
-  const ImageDifference difference = CompareImages(comparison.before, comparison.after, 0);
+  const auto [difference, heat_map] = DifferenceOf(comparison);
+  const auto share = [](std::optional<double> value) {
+    return value ? OrderedJson(Share(*value)) : OrderedJson();
+  };
   const auto ratio = [](const TimeRatio& time) {
     return OrderedJson{{"time_ratio", Number(time.ratio)},
                        {"time_ratio_low", Number(time.low)},
@@ -75,6 +116,19 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
                    {"old", comparison.old_name},
                    {"new", comparison.new_name},
                    {"device", ToJson(comparison.device)}};
+  const auto [largest, in_words] = LargestOf(comparison);
+  json.update({{"largest_difference", Number(largest, 7)},
+               {"largest", in_words},
+               {"proved", share(comparison.proved)},
+               {"coverage", share(comparison.coverage)},
+               {"hazards", OrderedJson::array()}});
+  for (const int side : {0, 1}) {
+    for (const FoundHazard& hazard : comparison.hazards[side]) {
+      json["hazards"].push_back(ToJson(hazard));
+      json["hazards"].back()["in"] = side == 0 ? "old" : "new";
+    }
+  }
+  json.update(ToJson(static_cast<const Circumstances&>(comparison)));
   json.update(ratio(RatioOf(comparison.times)));
   json["timed_at"] = comparison.timed_at;
   json["passes"] = OrderedJson::array();
@@ -89,24 +143,33 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
     json["passes"].push_back(row);
   }
   json["pictures"] = {{"of", comparison.pictured},
+                      {"white", comparison.white},
                       {"rect", ToJson(comparison.before.Bounds())},
                       {"differing_pixels", difference.count},
                       {"bounds", ToJson(difference.box)},
                       {"worst",
                        {{"x", difference.worst_x},
                         {"y", difference.worst_y},
-                        {"levels", std::lround(difference.worst)}}}};
+                        {"levels", Number(difference.worst)}}}};
 
   const bool changed = comparison.verdict >= Likeness::Inconclusive;
+  const std::string whole = Describe(comparison);
   const SceneRecord test{
-      comparison.new_name, 0, false, "", changed ? comparison.reason : "", "compare"};
-  folder.Finish(
-      {{"before.png", EncodePng(comparison.before)},
-       {"after.png", EncodePng(comparison.after)},
-       {"diff.png", EncodePng(DrawDifference(comparison.before, comparison.after, difference, 0))},
-       {"results.json", JsonLines(json)},
-       {"junit.xml", JUnitXml({test}, json["device"], "")},
-       {"index.html", WebPage("comparison", JsonText(json), {"viewer.js", "comparison.js"})}});
+      comparison.new_name,
+      0,
+      false,
+      "",
+      changed ? fmt::format("{}: {}\n{}", NameOf(comparison.verdict), comparison.reason, whole)
+              : "",
+      "compare",
+      changed ? "" : whole};
+  folder.Finish({{"before.png", EncodePng(comparison.before)},
+                 {"after.png", EncodePng(comparison.after)},
+                 {"diff.png", EncodePng(heat_map)},
+                 {"results.json", JsonLines(json)},
+                 {"junit.xml", JUnitXml({test}, json["device"], "")},
+                 {"index.html", WebPage("comparison", JsonText(json),
+                                        {"viewer.js", "findings.js", "comparison.js"})}});
 }
 
 }  // namespace glassproof

@@ -8,13 +8,11 @@
 #include "report/formats.h"
 
 namespace glassproof {
-namespace {
 
 std::string Percent(double share) {
-  return fmt::format("{:g}%", std::floor(share * 1000 + 1e-6) / 10);
+  const double tenths = std::floor(share * 1000 + 1e-6);
+  return share > 0 && tenths == 0 ? "under 0.1%" : fmt::format("{:g}%", tenths / 10);
 }
-
-}  // namespace
 
 std::string Proof::Worst::InWords() const {
   if (proved == 1) return "100% of the pixels of every pass";

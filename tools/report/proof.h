@@ -13,6 +13,9 @@ namespace glassproof {
 // does not count: some fixtures magnify rounding on purpose, and prove as little as 0.6.
 inline constexpr double kWellProved = 0.9, kBarelyProved = 0.5;
 
+// Rounded down, so that nothing short of all is "100%".
+std::string Percent(double share);
+
 // How much a run's passing shows: how narrow its intervals were, and whether the edits ran.
 class Proof {
  public:

@@ -1,134 +1,258 @@
 #include "shader/check.h"
 
-#include <chrono>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
-#include <cstdio>
-#include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "io/text.h"
-#include "shader/formats.h"
+#include "shader/coverage.h"
+#include "shader/explain.h"
+#include "shader/hazards.h"
 #include "shader/outputs.h"
 
 namespace glassproof {
 namespace {
 
-void AddHazards(const JobPass& pass, const CompiledShader& shader, const dxbc::Outcome& outcome,
-                CheckResult& result) {
-  using Reach = FoundHazard::Reach;
-  if (outcome.hazards.empty()) return;
-  const std::map<Word, SourceLine> lines =
-      shader.source_lines ? shader.source_lines() : std::map<Word, SourceLine>{};
-  for (const dxbc::Hazard& hazard : outcome.hazards) {
-    const auto [id, description] = TextOf(hazard.taint.Kind());
-    FoundHazard found{.kind = std::string(id),
-                      .description = std::string(description),
-                      .pass = pass.name,
-                      .reach = hazard.ReachesOutput()                           ? Reach::Output
-                               : hazard.taint.Level() == dxbc::Effect::Absorbed ? Reach::Absorbed
-                                                                                : Reach::Possible,
-                      .file = ToUtf8(pass.shader),
-                      .count = hazard.count,
-                      .x = hazard.x,
-                      .y = hazard.y};
-    const dxbc::Instruction& instruction = shader.program.code[hazard.taint.Origin()];
-    found.number = static_cast<int>(instruction.number);
-    found.instruction = dxbc::Print(instruction);
-    if (const auto place = lines.find(instruction.number); place != lines.end())
-      found.file = place->second.file, found.line = place->second.line;
-    result.hazards.push_back(found);
+// lavapipe leaves every loop once a shader's loops have turned this often in all.
+constexpr Word kLavapipeTurns = 65535;
+
+// One pass, from the search for its inputs to the reasons for doubting what it proved.
+class PassCheck {
+ public:
+  PassCheck(const Subject& subject, CheckResult& result)
+      : subject_(subject),
+        result_(result),
+        search_({subject}, result.min_proved),
+        main_(Settle(subject, search_)),
+        activity_(main_.prediction.evidence.activity) {
+    AddCircumstances(subject, Main().bound, result);
+    result.hazards.insert(result.hazards.end(), main_.hazards.begin(), main_.hazards.end());
+    NoteShown();
   }
-}
 
-// Binds a pass, executes it on the CPU, and reports its hazards.
-std::pair<BoundPass, dxbc::Outcome> Predict(const JobPass& pass, const CompiledShader& shader,
-                                            Workspace& workspace, CheckResult& result) {
-  BoundPass bound = workspace.Bind(pass, shader.program, result.notes);
-  dxbc::Outcome outcome = ExecutePass(pass, shader.program, bound.invocation);
-  AddHazards(pass, shader, outcome, result);
-  return {std::move(bound), std::move(outcome)};
-}
+  // After its outputs have changed, and before anything is judged.
+  void MeasureAgain() {
+    Measure(subject_, Main());
+    NoteShown();
+  }
 
-void AddOutput(const JobPass& pass, const std::string& name, const dxbc::Resource& allowed,
-               const dxbc::Resource& actual, CheckResult& result) {
-  CheckedOutput& output = result.outputs.emplace_back(JudgeOutput(allowed, actual));
-  output.name = name;
-  output.result.pass = pass.name;
-  output.result.path = result.of_candidate ? "candidate" : "device";
-  if (output.result.failure && !result.of_candidate) output.result.failure->blame = Blame::Driver;
+  Prediction& Main() { return main_.prediction; }
+
+  // Each other set that reaches code which none before it did, at the size of a trial.
+  void JudgeFurtherSets(const DeviceRun& run) {
+    constexpr int kMostSets = 24;
+    int judged = 0;
+    for (const Trial* set : search_.Sets()) {
+      if (set->choice == main_.choice || !Adds(set->evidence[0]) || ++judged > kMostSets) continue;
+      Prediction further =
+          Predict(subject_,
+                  subject_.workspace.Bind(subject_.pass, subject_.shader,
+                                          {search_.Options(), set->choice}, Scale::Trial),
+                  Scale::Trial);
+      const std::string inputs = InWords(search_.Options(), set->choice,
+                                         Differences(set->choice, main_.choice), set->sizes);
+      std::vector<dxbc::Resource> written = run(subject_.shader, further.bound);
+      for (std::size_t i = 0; i < written.size(); ++i) {
+        CheckedOutput output = Judged(further, i, written[i]);
+        output.result.pass += ", where " + inputs;
+        if (output.result.failure) result_.outputs.push_back(std::move(output));
+        shown_[i] = shown_[i] || further.evidence.outputs[i].Shows();
+      }
+      activity_.Add(further.evidence.activity);
+      result_.notes.push_back(
+          fmt::format("To reach more code, {} is also judged at {}x{}, where {}.",
+                      subject_.pass.name, set->sizes.picture[0], set->sizes.picture[1], inputs));
+    }
+  }
+
+  void JudgeMain(std::size_t index, const dxbc::Resource& actual) {
+    result_.outputs.push_back(Judged(Main(), index, actual));
+    Weigh(index);
+  }
+
+  // Once all is judged.
+  void Conclude() {
+    const Coverage coverage(subject_.shader, activity_);
+    result_.instructions += coverage.counted;
+    result_.reached += coverage.counted - coverage.missed.size();
+    for (const Place& place : PlacesOf(subject_, coverage.missed))
+      result_.unreached.push_back(place);
+    if (coverage.Share() < 0.5 && HasMadeUp(MadeUpInput::Kind::Constant) && !Main().bound.steered) {
+      Doubt(fmt::format("Only {} of the instructions of {} reach an output on these inputs.",
+                        Percent(coverage.Share()), subject_.pass.name));
+    }
+    const auto counts = [](const FoundHazard& hazard) {
+      return hazard.reach == FoundHazard::Reach::Output;
+    };
+    if (Main().evidence.HasHazard() && std::ranges::none_of(main_.hazards, counts)) {
+      Doubt(fmt::format("The made-up inputs that exercise {} best also raise a hazard in it.",
+                        subject_.pass.name));
+    }
+  }
+
+ private:
+  void NoteShown() {
+    shown_.clear();
+    for (const Evidence::Output& output : Main().evidence.outputs) shown_.push_back(output.Shows());
+  }
+
+  bool HasMadeUp(MadeUpInput::Kind kind) {
+    return std::ranges::count(Main().bound.made_up, kind, &MadeUpInput::kind) > 0;
+  }
+
+  bool Adds(const Evidence& evidence) const {
+    if (!search_.Proves(evidence)) return false;
+    for (std::size_t i = 0; i < shown_.size(); ++i) {
+      // A picture at a trial's size does not stand in for the only one.
+      if (!shown_[i] && evidence.outputs[i].Shows() && std::ranges::count(shown_, true) > 0)
+        return true;
+    }
+    dxbc::Activity both = activity_;
+    both.Add(evidence.activity);
+    return Coverage(subject_.shader, both).Share() > Coverage(subject_.shader, activity_).Share();
+  }
+
+  void Doubt(const std::string& reason, const std::vector<std::string>& advice = {}) {
+    AddOnce(result_.doubts, reason);
+    for (const auto& steps : {advice, AskForInputs(subject_, Main().bound)}) {
+      for (const std::string& step : steps) AddOnce(result_.advice, step);
+    }
+  }
+
+  CheckedOutput Judged(Prediction& prediction, std::size_t index, const dxbc::Resource& actual) {
+    CheckedOutput output = JudgeOutput(prediction.Output(index), actual);
+    output.name = prediction.bound.outputs[index].resource;
+    output.written = prediction.evidence.outputs[index].written;
+    output.proved = prediction.evidence.outputs[index].Proved();
+    output.result.pass = subject_.pass.name;
+    output.result.path = result_.of_candidate ? "candidate" : "device";
+    if (!output.result.failure || result_.of_candidate) return output;
+
+    const Word turns = prediction.evidence.activity.most_turns;
+    output.excused = turns >= kLavapipeTurns && result_.device.adapter.starts_with("llvmpipe");
+    output.result.failure->blame = output.excused ? Blame::Unknown : Blame::Driver;
+    if (output.excused) {
+      AddOnce(
+          result_.doubts,
+          fmt::format("The loops of {} turn {} times, and lavapipe stops a shader's loops at its "
+                      "ceiling of 65,535 iterations, so this device cannot judge it.",
+                      subject_.pass.name, turns));
+      AddOnce(result_.advice, "Give a smaller count, or check it on a GPU.");
+    }
+    return output;
+  }
+
+  // Notes each reason why an output that is within its bounds proves too little.
+  void Weigh(std::size_t index) {
+    const BoundPass& bound = Main().bound;
+    const Evidence::Output& output = Main().evidence.outputs[index];
+    const std::string name =
+        fmt::format("{} of {}", bound.outputs[index].resource, subject_.pass.name);
+    const bool guessed = HasMadeUp(MadeUpInput::Kind::Dispatch);
+    if (output.written == 0 && shown_[index]) return;
+    result_.proved = std::min(result_.proved, output.Proved());
+    if (output.written == 0) {
+      return Doubt(
+          fmt::format("Nothing was written to {}.", name),
+          {guessed ? "Give the real dispatch: --groups X,Y,Z" : "Give inputs on which it writes."});
+    }
+    if (output.has_gaps) {
+      Doubt(fmt::format("Of {}, {} was written, with a {} that was guessed.", name,
+                        Percent(output.written_share), guessed ? "dispatch" : "size"),
+            {guessed ? "Give the real dispatch and size: --groups X,Y,Z --size WxH"
+                     : "Give the real size: --size WxH",
+             fmt::format("If the rest is meant to stay as it was, give that: --texture {}=FILE",
+                         bound.outputs[index].resource)});
+    }
+    if (output.Proved() < result_.min_proved || output.proved == 0) {
+      Doubt(fmt::format("Of what was written to {}, {} is proved, and a pass needs {}.{}", name,
+                        Percent(output.Proved()), Percent(result_.min_proved),
+                        WhereBoundsOpen(subject_, Main().evidence.activity)));
+      if (output.Proved() >= kBarelyProved) {
+        AddOnce(result_.advice, fmt::format("Or settle for less proof: --min-proved {:g}",
+                                            std::floor(100 * output.Proved()) / 100));
+      }
+    } else if (!shown_[index] && (bound.has_zeros || HasMadeUp(MadeUpInput::Kind::Constant) ||
+                                  HasMadeUp(MadeUpInput::Kind::Resource))) {
+      Doubt(fmt::format("{} is flat on these inputs, so what the shader computes never reaches it.",
+                        name));
+      if (result_.advice.empty()) result_.advice.emplace_back("Give values that are not zero.");
+    }
+  }
+
+  const Subject& subject_;
+  CheckResult& result_;
+  Search search_;
+  Settled main_;
+  dxbc::Activity activity_;  // of all the sets that are judged
+  std::vector<bool> shown_;  // whether any of them drew a picture in each output
+};
+
+// Later passes get the test data that this one was given.
+void KeepInputs(const BoundPass& bound, Workspace& workspace) {
+  for (const auto& [name, resource] : bound.resources) workspace.Keep(name, resource);
 }
 
 }  // namespace
-
-dxbc::Outcome ExecutePass(const JobPass& pass, const dxbc::Program& program,
-                          dxbc::Invocation invocation) try {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::seconds kQuiet{2};
-  invocation.progress = [&pass, last = Clock::now(), kQuiet](double share) mutable {
-    if (Clock::now() - last < kQuiet) return;
-    last = Clock::now();
-    Print(stderr, "{}: {:.0f}% executed", pass.name, 100 * share);
-  };
-  return dxbc::Execute(program, invocation);
-} catch (const dxbc::Refusal& refusal) {
-  throw InputError("{}: {}. It was not run on the GPU.", pass.shader, refusal.what());
-}
-
-dxbc::Resource& OutputOf(dxbc::Outcome& outcome, const BoundPass::Output& output) {
-  return (output.is_uav ? outcome.uavs : outcome.targets).at(output.slot);
-}
 
 void CheckOnDevice(const Job& job, const std::vector<CompiledShader>& shaders, const DeviceRun& run,
                    CheckResult& result) {
   Workspace workspace(job);
   for (std::size_t i = 0; i < job.passes.size(); ++i) {
-    const JobPass& pass = job.passes[i];
-    auto [bound, outcome] = Predict(pass, shaders[i], workspace, result);
+    const Subject subject{job.passes[i], shaders[i], workspace};
+    PassCheck check(subject, result);
+    check.JudgeFurtherSets(run);
+    const BoundPass& bound = check.Main().bound;
     std::vector<dxbc::Resource> written = run(shaders[i], bound);
+    KeepInputs(bound, workspace);
     for (std::size_t j = 0; j < written.size(); ++j) {
-      const BoundPass::Output& output = bound.outputs[j];
-      AddOutput(pass, output.resource, OutputOf(outcome, output), written[j], result);
-      workspace.Keep(output.resource, std::move(written[j]));
+      const std::string& name = bound.outputs[j].resource;
+      const int channels = check.Main().Output(j).format.channels;
+      if (channels < written[j].format.channels) {
+        AddOnce(result.notes,
+                fmt::format("{} is judged on {} alone, which is all that the shader declares.",
+                            name, std::string("RGBA", channels)));
+      }
+      check.JudgeMain(j, written[j]);
+      if (i + 1 < job.passes.size())
+        workspace.Keep(name, std::make_shared<dxbc::Resource>(
+                                 WithUndefinedFrom(channels, std::move(written[j]))));
     }
+    check.Conclude();
   }
 }
 
 void CheckCandidate(const Job& job, const std::vector<CompiledShader>& shaders,
-                    const Image8& candidate, CheckResult& result) {
+                    const ImageFile& candidate, CheckResult& result) {
   result.of_candidate = true;
   Workspace workspace(job);
   for (std::size_t i = 0; i < job.passes.size(); ++i) {
-    const JobPass& pass = job.passes[i];
-    auto [bound, outcome] = Predict(pass, shaders[i], workspace, result);
+    const Subject subject{job.passes[i], shaders[i], workspace};
+    PassCheck check(subject, result);
+    const BoundPass& bound = check.Main().bound;
+    const std::size_t last = bound.outputs.size() - 1;
     if (i + 1 < job.passes.size()) {
-      for (const BoundPass::Output& output : bound.outputs)
-        workspace.Keep(output.resource, AsStored(std::move(OutputOf(outcome, output))));
-      continue;
+      KeepInputs(bound, workspace);
+      for (std::size_t j = 0; j <= last; ++j) {
+        const std::string& name = bound.outputs[j].resource;
+        workspace.Keep(
+            name, std::make_shared<dxbc::Resource>(AsStored(std::move(check.Main().Output(j)),
+                                                            bound.resources.at(name)->format)));
+      }
+    } else {
+      dxbc::Resource& allowed = check.Main().Output(last);
+      if (!candidate.has_alpha && allowed.format.channels == 4)
+        result.notes.emplace_back("The candidate has no alpha, so alpha is not judged.");
+      const dxbc::Resource actual = AsPictured(bound.outputs[last].resource, allowed, candidate);
+      check.MeasureAgain();
+      check.JudgeMain(last, actual);
     }
-
-    dxbc::Resource& allowed = OutputOf(outcome, bound.outputs.back());
-    if (allowed.IsBuffer() || allowed.format.IsInteger())
-      throw InputError("--candidate: {} holds no colours, so no picture can stand for it",
-                       bound.outputs.back().resource);
-    if (candidate.Bounds() != allowed.Bounds()) {
-      throw InputError("--candidate: the picture is {}x{}, but the shader draws {}x{}; give --size",
-                       candidate.Width(), candidate.Height(), allowed.Bounds().Width(),
-                       allowed.Bounds().Height());
-    }
-    // A picture has 8 bits, whatever the target had.
-    for (std::size_t word = 0;
-         word < allowed.values.size() && allowed.format.encoding != dxbc::Encoding::Unorm8; ++word)
-      allowed.values[word] =
-          dxbc::StoredAs(allowed.format, static_cast<int>(word % 4), allowed.values[word]);
-    allowed.format.encoding = dxbc::Encoding::Unorm8;
-    dxbc::Resource actual{allowed.dimension,
-                          {"rgba8", dxbc::Encoding::Unorm8, allowed.format.channels},
-                          allowed.size};
-    for (const Rgba8& pixel : candidate.Pixels())
-      AddTexel(actual, Eigen::Array4d(pixel[0], pixel[1], pixel[2], pixel[3]) / 255);
-    AddOutput(pass, bound.outputs.back().resource, allowed, actual, result);
+    check.Conclude();
   }
 }
 

@@ -1,19 +1,33 @@
 // Makes a job's resources, in the shape that a shader declares.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
-#include "shader/job.h"
+#include "shader/test_data.h"
 
 namespace glassproof {
 
-// For one that has no format of its own. A target counts as a texture that is not read.
-dxbc::Format UsualFormat(const dxbc::Binding& binding, bool written);
+// How a pass uses a resource.
+struct Slot {
+  const dxbc::Binding& binding;
+  bool written = false;
+  dxbc::Int3 size;                     // the job's, for one that has none of its own
+  std::optional<dxbc::Format> format;  // for one that has none of its own
+};
 
-// From its image or its numbers. With neither, it has test data if it is `filled`, and else no
-// contents. `usual_size` is the job's. Throws InputError, which names it as `name`.
-dxbc::Resource MakeResource(const std::string& name, const JobResource& given,
-                            const dxbc::Binding& binding, bool written, bool filled,
-                            const dxbc::Int3& usual_size);
+// Whether a shader's resource of that type can be read from the format, or written to it.
+bool Suits(const dxbc::Format& format, const dxbc::Binding& binding);
+
+// These throw InputError, which names the resource as `name`.
+
+// From its image or its numbers. What its format cannot hold of them goes into `notes`.
+dxbc::Resource LoadResource(const std::string& name, const JobResource& given, const Slot& slot,
+                            std::vector<std::string>& notes);
+
+// Of one that has neither: with test data, or else with no contents.
+dxbc::Resource MakeResource(const std::string& name, const JobResource& given, const Slot& slot,
+                            const std::optional<TestData>& data);
 
 }  // namespace glassproof

@@ -7,6 +7,7 @@
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "verify/judge.h"
 
@@ -16,19 +17,21 @@ namespace {
 using dxbc::AsFloat, dxbc::AsWord, dxbc::Encoding;
 
 constexpr PixelFormat kFormats[] = {
-    {{"rgba8", Encoding::Unorm8, 4}, 28}, {{"rg8", Encoding::Unorm8, 2}, 49},
-    {{"r8", Encoding::Unorm8, 1}, 61},    {{"rgba16", Encoding::Unorm16, 4}, 11},
-    {{"r16", Encoding::Unorm16, 1}, 56},  {{"rgba16f", Encoding::Half, 4}, 10},
-    {{"rg16f", Encoding::Half, 2}, 34},   {{"r16f", Encoding::Half, 1}, 54},
-    {{"rgba32f", Encoding::Float, 4}, 2}, {{"rg32f", Encoding::Float, 2}, 16},
-    {{"r32f", Encoding::Float, 1}, 41},   {{"rgba32u", Encoding::Uint, 4}, 3},
-    {{"rg32u", Encoding::Uint, 2}, 17},   {{"r32u", Encoding::Uint, 1}, 42},
-    {{"rgba32i", Encoding::Int, 4}, 4},   {{"rg32i", Encoding::Int, 2}, 18},
-    {{"r32i", Encoding::Int, 1}, 43},     {{"d32f", Encoding::Float, 1}, 40},
+    {{"rgba8", Encoding::Unorm8, 4}, 28},  {{"rg8", Encoding::Unorm8, 2}, 49},
+    {{"r8", Encoding::Unorm8, 1}, 61},     {{"rgba16", Encoding::Unorm16, 4}, 11},
+    {{"r16", Encoding::Unorm16, 1}, 56},   {{"rgba16f", Encoding::Half, 4}, 10},
+    {{"rg16f", Encoding::Half, 2}, 34},    {{"r16f", Encoding::Half, 1}, 54},
+    {{"rgba32f", Encoding::Float, 4}, 2},  {{"rg32f", Encoding::Float, 2}, 16},
+    {{"r32f", Encoding::Float, 1}, 41},    {{"rgba32u", Encoding::Uint, 4}, 3},
+    {{"rg32u", Encoding::Uint, 2}, 17},    {{"r32u", Encoding::Uint, 1}, 42},
+    {{"rgba32i", Encoding::Int, 4}, 4},    {{"rg32i", Encoding::Int, 2}, 18},
+    {{"r32i", Encoding::Int, 1}, 43},      {{"d32f", Encoding::Float, 1}, 40},
+    {{"rgba8s", Encoding::Snorm8, 4}, 31},
 };
 
 std::size_t ChannelBytes(const dxbc::Format& format) {
-  return format.encoding == Encoding::Unorm8 ? 1 : format.encoding <= Encoding::Half ? 2 : 4;
+  if (format.encoding == Encoding::Unorm8 || format.encoding == Encoding::Snorm8) return 1;
+  return format.encoding <= Encoding::Half ? 2 : 4;
 }
 
 }  // namespace
@@ -39,6 +42,12 @@ const PixelFormat& FormatNamed(std::string_view name) {
   return *std::ranges::find(kFormats, name, [](const PixelFormat& one) { return one.format.name; });
 }
 
+std::vector<std::string_view> FormatNames() {
+  std::vector<std::string_view> names;
+  for (const PixelFormat& one : kFormats) names.push_back(one.format.name);
+  return names;
+}
+
 std::size_t TexelBytes(const dxbc::Format& format) {
   return ChannelBytes(format) * format.channels;
 }
@@ -47,9 +56,10 @@ void EncodeTexel(const dxbc::Format& format, const Word* words, std::byte* to) {
   for (int c = 0; c < format.channels; ++c) {
     const float number = AsFloat(words[c]);
     Word bits = words[c];
-    if (format.IsUnorm())
-      bits = static_cast<Word>(
-          std::lround((number > 0 ? std::min(number, 1.0f) : 0) * format.Steps()));
+    if (format.IsNormalized()) {
+      const float clamped = std::clamp(number, format.IsUnorm() ? 0.0f : -1.0f, 1.0f);
+      bits = static_cast<Word>(std::isnan(number) ? 0 : std::lround(clamped * format.Steps()));
+    }
     if (format.encoding == Encoding::Half)
       bits = Eigen::numext::bit_cast<std::uint16_t>(Eigen::half(number));
     std::memcpy(to + c * ChannelBytes(format), &bits, ChannelBytes(format));
@@ -63,6 +73,9 @@ void DecodeTexel(const dxbc::Format& format, const std::byte* from, Word* words)
       std::memcpy(&bits, from + c * ChannelBytes(format), ChannelBytes(format));
     if (format.IsUnorm()) {
       bits = AsWord(static_cast<float>(bits / format.Steps()));
+    } else if (format.IsNormalized()) {
+      bits = AsWord(
+          static_cast<float>(std::max(static_cast<std::int8_t>(bits) / format.Steps(), -1.0)));
     } else if (format.encoding == Encoding::Half) {
       bits = AsWord(static_cast<float>(
           Eigen::numext::bit_cast<Eigen::half>(static_cast<std::uint16_t>(bits))));
@@ -106,47 +119,27 @@ void GenerateMips(dxbc::Resource& texture) {
   }
 }
 
-Image8 TestPicture(int width, int height) {
-  std::uint32_t noise = 1;
-  return Image8::Of(Region::OfSize(width, height), [&](int x, int y) {
-    noise = noise * 1664525 + 1013904223;
-    const double u = (x + 0.5) / width, v = (y + 0.5) / height;
-    Eigen::Array3d color(u, 0.85 * v + 0.15 * u, 0.5 + 0.5 * std::cos(5 * u + 3 * v));
-    const double ring = std::hypot(u - 0.36, v - 0.4);
-    if (ring < 0.24)
-      color = static_cast<int>(ring * 25) % 2 ? Eigen::Array3d(0.95, 0.8, 0.2) : 1 - color;
-    if (u > 0.66 && u < 0.94 && v > 0.08 && v < 0.36) color.setConstant((x / 6 + y / 6) % 2);
-    if (v > 0.72 && v < 0.92 && u > 0.08 && u < 0.55 && x % 9 < 2) color = 1 - color;
-    const bool grainy = u > 0.62 && v > 0.6, flat = v > 0.94;
-    if (flat) color.setConstant(std::floor(u * 8) / 7);
-    Rgba8 pixel{0, 0, 0, 255};
-    for (int c = 0; c < 3; ++c) {
-      const double grain =
-          flat ? 0 : ((noise >> (8 + 8 * c) & 255) / 255.0 - 0.5) * (grainy ? 0.6 : 0.03);
-      pixel[c] =
-          static_cast<std::uint8_t>(std::lround(255 * std::clamp(color[c] + grain, 0.0, 1.0)));
-    }
-    return pixel;
-  });
-}
-
-Image8 PictureOf(const dxbc::Resource& resource) {
+Region PictureBounds(const dxbc::Resource& resource) {
   constexpr int kRow = 512;
   const int count = resource.size[0];
-  const Region bounds = resource.IsBuffer()
-                            ? Region::OfSize(std::min(count, kRow), (count + kRow - 1) / kRow)
-                            : resource.Bounds();
+  return resource.IsBuffer() ? Region::OfSize(std::min(count, kRow), (count + kRow - 1) / kRow)
+                             : resource.Bounds();
+}
+
+Image8 PictureOf(const dxbc::Resource& resource, int channels, double white) {
+  const Region bounds = PictureBounds(resource);
   return Image8::Of(bounds, [&](int x, int y) -> Rgba8 {
     const std::size_t element = static_cast<std::size_t>(y) * bounds.Width() + x;
     if (element >= resource.StartOf(1)) return {};
     Eigen::Array4d color(0, 0, 0, 1);
-    for (int c = 0; c < (resource.Typed() ? resource.format.channels : 3); ++c) {
+    for (int c = 0; c < (resource.Typed() ? std::min(resource.format.channels, channels) : 3);
+         ++c) {
       const std::size_t word = resource.Typed() ? 4 * element + c : element;
       const Word bits =
-          resource.values.empty() ? resource.words[word] : resource.values[word].nominal;
+          resource.words.empty() ? resource.values[word].nominal : resource.words[word];
       const bool whole =
           resource.Typed() ? resource.format.IsInteger() : !std::isnormal(AsFloat(bits));
-      color[c] = whole ? (c == 3 ? 1 : (bits & 255) / 255.0) : AsFloat(bits);
+      color[c] = whole ? (c == 3 ? 1 : (bits & 255) / 255.0) : AsFloat(bits) / (c < 3 ? white : 1);
     }
     return Depict(Quantity::Channels, color, bounds);
   });

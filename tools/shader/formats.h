@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "reference/types/image.h"
 #include "shader/job.h"
@@ -17,6 +18,7 @@ struct PixelFormat {
 
 std::span<const PixelFormat> PixelFormats();
 const PixelFormat& FormatNamed(std::string_view name);
+std::vector<std::string_view> FormatNames();
 
 std::size_t TexelBytes(const dxbc::Format& format);
 void EncodeTexel(const dxbc::Format& format, const Word* words, std::byte* to);
@@ -28,11 +30,11 @@ void AddTexel(dxbc::Resource& to, const Eigen::Array4d& channels);
 // Adds every smaller mip to a texture that has one, by averaging.
 void GenerateMips(dxbc::Resource& texture);
 
-// Has ramps, fine grain, hard edges and every level, so that most faults change it.
-Image8 TestPicture(int width, int height);
+// A buffer is folded into rows.
+Region PictureBounds(const dxbc::Resource& resource);
 
-// Of known contents, or else of the nominal ones. An integer shows its lowest byte, and a buffer is
-// folded into rows.
-Image8 PictureOf(const dxbc::Resource& resource);
+// Of known contents, or else of the nominal ones. An integer shows its lowest byte. It shows at
+// most `channels`.
+Image8 PictureOf(const dxbc::Resource& resource, int channels = 4, double white = 1);
 
 }  // namespace glassproof

@@ -17,6 +17,7 @@
 #include "io/text.h"
 #include "reference/types/limits.h"
 #include "shader/formats.h"
+#include "shader/names.h"
 
 namespace glassproof {
 namespace {
@@ -69,11 +70,8 @@ JobResource ReadResource(const JsonValue& value, const fs::path& folder) {
     resource.scalar = scalar, ++contents;
   }
   if (contents > 1) value.Fail("takes only one of image, floats, ints and uints");
-  if (const auto format = value.Find("format")) {
-    std::vector<std::string_view> names;
-    for (const PixelFormat& one : PixelFormats()) names.push_back(one.format.name);
-    resource.format = PixelFormats()[format->OneOf(names)].format;
-  }
+  if (const auto format = value.Find("format"))
+    resource.format = PixelFormats()[format->OneOf(FormatNames())].format;
   if (value.Find("size") && value.Find("count")) value.Fail("takes only one of size and count");
   if (const auto size = value.Find("size")) resource.size = ReadExtent(*size, kMaxSide);
   if (const auto count = value.Find("count"))
@@ -132,10 +130,9 @@ JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
   if (const auto stage = value.Find("stage"))
     pass.stage = stage->OneOf({"ps", "cs"}) == 0 ? dxbc::Stage::Pixel : dxbc::Stage::Compute;
   for (const JsonValue& macro : value.Section("defines").Members()) {
-    pass.defines[macro.Key()] =
-        macro.Is(JsonType::String)
-            ? macro.String()
-            : fmt::format("{}", macro.Is(JsonType::Boolean) ? macro.Boolean() : macro.Number());
+    pass.defines[macro.Key()] = macro.Is(JsonType::String)    ? macro.String()
+                                : macro.Is(JsonType::Boolean) ? (macro.Boolean() ? "1" : "0")
+                                                              : macro.Literal();
   }
   for (const JsonValue& binding : value.Section("bind").Members())
     pass.bindings[binding.Key()] = ResourceName(binding, job);
@@ -168,6 +165,11 @@ std::optional<Word> WordOf(double number, dxbc::Scalar scalar) {
   return static_cast<Word>(static_cast<std::int64_t>(number));
 }
 
+bool JobPass::Sets(const std::string& constant) const {
+  return std::ranges::any_of(constants,
+                             [&](auto& given) { return IsPartOf(constant, given.first); });
+}
+
 std::vector<fs::path> Job::Files() const {
   std::vector<fs::path> files;
   for (const JobPass& pass : passes) files.push_back(pass.shader);
@@ -180,12 +182,17 @@ std::vector<fs::path> Job::Files() const {
 Job ReadJob(const fs::path& file) {
   const JsonFile json(ReadFile(file, kMaxJsonBytes), ToUtf8(file));
   const JsonValue root = json.Root();
-  if (const auto version = root.Find("version"); version && version->Number() != 1)
-    version->Fail("this glassproof reads jobs of version 1");
+  const auto version = root.Find("version");
+  if (version && version->Number() != 1 && version->Number() != 2)
+    version->Fail("this glassproof reads jobs of versions 1 and 2");
   if (root.Find("elements")) root.Fail("this is a scene, which glassproof verify takes");
-  root.AllowKeys({"version", "size", "resources", "passes"});
+  root.AllowKeys({"version", "size", "unset", "resources", "passes"});
 
-  Job job;
+  // Version 1, which a job has unless it says otherwise, is version 2 with "unset": "zero".
+  Job job{.unset = version && version->Number() == 2 ? Unset::Generic : Unset::Zero,
+          .from_file = true};
+  if (const auto unset = root.Find("unset"))
+    job.unset = static_cast<Unset>(unset->OneOf({"generic", "zero"}));
   if (const auto size = root.Find("size")) job.size = ReadExtent(*size, kMaxSide, 2);
   for (const JsonValue& resource : root.Section("resources").Members())
     job.resources[resource.Key()] = ReadResource(resource, file.parent_path());

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "reference/numeric/parallel.h"
 #include "shader/formats.h"
@@ -21,10 +23,6 @@ constexpr Rgba8 kUnconstrainedColor{255, 0, 255, 255};
 // The verifier judges these. The rest are words, whose bits a float could not hold.
 bool HoldsFloats(const Resource& resource) {
   return resource.Typed() && !resource.format.IsInteger();
-}
-
-std::size_t ChannelsOf(const Resource& resource) {
-  return resource.Typed() ? resource.format.channels : 1;
 }
 
 bool IsFree(const Value& word) {
@@ -46,13 +44,13 @@ std::string WordInWords(Word bits, bool as_float) {
 
 CheckedOutput JudgeWords(const Resource& allowed, const Resource& actual) {
   CheckedOutput output{.result = {.pixels = allowed.Elements()}};
-  const Region bounds = PictureOf(allowed).Bounds();
+  const Region bounds = PictureBounds(allowed);
   output.widths = Image8(bounds.Width(), bounds.Height(), {0, 0, 0, 255});
   Widths widths;
   for (std::size_t element = 0; element < allowed.Elements(); ++element) {
     bool free = false, bad = false;
     double width = 0;
-    for (std::size_t c = 0; c < ChannelsOf(allowed); ++c) {
+    for (std::size_t c = 0; c < allowed.Channels(); ++c) {
       const std::size_t at = element * allowed.WordsPerElement() + c;
       const Value& word = allowed.values[at];
       const bool floats = word.kind == Value::Kind::Floats;
@@ -77,11 +75,9 @@ CheckedOutput JudgeWords(const Resource& allowed, const Resource& actual) {
   return output;
 }
 
-Drawing DrawingOf(const Resource& actual) {
-  Drawing drawing{{Texture::Texels(actual.Bounds())},
-                  actual.Bounds(),
-                  StorageOf(actual.format),
-                  actual.format.channels};
+Drawing DrawingOf(const Resource& actual, int channels) {
+  Drawing drawing{
+      {Texture::Texels(actual.Bounds())}, actual.Bounds(), StorageOf(actual.format), channels};
   const auto texels = drawing.texture.low.Pixels();
   std::memcpy(static_cast<void*>(texels.data()), actual.words.data(), texels.size_bytes());
   return drawing;
@@ -106,7 +102,7 @@ Image8 WidthsPicture(const Expectation& expected, const Drawing& drawing) {
 
 CheckedOutput JudgeFloats(const Resource& allowed, const Resource& actual) {
   const Expectation expected = ExpectationOf(allowed);
-  const Drawing drawing = DrawingOf(actual);
+  const Drawing drawing = DrawingOf(actual, allowed.format.channels);
   const auto [result, widths] =
       Judge({expected, Quantity::Channels, drawing.region, !allowed.IsBuffer()}, {&drawing, 1})[0];
   return {.result = result,
@@ -116,14 +112,6 @@ CheckedOutput JudgeFloats(const Resource& allowed, const Resource& actual) {
                                        : WidthsPicture(expected, drawing)};
 }
 
-bool Meet(const Value& a, const Value& b) {
-  if (a.kind == Value::Kind::Floats || b.kind == Value::Kind::Floats) {
-    const dxbc::Floats x = a.AsFloats(), y = b.AsFloats();
-    return (x.lo <= y.hi && y.lo <= x.hi) || (x.nan && y.nan);
-  }
-  return Allows(a, b.low) || Allows(a, b.high) || Allows(b, a.low) || Allows(b, a.high);
-}
-
 }  // namespace
 
 CheckedOutput JudgeOutput(const Resource& allowed, const Resource& actual) {
@@ -131,51 +119,55 @@ CheckedOutput JudgeOutput(const Resource& allowed, const Resource& actual) {
       HoldsFloats(allowed) ? JudgeFloats(allowed, actual) : JudgeWords(allowed, actual);
   output.result.target = allowed.Typed() ? allowed.format.name : "words";
   output.expected = PictureOf(allowed);
-  output.actual = PictureOf(actual);
+  output.actual = PictureOf(actual, allowed.format.channels);
   return output;
 }
 
-Resource AsStored(Resource output) {
+Resource AsStored(Resource output, const dxbc::Format& format) {
   for (std::size_t word = 0; word < output.values.size(); ++word) {
     Value& value = output.values[word];
-    if (value.taint.Level() >= dxbc::Effect::Nan) value = Value::Anything();
-    if (output.Typed()) value = dxbc::StoredAs(output.format, static_cast<int>(word % 4), value);
+    const auto channel = static_cast<int>(word % output.WordsPerElement());
+    if (value.taint.Level() >= dxbc::Effect::Nan || channel >= output.format.channels)
+      value = Value::Anything();
+    if (output.Typed()) value = dxbc::StoredAs(format, channel, value);
     value.taint = {};  // it names an instruction of this pass
   }
+  output.format = format;
   return output;
 }
 
-Overlap OverlapOf(const Resource& old_allowed, const Resource& new_allowed,
-                  const Resource& old_actual, const Resource& new_actual) {
-  const Expectation before = ExpectationOf(old_allowed), after = ExpectationOf(new_allowed);
-  const Drawing format{.storage = StorageOf(old_allowed.format),
-                       .channels = old_allowed.format.channels};
-  const int width = old_allowed.size[0];
-  Overlap overlap;
-  old_allowed.Bounds().ForEach([&](int x, int y) {
-    const std::size_t first =
-        (static_cast<std::size_t>(y) * width + x) * old_allowed.WordsPerElement();
-    bool differs = false, meet = true, old_free = false, new_free = false;
-    for (std::size_t at = first; at < first + ChannelsOf(old_allowed); ++at) {
-      differs |= old_actual.words[at] != new_actual.words[at];
-      if (HoldsFloats(old_allowed)) continue;
-      meet &= Meet(old_allowed.values[at], new_allowed.values[at]);
-      old_free |= IsFree(old_allowed.values[at]), new_free |= IsFree(new_allowed.values[at]);
-    }
-    if (HoldsFloats(old_allowed)) {
-      const reference::Vec4<Interval> a = before(x, y), b = after(x, y);
-      for (int c = 0; c < format.channels; ++c) {
-        const Interval p = Stored(a[c], format.storage), q = Stored(b[c], format.storage);
-        meet &= p.lo <= q.hi && q.lo <= p.hi;
-      }
-      old_free = Unconstrained(a, format, Quantity::Channels),
-      new_free = Unconstrained(b, format, Quantity::Channels);
-    }
-    overlap.differing += differs ? 1 : 0;
-    overlap.apart += !meet || (differs && new_free && !old_free) ? 1 : 0;
-    overlap.unconstrained += old_free && (new_free || differs) ? 1 : 0;
-  });
-  return overlap;
+Resource WithUndefinedFrom(int first, Resource written) {
+  if (!written.Typed() || first >= written.format.channels) return written;
+  std::vector<Value> values(written.words.size());
+  for (std::size_t word = 0; word < values.size(); ++word) {
+    const auto channel = static_cast<int>(word % 4);
+    values[word] = channel < first ? written.Load(word) : written.AnyValue(channel);
+  }
+  written.values = std::move(values);
+  return written;
+}
+
+Resource AsPictured(const std::string& name, Resource& allowed, const ImageFile& picture) {
+  if (allowed.IsBuffer() || allowed.format.IsInteger())
+    throw InputError("--candidate: {} holds no colours, so no picture can stand for it", name);
+  const DeepImage& image = picture.image;
+  if (image.Bounds() != allowed.Bounds()) {
+    throw InputError("--candidate: the picture is {}x{}, but the shader draws {}x{}; give --size",
+                     image.Width(), image.Height(), allowed.Bounds().Width(),
+                     allowed.Bounds().Height());
+  }
+  dxbc::Format& format = allowed.format;
+  const bool deep = picture.bits == 16 && format.encoding != dxbc::Encoding::Unorm8;
+  const dxbc::Encoding encoding = deep ? dxbc::Encoding::Unorm16 : dxbc::Encoding::Unorm8;
+  for (std::size_t word = 0; word < allowed.values.size() && format.encoding != encoding; ++word)
+    allowed.values[word] = dxbc::StoredAs(format, static_cast<int>(word % 4), allowed.values[word]);
+  format.encoding = encoding;
+  if (!picture.has_alpha) format.channels = std::min(format.channels, 3);
+
+  Resource actual{allowed.dimension, format, allowed.size};
+  for (const Levels& pixel : image.Pixels())
+    AddTexel(actual, Eigen::Array4d(pixel[0], pixel[1], pixel[2], pixel[3]) / 255);
+  return actual;
 }
 
 }  // namespace glassproof

@@ -6,183 +6,114 @@
 #include <array>
 #include <bit>
 #include <cstddef>
+#include <iterator>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
-#include <string_view>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "io/image_file.h"
-#include "io/text.h"
 #include "shader/contents.h"
+#include "shader/dispatch.h"
 #include "shader/formats.h"
+#include "shader/names.h"
 
 namespace glassproof {
 namespace {
 
-using NameList = std::vector<std::string>;
+using dxbc::Int3;
 
-void AddOnce(NameList& names, const std::string& name) {
-  if (std::ranges::count(names, name) == 0) names.push_back(name);
-}
-
-std::string VariableOf(const dxbc::Constant& constant) {
-  return constant.name.substr(0, constant.name.find_first_of(".["));
-}
-
-// Whether it is the named variable, or an element or a member of it.
-bool IsPartOf(const dxbc::Constant& constant, const std::string& name) {
-  const std::string& own = constant.name;
-  return own.starts_with(name) &&
-         (own.size() == name.size() || own[name.size()] == '.' || own[name.size()] == '[');
-}
-
-NameList ResourceNames(const dxbc::Program& program) {
-  NameList names;
+std::vector<std::string> ResourceNames(const dxbc::Program& program) {
+  std::vector<std::string> names;
   for (const auto* bindings : {&program.resources, &program.uavs}) {
     for (const auto& [slot, binding] : *bindings) names.push_back(binding.name);
   }
   return names;
 }
 
-[[noreturn]] void Unknown(const JobPass& pass, const char* kind, const std::string& name,
-                          const NameList& real) {
-  throw InputError(
-      "{}: the shader uses no {} named {}. {}", pass.shader, kind, Quoted(name),
-      real.empty() ? "It uses none." : fmt::format("It has: {}", fmt::join(real, ", ")));
+dxbc::Binding BindingOf(const dxbc::Varying& output) {
+  const bool floats = output.scalar == dxbc::Scalar::Float;
+  return {.name = "SV_Target" + std::to_string(output.number),
+          .scalar = output.scalar,
+          .channels = floats ? 4 : std::popcount(static_cast<unsigned>(output.mask))};
 }
 
-void BindConstants(const JobPass& pass, const dxbc::Program& program, dxbc::Invocation& to,
-                   NameList& notes) {
-  NameList variables;
-  for (const auto& [slot, buffer] : program.constant_buffers) {
-    std::vector<Word>& words = to.constants[slot] = std::vector<Word>(buffer.words);
-    for (const dxbc::Constant& constant : buffer.constants) {
-      words[constant.offset] = constant.initial;
-      AddOnce(variables, VariableOf(constant));
-      const auto sets = [&](const auto& given) { return IsPartOf(constant, given.first); };
-      if (!constant.used || std::ranges::any_of(pass.constants, sets)) continue;
-      const bool partly = std::ranges::any_of(pass.constants, [&](const auto& given) {
-        return VariableOf({given.first}) == VariableOf(constant);
-      });
-      AddOnce(notes, fmt::format("{}{} is not set, so it {}.", partly ? "Part of " : "",
-                                 VariableOf(constant),
-                                 constant.initialised ? "has its initialiser" : "is zero"));
-    }
-  }
-
-  for (const auto& [name, numbers] : pass.constants) {
-    std::size_t count = 0;
-    for (const auto& [slot, buffer] : program.constant_buffers) {
-      for (const dxbc::Constant& constant : buffer.constants) {
-        if (!IsPartOf(constant, name) || ++count > numbers.size()) continue;
-        const std::optional<Word> word = WordOf(numbers[count - 1], constant.scalar);
-        if (!word)
-          throw InputError("{}: the type of {} cannot hold {}", pass.shader, constant.name,
-                           numbers[count - 1]);
-        to.constants[slot][constant.offset] = *word;
-      }
-    }
-    if (count == 0) Unknown(pass, "constant", name, variables);
-    if (count != numbers.size())
-      throw InputError("{}: {} has {} number{}, but is given {}", pass.shader, name, count,
-                       count == 1 ? "" : "s", numbers.size());
-  }
+std::string TargetName(const JobPass& pass, const dxbc::Varying& output) {
+  return output.number < pass.targets.size() ? pass.targets[output.number] : BindingOf(output).name;
 }
 
-void BindSamplers(const JobPass& pass, const dxbc::Program& program, dxbc::Invocation& to) {
-  NameList names;
-  for (const auto& [slot, declared] : program.samplers) {
-    const auto given = pass.samplers.find(declared.name);
-    to.samplers[slot] = given == pass.samplers.end() ? dxbc::Sampler{} : given->second;
-    names.push_back(declared.name);
-  }
-  for (const auto& [name, sampler] : pass.samplers) {
-    if (std::ranges::count(names, name) == 0) Unknown(pass, "sampler", name, names);
-  }
+// What is only added to starts at zero, but what is changed in place needs something to change.
+bool NeedsContents(const dxbc::Binding& uav, Unset unset) {
+  const bool picture =
+      uav.dimension >= dxbc::Dimension::Texture1D && uav.scalar == dxbc::Scalar::Float;
+  return uav.loaded && (picture || unset == Unset::Generic);
 }
 
-bool ReadsThreadRow(const dxbc::Program& program) {
-  return std::ranges::any_of(program.code, [](const dxbc::Instruction& instruction) {
-    return std::ranges::any_of(instruction.operands, [](const dxbc::Operand& operand) {
-      return (operand.file == dxbc::File::ThreadId || operand.file == dxbc::File::GroupId) &&
-             std::ranges::count(operand.swizzle, 1) > 0;
-    });
-  });
-}
-
-// A thread for each texel or element of the output.
-std::array<Word, 3> GroupsOver(const dxbc::Program& program, const dxbc::Resource& output,
-                               dxbc::Int3 of_job) {
-  dxbc::Int3 threads = output.size;
-  if (output.IsBuffer()) {
-    threads[0] /= static_cast<int>(std::max(output.stride, 1u));
-    if (ReadsThreadRow(program)) threads = of_job;
-  }
-  std::array<Word, 3> groups{};
-  for (int axis = 0; axis < 3; ++axis)
-    groups[axis] =
-        std::min((threads[axis] + program.group_size[axis] - 1) / program.group_size[axis], 65535u);
-  return groups;
+Int3 Smaller(const Int3& a, const Int3& b) {
+  return {std::min(a[0], b[0]), std::min(a[1], b[1]), a[2]};
 }
 
 }  // namespace
 
 struct Workspace::Binder {
-  // The job's resource for a name in the HLSL, if there is one.
-  std::optional<std::string> Given(const std::string& name) const {
-    if (const auto named = pass.bindings.find(name); named != pass.bindings.end())
-      return named->second;
-    return owner.job_.resources.contains(name) ? std::optional(name) : std::nullopt;
-  }
+  bool IsTrial() const { return scale == Scale::Trial; }
 
-  dxbc::Int3 Size() {
-    for (const auto* bindings : {&program.resources, &program.uavs}) {
-      for (const auto& [slot, binding] : *bindings) {
-        const std::optional<std::string> name = Given(binding.name);
-        if (owner.size_ || !name || binding.dimension != dxbc::Dimension::Texture2D) continue;
-        const JobResource& given = owner.job_.resources.at(*name);
-        owner.size_ = given.size;
-        if (given.image.empty()) continue;
-        const Image8 image = ReadImage(given.image);
-        owner.size_ = {image.Width(), image.Height(), 1};
+  std::shared_ptr<dxbc::Resource> MakeUp(const std::string& name, const Slot& slot,
+                                         bool is_target) {
+    JobResource given = owner.Listed(name);
+    if (is_target && owner.kept_.contains(name))
+      given.format = owner.kept_[name]->format, given.size = owner.kept_[name]->size;
+    if (is_target && given.size) given.size = Smaller(*given.size, IsTrial() ? size : *given.size);
+    if (slot.written && !NeedsContents(slot.binding, owner.job_.unset)) {
+      if (slot.binding.read) {
+        bound.made_up.push_back({MadeUpInput::Kind::Resource, name, "zero",
+                                 name + " is not given, so it starts at zero."});
       }
+      return std::make_shared<dxbc::Resource>(MakeResource(name, given, slot, {}));
     }
-    return *(owner.size_ = owner.size_.value_or(dxbc::Int3{512, 512, 1}));
+
+    const TestData data = guess.guesses.DataOf(guess.choice, slot.binding.name);
+    std::shared_ptr<dxbc::Resource> own;
+    auto& made = IsTrial() ? owner.of_trials_[{&slot.binding, data}] : own;
+    if (!made) made = std::make_shared<dxbc::Resource>(MakeResource(name, given, slot, data));
+    const std::string value = Describe(data, made->Typed());
+    bound.made_up.push_back({MadeUpInput::Kind::Resource, name, value,
+                             fmt::format("{} is not given, so it has {}.", name, value)});
+    return made;
   }
 
   // `name` is the job's for it, or else one that only this pass knows.
-  dxbc::Resource& Make(const std::string& name, const dxbc::Binding& binding, bool written) {
-    const auto listed = owner.job_.resources.find(name);
-    const JobResource given = listed == owner.job_.resources.end() ? JobResource{} : listed->second;
-    if (listed == owner.job_.resources.end()) owner.made_.erase(name);
-    if (!owner.made_.contains(name)) {
-      // What is added to starts at zero, but a picture that is changed in place needs to be one.
-      const bool picture =
-          binding.dimension >= dxbc::Dimension::Texture1D && binding.scalar == dxbc::Scalar::Float;
-      const bool filled = !written || (binding.read && picture);
-      const dxbc::Resource& made = owner.made_[name] =
-          MakeResource(name, given, binding, written, filled, Size());
-      if (given.image.empty() && given.words.empty() && (filled || binding.read)) {
-        AddOnce(notes, fmt::format("{} is not given, so it {}.", name,
-                                   !filled        ? "starts at zero"
-                                   : made.Typed() ? "has a built-in test picture"
-                                                  : "has random floats from 0 to 1"));
-      }
+  const dxbc::Resource& Make(const std::string& name, const dxbc::Binding& binding, bool written,
+                             bool is_target = false) {
+    const JobResource& given = owner.Listed(name);
+    const Slot slot{binding, written, size,
+                    written ? owner.TargetFormat(binding, !is_target) : std::nullopt};
+    if (given.HasContents() && !owner.kept_.contains(name))
+      owner.kept_[name] =
+          std::make_shared<dxbc::Resource>(LoadResource(name, given, slot, owner.notes_[name]));
+    std::ranges::copy(owner.notes_[name], std::back_inserter(bound.notes));
+    std::shared_ptr<dxbc::Resource>& resource = bound.resources[name];
+    if (!resource) {
+      const bool kept = owner.kept_.contains(name) && !(is_target && IsTrial());
+      resource = kept ? owner.kept_[name] : MakeUp(name, slot, is_target);
     }
-    dxbc::Resource& resource = owner.made_[name];
-    Fit(name, resource, binding, written);
-    if (!written && given.mips && resource.mips == 1 && !resource.IsBuffer()) {
-      if (resource.words.empty())
+    Fit(name, *resource, binding, written);
+    if (!written && given.mips && resource->mips == 1 && !resource->IsBuffer()) {
+      if (resource->words.empty())
         throw InputError("{}: the mips of a pass's output need a device, and --candidate has none",
                          name);
-      GenerateMips(resource);
+      resource->values.clear();
+      GenerateMips(*resource);
     }
     if (const auto [use, is_new] = uses.try_emplace(name, written);
         !is_new && (written || use->second))
       throw InputError("{}: {} is written, and so may be bound only once in a pass", pass.shader,
                        name);
-    return resource;
+    return *resource;
   }
 
   void Fit(const std::string& name, dxbc::Resource& resource, const dxbc::Binding& binding,
@@ -190,8 +121,7 @@ struct Workspace::Binder {
     const auto refuse = [&](const std::string& why) {
       throw InputError("{}: {} cannot be bound to {}: {}", pass.shader, name, binding.name, why);
     };
-    const bool untyped = binding.dimension == dxbc::Dimension::Raw ||
-                         binding.dimension == dxbc::Dimension::Structured;
+    const bool untyped = !dxbc::Resource{binding.dimension}.Typed();
     if (untyped && !resource.Typed() && !uses.contains(name) &&
         resource.size[0] % std::max(binding.stride, 1u) == 0)
       resource.dimension = binding.dimension, resource.stride = binding.stride;
@@ -199,10 +129,7 @@ struct Workspace::Binder {
       refuse("it is another kind of resource");
     if (untyped) return;
     const dxbc::Format& format = resource.format;
-    const dxbc::Scalar scalar = !format.IsInteger()                      ? dxbc::Scalar::Float
-                                : format.encoding == dxbc::Encoding::Int ? dxbc::Scalar::Int
-                                                                         : dxbc::Scalar::Uint;
-    if (scalar != binding.scalar)
+    if (!Suits(format, binding))
       refuse(fmt::format("its format, {}, holds another type", format.name));
     if (binding.compared && format.name != "d32f") refuse("a comparison needs the format d32f");
     if (format.name == "d32f" && (written || resource.Axes() != 2))
@@ -212,24 +139,18 @@ struct Workspace::Binder {
     resource.words.resize(4 * resource.Elements());
   }
 
+  void AddOutput(bool is_uav, Word slot, const std::string& name) {
+    const dxbc::Resource& before = *bound.resources.at(name);
+    bound.outputs.insert(bound.outputs.begin(),
+                         {is_uav, slot, name, before.words.empty() && before.values.empty()});
+  }
+
   void BindTargets() {
-    for (const dxbc::Varying& input : program.inputs) {
-      const std::string first = input.IsColor() ? "COLOR0" : "TEXCOORD0";
-      if ((input.IsColor() || input.IsCoordinate()) && input.interpolation != 0 &&
-          input.semantic != first)
-        AddOnce(notes, fmt::format("{} is given the same as {}.", input.semantic, first));
-    }
     for (const dxbc::Varying& output : program.outputs) {
-      const Word slot = output.number;
-      const dxbc::Binding binding{
-          .name = "SV_Target" + std::to_string(slot),
-          .scalar = output.scalar,
-          .channels = output.scalar == dxbc::Scalar::Float
-                          ? 4
-                          : std::popcount(static_cast<unsigned>(output.mask))};
-      const std::string name = slot < pass.targets.size() ? pass.targets[slot] : binding.name;
-      const dxbc::Resource& target = *(bound.invocation.targets[slot] = &Make(name, binding, true));
-      bound.outputs.push_back({false, slot, name});
+      const std::string name = TargetName(pass, output);
+      const dxbc::Resource& target = Make(name, BindingOf(output), true, true);
+      bound.invocation.targets[output.number] = &target;
+      AddOutput(false, output.number, name);
       if (!bound.invocation.viewport.Empty() && bound.invocation.viewport != target.Bounds())
         throw InputError("{}: its targets differ in size", pass.shader);
       bound.invocation.viewport = target.Bounds();
@@ -237,68 +158,201 @@ struct Workspace::Binder {
     if (pass.targets.size() > program.outputs.size())
       throw InputError("{}: is given {} targets, but writes {}. A UAV is given under \"bind\".",
                        pass.shader, pass.targets.size(), program.outputs.size());
-    if (program.outputs.empty()) bound.invocation.viewport = Region::OfSize(Size()[0], Size()[1]);
+    if (program.outputs.empty()) bound.invocation.viewport = Region::OfSize(size[0], size[1]);
+    const Region& viewport = bound.invocation.viewport;
+    bound.sizes.picture = bound.sizes.threads = {viewport.Width(), viewport.Height(), 1};
   }
 
-  void BindAll() {
-    dxbc::Invocation& invocation = bound.invocation;
-    const NameList names = ResourceNames(program);
+  void BindResources() {
+    const std::vector<std::string> names = ResourceNames(program);
     for (const auto& [name, resource] : pass.bindings) {
-      if (std::ranges::count(names, name) == 0) Unknown(pass, "texture or buffer", name, names);
+      if (std::ranges::count(names, name) == 0) UnknownName(pass, "texture or buffer", name, names);
     }
-    BindConstants(pass, program, invocation, notes);
-    BindSamplers(pass, program, invocation);
     for (const auto& [slot, binding] : program.resources)
-      invocation.resources[slot] =
-          &Make(Given(binding.name).value_or(binding.name), binding, false);
-
-    const bool computes = program.stage == dxbc::Stage::Compute;
-    if (!computes) BindTargets();
+      bound.invocation.resources[slot] =
+          &Make(owner.NameOf(pass, program, false, slot), binding, false);
+    if (program.stage == dxbc::Stage::Pixel) BindTargets();
     for (const auto& [slot, binding] : program.uavs) {
-      // A compute shader's targets are its UAVs, in order.
-      const std::size_t index = invocation.uavs.size();
-      const std::string name = computes && index < pass.targets.size()
-                                   ? pass.targets[index]
-                                   : Given(binding.name).value_or(binding.name);
-      invocation.uavs[slot] = &Make(name, binding, true);
-      bound.outputs.push_back({true, slot, name});
+      const std::string name = owner.NameOf(pass, program, true, slot);
+      bound.invocation.uavs[slot] = &Make(name, binding, true);
+      AddOutput(true, slot, name);
     }
     if (bound.outputs.empty())
       throw InputError("{}: the shader writes no target and no UAV", pass.shader);
-    std::ranges::reverse(bound.outputs);
-    if (!computes) return;
+  }
 
+  void BindDispatch() {
     if (pass.targets.size() > program.uavs.size())
       throw InputError("{}: is given {} targets, but writes {}", pass.shader, pass.targets.size(),
                        program.uavs.size());
-    invocation.groups =
-        pass.groups.value_or(GroupsOver(program, *invocation.uavs.begin()->second, Size()));
+    const dxbc::Resource& leading = *bound.invocation.uavs.at(LeadingUav(program));
+    const Int3 threads = ThreadsOver(shader, leading, size);
+    bound.sizes = {leading.IsBuffer() ? size : leading.size, threads};
+    if (!shader.uses.group_axes[1]) bound.sizes.threads[0] *= threads[1];
+    BindConstants(pass, shader, guess, bound);
+
+    std::array<Word, 3>& groups = bound.invocation.groups =
+        pass.groups ? *pass.groups : GuessGroups(shader, bound.invocation, threads);
+    if (IsTrial()) return ShortenDispatch();
+    if (*std::ranges::max_element(groups) > kMaxGroups) {
+      throw InputError(
+          "{}: covering its output takes {} groups, and a dispatch may have {} along an axis. Give "
+          "a "
+          "smaller --size, or the dispatch with --groups",
+          pass.shader, fmt::to_string(fmt::join(groups, "x")), kMaxGroups);
+    }
+    if (Threads() > 4.0 * kMaxTexels)
+      throw InputError("{}: has more than {} threads", pass.shader, 4 * kMaxTexels);
+    if (pass.groups) return;
+    const std::string value = fmt::to_string(fmt::join(groups, ","));
+    bound.made_up.push_back(
+        {MadeUpInput::Kind::Dispatch, "groups", value,
+         fmt::format(
+             "The dispatch is not given, so it is guessed from what a group writes: --groups {}.",
+             value)});
+  }
+
+  double Threads() const {
     double threads = 1;
     for (int axis = 0; axis < 3; ++axis)
-      threads *= 1.0 * invocation.groups[axis] * program.group_size[axis];
-    if (threads > 4.0 * kMaxTexels)
-      throw InputError("{}: has more than {} threads", pass.shader, 4 * kMaxTexels);
+      threads *= 1.0 * bound.invocation.groups[axis] * program.group_size[axis];
+    return threads;
+  }
+
+  // What was given may be large.
+  void ShortenDispatch() {
+    while (Threads() > 4.0 * size[0] * size[1]) {
+      Word& most = *std::ranges::max_element(bound.invocation.groups);
+      if (most <= 2) return;
+      most = (most + 1) / 2;
+      bound.partial = true;
+    }
+  }
+
+  void BindAll() {
+    BindSamplers(pass, shader, bound);
+    BindResources();
+    if (program.stage == dxbc::Stage::Compute) {
+      BindDispatch();
+    } else {
+      BindConstants(pass, shader, guess, bound);
+      BindPixelInputs(shader, guess, bound);
+    }
+    if (owner.made_up_size_) bound.made_up.push_back(*owner.made_up_size_);
+    // A texel that is left unwritten is the shader's doing only if the dispatch and the size are.
+    const bool sized =
+        !owner.made_up_size_ || std::ranges::all_of(bound.outputs, [&](auto& output) {
+          return owner.Listed(output.resource).size.has_value();
+        });
+    bound.invocation.fills_uavs =
+        !IsTrial() && sized && (pass.groups || program.stage == dxbc::Stage::Pixel);
   }
 
   Workspace& owner;
   const JobPass& pass;
-  const dxbc::Program& program;
-  NameList& notes;
+  const CompiledShader& shader;
+  const Guess& guess;
+  Scale scale;
+  const dxbc::Program& program = shader.program;
+  Int3 size = IsTrial() ? Smaller(*owner.size_, guess.guesses.TrialSize()) : *owner.size_;
   BoundPass bound;
   std::map<std::string, bool> uses;  // whether each resource of the pass is written
 };
 
-BoundPass Workspace::Bind(const JobPass& pass, const dxbc::Program& program,
-                          std::vector<std::string>& notes) {
-  Binder binder{*this, pass, program, notes};
+std::string Workspace::NameOf(const JobPass& pass, const dxbc::Program& program, bool is_uav,
+                              Word slot) const {
+  const auto& bindings = is_uav ? program.uavs : program.resources;
+  // A compute shader's targets are its UAVs, in order.
+  const auto index = static_cast<std::size_t>(std::distance(bindings.begin(), bindings.find(slot)));
+  if (is_uav && program.stage == dxbc::Stage::Compute && index < pass.targets.size())
+    return pass.targets[index];
+  const auto named = pass.bindings.find(bindings.at(slot).name);
+  return named == pass.bindings.end() ? bindings.at(slot).name : named->second;
+}
+
+const JobResource& Workspace::Listed(const std::string& name) const {
+  static const JobResource kNothing;
+  const auto listed = job_.resources.find(name);
+  return listed == job_.resources.end() ? kNothing : listed->second;
+}
+
+bool Workspace::HasContents(const std::string& name) const {
+  return kept_.contains(name) || Listed(name).HasContents();
+}
+
+std::optional<dxbc::Format> Workspace::TargetFormat(const dxbc::Binding& binding,
+                                                    bool is_uav) const {
+  if (job_.format && Suits(*job_.format, binding) && dxbc::Resource{binding.dimension}.Typed())
+    return job_.format;
+  if (is_uav || binding.scalar != dxbc::Scalar::Float) return {};
+  return FormatNamed(float_targets_ ? "rgba32f" : "rgba8").format;
+}
+
+void Workspace::FindSize(const JobPass& pass, const dxbc::Program& program) {
+  std::optional<std::tuple<int, double>> best;
+  std::string source = "the default";
+  size_ = {512, 512, 1};
+  for (const bool is_uav : {false, true}) {
+    for (const auto& [slot, binding] : is_uav ? program.uavs : program.resources) {
+      const std::string name = NameOf(pass, program, is_uav, slot);
+      const JobResource& given = Listed(name);
+      std::optional<Int3> size = given.size;
+      if (binding.dimension != dxbc::Dimension::Texture2D) continue;
+      if (!given.image.empty()) {
+        const Image8 image = ReadImage(given.image);
+        size = {image.Width(), image.Height(), 1};
+      }
+      if (!size) continue;
+      const std::tuple order{given.rank, -1.0 * (*size)[0] * (*size)[1]};
+      if (!best || order < *best) best = order, size_ = size, source = "that of " + name;
+    }
+  }
+  const std::string value = fmt::format("{}x{}", (*size_)[0], (*size_)[1]);
+  made_up_size_ = {MadeUpInput::Kind::Size, "size", value,
+                   fmt::format("The size is not given, so it is {}, {}.", value, source)};
+}
+
+void Workspace::AddKnobs(const JobPass& pass, const CompiledShader& shader,
+                         Guesses& guesses) const {
+  if (job_.unset == Unset::Zero) return;
+  const dxbc::Program& program = shader.program;
+  std::set<std::string> resources;
+  bool float_target = false;
+  const auto note_output = [&](const std::string& name, const dxbc::Binding& binding, bool is_uav) {
+    const auto format = Listed(name).format ? Listed(name).format : TargetFormat(binding, is_uav);
+    float_target |= binding.scalar == dxbc::Scalar::Float &&
+                    (format ? !format->IsNormalized() : binding.normalized == dxbc::Normalized::No);
+  };
+  for (const auto& [slot, binding] : program.resources) {
+    if (!HasContents(NameOf(pass, program, false, slot))) resources.insert(binding.name);
+  }
+  for (const auto& [slot, binding] : program.uavs) {
+    const std::string name = NameOf(pass, program, true, slot);
+    if (!HasContents(name) && NeedsContents(binding, job_.unset)) resources.insert(binding.name);
+    note_output(name, binding, true);
+  }
+  for (const dxbc::Varying& output : program.outputs)
+    note_output(TargetName(pass, output), BindingOf(output), false);
+  guesses.Add(pass, shader, resources, float_target);
+}
+
+BoundPass Workspace::Bind(const JobPass& pass, const CompiledShader& shader, const Guess& guess,
+                          Scale scale) {
+  if (!size_) FindSize(pass, shader.program);
+  Binder binder{*this, pass, shader, guess, scale};
   binder.BindAll();
-  return binder.bound;
+  return std::move(binder.bound);
+}
+
+void Workspace::Keep(const std::string& resource, std::shared_ptr<dxbc::Resource> contents) {
+  of_trials_.clear();
+  if (job_.resources.contains(resource)) kept_[resource] = std::move(contents);
 }
 
 bool Declares(const dxbc::Program& program, const std::string& name) {
   for (const auto& [slot, buffer] : program.constant_buffers) {
     if (std::ranges::any_of(buffer.constants, [&](const dxbc::Constant& constant) {
-          return IsPartOf(constant, name);
+          return IsPartOf(constant.name, name);
         }))
       return true;
   }

@@ -19,12 +19,13 @@ namespace {
 Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   const Job job = JobOf(options.subject, options.shader);
-  const Image8 candidate = options.candidate.empty() ? Image8() : ReadImage(options.candidate);
+  const bool on_device = options.candidate.empty();
+  const ImageFile candidate =
+      on_device ? ImageFile() : ReadDeepImage(options.candidate, kMaxTexels);
   const SharedCompiler compiler = LoadCompiler(options.gpu.compiler);
-  std::vector<CompiledShader> shaders;
+  const std::vector<CompiledShader> shaders = ShadersOf(job, compiler);
   Hash hash;
-  for (const JobPass& pass : job.passes)
-    hash.Add(shaders.emplace_back(LoadShader(compiler, pass)).bytecode);
+  for (const CompiledShader& shader : shaders) hash.Add(shader.bytecode);
 
   // A candidate may be the gpu.png of an earlier run, and then stays as it is.
   std::vector<std::string> pictures{"expected.png", "unconstrained.png"};
@@ -33,9 +34,13 @@ Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
 
   std::vector<std::string> words = WordsOf(options.shader);
   words.insert(words.begin(), ToUtf8(options.subject));
-  if (!candidate.Empty()) words.insert(words.end(), {"--candidate", ToUtf8(options.candidate)});
-  CheckResult result{
-      ToUtf8(options.subject), CommandLine("check", words, options.gpu), {.adapter = "none"}};
+  if (options.strict) words.emplace_back("--strict");
+  if (!on_device) words.insert(words.end(), {"--candidate", ToUtf8(options.candidate)});
+  CheckResult result{{.min_proved = options.shader.min_proved},
+                     ToUtf8(options.subject),
+                     CommandLine("check", words, options.gpu),
+                     {.adapter = "none"}};
+  result.strict = options.strict;
   const auto finish = [&] {
     result.device.shader_hash = fmt::format("{:016x}", hash.Value());
     result.device.compiler =
@@ -46,16 +51,14 @@ Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   };
 
   std::optional<TestDevice> device;
-  const auto run = [&](const CompiledShader& shader, const BoundPass& bound) {
+  const auto opened = [&]() -> TestDevice& {
     if (!device) result.device = device.emplace(options.gpu).Info();
     device->NoteScene();
-    GpuPass pass(*device, compiler, shader, bound);
-    pass.Run();
-    return pass.Read();
+    return *device;
   };
   try {
-    candidate.Empty() ? CheckOnDevice(job, shaders, run, result)
-                      : CheckCandidate(job, shaders, candidate, result);
+    on_device ? CheckOnDevice(job, shaders, RunsOn(opened, compiler), result)
+              : CheckCandidate(job, shaders, candidate, result);
   } catch (const DeviceError& error) {
     result.error = error.what();
     finish();
@@ -63,10 +66,10 @@ Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   }
   finish();
 
-  for (const std::string& note : result.notes) Print("note: {}", note);
-  if (device) Print("Device: {}", Headline(result.device));
-  Print("Compiler: {}\nReport: {}\n\n{}", result.device.compiler, options.output / "index.html",
-        Describe(result));
+  Print("{}",
+        Describe(result, fmt::format("{}Compiler: {}\nReport: {}\n",
+                                     device ? "Device: " + Headline(result.device) + '\n' : "",
+                                     result.device.compiler, options.output / "index.html")));
   return result.Passed() ? Status::Passed : Status::Differs;
 }
 

@@ -1,17 +1,25 @@
 #include "cli/check/job_options.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdlib>
 #include <filesystem>
 #include <istream>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "io/image_file.h"
 #include "io/text.h"
 #include "reference/types/limits.h"
+#include "shader/contents.h"
+#include "shader/dispatch.h"
+#include "shader/formats.h"
 
 namespace glassproof {
 namespace {
@@ -51,16 +59,40 @@ dxbc::Int3 SizeIn(const std::string& text) {
   return {width, height, 1};
 }
 
-}  // namespace
+std::array<Word, 3> GroupsIn(const std::string& text) {
+  std::array<Word, 3> groups{1, 1, 1};
+  std::string list = Lowercase(text);
+  std::ranges::replace(list, 'x', ',');
+  std::istringstream parts(list);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    long long count = 0;
+    if (!(parts >> count) || count < 1 || count > kMaxGroups) break;
+    groups[axis] = static_cast<Word>(count);
+    char comma = 0;
+    if (!(parts >> comma)) return groups;
+    if (comma != ',') break;
+  }
+  throw InputError("--groups: {} is not X,Y,Z, with each from 1 to {}", Quoted(text), kMaxGroups);
+}
 
-Job JobOf(const fs::path& subject, const ShaderOptions& options) {
+dxbc::Format FormatIn(const std::string& text) {
+  const std::vector<std::string_view> names = FormatNames();
+  if (std::ranges::count(names, Lowercase(text)) == 0)
+    throw InputError("--format: {} is not one of {}", Quoted(text),
+                     fmt::to_string(fmt::join(names, ", ")));
+  return FormatNamed(Lowercase(text)).format;
+}
+
+Job JobAsGiven(const fs::path& subject, const ShaderOptions& options) {
   if (IsImageName(subject))
     throw InputError("{}: is an image; give the shader, and this as --candidate or --texture",
                      subject);
   if (Lowercase(ToUtf8(subject.extension())) == ".json") {
-    if (!WordsOf(options).empty())
+    ShaderOptions rest = options;
+    rest.unset = rest.format = "", rest.min_proved = kWellProved;
+    if (!WordsOf(rest).empty())
       throw InputError("{}: a job says all that itself, and takes no {}", subject,
-                       WordsOf(options)[0]);
+                       WordsOf(rest)[0]);
     return ReadJob(subject);
   }
 
@@ -70,9 +102,15 @@ Job JobOf(const fs::path& subject, const ShaderOptions& options) {
   if (!options.stage.empty())
     pass.stage = options.stage == "cs" ? dxbc::Stage::Compute : dxbc::Stage::Pixel;
   if (!options.size.empty()) job.size = SizeIn(options.size);
+  if (!options.groups.empty()) pass.groups = GroupsIn(options.groups);
+  for (const std::string& folder : options.include_folders) {
+    if (!fs::is_directory(pass.include_folders.emplace_back(PathFromUtf8(folder))))
+      throw InputError("-I {}: no such folder", folder);
+  }
   for (const std::string& text : options.textures) {
     const auto [name, file] = Split("--texture", text, "NAME=FILE");
-    job.resources[pass.bindings[name] = name] = {PathFromUtf8(file)};
+    const auto rank = static_cast<int>(job.resources.size());
+    job.resources[pass.bindings[name] = name] = {.image = PathFromUtf8(file), .rank = rank};
   }
   for (const std::string& text : options.constants) {
     const auto [name, list] = Split("--set", text, "NAME=V,V,...");
@@ -83,6 +121,36 @@ Job JobOf(const fs::path& subject, const ShaderOptions& options) {
     pass.defines[text.substr(0, equals)] = equals == text.npos ? "1" : text.substr(equals + 1);
   }
   return job;
+}
+
+}  // namespace
+
+Job JobOf(const fs::path& subject, const ShaderOptions& options) {
+  if (!(options.min_proved >= 0 && options.min_proved <= 1))
+    throw InputError("--min-proved: {} is not a share from 0 to 1", options.min_proved);
+  Job job = JobAsGiven(subject, options);
+  if (!options.unset.empty()) job.unset = options.unset == "zero" ? Unset::Zero : Unset::Generic;
+  if (!options.format.empty()) job.format = FormatIn(options.format);
+  return job;
+}
+
+std::vector<CompiledShader> ShadersOf(const Job& job, const SharedCompiler& compiler) {
+  std::vector<CompiledShader> shaders;
+  bool takes_format = !job.format;
+  for (const JobPass& pass : job.passes) {
+    const dxbc::Program& program = shaders.emplace_back(LoadShader(compiler, pass)).program;
+    if (pass.groups && !job.from_file && program.stage != dxbc::Stage::Compute)
+      throw InputError("--groups: {} is a pixel shader, which is drawn and not dispatched",
+                       pass.shader);
+    for (const dxbc::Varying& output : program.outputs)
+      takes_format = takes_format || Suits(*job.format, {.scalar = output.scalar});
+    for (const auto& [slot, uav] : program.uavs)
+      takes_format =
+          takes_format || (Suits(*job.format, uav) && dxbc::Resource{uav.dimension}.Typed());
+  }
+  if (!takes_format)
+    throw InputError("--format: no output is of the type that {} holds", job.format->name);
+  return shaders;
 }
 
 std::vector<std::string> WordsOf(const ShaderOptions& options) {
@@ -98,6 +166,11 @@ std::vector<std::string> WordsOf(const ShaderOptions& options) {
   add("--texture", options.textures);
   add("--set", options.constants);
   add("--define", options.defines);
+  add("-I", options.include_folders);
+  add("--groups", {options.groups});
+  add("--unset", {options.unset});
+  add("--format", {options.format});
+  if (options.min_proved != kWellProved) add("--min-proved", {fmt::to_string(options.min_proved)});
   return words;
 }
 

@@ -35,8 +35,9 @@ Status CompareInto(ReportFolder& folder, const CompareOptions& options) {
   comparison.old_name = ToUtf8(options.before);
   comparison.new_name = ToUtf8(options.after);
   WriteComparison(folder, comparison);
-  Print("Device: {}\nReport: {}\n\n{}", Headline(comparison.device), options.output / "index.html",
-        Describe(comparison));
+  Print("{}",
+        Describe(comparison, fmt::format("Device: {}\nReport: {}\n", Headline(comparison.device),
+                                         options.output / "index.html")));
   return comparison.verdict >= Likeness::Inconclusive ? Status::Differs : Status::Passed;
 }
 

@@ -2,16 +2,19 @@
 
 const DRAWN_BY = data.candidate ? 'Candidate' : 'GPU';
 
-function hazardsSection() {
-  const effect = hazard => hazard.reaches_output ? html('td', {class: 'text bad'}, 'Reaches the output') :
-      html('td', {class: 'text'}, data.hazards.includes(hazard) ? 'Absorbed before the output' : 'Only if rounding goes one way');
-  const rows = [...data.hazards, ...data.possible_hazards].map(hazard => html('tr', {},
-      html('th', {}, hazard.description), effect(hazard),
-      html('td', {class: 'text'}, html('code', {}, hazard.file, hazard.line ? `:${hazard.line}` : null)),
-      html('td', {class: 'text'}, html('code', {}, `${hazard.instruction_number}: ${hazard.instruction}`)),
-      html('td', {}, hazard.pixels), html('td', {}, `(${hazard.first.join(', ')})`)));
-  return section('hazards', 'Hazards', 'These make a shader draw differently from one GPU to the next.',
-      html('div', {class: 'scroll'}, table({}, ['Hazard', 'Effect', 'Source', 'Instruction', 'Pixels', 'First at'], rows)));
+function effectOf(hazard) {
+  if (hazard.when) return `Only with made-up values: when ${hazard.when}`;
+  if (hazard.reaches_output) return 'Reaches the output';
+  return data.hazards.includes(hazard) ? 'Absorbed before the output' :
+      'Only if rounding or the order of the threads goes one way';
+}
+
+function unreachedSection() {
+  const rows = data.unreached.map(place => html('tr', {}, html('th', {}, placeText(place)),
+      html('td', {class: 'text'}, html('code', {}, `${place.instruction_number}: ${place.instruction}`))));
+  return rows.length ? section('unreached', 'Not reached',
+      'These did not run, or their results never got to an output. Nothing is proved of them.',
+      html('div', {class: 'scroll'}, table({}, ['Source', 'First instruction'], rows))) : null;
 }
 
 function outputSection(output) {
@@ -22,6 +25,7 @@ function outputSection(output) {
       html('h2', {}, `${output.pass}: ${output.name}, ${output.format}`),
       facts([
         ['Outside their intervals', html('b', {class: failure ? 'bad' : 'good'}, `${failure?.bad_pixels ?? 0} of ${output.pixels}`)],
+        ['Proved', `${shareInWords(output.proved)} of the ${output.written} written`],
         ['Median half width', `${output.median_half_width} ${unit}`],
         ['99th percentile', `${output.p99_half_width} ${unit}`],
         ['Unconstrained', output.unconstrained],
@@ -34,16 +38,19 @@ function outputSection(output) {
               'What was proved: black allows one level, white \u00b14 or more, and magenta anything.')));
 }
 
-document.title = `${data.verdict} - Glassproof`;
+const headline = data.outcome === 'inconclusive' ? 'Inconclusive' : data.verdict;
+document.title = `${headline} - Glassproof`;
 const sections = data.outputs.map(outputSection);
 fill(document.body, {}, [
   html('header', {}, html('div', {class: 'note'}, 'Glassproof check of ', html('code', {}, data.subject)),
-      html('h1', {class: data.passed ? 'good' : 'bad'}, data.verdict),
-      data.error && html('p', {id: 'error', class: 'bad'}, data.error),
-      deviceFacts(data.device), commandRow(data.reproduce),
-      data.notes.map(note => html('p', {class: 'note'}, note))),
-  data.hazards.length || data.possible_hazards.length ? hazardsSection() : null,
+      html('h1', {class: {passed: 'good', failed: 'bad', inconclusive: 'unsure'}[data.outcome]}, headline),
+      html('p', data.error ? {id: 'error', class: 'bad'} : {id: 'reason'}, data.reason), adviceList(),
+      facts([['Proved', shareInWords(data.proved)], ['Coverage', shareInWords(data.coverage)]]),
+      deviceFacts(data.device), commandRow(data.reproduce)),
+  hazardsSection([...data.hazards, ...data.possible_hazards], effectOf),
   sections,
+  assumptionSections(),
+  unreachedSection(),
 ]);
 const shown = data.outputs.findIndex(output => output.files.diff);
 if (shown >= 0) {

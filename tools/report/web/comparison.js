@@ -5,10 +5,11 @@ function ratioText({time_ratio, time_ratio_low, time_ratio_high}) {
   return `${time_ratio} (95%: ${time_ratio_low} to ${time_ratio_high}), ${trend}`;
 }
 
-const verdictClass = verdict => verdict === 'changed' ? 'bad' : 'good';
-const {of, rect, bounds, worst, differing_pixels} = data.pictures;
-const pictures = section('pictures', `Before and after: ${of}`, differing_pixels ?
-    `${differing_pixels} pixels differ, by up to ${worst.levels} levels.` : 'No pixel differs.');
+const verdictClass = verdict => ({changed: 'bad', inconclusive: 'unsure'})[verdict] ?? 'good';
+const {of, white, rect, bounds, worst, differing_pixels} = data.pictures;
+const pictures = section('pictures', `Before and after: ${of}`,
+    (differing_pixels ? `${differing_pixels} pixels differ.` : 'No pixel differs.') +
+    (white === 1 ? '' : ` The pictures show ${white} as white.`));
 const rows = data.passes.map(pass => html('tr', {}, html('th', {}, pass.pass),
     [pass.path, pass.shader, pass.old_ms, pass.new_ms].map(cell => html('td', {}, cell)),
     html('td', {class: 'text'}, ratioText(pass)),
@@ -19,8 +20,17 @@ fill(document.body, {}, [
   html('header', {},
       html('div', {class: 'note'}, 'Glassproof comparison of ', html('code', {}, data.old), ' and ', html('code', {}, data.new)),
       html('h1', {class: verdictClass(data.verdict)}, data.verdict[0].toUpperCase() + data.verdict.slice(1)),
-      html('p', {}, data.reason), deviceFacts(data.device)),
+      html('p', {id: 'reason'}, data.reason), adviceList(),
+      facts([
+        ['Largest difference', data.largest],
+        ['Proved', data.proved === null ? '' : shareInWords(data.proved)],
+        ['Coverage', data.coverage === null ? '' : shareInWords(data.coverage)],
+      ].filter(([, value]) => value)),
+      deviceFacts(data.device)),
+  hazardsSection(data.hazards, hazard =>
+    `In the ${hazard.in} shader: ${hazard.reaches_output ? 'reaches' : 'does not surely reach'} the output`),
   pictures,
+  assumptionSections(),
   section('times', `Time, new over old: ${ratioText(data)}`,
       `At ${data.timed_at}, from rounds in which old and new take turns.` +
       (data.device.software ? ' This is a software device: its times say little about a GPU.' : ''),

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace glassproof {
@@ -38,7 +40,7 @@ GpuPass::GpuPass(TestDevice& device, const SharedCompiler& compiler, const Compi
       groups_(bound.invocation.groups) {
   ID3D11Device* d3d = device.Device();
   const dxbc::Invocation& invocation = bound.invocation;
-  CreateShaders(compiler, shader);
+  CreateShaders(compiler, shader, invocation);
   for (const auto& [slot, words] : invocation.constants) {
     const D3D11_BUFFER_DESC description{static_cast<UINT>(4 * words.size()), D3D11_USAGE_IMMUTABLE,
                                         D3D11_BIND_CONSTANT_BUFFER};
@@ -60,7 +62,8 @@ GpuPass::GpuPass(TestDevice& device, const SharedCompiler& compiler, const Compi
                       shader.program.uavs.at(slot).read);
 }
 
-void GpuPass::CreateShaders(const SharedCompiler& compiler, const CompiledShader& shader) {
+void GpuPass::CreateShaders(const SharedCompiler& compiler, const CompiledShader& shader,
+                            const dxbc::Invocation& invocation) {
   ID3D11Device* d3d = device_.Device();
   const std::string& code = shader.bytecode;
   const bool computes = shader.program.stage == dxbc::Stage::Compute;
@@ -70,7 +73,7 @@ void GpuPass::CreateShaders(const SharedCompiler& compiler, const CompiledShader
   if (result == E_INVALIDARG) throw InputError("the device does not take the shader's bytecode");
   detail::Check(result, "Creating a shader");
   if (computes) return;
-  const std::string triangle = TriangleFor(compiler, shader.program);
+  const std::string triangle = TriangleFor(compiler, shader.program, invocation);
   detail::Check(d3d->CreateVertexShader(triangle.data(), triangle.size(), nullptr, &vertex_),
                 "Creating a shader");
 }
@@ -120,6 +123,15 @@ std::vector<dxbc::Resource> GpuPass::Read() {
   for (const BoundPass::Output& output : outputs_)
     written.push_back((output.is_uav ? uavs_ : targets_).at(output.slot).Read(device_));
   return written;
+}
+
+DeviceRun RunsOn(std::function<TestDevice&()> device, const SharedCompiler& compiler) {
+  return
+      [device = std::move(device), compiler](const CompiledShader& shader, const BoundPass& bound) {
+        GpuPass pass(device(), compiler, shader, bound);
+        pass.Run();
+        return pass.Read();
+      };
 }
 
 }  // namespace glassproof

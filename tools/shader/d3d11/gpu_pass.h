@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -21,7 +22,8 @@ class GpuPass {
   std::vector<dxbc::Resource> Read();
 
  private:
-  void CreateShaders(const SharedCompiler& compiler, const CompiledShader& shader);
+  void CreateShaders(const SharedCompiler& compiler, const CompiledShader& shader,
+                     const dxbc::Invocation& invocation);
 
   TestDevice& device_;
   std::vector<BoundPass::Output> outputs_;
@@ -34,5 +36,8 @@ class GpuPass {
   std::map<Word, ComPtr<ID3D11SamplerState>> samplers_;
   std::map<Word, GpuResource> resources_, targets_, uavs_;
 };
+
+// Runs each pass once on the device that `device` gives.
+DeviceRun RunsOn(std::function<TestDevice&()> device, const SharedCompiler& compiler);
 
 }  // namespace glassproof

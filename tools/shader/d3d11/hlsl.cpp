@@ -1,15 +1,17 @@
 #include "shader/d3d11/hlsl.h"
 
 #include <d3dcompiler.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
-#include <cctype>
 #include <cstddef>
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
 #include <map>
+#include <memory>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -46,10 +48,11 @@ std::string Decoded(const fs::path& file, std::string_view bytes) try {
   throw InputError("{}: {}", file, error.what());
 }
 
-// Looks beside the including file, and then beside the shader.
+// Looks beside the including file, then beside the shader, and then in the folders of -I.
 class FileIncluder final : public ID3DInclude {  // NOLINT(*-virtual-class-destructor)
  public:
-  explicit FileIncluder(fs::path shader) : shader_(std::move(shader)) {}
+  explicit FileIncluder(const JobPass& pass)
+      : shader_(pass.shader), folders_(pass.include_folders) {}
 
   HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void* parent,
                                  const void** data, UINT* size) noexcept override try {
@@ -61,10 +64,14 @@ class FileIncluder final : public ID3DInclude {  // NOLINT(*-virtual-class-destr
     fs::path file =
         ResolveName((including ? PathFromUtf8(including->name) : shader_).parent_path(), name);
     if (!fs::exists(file)) file = ResolveName(shader_.parent_path(), name);
+    for (const fs::path& folder : folders_) {
+      if (!fs::exists(file)) file = ResolveName(folder, name);
+    }
     if (!fs::exists(file)) return E_FAIL;  // which the compiler reports with its line
     const auto* opened = trail_.Open({ToUtf8(file.lexically_normal()),
                                       Decoded(file, ReadFile(file, kMostSourceBytes)), including});
     if (!opened) throw InputError("{}: {}", shader_, trail_.Cycle());
+    texts += opened->text;
     *data = opened->text.data();
     *size = static_cast<UINT>(opened->text.size());
     return S_OK;
@@ -75,32 +82,39 @@ class FileIncluder final : public ID3DInclude {  // NOLINT(*-virtual-class-destr
   HRESULT STDMETHODCALLTYPE Close(const void*) noexcept override { return S_OK; }
 
   std::exception_ptr error;
+  std::string texts;  // of all that it has opened
 
  private:
   fs::path shader_;
+  std::vector<fs::path> folders_;
   detail::IncludeTrail trail_;
+};
+
+struct Product {
+  std::string bytes, messages;
+  std::string included;
 };
 
 // One pass's source, on its way through the compiler.
 struct Source {
   // `step` calls the compiler with the macros, the includer, and blobs for its result and messages.
-  std::string Through(const auto& step) const {
+  Product Through(const auto& step) const {
     std::vector<D3D_SHADER_MACRO> macros;
     for (const auto& [name, value] : pass.defines) macros.push_back({name.c_str(), value.c_str()});
     macros.push_back({nullptr, nullptr});
-    FileIncluder includer(pass.shader);
+    FileIncluder includer(pass);
     ComPtr<ID3DBlob> result, messages;
     const HRESULT status =
         step(macros.data(), &includer, result.GetAddressOf(), messages.GetAddressOf());
     if (includer.error) std::rethrow_exception(includer.error);
-    if (SUCCEEDED(status)) return BytesOf(result);
     std::string said = BytesOf(messages).c_str();
     while (said.ends_with('\n')) said.pop_back();
+    if (SUCCEEDED(status)) return {BytesOf(result), said, std::move(includer.texts)};
     throw detail::ShaderFailure(ToUtf8(pass.shader) + " does not compile:\n" + said,
                                 compiler->IsWines());
   }
 
-  std::string Compile(const char* profile, UINT flags = 0) const {
+  Product Compile(const char* profile, UINT flags = 0) const {
     return Through([&](auto* macros, auto* includer, auto** code, auto** messages) {
       return Exported<decltype(D3DCompile)>(compiler, "D3DCompile")(
           text.data(), text.size(), ToUtf8(pass.shader).c_str(), macros, includer,
@@ -108,30 +122,31 @@ struct Source {
     });
   }
 
-  // Whether [numthreads] stands between the entry point and the declaration before it.
-  bool Computes() const {
-    const std::string code =
-        Through([&](auto* macros, auto* includer, auto** result, auto** messages) {
-          return Exported<decltype(D3DPreprocess)>(compiler, "D3DPreprocess")(
-              text.data(), text.size(), ToUtf8(pass.shader).c_str(), macros, includer, result,
-              messages);
-        });
-    const std::string lowered = Lowercase(code);
-    const auto in_name = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
-    for (std::size_t at = 0; (at = lowered.find("numthreads", at)) != code.npos; ++at) {
-      const std::string head = code.substr(at, code.find_first_of("{;", at) - at);
-      for (std::size_t name = 0; (name = head.find(pass.entry, name + 1)) != head.npos;) {
-        const std::size_t next = head.find_first_not_of(" \t\r\n", name + pass.entry.size());
-        if (!in_name(head[name - 1]) && next != head.npos && head[next] == '(') return true;
-      }
+  Product Preprocess() const {
+    return Through([&](auto* macros, auto* includer, auto** result, auto** messages) {
+      return Exported<decltype(D3DPreprocess)>(compiler, "D3DPreprocess")(
+          text.data(), text.size(), ToUtf8(pass.shader).c_str(), macros, includer, result,
+          messages);
+    });
+  }
+
+  // One a line, each once, with its file named as a hazard's is.
+  std::vector<std::string> Warnings(const std::string& messages) const {
+    std::vector<std::string> warnings;
+    std::istringstream lines(messages);
+    for (std::string line; std::getline(lines, line);) {
+      const std::size_t place = line.rfind('(', line.find("): warning"));
+      if (line.find("): warning") != line.npos && place != line.npos)
+        line = FileIn(line.substr(0, place)) + line.substr(place);
+      if (!line.empty()) AddOnce(warnings, line);
     }
-    return false;
+    return warnings;
   }
 
   // The listing of a build with debugging information says where each instruction came from.
   std::map<Word, SourceLine> Lines(const char* profile, const std::string& bytecode) const {
     if (compiler->IsWines()) return {};
-    const std::string debugged = Compile(profile, D3DCOMPILE_DEBUG);
+    const std::string debugged = Compile(profile, D3DCOMPILE_DEBUG).bytes;
     if (dxbc::CodeOf(debugged) != dxbc::CodeOf(bytecode)) return {};
     std::map<Word, SourceLine> lines;
     SourceLine place;
@@ -189,16 +204,50 @@ CompiledShader LoadShader(const SharedCompiler& compiler, const JobPass& pass) {
 CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass,
                              const std::string& text) {
   const Source source{compiler, pass, text};
-  const char* profile =
-      (pass.stage ? pass.stage == dxbc::Stage::Compute : source.Computes()) ? "cs_5_0" : "ps_5_0";
-  CompiledShader shader = Read(pass, source.Compile(profile));
-  shader.source_lines = [source, profile, bytecode = shader.bytecode] {
-    return source.Lines(profile, bytecode);
+  const Product code = source.Preprocess();
+  const std::vector<EntryPoint> entries = EntryPointsOf(code.bytes);
+  const auto entry = std::ranges::find(entries, pass.entry, &EntryPoint::name);
+  const bool computes =
+      pass.stage ? pass.stage == dxbc::Stage::Compute : entry != entries.end() && entry->computes;
+  const char* profile = computes ? "cs_5_0" : "ps_5_0";
+  Product compiled;
+  try {
+    compiled = source.Compile(profile);
+  } catch (const detail::ShaderFailure& failure) {
+    const std::string said = Lowercase(failure.what());
+    if (entry != entries.end() ||
+        (said.find("x3501") == said.npos && said.find("entry point") == said.npos))
+      throw;
+    std::vector<std::string> names;
+    for (const EntryPoint& other : entries) AddOnce(names, other.name);
+    throw InputError(
+        "{}: has no entry point named {}. {}", pass.shader, Quoted(pass.entry),
+        names.empty() ? "It has none: no function has semantics or [numthreads]."
+                      : fmt::format("Give one of these with --entry: {}", fmt::join(names, ", ")));
+  }
+
+  CompiledShader shader = Read(pass, std::move(compiled.bytes));
+  shader.warnings = source.Warnings(compiled.messages);
+  shader.sampler_states = SamplerStatesOf(code.bytes);
+  for (const auto& [name, value] : pass.defines) {
+    const auto in_value = [&name = name](const auto& other) {
+      return Mentions(other.second, name);
+    };
+    if (!Mentions(text, name) && !Mentions(code.included, name) &&
+        std::ranges::none_of(pass.defines, in_value))
+      shader.unused_defines.push_back(name);
+  }
+  using Lines = std::map<Word, SourceLine>;
+  shader.source_lines = [source, profile, bytecode = shader.bytecode,
+                         lines = std::make_shared<std::optional<Lines>>()]() -> const Lines& {
+    if (!*lines) *lines = source.Lines(profile, bytecode);
+    return **lines;
   };
   return shader;
 }
 
-std::string TriangleFor(const SharedCompiler& compiler, const dxbc::Program& pixel_shader) {
+std::string TriangleFor(const SharedCompiler& compiler, const dxbc::Program& pixel_shader,
+                        const dxbc::Invocation& invocation) {
   constexpr const char* kModes[] = {"",          "nointerpolation ",     "",
                                     "centroid ", "noperspective ",       "centroid noperspective ",
                                     "sample ",   "sample noperspective "};
@@ -218,9 +267,11 @@ std::string TriangleFor(const SharedCompiler& compiler, const dxbc::Program& pix
         fmt::format("  {}{}{} m{} : {};\n", position ? "" : kModes[varying.interpolation & 7],
                     varying.scalar == dxbc::Scalar::Float ? "float" : "nointerpolation uint", count,
                     number, varying.semantic);
-    const char* value = position                 ? "2 * uv.x - 1, 1 - 2 * uv.y, 0, 1"
-                        : varying.IsCoordinate() ? "uv, 0, 1"
-                                                 : "1, 1, 1, 1";
+    std::vector<std::string> parts;
+    for (const auto& [corner, across, down] : invocation.PlanesOf(varying))
+      parts.push_back(fmt::format("{:.9f} + {:.9f} * uv.x + {:.9f} * uv.y", corner, across, down));
+    const std::string value =
+        position ? "2 * uv.x - 1, 1 - 2 * uv.y, 0, 1" : fmt::to_string(fmt::join(parts, ", "));
     body +=
         fmt::format("  vertex.m{} = float4({}).{};\n", number++, value, std::string("xyzw", count));
   }
@@ -230,7 +281,7 @@ std::string TriangleFor(const SharedCompiler& compiler, const dxbc::Program& pix
       "  float2 uv = float2(id == 1 ? 2 : 0, id == 2 ? 2 : 0);\n  Vertex vertex;\n" +
       body + "  return vertex;\n}\n";
   const std::string bytecode =
-      Source{compiler, {.shader = "full-screen triangle"}, text}.Compile("vs_5_0");
+      Source{compiler, {.shader = "full-screen triangle"}, text}.Compile("vs_5_0").bytes;
 
   // Stages are linked by register, and two compilers need not pack the registers alike.
   const std::vector<dxbc::Varying> outputs = dxbc::ReadProgram(bytecode).outputs;

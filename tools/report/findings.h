@@ -1,0 +1,77 @@
+// What the reports of `check` and `compare` share: hazards, places, and what was assumed.
+#pragma once
+
+#include <cstddef>
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/proof.h"
+
+namespace glassproof {
+
+// An instruction, and where it stands in the source.
+struct Place {
+  std::string file;
+  int line = 0;  // 0 if it is not known
+  unsigned number = 0;
+  std::string instruction;
+};
+
+struct FoundHazard {
+  enum class Reach {
+    Output,    // it fails the check
+    MadeUp,    // it reaches the output only `when` some made-up input has that value
+    Absorbed,  // it occurs, but the output is a number all the same
+    Possible,  // it occurs only if rounding, or the order of the threads, goes one way
+  };
+
+  // Whether it fails the check only under --strict.
+  bool IsFinding() const { return reach == Reach::MadeUp || reach == Reach::Possible; }
+
+  std::string kind, description, pass;
+  Reach reach = Reach::Output;
+  Place place;
+  std::size_t count = 0;  // of pixels or elements
+  int x = 0, y = 0;       // the first of them
+  std::string remark;
+  std::string when, size;  // the size is given if it is that of a trial
+};
+
+struct MadeUpInput {
+  enum class Kind { Constant, Resource, Sampler, PixelInput, Size, Dispatch };
+
+  Kind kind;
+  std::string name, value;
+  std::string note;  // the same in a sentence
+  std::string pass;
+};
+
+// What a verdict rests on, and what would make it firmer.
+struct Circumstances {
+  std::vector<std::string> warnings;
+  std::vector<MadeUpInput> made_up;
+  std::vector<std::string> notes;   // of each of those, and of all else that was assumed
+  std::vector<std::string> advice;  // what to give next
+  double min_proved = kWellProved;
+};
+
+// False if it was there already.
+bool AddOnce(std::vector<std::string>& texts, const std::string& text);
+
+std::string Describe(const Place& place);
+// "blur.hlsl:12-14, 20", shortened if they are many.
+std::string Describe(std::span<const Place> places);
+std::string Describe(const FoundHazard& hazard);
+
+// These end each line with a newline.
+std::string Describe(std::span<const FoundHazard> hazards);
+std::string DescribeAdvice(const Circumstances& circumstances);
+std::string DescribeAssumptions(const Circumstances& circumstances);
+
+nlohmann::ordered_json ToJson(const Place& place);
+nlohmann::ordered_json ToJson(const FoundHazard& hazard);
+nlohmann::ordered_json ToJson(const Circumstances& circumstances);
+
+}  // namespace glassproof

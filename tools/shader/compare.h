@@ -1,0 +1,22 @@
+// Judges a change to a shader by the exact results of the old and the new.
+#pragma once
+
+#include <array>
+
+#include "report/comparison.h"
+#include "shader/check.h"
+
+namespace glassproof {
+
+// A job of one pass.
+struct Version {
+  Job job;
+  CompiledShader shader;
+};
+
+// Fills in all of `comparison` but its names, its device and its times. Returns the two passes as
+// they should be timed. Throws InputError.
+std::array<BoundPass, 2> CompareVersions(Version before, Version after, const DeviceRun& run,
+                                         ShaderComparison& comparison);
+
+}  // namespace glassproof
