@@ -141,6 +141,8 @@ class GraphBuilder {
              is_offset                                ? Role::Index
              : op == Op::SampleL || op == Op::SampleB ? Role::Level
                                                       : Role::Data);
+        const bool by_axis = op == Op::SampleD || (UsesSampler(op) && i < resource);
+        for (int axis = 1; by_axis && axis < shape.Axes(); ++axis) read(i, axis);
       }
       const Operand& memory = instruction.operands[resource];
       if (memory.file != File::Resource && info.destinations > 0)

@@ -96,6 +96,7 @@ struct Binding {
   Word words = 0;   // of group memory
   bool read = false, compared = false;
   bool loaded = false;  // read by more than atomics
+  bool stored = false;  // written, by atomics too
   Normalized normalized = Normalized::No;
 };
 

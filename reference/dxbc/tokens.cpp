@@ -266,6 +266,7 @@ class TokenReader {
       Damaged(std::string(InfoOf(op).name) + " is used on the wrong kind of resource");
     }
     binding.read |= !queried && (!WritesMemory(op) || op >= Op::AtomicAnd);
+    binding.stored |= WritesMemory(op);
     binding.loaded |= !queried && !WritesMemory(op);
     binding.compared |= ComparesDepth(op);
   }

@@ -141,6 +141,9 @@ TEST_F(MadeUp, AHazardOfSomeValueIsAFindingThatNamesIt) {
 TEST_F(MadeUp, AHazardOfEverySetFails) {
   EXPECT_TRUE(Is(Outcome::Failed,
                  Checked(PixelShader("return k * sqrt(uv.x - 0.3);", "float k;"), GenericJob())));
+  // Nor does a loop that never turns clear it.
+  const std::string loop = "float sum = 0; for (uint i = 0; i < k; ++i) sum += sqrt(uv.x - 0.3 - i) / 8; return sum;";
+  EXPECT_TRUE(Is(Outcome::Failed, Checked(PixelShader(loop, "uint k;"), GenericJob())));
   // A trial is too small to show this one.
   EXPECT_TRUE(Is(Outcome::Failed,
                  Checked(PixelShader("return k * uv.y * sqrt(99 - position.x);", "float k;"),

@@ -102,6 +102,14 @@ TEST_F(Verdicts, EveryOutputCounts) {
   EXPECT_TRUE(Is(Outcome::Inconclusive, result, "out of test"));
 }
 
+TEST_F(Verdicts, AUavThatIsOnlyReadIsNoOutput) {
+  const CheckResult result = Checked(
+      "RWTexture2D<float> from; RWStructuredBuffer<float> target; [numthreads(8, 1, 1)]"
+      "void main(uint i : SV_DispatchThreadID) { target[i] = from[uint2(i % 48, i / 48)]; }", GenericJob());
+  EXPECT_TRUE(Is(Outcome::Passed, result));
+  EXPECT_EQ(result.outputs.size(), 1u);
+}
+
 TEST_F(Verdicts, ATargetIsJudgedOnTheChannelsThatAreDeclared) {
   const CheckResult result =
       Checked("float3 main(float2 uv : TEXCOORD0) : SV_Target { return uv.xyx; }");

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <utility>
 
 namespace glassproof {
 namespace {
@@ -33,10 +34,9 @@ std::optional<Int3> TileOf(const dxbc::Program& program, dxbc::Invocation& invoc
 }  // namespace
 
 Word LeadingUav(const dxbc::Program& program) {
-  const auto texture = std::ranges::find_if(program.uavs, [](const auto& uav) {
-    return !dxbc::Resource{uav.second.dimension}.IsBuffer();
-  });
-  return (texture == program.uavs.end() ? program.uavs.begin() : texture)->first;
+  return std::ranges::min_element(program.uavs, {}, [](const auto& uav) {
+    return std::pair(!uav.second.stored, dxbc::Resource{uav.second.dimension}.IsBuffer());
+  })->first;
 }
 
 Int3 ThreadsOver(const CompiledShader& shader, const dxbc::Resource& output, const Int3& picture) {

@@ -10,7 +10,7 @@ namespace glassproof {
 
 inline constexpr Word kMaxGroups = 65535;  // along one axis
 
-// The UAV that a dispatch must cover: the first texture, or else the first buffer.
+// The UAV that a dispatch must cover: the first texture that is written, or else the first buffer.
 Word LeadingUav(const dxbc::Program& program);
 
 // How many threads have an element of `output` each. `picture` is the job's size.

@@ -83,7 +83,7 @@ Drawing DrawingOf(const Resource& actual, int channels) {
   return drawing;
 }
 
-// From black for one level alone to white for four either way.
+// From black for one level alone to white for as many as may count as proved.
 Image8 WidthsPicture(const Expectation& expected, const Drawing& drawing) {
   Image8 picture(drawing.region);
   reference::ForEachPixel(drawing.region, [&](int x, int y) {
@@ -93,7 +93,7 @@ Image8 WidthsPicture(const Expectation& expected, const Drawing& drawing) {
       const Interval allowed = Stored(pixel[c], drawing.storage);
       width = std::max(width, (allowed.hi - allowed.lo) / 2 * 255);
     }
-    const auto grey = static_cast<std::uint8_t>(255 * std::min(width / 4, 1.0));
+    const auto grey = static_cast<std::uint8_t>(255 * std::min(width / kProvedLevels, 1.0));
     const bool free = !(width < 127) && Unconstrained(pixel, drawing, Quantity::Channels);
     picture(x, y) = free ? kUnconstrainedColor : Rgba8{grey, grey, grey, 255};
   });

@@ -130,8 +130,8 @@ OutputProof::OutputProof(const Resource& output, const std::array<bool, 4>& vary
     if (!varying[output.Typed() ? part : 0] || (has_color && part == 3) || seen[part] < 2 ||
         numbers[part].empty())
       continue;
-    const auto [lowest, highest] = Ends(numbers[part], 0.01);
-    sum += VarietyOf(numbers[part], (normalized ? 1 : std::max(highest, -lowest)) / 32);
+    const auto [low, high] = Ends(numbers[part], 0.25);
+    sum += VarietyOf(numbers[part], (normalized ? 1 : std::max(high, -low)) / 32);
     ++counted, lively += unlike[part] > 0;
   }
   flat = counted > 0 && lively == 0;

@@ -276,7 +276,7 @@ std::vector<const Trial*> Search::Plausible() const {
   return plausible;
 }
 
-// Zero may hide a hazard by hiding everything, so a trial with zeros shows nothing.
+// Zero, or another unusual value, may hide a hazard by hiding everything.
 const Trial* Search::Without(const dxbc::Hazard& hazard) const {
   const Trial* best = nullptr;
   for (const auto& [choice, trial] : trials_) {
@@ -284,6 +284,7 @@ const Trial* Search::Without(const dxbc::Hazard& hazard) const {
         std::ranges::count(choice, Knob::kZero) > 0 ||
         std::ranges::none_of(trial.evidence[0].outputs, &OutputProof::written))
       continue;
+    if (UnusualIn(choice) > 0 && std::ranges::none_of(trial.evidence[0].outputs, &Evidence::Output::Shows)) continue;
     if (!best || trial.score > best->score) best = &trial;
   }
   return best;

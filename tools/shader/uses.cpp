@@ -117,6 +117,7 @@ class UseFinder {
     const Op op = OpOf(node);
     if (edge.role != Edge::Role::Data || Accesses(node) || dxbc::Compares(op)) return 0;
     const unsigned rounded = (origins & ~kUnits) | (origins & kUnits) >> 3;
+    if (IsAny(op, {Op::Frc, Op::Sincos, Op::Exp, Op::Log})) return origins & ~kPlace;
     if (Rounds(op)) return rounded;
     if (op == Op::Add && Negates(node, 0) != Negates(node, 1)) {
       const int taken = node.sources[Negates(node, 1)].from,
@@ -237,7 +238,10 @@ class UseFinder {
       const Node& from = nodes_[edge.from];
       if (from.kind == Node::Kind::Input && from.number <= dxbc::Program::kGroupId && from.word < 3)
         uses_.group_axes[from.word] = true;
-      if (edge.role == Edge::Role::Index) Mark(edge.from, Use::Index, 0);
+      if (edge.role == Edge::Role::Index) {
+        Mark(edge.from, Use::Index, 0);
+        ForEachUse(Plain(edge.from, false), [](ConstantUse& use) { use.as_float = false; });
+      }
       if (edge.role == Edge::Role::Level) Mark(edge.from, Use::Level, 0);
     }
   }
@@ -248,12 +252,13 @@ class UseFinder {
     for (const Edge& edge : nodes_[node].sources) {
       const bool computes = (unit == dxbc::Unit::Float || unit == dxbc::Unit::Integer) &&
                             !IsAny(op, {Op::Mov, Op::Movc, Op::Swapc});
-      const bool locates = edge.role == Edge::Role::Address || edge.role == Edge::Role::Level;
+      const bool offsets = IsAny(op, {Op::Gather4Po, Op::Gather4PoC}) && edge.operand == 2;
+      const bool locates = edge.role != Edge::Role::Data || offsets || op == Op::Switch;
       const int from = Plain(edge.from, false);
       // A comparison's result chooses a float by its bits.
       const bool masks = op == Op::And && !IsLiteral(Source(node, edge.operand == 1 ? 1 : 0));
       if ((!computes && !locates) || masks) continue;
-      const bool as_float = locates ? dxbc::UsesSampler(op) : unit == dxbc::Unit::Float;
+      const bool as_float = locates ? dxbc::UsesSampler(op) && !offsets : unit == dxbc::Unit::Float;
       ForEachUse(from, [&](ConstantUse& use) { use.as_float = use.as_float.value_or(as_float); });
       if (computes && !dxbc::Compares(op) && !Converts(op))
         ForEachUse(Plain(from, true), [](ConstantUse& use) { use.computes = true; });

@@ -175,7 +175,7 @@ struct Workspace::Binder {
     for (const auto& [slot, binding] : program.uavs) {
       const std::string name = owner.NameOf(pass, program, true, slot);
       bound.invocation.uavs[slot] = &Make(name, binding, true);
-      AddOutput(true, slot, name);
+      if (binding.stored) AddOutput(true, slot, name);
     }
     if (bound.outputs.empty())
       throw InputError("{}: the shader writes no target and no UAV", pass.shader);

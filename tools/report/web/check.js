@@ -35,7 +35,7 @@ function outputSection(output) {
           picture(files.reference, 'Expected, from the bytecode on the CPU. Magenta is NaN or undefined.'),
           picture(files.gpu, DRAWN_BY),
           picture(files.unconstrained,
-              'What was proved: black allows one level, white \u00b14 or more, and magenta anything.')));
+              'What was proved: black allows one level, white \u00b18 or more, and magenta anything.')));
 }
 
 const headline = data.outcome === 'inconclusive' ? 'Inconclusive' : data.verdict;
