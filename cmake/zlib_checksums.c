@@ -1,5 +1,4 @@
-// zlib's two checksums, by libdeflate's vector code. With zlib's own, `diff` is no faster than
-// odiff on flat images.
+// zlib's two checksums, by libdeflate's vector code. zlib's own slow `diff` down on flat images.
 #include <libdeflate.h>
 #include <zlib.h>
 

@@ -26,13 +26,13 @@ namespace glassproof {
 namespace {
 
 void PrintSummary(const std::vector<PassSummary>& summary) {
-  Print("\npass        path     target   worst error   half width: median       99%");
+  Print("\npass          path     target   worst error   half width: median       99%");
   for (const PassSummary& row : summary) {
     const auto is_stored = [&](const PassSummary& other) {
       return other.pass == row.pass && other.path == row.path && other.target == "rgba8";
     };
     if (row.target == "float32" && std::ranges::any_of(summary, is_stored)) continue;
-    Print("{:<12}{:<9}{:<9}{:>11.3g}{:>21.3g}{:>10.3g}  {}", row.pass, row.path, row.target,
+    Print("{:<14}{:<9}{:<9}{:>11.3g}{:>21.3g}{:>10.3g}  {}", row.pass, row.path, row.target,
           row.worst_error, row.median_width, row.p99_width, row.unit);
   }
   Print("A large error is no failure where the scene magnifies rounding: its interval is as wide.");
