@@ -93,7 +93,8 @@ test_the_options_of_check() {
     '[numthreads(8, 8, 1)] void Fill(uint2 id : SV_DispatchThreadID) { dst[id] = k * id.x * GAIN; }' \
     'float4 Paint(float4 p : SV_Position) : SV_Target { float2 v = p; return sqrt(bias - 0.5) * v.x / 64; }' >two.hlsl
   local both=(two.hlsl -I lib -DGAIN=2 --size 16x16)
-  expect 2 check "${both[@]}"
+  expect 2 check "${both[@]}" -D PSHADR
+  said 'PSHADR is defined, but'
   said 'no entry point named "main"\. .*--entry: Fill, Paint$'
   expect 0 check "${both[@]}" --entry Fill -D GIAN --groups 2,2 --format rgba16f
   said 'GIAN is defined, but the source never mentions it'

@@ -106,6 +106,50 @@ TEST_F(Compare, WhatTheInputsNeverExerciseIsInconclusive) {
                   Of("[branch] if (debug) return uv.xyxy * 3; return c * gain + bias * gain;")));
 }
 
+TEST_F(Compare, AThresholdThatMovedIsTriedOrInconclusive) {
+  for (const auto& [a, b] : {std::pair{"gain < 720", "gain <= 720"},
+                             {"gain < 720", "gain < 600"},
+                             {"mode < 9", "mode <= 9"}})
+    EXPECT_TRUE(Are(Likeness::Changed, Of(std::string("return ") + a + " ? c : 1 - c;"),
+                    Of(std::string("return ") + b + " ? c : 1 - c;")));
+  for (const auto& [a, b] : {std::pair{"position.x < 20.1", "position.x < 20.2"},
+                             {"(int)position.x * 2 < 21", "(int)position.x * 2 <= 21"}})
+    EXPECT_TRUE(Are(Likeness::Inconclusive, Of(std::string("return ") + a + " ? c : 1 - c;"),
+                    Of(std::string("return ") + b + " ? c : 1 - c;")));
+  // The same threshold in other words.
+  for (const auto& [a, b] : {std::pair{"length(uv) < 0.75", "dot(uv, uv) < 0.5625"},
+                             {"uv.x > 0.5", "step(0.5, uv.x)"},
+                             {"(int)position.x < 20", "(int)position.x <= 19"}})
+    EXPECT_TRUE(Are(Likeness::Identical, Of(std::string("return ") + a + " ? c : 1 - c;"),
+                    Of(std::string("return ") + b + " ? c : 1 - c;")));
+}
+
+TEST_F(Compare, OneSizeInThePlaceOfAnotherIsAChangeEvenOnASquare) {
+  EXPECT_TRUE(Are(Likeness::Changed, Of("return picture.Sample(s, uv + float2(0, gain));"),
+                  Of("return picture.Sample(s, uv + float2(0, bias));"), "", GenericJob(32, 32)));
+}
+
+TEST_F(Compare, AnIntegerOutputGetsValuesAboveOneToo) {
+  const auto shader = [](const char* weights) {
+    return ComputeShader(
+        std::string("InterlockedAdd(target[(uint)dot(picture[id.xy].rgb, float3(") + weights +
+            "))], 1);",
+        "", "RWStructuredBuffer<uint>");
+  };
+  EXPECT_TRUE(Are(Likeness::Changed, shader("0.2, 0.7, 0.09"), shader("0.09, 0.7, 0.2")));
+}
+
+TEST_F(Compare, AFlagThatAnyThreadRaisesHidesAChange) {
+  for (const std::string write : {"if (c > 0.5) target[0] = 1;",
+                                  "InterlockedMax(target[0], uint(saturate(c * 2 - 0.5) * 9));"}) {
+    const auto shader = [&](const std::string& channel) {
+      return ComputeShader("float c = picture[id.xy]." + channel + ";" + write, "",
+                           "RWStructuredBuffer<uint>");
+    };
+    EXPECT_TRUE(Are(Likeness::Inconclusive, shader("r"), shader("g"), "a flag"));
+  }
+}
+
 TEST_F(Compare, AHazardInOneIsAChange) {
   EXPECT_TRUE(Are(Likeness::Changed, Of("return sqrt(abs(uv.x - 0.3));"),
                   Of("return sqrt(uv.x - 0.3);"), "sqrt-of-negative"));

@@ -142,7 +142,8 @@ TEST_F(MadeUp, AHazardOfEverySetFails) {
   EXPECT_TRUE(Is(Outcome::Failed,
                  Checked(PixelShader("return k * sqrt(uv.x - 0.3);", "float k;"), GenericJob())));
   // Nor does a loop that never turns clear it.
-  const std::string loop = "float sum = 0; for (uint i = 0; i < k; ++i) sum += sqrt(uv.x - 0.3 - i) / 8; return sum;";
+  const std::string loop =
+      "float sum = 0; for (uint i = 0; i < k; ++i) sum += sqrt(uv.x - 0.3 - i) / 8; return sum;";
   EXPECT_TRUE(Is(Outcome::Failed, Checked(PixelShader(loop, "uint k;"), GenericJob())));
   // A trial is too small to show this one.
   EXPECT_TRUE(Is(Outcome::Failed,
@@ -168,6 +169,24 @@ TEST_F(MadeUp, PicturesHaveMipsAndForAFloatTargetValuesAboveOne) {
   const std::string white = "return picture[uint2(44, 5)].r / 255;";
   EXPECT_EQ(first_pixel(white, "rgba16f"), 8);
   EXPECT_EQ(first_pixel(white, "rgba8"), 1);
+}
+
+TEST_F(MadeUp, ACoordinateThatIsSampledAtIsANeighbours) {
+  const CheckResult result = Checked(
+      "Texture2D picture; SamplerState s; float4 main(float2 uv : TEXCOORD0, float4 beside : "
+      "TEXCOORD1) : SV_Target {"
+      "return 0.5 + picture.Sample(s, uv) - picture.Sample(s, beside.xy) / 2 - picture.Sample(s, "
+      "beside.zw) / 4; }",
+      GenericJob(64, 32));
+  EXPECT_TRUE(Is(Outcome::Passed, result,
+                 "TEXCOORD1 is not given, so it is (-0.0312 + u, v, u, -0.0312 + v)"));
+}
+
+TEST_F(MadeUp, AUavThatHoldsAFlagMayStartCleared) {
+  const std::string shader =
+      ComputeShader("if (done[0] + done[1] != 0) return; target[id.xy] = picture[id.xy];",
+                    "RWStructuredBuffer<uint> done;");
+  EXPECT_TRUE(Is(Outcome::Passed, Checked(shader, GenericJob()), "it has zeros"));
 }
 
 TEST_F(MadeUp, NoTwoTexturesOrPixelInputsAreAlike) {

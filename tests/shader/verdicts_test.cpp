@@ -105,7 +105,8 @@ TEST_F(Verdicts, EveryOutputCounts) {
 TEST_F(Verdicts, AUavThatIsOnlyReadIsNoOutput) {
   const CheckResult result = Checked(
       "RWTexture2D<float> from; RWStructuredBuffer<float> target; [numthreads(8, 1, 1)]"
-      "void main(uint i : SV_DispatchThreadID) { target[i] = from[uint2(i % 48, i / 48)]; }", GenericJob());
+      "void main(uint i : SV_DispatchThreadID) { target[i] = from[uint2(i % 48, i / 48)]; }",
+      GenericJob());
   EXPECT_TRUE(Is(Outcome::Passed, result));
   EXPECT_EQ(result.outputs.size(), 1u);
 }
@@ -155,6 +156,30 @@ TEST_F(Verdicts, AGuessedDispatchThatLeavesGapsIsNotTheShadersFault) {
       Checked(ComputeShader("target[id.xy * uint2(3, 1)] = picture[id.xy];"), GenericJob());
   EXPECT_TRUE(Is(Outcome::Inconclusive, result, "a dispatch that was guessed"));
   EXPECT_TRUE(result.hazards.empty());
+}
+
+TEST_F(Verdicts, AHandfulOfWritesByManyThreadsIsInconclusive) {
+  const auto checked = [](const char* body) {
+    return Checked(ComputeShader(body, "", "RWStructuredBuffer<uint>"), GenericJob());
+  };
+  EXPECT_TRUE(Is(Outcome::Inconclusive,
+                 checked("InterlockedAdd(target[picture[id.xy].r > 0.5], 1);"),
+                 "only 2 of its places"));
+  EXPECT_TRUE(Is(Outcome::Passed, checked("InterlockedAdd(target[0], id.x);")));
+}
+
+TEST_F(Verdicts, ARaceAtPlacesThatMadeUpFractionsChoseIsNotTheShadersFault) {
+  const std::string shader = ComputeShader("target[id.xy * k % 3] = id.x / 64.0;", "float2 k;");
+  EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(shader, GenericJob()),
+                 "when the dispatch is guessed, and k.x ="));
+}
+
+TEST_F(Verdicts, TheOrderOfAppendsIsNamed) {
+  const std::string shader =
+      ComputeShader("uint at; InterlockedAdd(counter[0], 1, at); target[at] = id.x;",
+                    "RWStructuredBuffer<uint> counter;", "RWStructuredBuffer<uint>");
+  EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(shader, GenericJob()),
+                 "depends on the order of the threads"));
 }
 
 TEST_F(Verdicts, ADispatchIsNeverCutShort) {

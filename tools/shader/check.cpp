@@ -179,8 +179,7 @@ class PassCheck {
       }
     } else if (!shown_[index] && (bound.has_zeros || HasMadeUp(MadeUpInput::Kind::Constant) ||
                                   HasMadeUp(MadeUpInput::Kind::Resource))) {
-      Doubt(fmt::format("{} is flat on these inputs, so what the shader computes never reaches it.",
-                        name));
+      Doubt(WhyNothingShows(output, name));
       if (result_.advice.empty()) result_.advice.emplace_back("Give values that are not zero.");
     }
   }

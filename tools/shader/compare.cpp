@@ -7,7 +7,6 @@
 #include <cmath>
 #include <cstddef>
 #include <iterator>
-#include <map>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -18,60 +17,12 @@
 #include "shader/difference.h"
 #include "shader/explain.h"
 #include "shader/formats.h"
-#include "shader/names.h"
 #include "shader/outputs.h"
 
 namespace glassproof {
 namespace {
 
 constexpr const char* kSides[] = {"old", "new"};
-
-// What only the new shader declares, where only the old one has another name, has been renamed. It
-// must get the same made-up value.
-void UndoRenaming(const Version& before, Version& after) {
-  const dxbc::Program &old_one = before.shader.program, new_one = after.shader.program;
-  const JobPass &old_pass = before.job.passes[0], &pass = after.job.passes[0];
-  const auto renamed = [&](const std::string& was, const std::string& is) {
-    return !Declares(new_one, VariableOf(was)) && !Declares(old_one, VariableOf(is)) &&
-           !pass.Sets(is) && !old_pass.Sets(was) && !pass.bindings.contains(is) &&
-           !old_pass.bindings.contains(was) && !after.job.resources.contains(is) &&
-           !before.job.resources.contains(was);
-  };
-  for (auto& [slot, buffer] : after.shader.program.constant_buffers) {
-    if (!old_one.constant_buffers.contains(slot)) continue;
-    std::map<Word, const dxbc::Constant*> by_offset;
-    for (const dxbc::Constant& was : old_one.constant_buffers.at(slot).constants)
-      by_offset[was.offset] = &was;
-    for (dxbc::Constant& is : buffer.constants) {
-      const dxbc::Constant* was = by_offset[is.offset];
-      if (!was || !renamed(was->name, is.name)) continue;
-      const dxbc::Constant own = std::exchange(is, *was);
-      is.used = own.used, is.initialised = own.initialised, is.initial = own.initial;
-      if (!own.stripped && !was->stripped) is.scalar = own.scalar;
-    }
-  }
-  for (const auto member : {&dxbc::Program::resources, &dxbc::Program::uavs}) {
-    for (auto& [slot, is] : after.shader.program.*member) {
-      const auto was = (old_one.*member).find(slot);
-      if (was != (old_one.*member).end() && renamed(was->second.name, is.name))
-        is.name = was->second.name;
-    }
-  }
-}
-
-// A name that only the other version has is no error.
-void DropOthersNames(Version& version, const Version& other) {
-  const auto others_alone = [&](const auto& given) {
-    return !Declares(version.shader.program, given.first) &&
-           Declares(other.shader.program, given.first);
-  };
-  std::erase_if(version.job.passes[0].constants, others_alone);
-  std::erase_if(version.job.passes[0].bindings, others_alone);
-  std::erase_if(version.shader.unused_defines, [&](const std::string& name) {
-    const bool same = other.job.passes[0].defines.contains(name);
-    return same && std::ranges::count(other.shader.unused_defines, name) == 0;
-  });
-}
 
 bool SameShape(const dxbc::Resource& a, const dxbc::Resource& b) {
   return a.size == b.size && a.Typed() == b.Typed() &&
@@ -285,10 +236,12 @@ class Comparer {
       if (10 * difference.hazardous > difference.written)
         return fmt::format("Both have a hazard in {} of {}, which would hide a change.",
                            Percent(1.0 * difference.hazardous / difference.written), name);
-      if (difference.written > 0 && pair.sides[0].evidence.outputs[i].flat &&
-          pair.sides[1].evidence.outputs[i].flat)
+      const Evidence::Output& output = pair.sides[1].evidence.outputs[i];
+      if (difference.written > 0 && !pair.sides[0].evidence.outputs[i].Shows() && !output.Shows())
+        return WhyNothingShows(output, name);
+      if (output.is_flag)
         return fmt::format(
-            "{} is flat on these inputs, so what the shaders compute never reaches it.", name);
+            "{} is a flag or an extreme, so one thread can hide a change in all the others.", name);
     }
     if (pair.Total(&Difference::written) == 0) return "Neither wrote anything on these inputs.";
     std::vector<Place> places;
@@ -302,8 +255,8 @@ class Comparer {
 
     // Some differences are in no instruction.
     const dxbc::Invocation &a = pair.sides[0].bound.invocation, &b = pair.sides[1].bound.invocation;
-    const std::vector<Word>&table = versions_[0].shader.program.immediate_buffer,
-          &other = versions_[1].shader.program.immediate_buffer;
+    const std::vector<Word>& table = versions_[0].shader.program.immediate_buffer;
+    const std::vector<Word>& other = versions_[1].shader.program.immediate_buffer;
     if (!alike_ || pair.Total(&Difference::differing) > 0) return "";
     if (table.size() == other.size() && !std::ranges::is_permutation(table, other))
       return "Their constant tables differ, in entries that these inputs never read.";
@@ -400,9 +353,7 @@ class Comparer {
 
 std::array<BoundPass, 2> CompareVersions(Version before, Version after, const DeviceRun& run,
                                          ShaderComparison& comparison) {
-  UndoRenaming(before, after);
-  DropOthersNames(before, after);
-  DropOthersNames(after, before);
+  MatchNames(before, after);
   const std::array versions{std::move(before), std::move(after)};
   return Comparer(versions, run, comparison).Compare();
 }

@@ -5,14 +5,9 @@
 
 #include "report/comparison.h"
 #include "shader/check.h"
+#include "shader/versions.h"
 
 namespace glassproof {
-
-// A job of one pass.
-struct Version {
-  Job job;
-  CompiledShader shader;
-};
 
 // Fills in all of `comparison` but its names, its device and its times. Returns the two passes as
 // they should be timed. Throws InputError.

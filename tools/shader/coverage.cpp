@@ -1,5 +1,6 @@
 #include "shader/coverage.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -103,6 +104,26 @@ class Signatures {
     return HashOf(hash.Value(), sources);
   }
 
+  // Of a comparison: what it tests, and where it divides the numbers, whichever side is true.
+  std::pair<std::uint64_t, std::uint64_t> OfThreshold(int number, bool is_uniform) const {
+    const std::vector<Node>& nodes = shader_.flow.nodes;
+    const Op op = shader_.program.code[nodes[number].at].op;
+    const int left = nodes[number].sources[0].from, right = nodes[number].sources[1].from;
+    const bool floats = dxbc::InfoOf(op).unit == dxbc::Unit::Float;
+    const bool equality = op == Op::Eq || op == Op::Ne || op == Op::Ieq || op == Op::Ine;
+    // Whether a computed float is exactly at a threshold is a matter of rounding.
+    const bool has_side = !equality && (!floats || is_uniform);
+    const bool on_left = nodes[left].kind == Node::Kind::Literal;
+    if (!on_left && nodes[right].kind != Node::Kind::Literal) {
+      const std::uint64_t a = Of(left, 2), b = Of(right, 2);
+      return {a + b, HashOf(equality, has_side && a < b)};
+    }
+    const std::uint64_t tested = Of(on_left ? right : left, 2);
+    const Word at = nodes[on_left ? left : right].word + (!floats && has_side && on_left);
+    if ((op == Op::Ult || op == Op::Uge) && at == 1) return {tested, HashOf(true, 0, false)};
+    return {tested, HashOf(equality, at, floats && has_side && on_left)};
+  }
+
   // Of a clamp, a choice or a comparison that was idle: the same, whatever it was given to work on.
   std::uint64_t OfGuard(int number, Signs idleness) const {
     const Node& node = shader_.flow.nodes[number];
@@ -138,9 +159,20 @@ struct Untested {
     Activity all(shader.program);
     for (Activity::Step& step : all.steps) step.ran = true, step.signs.fill(0xffff);
     const std::vector<bool> live = Reached(shader, all, true);
+    const std::vector<unsigned> varies = shader.flow.Spread(
+        [&](const Node& node) -> unsigned {
+          return node.kind == Node::Kind::Input ||
+                 (node.kind == Node::Kind::Result &&
+                  dxbc::BindingOf(shader.program, shader.program.code[node.at]));
+        },
+        [](auto&, auto&, unsigned bits) { return bits; });
     for (int i = 0; i < std::ssize(reached); ++i) {
       const Node& node = shader.flow.nodes[i];
       if (!live[i]) continue;
+      if (dxbc::Compares(shader.program.code[node.at].op)) {
+        const auto [tested, cut] = signatures.OfThreshold(i, !varies[i]);
+        thresholds[tested][cut] = node.at;
+      }
       const Signs idleness = Idleness(shader, activity, node);
       if (!reached[i]) {
         parts.push_back({node.at, signatures.Of(i, 2)});
@@ -161,6 +193,7 @@ struct Untested {
   std::vector<Part> parts;
   std::set<std::uint64_t> shapes;
   std::multiset<std::uint64_t> guards;
+  std::map<std::uint64_t, std::map<std::uint64_t, Word>> thresholds;  // by what they test
 };
 
 }  // namespace
@@ -196,6 +229,16 @@ std::vector<Word> UntestedDifferences(const CompiledShader& shader, const Activi
   for (const auto& [at, shape, guard] : own.parts) {
     const bool as_many = guard != 0 && own.guards.count(guard) == others.guards.count(guard);
     if (!as_many && !others.shapes.contains(shape)) instructions.insert(at);
+  }
+  // A threshold that moved has gone both ways in each, but nothing fell between the two.
+  for (const auto& [tested, cuts] : own.thresholds) {
+    const auto theirs = others.thresholds.find(tested);
+    if (theirs == others.thresholds.end()) continue;
+    const bool has_own = std::ranges::any_of(
+        theirs->second, [&cuts = cuts](auto& cut) { return !cuts.contains(cut.first); });
+    for (const auto& [cut, at] : cuts) {
+      if (has_own && !theirs->second.contains(cut)) instructions.insert(at);
+    }
   }
   return {instructions.begin(), instructions.end()};
 }

@@ -20,9 +20,7 @@ Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after
     for (std::size_t c = 0; c < before.Channels(); ++c) {
       const std::size_t word = element * before.WordsPerElement() + c;
       Held a = HeldIn(before, word), b = HeldIn(after, word);
-      // A zero looks like an integer, and is the same float.
-      if (a.is_float != b.is_float && (a.is_float ? b : a).nominal == 0)
-        a.is_float = b.is_float = true;
+      if (a.is_float != b.is_float) a = HeldIn(before, word, true), b = HeldIn(after, word, true);
       if (std::isnan(a.nominal) || std::isnan(b.nominal)) {
         const bool both = std::isnan(a.nominal) && std::isnan(b.nominal);
         (both ? open : parts) = true;

@@ -52,7 +52,9 @@ std::vector<Draw> FloatDraws(const Knob& knob) {
     case Use::Level: return {{0.6, 1.4}, {0}};
     case Use::Extent:
       return {{1, 1, &Sizes::picture}, {0.7, 0.9, &Sizes::picture}};  // or a source's
-    case Use::Texel: return {{of_array ? -3.0 : 1, of_array ? 3.0 : 1, &Sizes::picture, -1}};
+    case Use::Texel:
+      if (of_array) return {{-3, 3, &Sizes::picture, -1}};
+      return {{1, 1, &Sizes::picture, -1}, {1.1, 1.9, &Sizes::picture, -1}};
     default: return {};
   }
 }

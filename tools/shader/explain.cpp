@@ -79,12 +79,15 @@ std::string InWords(const Guesses& guesses, const Choice& choice, std::span<cons
   return Listed(parts, 6, parts.size() == 2 ? " and " : ", ");
 }
 
+std::string UnusedDefine(const JobPass& pass, const std::string& name) {
+  return fmt::format("{}: warning: {} is defined, but the source never mentions it", pass.shader,
+                     name);
+}
+
 void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstances& to) {
   for (const std::string& warning : subject.shader.warnings) AddOnce(to.warnings, warning);
-  for (const std::string& name : subject.shader.unused_defines) {
-    AddOnce(to.warnings, fmt::format("{}: warning: {} is defined, but the source never mentions it",
-                                     subject.pass.shader, name));
-  }
+  for (const std::string& name : subject.shader.unused_defines)
+    AddOnce(to.warnings, UnusedDefine(subject.pass, name));
   for (const MadeUpInput& input : bound.made_up) {
     if (AddOnce(to.notes, input.note)) to.made_up.emplace_back(input).pass = subject.pass.name;
   }
@@ -92,10 +95,27 @@ void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstan
 }
 
 std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity) {
+  // An order of the threads spoils all that follows, however seldom it is drawn.
+  for (Word at = 0; at < activity.steps.size(); ++at) {
+    if (activity.steps[at].widened > 0 && dxbc::WritesMemory(subject.shader.program.code[at].op)) {
+      return fmt::format(
+          " What the atomic at {} returns depends on the order of the threads, which no input can "
+          "settle.",
+          Describe(PlaceOf(subject, at)));
+    }
+  }
   const auto most = std::ranges::max_element(activity.steps, {}, &dxbc::Activity::Step::widened);
   if (most->widened == 0) return "";
   return fmt::format(" The bounds open most often at {}.",
                      Describe(PlaceOf(subject, static_cast<Word>(most - activity.steps.begin()))));
+}
+
+std::string WhyNothingShows(const Evidence::Output& output, const std::string& name) {
+  if (output.sparse)
+    return fmt::format("On these inputs {} is written in only {} of its places.", name,
+                       output.written);
+  return fmt::format("{} is flat on these inputs, so what the shader computes never reaches it.",
+                     name);
 }
 
 std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& bound) {
@@ -116,15 +136,15 @@ std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& b
   }
   if (!constants.empty()) {
     advice.push_back(job.from_file ? fmt::format("Give real values under \"set\": {}.",
-                                                 Listed(constants, 8, ", "))
-                                   : "Give real values: " + Listed(constants, 8, " "));
+                                                 Listed(constants, 32, ", "))
+                                   : "Give real values: " + Listed(constants, 32, " "));
   }
   if (!constants.empty() && job.unset == Unset::Zero)
     advice.emplace_back("Or have values made up that are not zero: --unset generic");
-  if (!pictures.empty()) advice.push_back("Give real pictures: " + Listed(pictures, 8, " "));
+  if (!pictures.empty()) advice.push_back("Give real pictures: " + Listed(pictures, 32, " "));
   if (!buffers.empty())
     advice.push_back(fmt::format("Give real contents under a job's \"resources\": {}.",
-                                 Listed(buffers, 8, ", ")));
+                                 Listed(buffers, 32, ", ")));
   return advice;
 }
 

@@ -81,7 +81,7 @@ void Guesses::AddConstants(const JobPass& pass, const CompiledShader& shader) {
   }
 }
 
-void Guesses::AddResource(const dxbc::Binding& binding, bool written, bool float_target,
+void Guesses::AddResource(const dxbc::Binding& binding, bool written, Targets targets,
                           std::set<Word> integers) {
   const bool is_new = !Find({Kind::Contents, binding.name, 0});
   Knob& knob = KnobFor({Kind::Contents, binding.name, 0});
@@ -92,24 +92,26 @@ void Guesses::AddResource(const dxbc::Binding& binding, bool written, bool float
                          binding.normalized == dxbc::Normalized::No && !binding.compared;
   knob.data.seed = resources_++;
   knob.first.scalar = shape.Typed() ? binding.scalar : dxbc::Scalar::Float;
-  knob.ranges = {Range::Full, Range::Mild, Range::Bright};
-  if (of_colors && float_target) std::swap(knob.ranges[0], knob.ranges[2]);
-  knob.options = of_colors || binding.scalar != dxbc::Scalar::Float ? 3 : 2;
-  knob.usual = of_colors && float_target ? 3 : 2;
+  knob.ranges = {Range::Full, Range::Mild};
+  if (of_colors || binding.scalar != dxbc::Scalar::Float) knob.ranges.push_back(Range::Bright);
+  if (of_colors && targets == Targets::Floats) std::swap(knob.ranges[0], knob.ranges[2]);
+  if (written) knob.ranges.push_back(Range::Cleared);
+  knob.options = static_cast<int>(knob.ranges.size());
+  knob.usual = of_colors && targets != Targets::Normalized ? 3 : 2;
   if (written || shape.IsBuffer() || binding.compared) return;
   Knob& mips = KnobFor({Kind::Mips, binding.name, 0});
   mips.options = mips.usual = 2;
 }
 
 void Guesses::Add(const JobPass& pass, const CompiledShader& shader,
-                  const std::set<std::string>& resources, bool float_target) {
+                  const std::set<std::string>& resources, Targets targets) {
   const dxbc::Program& program = shader.program;
   AddConstants(pass, shader);
   for (const dxbc::File file : {dxbc::File::Resource, dxbc::File::Uav}) {
     for (const auto& [slot, binding] : file == dxbc::File::Uav ? program.uavs : program.resources) {
       if (!resources.contains(binding.name)) continue;
       const auto integers = shader.uses.integers.find({file, slot});
-      AddResource(binding, file == dxbc::File::Uav, float_target,
+      AddResource(binding, file == dxbc::File::Uav, targets,
                   integers == shader.uses.integers.end() ? std::set<Word>{} : integers->second);
     }
   }
@@ -119,6 +121,10 @@ void Guesses::Add(const JobPass& pass, const CompiledShader& shader,
     if (input.interpolation == 0 || is_uv || !(input.IsCoordinate() || input.IsColor())) continue;
     Knob& knob = KnobFor({Kind::Input, input.semantic, 0});
     knob.options = 3, knob.usual = 2;
+    if (const auto sampled = shader.uses.coordinates.find(program.first_input + input.number);
+        sampled != shader.uses.coordinates.end() && input.IsCoordinate())
+      knob.coordinates |=
+          (sampled->second & input.mask) >> std::countr_zero(static_cast<unsigned>(input.mask));
   }
   // At least two whole groups each way.
   for (int axis = 0; axis < 2; ++axis) {
@@ -187,9 +193,11 @@ std::optional<Word> Guesses::WordOf(const Choice& choice, const dxbc::Constant& 
                    : dxbc::AsWord(static_cast<float>(static_cast<std::int32_t>(bits)));
 }
 
-// TEXCOORD0 starts with u and v. Each other component is a ramp of its own, within 0 and 1.
-std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice,
-                                              const dxbc::Varying& input) const {
+// TEXCOORD0 starts with u and v. What else is sampled at is a few texels from there, and each other
+// component is a ramp of its own, within 0 and 1. All are exact in float32 at the triangle's
+// corners.
+std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::Varying& input,
+                                              const Sizes& sizes) const {
   const std::optional<int> number = Find({Kind::Input, input.semantic, 0});
   if (!number || choice[*number] == 2) return {};
   const int index = std::atoi(&input.semantic[input.IsColor() ? 5 : 8]) % 64;
@@ -202,6 +210,12 @@ std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice,
     const auto aslant = static_cast<float>(2 + (index + c / 2) % 4);
     planes[c] = {corner * scale, (c % 2 ? aslant : along) * scale,
                  (c % 2 ? along : aslant) * scale};
+    if (choice[*number] != 0 || !(knobs_[*number].coordinates >> c & 1)) continue;
+    const int pair = 2 * index + c / 2, texels = c % 2 ? pair / 3 : pair % 3;
+    const auto side =
+        static_cast<float>(std::bit_ceil(static_cast<unsigned>(sizes.picture[c % 2])));
+    planes[c] = {std::max(static_cast<float>(-texels) / side, -2.0f), c % 2 ? 0.0f : 1.0f,
+                 c % 2 ? 1.0f : 0.0f};
   }
   if (input.semantic == "TEXCOORD0") planes[0] = {0, 1, 0}, planes[1] = {0, 0, 1};
   return planes;
@@ -222,15 +236,16 @@ std::string Guesses::Describe(const Choice& choice, int number, const Sizes& siz
   const int option = choice[number];
   if (knob.kind == Kind::Mips) return knob.name + (option == 0 ? " has mips" : " has no mips");
   if (knob.kind == Kind::Input) {
-    constexpr const char* kPlanes[] = {"goes up to 0.9", "stays below 0.5",
+    constexpr const char* kPlanes[] = {"spans the picture", "stays below 0.5",
                                        "is as for --unset zero"};
     return knob.name + ' ' + kPlanes[option];
   }
   if (knob.kind == Kind::Contents) {
     constexpr const char* kRanges[] = {"", "has values at or near 0 and 1",
-                                       "has no value near 0 or 1", "has values above 1"};
+                                       "has no value near 0 or 1", "has values above 1",
+                                       "starts at zero"};
     constexpr const char* kIntegers[] = {"", "has numbers from 0 to 255", "has numbers from 1 to 4",
-                                         "has large numbers"};
+                                         "has large numbers", "starts at zero"};
     const bool integers = knob.first.scalar != dxbc::Scalar::Float || !knob.data.integers.empty();
     return knob.name + ' ' +
            (integers ? kIntegers : kRanges)[static_cast<int>(knob.ranges[option])];

@@ -46,14 +46,18 @@ struct Knob {
   std::vector<Draw> draws;
   std::vector<TestData::Range> ranges;
   TestData data;
+  int coordinates = 0;  // the components of a pixel input that are sampled at
 };
+
+// The widest kind among the outputs of a pass.
+enum class Targets { Normalized, Integers, Floats };
 
 class Guesses {
  public:
   // `resources` are the names of those that need contents. With no knobs, every input is as for
   // --unset zero.
   void Add(const JobPass& pass, const CompiledShader& shader,
-           const std::set<std::string>& resources, bool float_target);
+           const std::set<std::string>& resources, Targets targets);
 
   const std::vector<Knob>& Knobs() const { return knobs_; }
   // The size of a trial, where the job is no smaller.
@@ -69,7 +73,8 @@ class Guesses {
   // These give nothing for an input that has no knob.
   std::optional<Word> WordOf(const Choice& choice, const dxbc::Constant& constant,
                              const Sizes& sizes) const;
-  std::optional<dxbc::Planes> PlanesOf(const Choice& choice, const dxbc::Varying& input) const;
+  std::optional<dxbc::Planes> PlanesOf(const Choice& choice, const dxbc::Varying& input,
+                                       const Sizes& sizes) const;
   TestData DataOf(const Choice& choice, const std::string& resource) const;
 
   // "gain.y is 0.4"
@@ -84,7 +89,7 @@ class Guesses {
   std::optional<int> Find(const Key& key) const;
   Knob& KnobFor(const Key& key);
   void AddConstants(const JobPass& pass, const CompiledShader& shader);
-  void AddResource(const dxbc::Binding& binding, bool written, bool float_target,
+  void AddResource(const dxbc::Binding& binding, bool written, Targets targets,
                    std::set<Word> integers);
 
   std::vector<Knob> knobs_;

@@ -74,6 +74,31 @@ class Settler {
     return found == full_.end() ? nullptr : &*found;
   }
 
+  // For a race between the groups of a guessed dispatch: the made-up fractions that its addresses
+  // are computed from. Only their real values keep the groups apart, and no search would hit on
+  // those.
+  std::vector<int> GuessedPlaces(const dxbc::Hazard& hazard) const {
+    if (hazard.taint.Kind() != dxbc::HazardKind::Race || subject_.pass.groups ||
+        subject_.shader.program.stage != dxbc::Stage::Compute)
+      return {};
+    const dxbc::Dataflow& flow = subject_.shader.flow;
+    std::vector<int> addresses, knobs;
+    for (const dxbc::Node& node : flow.nodes) {
+      for (const dxbc::Edge& edge : node.sources) {
+        if (node.at == hazard.taint.Origin() && edge.role == dxbc::Edge::Role::Address)
+          addresses.push_back(edge.from);
+      }
+    }
+    const auto all = [](auto&, auto&) { return true; };
+    for (const int number :
+         search_.Options().ReadBy(subject_.shader, flow.Behind(addresses, all))) {
+      const Knob& knob = search_.Options().Knobs()[number];
+      if (knob.kind == Knob::Kind::Constant && knob.first.scalar == dxbc::Scalar::Float)
+        knobs.push_back(number);
+    }
+    return knobs;
+  }
+
   // `judged` says that it is of the run that is judged.
   void Add(const dxbc::Hazard& hazard, const Choice& choice, const Sizes& sizes, bool judged) {
     FoundHazard found = Explained(subject_, hazard);
@@ -83,7 +108,11 @@ class Settler {
       const bool in_trial = !trial.evidence.empty() && trial.evidence[0].Has(hazard);
       const Trial* clean = in_trial ? search_.Without(hazard) : FullRunWithout(hazard);
       if (!clean && !judged) return;
-      if (clean) {
+      if (const std::vector<int> guessed = GuessedPlaces(hazard); !clean && !guessed.empty()) {
+        found.reach = Reach::MadeUp;
+        found.when =
+            "the dispatch is guessed, and " + InWords(search_.Options(), choice, guessed, sizes);
+      } else if (clean) {
         const std::vector<int> causes = in_trial ? search_.Causes(hazard, choice, clean->choice)
                                                  : Differences(choice, clean->choice);
         found.reach = Reach::MadeUp;

@@ -28,7 +28,8 @@ bool HoldsFloats(const Resource& resource) {
 bool IsFree(const Value& word) {
   if (word.taint.Level() >= dxbc::Effect::Nan) return true;
   if (word.kind != Value::Kind::Floats)
-    return word.kind == Value::Kind::Integers && word.high - word.low >= 255;
+    return word.kind == Value::Kind::Integers &&
+           word.high - word.low >= std::max(255u, std::min(word.nominal, 0 - word.nominal));
   const dxbc::Floats range = word.AsFloats();
   return !range.Finite() || range.hi - range.lo >= std::max(1.0f, std::abs(word.Nominal()));
 }

@@ -64,6 +64,31 @@ std::vector<unsigned> VaryingNodes(const CompiledShader& shader,
   });
 }
 
+bool ChoosesPlaces(const dxbc::Dataflow& flow, Word uav, const std::vector<unsigned>& varies) {
+  return std::ranges::any_of(flow.nodes[flow.uavs.at(uav)[0]].sources, [&](const Edge& store) {
+    return std::ranges::any_of(flow.nodes[store.from].sources, [&](const Edge& edge) {
+      return edge.role == Edge::Role::Address && varies[edge.from];
+    });
+  });
+}
+
+// Whether all threads write one place, with the same value or by an atomic that keeps an extreme.
+bool IsFlag(const CompiledShader& shader, Word uav, const std::vector<unsigned>& varies) {
+  using dxbc::Op;
+  const dxbc::Dataflow& flow = shader.flow;
+  return !ChoosesPlaces(flow, uav, varies) &&
+         std::ranges::all_of(flow.nodes[flow.uavs.at(uav)[0]].sources, [&](const Edge& store) {
+           const Op op = shader.program.code[flow.nodes[store.from].at].op;
+           const bool sums = op == Op::AtomicIadd || op == Op::ImmAtomicIadd ||
+                             op == Op::AtomicXor || op == Op::ImmAtomicXor;
+           return op >= Op::AtomicAnd
+                      ? !sums
+                      : !varies[store.from] && std::ranges::any_of(flow.conditions, [&](int test) {
+                          return varies[test] != 0;
+                        });
+         });
+}
+
 // A pass may write a smaller picture than it reads: a mip, half of its rows or columns, or a texel
 // for each group.
 bool HasGaps(const dxbc::Resource& output, const dxbc::Program& program) {
@@ -138,7 +163,14 @@ void Measure(const Subject& subject, Prediction& prediction) {
     for (int c = 0; c < 4; ++c)
       varying[c] = varies[(output.is_uav ? flow.uavs : flow.targets).at(output.slot)[c]] != 0;
     Evidence::Output& shown = evidence.outputs.emplace_back(OutputProof(allowed, varying));
+    shown.is_flag = output.is_uav && IsFlag(subject.shader, output.slot, varies);
     if (pass.partial) continue;
+    const auto [x, y, z] = pass.invocation.groups;
+    const std::size_t handful =
+        subject.shader.program.stage == dxbc::Stage::Pixel ? 16 : std::min(x * y * z, 16u);
+    shown.sparse = shown.written > 0 && shown.written < handful &&
+                   64 * shown.written < allowed.written.size() &&
+                   (!output.is_uav || ChoosesPlaces(flow, output.slot, varies));
     shown.written_share = 1.0 * shown.written / allowed.written.size();
     shown.has_gaps = output.is_uav && output.blank && !allowed.IsBuffer() && shown.written > 0 &&
                      !pass.invocation.fills_uavs &&

@@ -19,7 +19,10 @@ struct Subject {
 // What is kept of a run once its pixels are gone.
 struct Evidence {
   struct Output : OutputProof {
-    bool Shows() const { return written > 0 && !flat; }
+    bool Shows() const { return written > 0 && !flat && !sparse; }
+    bool sparse =
+        false;  // many threads choose where to write, and only a handful of places are written
+    bool is_flag = false;   // any one thread can set it, which hides what the others found
     bool has_gaps = false;  // a UAV that was blank has texels that the guessed dispatch left so
     double written_share = 1;
   };

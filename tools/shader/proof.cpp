@@ -47,7 +47,7 @@ double VarietyOf(const std::vector<double>& numbers, double window) {
 
 }  // namespace
 
-Held HeldIn(const Resource& output, std::size_t word) {
+Held HeldIn(const Resource& output, std::size_t word, bool known_float) {
   const Value& value = output.values[word];
   if (output.Typed() && !output.format.IsInteger()) {
     if (value.taint.Level() >= dxbc::Effect::Nan) return {NAN, -HUGE_VAL, HUGE_VAL};
@@ -58,7 +58,7 @@ Held HeldIn(const Resource& output, std::size_t word) {
     return {stored.value, stored.lo, stored.hi};
   }
   const bool is_float =
-      !output.Typed() && (value.kind == Value::Kind::Floats ||
+      !output.Typed() && (known_float || value.kind == Value::Kind::Floats ||
                           (value.kind != Value::Kind::Integers && std::isnormal(value.Nominal())));
   if (value.taint.Level() >= dxbc::Effect::Nan) return {NAN, -HUGE_VAL, HUGE_VAL, is_float};
   if (is_float) {

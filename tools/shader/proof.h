@@ -15,8 +15,9 @@ struct Held {
   bool is_float = true;
 };
 
-// A raw or structured buffer has no types, so each word is taken for what it looks like.
-Held HeldIn(const dxbc::Resource& output, std::size_t word);
+// A raw or structured buffer has no types, so each word is taken for what it looks like, unless it
+// is known to be a float.
+Held HeldIn(const dxbc::Resource& output, std::size_t word, bool known_float = false);
 
 // What counts as white: 1 in a normalized format, and else the span of the output's own numbers and
 // zero. The furthest hundredth at each end is left out, so that one spike cannot excuse all else.

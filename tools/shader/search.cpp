@@ -44,7 +44,22 @@ Search::Search(std::vector<Subject> subjects, double min_proved)
     if (set < 4 || !IsGood(*best_)) Consider(guesses_.Set(set), true);
   }
   Improve();
+  if (subjects_.size() > 1) TryThresholds();
   Widen();
+}
+
+// Two shaders may take both sides of a threshold, and yet disagree at it.
+void Search::TryThresholds() {
+  const Choice base = best_->choice;
+  for (int knob = 0; knob < std::ssize(base) && !Spent(0.85); ++knob) {
+    const Knob& one = guesses_.Knobs()[knob];
+    for (int option = 0; option < std::min<int>(one.options, std::ssize(one.draws)); ++option) {
+      const Draw& draw = one.draws[option];
+      if (!draw.size && draw.low == draw.high && one.use.cases.contains(draw.low) &&
+          sets_.size() < 32)
+        Consider(Moved(base, {{knob}, option}), true);
+    }
+  }
 }
 
 bool Search::Spent(double share) const { return static_cast<double>(work_) > share * kBudget; }
@@ -80,9 +95,10 @@ const Trial& Search::Try(const Choice& choice) {
 double Search::ScoreOf(const Subject& subject, const Evidence& evidence) const {
   double score = 0;
   for (const Evidence::Output& output : evidence.outputs) {
-    score += (12 * output.Shows() - 2 * output.has_gaps + output.written_share +
-              2 * std::min(output.variety, 0.6)) /
-             static_cast<double>(evidence.outputs.size());
+    score +=
+        (12 * output.Shows() - 2 * output.has_gaps + output.written_share +
+         std::min(std::log2(1.0 + output.written) / 6, 1.0) + 2 * std::min(output.variety, 0.6)) /
+        static_cast<double>(evidence.outputs.size());
   }
   score += 4 * (evidence.Proved() >= min_proved_) + 2 * evidence.Proved();
   score += 0.5 * ProvesAmply(evidence);
@@ -98,7 +114,7 @@ double Search::Unlikeliness(const Choice& choice) const {
     const Knob& knob = guesses_.Knobs()[i];
     if (choice[i] == 0) continue;
     const bool usual = choice[i] > 0 && choice[i] < knob.usual;
-    if (knob.use.use >= Use::Texel && (!usual || knob.use.use == Use::Extent)) of_sizes += 0.8;
+    if (knob.use.use >= Use::Texel && (!usual || knob.use.use <= Use::Extent)) of_sizes += 0.8;
     of_others += knob.kind != Knob::Kind::Constant ? 0.15 : usual ? 0.02 : 0.1;
   }
   return std::min(of_sizes, 1.6) + std::min(of_others, 0.6);
@@ -153,7 +169,7 @@ void Search::Consider(const Choice& choice, bool usual) {
     dxbc::Activity unproved = seen_[i];
     // Between two shaders, a hazard in code that nothing else reached is worth knowing of too.
     const bool proves = Proves(trial.evidence[i]);
-    if (proves || (subjects_.size() > 1 && sets_.size() < 16))
+    if (proves || (subjects_.size() > 1 && sets_.size() < 48))
       notable |= AddNews(proves ? seen_[i] : unproved, trial.evidence[i].activity);
   }
   if (notable && !trial.evidence.empty() && std::ranges::count(sets_, &trial) == 0)
@@ -284,7 +300,9 @@ const Trial* Search::Without(const dxbc::Hazard& hazard) const {
         std::ranges::count(choice, Knob::kZero) > 0 ||
         std::ranges::none_of(trial.evidence[0].outputs, &OutputProof::written))
       continue;
-    if (UnusualIn(choice) > 0 && std::ranges::none_of(trial.evidence[0].outputs, &Evidence::Output::Shows)) continue;
+    if (UnusualIn(choice) > 0 &&
+        std::ranges::none_of(trial.evidence[0].outputs, &Evidence::Output::Shows))
+      continue;
     if (!best || trial.score > best->score) best = &trial;
   }
   return best;

@@ -62,6 +62,7 @@ class Search {
   std::set<int> KnobsToBlame(const Trial& trial) const;
   std::set<int> KnobsOfIdleCode(const Trial& base) const;
   void Improve();
+  void TryThresholds();
   void Widen();
 
   std::vector<Subject> subjects_;

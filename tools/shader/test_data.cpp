@@ -34,6 +34,7 @@ Eigen::Array4d PictureAt(int x, int y, int width, int height, Word noise) {
 }
 
 Eigen::Array4d InRange(Eigen::Array4d levels, Range range, bool integers, Word noise) {
+  if (range == Range::Cleared) return Eigen::Array4d::Zero();
   if (range == Range::Plain) levels[3] = 255;
   if (integers && range == Range::Bright) return levels * 0x1p22 + (noise >> 10);
   if (integers) return range == Range::Mild ? (levels / 64).floor() + 1 : levels;
@@ -78,6 +79,7 @@ void FillWithTestData(dxbc::Resource& resource, const TestData& data) {
 }
 
 std::string Describe(const TestData& data, bool typed) {
+  if (data.range == Range::Cleared) return "zeros";
   const char* range = data.range == Range::Mild     ? " with no level near 0 or 1"
                       : data.range == Range::Bright ? " with values above 1"
                                                     : "";

@@ -242,6 +242,10 @@ class UseFinder {
         Mark(edge.from, Use::Index, 0);
         ForEachUse(Plain(edge.from, false), [](ConstantUse& use) { use.as_float = false; });
       }
+      if (const Node& plain = nodes_[Plain(edge.from, false)]; plain.kind == Node::Kind::Input &&
+                                                               edge.role == Edge::Role::Address &&
+                                                               dxbc::UsesSampler(OpOf(node)))
+        uses_.coordinates[plain.number] |= 1 << plain.word;
       if (edge.role == Edge::Role::Level) Mark(edge.from, Use::Level, 0);
     }
   }
@@ -299,7 +303,7 @@ class UseFinder {
     if (!std::isfinite(number)) return;
     if (IsEquality(op)) return AddCases(tested, {number, number + 1}, true);
     // Nothing below zero is tried where zero itself turns it.
-    AddCases(tested, {number == 0 ? 0 : number - step, number + step}, false);
+    AddCases(tested, {number == 0 ? 0 : number - step, number, number + step}, false);
   }
 
   void NoteConditions(int node) {

@@ -317,11 +317,12 @@ void Workspace::AddKnobs(const JobPass& pass, const CompiledShader& shader,
   if (job_.unset == Unset::Zero) return;
   const dxbc::Program& program = shader.program;
   std::set<std::string> resources;
-  bool float_target = false;
+  Targets targets = Targets::Normalized;
   const auto note_output = [&](const std::string& name, const dxbc::Binding& binding, bool is_uav) {
     const auto format = Listed(name).format ? Listed(name).format : TargetFormat(binding, is_uav);
-    float_target |= binding.scalar == dxbc::Scalar::Float &&
-                    (format ? !format->IsNormalized() : binding.normalized == dxbc::Normalized::No);
+    if (format ? format->IsNormalized() : binding.normalized != dxbc::Normalized::No) return;
+    targets = std::max(targets,
+                       binding.scalar == dxbc::Scalar::Float ? Targets::Floats : Targets::Integers);
   };
   for (const auto& [slot, binding] : program.resources) {
     if (!HasContents(NameOf(pass, program, false, slot))) resources.insert(binding.name);
@@ -333,7 +334,7 @@ void Workspace::AddKnobs(const JobPass& pass, const CompiledShader& shader,
   }
   for (const dxbc::Varying& output : program.outputs)
     note_output(TargetName(pass, output), BindingOf(output), false);
-  guesses.Add(pass, shader, resources, float_target);
+  guesses.Add(pass, shader, resources, targets);
 }
 
 BoundPass Workspace::Bind(const JobPass& pass, const CompiledShader& shader, const Guess& guess,

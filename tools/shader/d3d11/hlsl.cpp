@@ -21,6 +21,7 @@
 #include "gpu/d3d11/d3d.h"
 #include "gpu/d3d11/include_trail.h"
 #include "io/text.h"
+#include "shader/explain.h"
 
 namespace glassproof {
 namespace {
@@ -210,6 +211,17 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
   const bool computes =
       pass.stage ? pass.stage == dxbc::Stage::Compute : entry != entries.end() && entry->computes;
   const char* profile = computes ? "cs_5_0" : "ps_5_0";
+  std::vector<std::string> unused;
+  for (const auto& [name, value] : pass.defines) {
+    const auto in_value = [&name = name](const auto& other) {
+      return Mentions(other.second, name);
+    };
+    if (!Mentions(text, name) && !Mentions(code.included, name) &&
+        std::ranges::none_of(pass.defines, in_value))
+      unused.push_back(name);
+  }
+  std::string hint;
+  for (const std::string& name : unused) hint += '\n' + UnusedDefine(pass, name);
   Product compiled;
   try {
     compiled = source.Compile(profile);
@@ -217,26 +229,20 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
     const std::string said = Lowercase(failure.what());
     if (entry != entries.end() ||
         (said.find("x3501") == said.npos && said.find("entry point") == said.npos))
-      throw;
+      throw detail::ShaderFailure(failure.what() + hint, failure.from_wines_compiler);
     std::vector<std::string> names;
     for (const EntryPoint& other : entries) AddOnce(names, other.name);
     throw InputError(
-        "{}: has no entry point named {}. {}", pass.shader, Quoted(pass.entry),
+        "{}: has no entry point named {}. {}{}", pass.shader, Quoted(pass.entry),
         names.empty() ? "It has none: no function has semantics or [numthreads]."
-                      : fmt::format("Give one of these with --entry: {}", fmt::join(names, ", ")));
+                      : fmt::format("Give one of these with --entry: {}", fmt::join(names, ", ")),
+        hint);
   }
 
   CompiledShader shader = Read(pass, std::move(compiled.bytes));
   shader.warnings = source.Warnings(compiled.messages);
   shader.sampler_states = SamplerStatesOf(code.bytes);
-  for (const auto& [name, value] : pass.defines) {
-    const auto in_value = [&name = name](const auto& other) {
-      return Mentions(other.second, name);
-    };
-    if (!Mentions(text, name) && !Mentions(code.included, name) &&
-        std::ranges::none_of(pass.defines, in_value))
-      shader.unused_defines.push_back(name);
-  }
+  shader.unused_defines = unused;
   using Lines = std::map<Word, SourceLine>;
   shader.source_lines = [source, profile, bytecode = shader.bytecode,
                          lines = std::make_shared<std::optional<Lines>>()]() -> const Lines& {
