@@ -113,6 +113,7 @@ TEST_F(Compare, AThresholdThatMovedIsTriedOrInconclusive) {
     EXPECT_TRUE(Are(Likeness::Changed, Of(std::string("return ") + a + " ? c : 1 - c;"),
                     Of(std::string("return ") + b + " ? c : 1 - c;")));
   for (const auto& [a, b] : {std::pair{"position.x < 20.1", "position.x < 20.2"},
+                             {"c.a < 0.4321", "c.a <= 0.4321"},
                              {"(int)position.x * 2 < 21", "(int)position.x * 2 <= 21"}})
     EXPECT_TRUE(Are(Likeness::Inconclusive, Of(std::string("return ") + a + " ? c : 1 - c;"),
                     Of(std::string("return ") + b + " ? c : 1 - c;")));

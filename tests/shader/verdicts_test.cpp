@@ -168,10 +168,12 @@ TEST_F(Verdicts, AHandfulOfWritesByManyThreadsIsInconclusive) {
   EXPECT_TRUE(Is(Outcome::Passed, checked("InterlockedAdd(target[0], id.x);")));
 }
 
-TEST_F(Verdicts, ARaceAtPlacesThatMadeUpFractionsChoseIsNotTheShadersFault) {
+TEST_F(Verdicts, ARaceAtPlacesThatMadeUpNumbersChoseIsNotTheShadersFault) {
   const std::string shader = ComputeShader("target[id.xy * k % 3] = id.x / 64.0;", "float2 k;");
   EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(shader, GenericJob()),
                  "when the dispatch is guessed, and k.x ="));
+  const std::string whole = ComputeShader("target[(id.xy ^ k) % 3] = id.x / 64.0;", "uint k;");
+  EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(whole, GenericJob()), "the dispatch is guessed"));
 }
 
 TEST_F(Verdicts, TheOrderOfAppendsIsNamed) {

@@ -111,8 +111,12 @@ class Signatures {
     const int left = nodes[number].sources[0].from, right = nodes[number].sources[1].from;
     const bool floats = dxbc::InfoOf(op).unit == dxbc::Unit::Float;
     const bool equality = op == Op::Eq || op == Op::Ne || op == Op::Ieq || op == Op::Ine;
-    // Whether a computed float is exactly at a threshold is a matter of rounding.
-    const bool has_side = !equality && (!floats || is_uniform);
+    // A constant or a texel may be exactly at a threshold. For a computed float that is rounding.
+    const auto is_texel = [&](int node) {
+      return nodes[node].kind == Node::Kind::Result &&
+             dxbc::BindingOf(shader_.program, shader_.program.code[nodes[node].at]) != nullptr;
+    };
+    const bool has_side = !equality && (!floats || is_uniform || is_texel(left) || is_texel(right));
     const bool on_left = nodes[left].kind == Node::Kind::Literal;
     if (!on_left && nodes[right].kind != Node::Kind::Literal) {
       const std::uint64_t a = Of(left, 2), b = Of(right, 2);

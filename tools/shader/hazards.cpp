@@ -74,9 +74,9 @@ class Settler {
     return found == full_.end() ? nullptr : &*found;
   }
 
-  // For a race between the groups of a guessed dispatch: the made-up fractions that its addresses
-  // are computed from. Only their real values keep the groups apart, and no search would hit on
-  // those.
+  // For a race between the groups of a guessed dispatch: the made-up numbers, other than sizes,
+  // that its addresses are computed from. Only their real values keep the groups apart, and no
+  // search would hit on those.
   std::vector<int> GuessedPlaces(const dxbc::Hazard& hazard) const {
     if (hazard.taint.Kind() != dxbc::HazardKind::Race || subject_.pass.groups ||
         subject_.shader.program.stage != dxbc::Stage::Compute)
@@ -93,8 +93,9 @@ class Settler {
     for (const int number :
          search_.Options().ReadBy(subject_.shader, flow.Behind(addresses, all))) {
       const Knob& knob = search_.Options().Knobs()[number];
-      if (knob.kind == Knob::Kind::Constant && knob.first.scalar == dxbc::Scalar::Float)
-        knobs.push_back(number);
+      const bool is_size = knob.first.scalar != dxbc::Scalar::Float &&
+                           (knob.use.use == Use::Extent || knob.use.use == Use::Bound);
+      if (knob.kind == Knob::Kind::Constant && !is_size) knobs.push_back(number);
     }
     return knobs;
   }
