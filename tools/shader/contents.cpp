@@ -191,7 +191,8 @@ Resource MakeResource(const std::string& name, const JobResource& given, const S
       resource.format.IsUnorm() && slot.binding.normalized == dxbc::Normalized::No)
     resource.format = FormatNamed("rgba16f").format;
   const bool only_read = slot.binding.loaded && !slot.binding.stored;
-  SetSize(name, resource, given.size.value_or(UsualSize(resource, slot.size, slot.written && !only_read)));
+  SetSize(name, resource,
+          given.size.value_or(UsualSize(resource, slot.size, slot.written && !only_read)));
   if (data) FillWithTestData(resource, *data);
   return resource;
 }

@@ -34,9 +34,13 @@ std::optional<Int3> TileOf(const dxbc::Program& program, dxbc::Invocation& invoc
 }  // namespace
 
 Word LeadingUav(const dxbc::Program& program) {
-  return std::ranges::min_element(program.uavs, {}, [](const auto& uav) {
-    return std::pair(!uav.second.stored, dxbc::Resource{uav.second.dimension}.IsBuffer());
-  })->first;
+  return std::ranges::min_element(program.uavs, {},
+                                  [](const auto& uav) {
+                                    return std::pair(
+                                        !uav.second.stored,
+                                        dxbc::Resource{uav.second.dimension}.IsBuffer());
+                                  })
+      ->first;
 }
 
 Int3 ThreadsOver(const CompiledShader& shader, const dxbc::Resource& output, const Int3& picture) {
