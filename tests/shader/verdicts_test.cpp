@@ -172,6 +172,10 @@ TEST_F(Verdicts, ARaceAtPlacesThatMadeUpNumbersChoseIsNotTheShadersFault) {
   const std::string shader = ComputeShader("target[id.xy * k % 3] = id.x / 64.0;", "float2 k;");
   EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(shader, GenericJob()),
                  "when the dispatch is guessed, and k.x ="));
+  const std::string lone =
+      "RWStructuredBuffer<uint> target; [numthreads(1, 1, 1)]"
+      "void main(uint2 g : SV_GroupID) { if (g.x == 1 || g.y == 1) target[0] += 1; }";
+  EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(lone, GenericJob()), "--groups X,Y,Z"));
   const std::string whole = ComputeShader("target[(id.xy ^ k) % 3] = id.x / 64.0;", "uint k;");
   EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(whole, GenericJob()), "the dispatch is guessed"));
 }

@@ -91,7 +91,10 @@ class PassCheck {
     };
     if (Main().evidence.HasHazard() && std::ranges::none_of(main_.hazards, counts)) {
       Doubt(fmt::format("The made-up inputs that exercise {} best also raise a hazard in it.",
-                        subject_.pass.name));
+                        subject_.pass.name),
+            HasMadeUp(MadeUpInput::Kind::Dispatch)
+                ? std::vector<std::string>{"Give the real dispatch: --groups X,Y,Z"}
+                : std::vector<std::string>{});
     }
   }
 

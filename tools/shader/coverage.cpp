@@ -173,7 +173,11 @@ struct Untested {
     for (int i = 0; i < std::ssize(reached); ++i) {
       const Node& node = shader.flow.nodes[i];
       if (!live[i]) continue;
-      if (dxbc::Compares(shader.program.code[node.at].op)) {
+      // A loop's counter goes through every value, so no bound on it moves unseen.
+      const bool counts = std::ranges::any_of(node.sources, [&](const Edge& edge) {
+        return shader.flow.nodes[edge.from].kind == Node::Kind::Carried && !varies[edge.from];
+      });
+      if (dxbc::Compares(shader.program.code[node.at].op) && !counts) {
         const auto [tested, cut] = signatures.OfThreshold(i, !varies[i]);
         thresholds[tested][cut] = node.at;
       }

@@ -78,7 +78,7 @@ class Guesses {
   TestData DataOf(const Choice& choice, const std::string& resource) const;
 
   // "gain.y is 0.4"
-  std::string Describe(const Choice& choice, int knob, const Sizes& sizes) const;
+  std::string Describe(const Choice& choice, int number, const Sizes& sizes) const;
   // "a loop's count", or nothing.
   std::string PurposeOf(const Choice& choice, const dxbc::Constant& constant) const;
 

@@ -1,7 +1,9 @@
 #include "shader/hazards.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -77,7 +79,8 @@ class Settler {
   // For a race between the groups of a guessed dispatch: the made-up numbers, other than sizes,
   // that its addresses are computed from. Only their real values keep the groups apart, and no
   // search would hit on those.
-  std::vector<int> GuessedPlaces(const dxbc::Hazard& hazard) const {
+  // If lone threads race at a fixed address there are none, and the guess alone may be at fault.
+  std::optional<std::vector<int>> GuessedPlaces(const dxbc::Hazard& hazard) const {
     if (hazard.taint.Kind() != dxbc::HazardKind::Race || subject_.pass.groups ||
         subject_.shader.program.stage != dxbc::Stage::Compute)
       return {};
@@ -90,14 +93,17 @@ class Settler {
       }
     }
     const auto all = [](auto&, auto&) { return true; };
-    for (const int number :
-         search_.Options().ReadBy(subject_.shader, flow.Behind(addresses, all))) {
+    const std::vector<bool> behind = flow.Behind(addresses, all);
+    for (const int number : search_.Options().ReadBy(subject_.shader, behind)) {
       const Knob& knob = search_.Options().Knobs()[number];
       const bool is_size = knob.first.scalar != dxbc::Scalar::Float &&
                            (knob.use.use == Use::Extent || knob.use.use == Use::Bound);
       if (knob.kind == Knob::Kind::Constant && !is_size) knobs.push_back(number);
     }
-    return knobs;
+    bool fixed = subject_.shader.program.group_size == std::array<Word, 3>{1, 1, 1};
+    for (std::size_t i = 0; i < behind.size(); ++i)
+      fixed &= !behind[i] || flow.nodes[i].kind != dxbc::Node::Kind::Input;
+    return knobs.empty() && !fixed ? std::nullopt : std::optional(knobs);
   }
 
   // `judged` says that it is of the run that is judged.
@@ -109,10 +115,11 @@ class Settler {
       const bool in_trial = !trial.evidence.empty() && trial.evidence[0].Has(hazard);
       const Trial* clean = in_trial ? search_.Without(hazard) : FullRunWithout(hazard);
       if (!clean && !judged) return;
-      if (const std::vector<int> guessed = GuessedPlaces(hazard); !clean && !guessed.empty()) {
+      if (const auto guessed = GuessedPlaces(hazard); !clean && guessed) {
         found.reach = Reach::MadeUp;
-        found.when =
-            "the dispatch is guessed, and " + InWords(search_.Options(), choice, guessed, sizes);
+        found.when = "the dispatch is guessed";
+        if (!guessed->empty())
+          found.when += ", and " + InWords(search_.Options(), choice, *guessed, sizes);
       } else if (clean) {
         const std::vector<int> causes = in_trial ? search_.Causes(hazard, choice, clean->choice)
                                                  : Differences(choice, clean->choice);
