@@ -243,7 +243,7 @@ std::vector<Word> UntestedDifferences(const CompiledShader& shader, const Activi
     const auto theirs = others.thresholds.find(tested);
     if (theirs == others.thresholds.end()) continue;
     const bool has_own = std::ranges::any_of(
-        theirs->second, [&cuts = cuts](auto& cut) { return !cuts.contains(cut.first); });
+        theirs->second, [&mine = cuts](auto& cut) { return !mine.contains(cut.first); });
     for (const auto& [cut, at] : cuts) {
       if (has_own && !theirs->second.contains(cut)) instructions.insert(at);
     }

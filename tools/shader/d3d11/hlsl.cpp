@@ -213,8 +213,8 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
   const char* profile = computes ? "cs_5_0" : "ps_5_0";
   std::vector<std::string> unused;
   for (const auto& [name, value] : pass.defines) {
-    const auto in_value = [&name = name](const auto& other) {
-      return Mentions(other.second, name);
+    const auto in_value = [&macro = name](const auto& other) {
+      return Mentions(other.second, macro);
     };
     if (!Mentions(text, name) && !Mentions(code.included, name) &&
         std::ranges::none_of(pass.defines, in_value))
