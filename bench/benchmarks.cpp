@@ -21,7 +21,7 @@
 #include "bench/first_frame.h"
 #include "glass/oracles.h"
 #include "io/text.h"
-#include "verify/d3d11/gpu_timer.h"
+#include "device/gpu_timer.h"
 
 namespace glassproof {
 namespace {

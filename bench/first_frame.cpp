@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "LiquidGlass.h"
-#include "verify/d3d11/test_device.h"
+#include "device/test_device.h"
 
 namespace glassproof {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "reference/types/scene.h"
-#include "verify/gpu_options.h"
+#include "device/gpu_options.h"
 
 namespace glassproof {
 

@@ -1,5 +1,5 @@
 add_library(reference STATIC)
-glassproof_sources(reference numeric/*.cpp glass/*.cpp)
+glassproof_sources(reference numeric/*.cpp texture/*.cpp glass/*.cpp)
 target_link_libraries(reference PUBLIC eigen Threads::Threads)
 if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(reference PUBLIC -msse4.1)  # or every floor is a call
@@ -7,5 +7,5 @@ endif()
 
 # Reads and executes shader bytecode.
 add_library(dxbc STATIC)
-glassproof_sources(dxbc dxbc/*.cpp)
+glassproof_sources(dxbc dxbc/*.cpp machine/*.cpp pipeline/*.cpp)
 target_link_libraries(dxbc PUBLIC reference)

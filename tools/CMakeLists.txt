@@ -27,24 +27,24 @@ glassproof_embed(report report_web.inc report/web/*)
 target_link_libraries(report PUBLIC io PRIVATE pugixml utfcpp)
 
 # Recorded passes and their oracles into verdicts. It knows no effect.
-add_library(verify STATIC)
-glassproof_sources(verify verify/*.cpp)
-target_link_libraries(verify PUBLIC io report dxbc)
+add_library(judge STATIC)
+glassproof_sources(judge judge/*.cpp)
+target_link_libraries(judge PUBLIC io report dxbc)
 
 # The verifier's client for glass.
 add_library(harness STATIC)
 glassproof_sources(harness glass/*.cpp glass/oracles/*.cpp)
-target_link_libraries(harness PUBLIC verify PRIVATE json)
+target_link_libraries(harness PUBLIC judge PRIVATE json)
 
 # The verifier's client for anyone's shaders.
-add_library(shader STATIC)
-glassproof_sources(shader shader/*.cpp)
-target_link_libraries(shader PUBLIC verify)
-target_compile_options(shader PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
+add_library(check STATIC)
+glassproof_sources(check check/*.cpp)
+target_link_libraries(check PUBLIC judge)
+target_compile_options(check PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
 
 # Measures the verifier with planted faults and random scenes.
 add_library(sharpness STATIC)
-glassproof_sources(sharpness sharpness/*.cpp)
+glassproof_sources(sharpness glass/sharpness/*.cpp)
 target_link_libraries(sharpness PUBLIC harness)
 
 # The command line, and the commands that both programs have.
@@ -58,24 +58,28 @@ add_dependencies(commands fixtures)
 glassproof_unoptimised(commands report pugixml)
 target_compile_options(harness PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")  # which is slow to optimise, and draws no frames
-  glassproof_unoptimised(harness verify shader sharpness import)
+  glassproof_unoptimised(harness judge check sharpness import)
 endif()
 
 add_executable(glassproof)
 target_link_libraries(glassproof PRIVATE commands import)
 
 if(WIN32)
-  glassproof_sources(verify verify/d3d11/*.cpp)
-  target_link_libraries(verify PUBLIC LiquidGlass PRIVATE version)
+  # Direct3D 11: compiles, runs, reads back and times.
+  add_library(device STATIC)
+  glassproof_sources(device device/*.cpp)
+  target_link_libraries(device PUBLIC check LiquidGlass PRIVATE version)
+  target_compile_options(device PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
+
+  target_link_libraries(harness PUBLIC device)
   glassproof_sources(harness glass/d3d11/*.cpp)
   glassproof_embed(harness shipped_notes.inc ../gpu/bytecode/*.txt)
-  glassproof_sources(shader shader/d3d11/*.cpp)
-  glassproof_sources(sharpness sharpness/d3d11/*.cpp)
+  glassproof_sources(sharpness glass/sharpness/d3d11/*.cpp)
   glassproof_sources(commands cli/d3d11/*.cpp)
 
   glassproof_sources(glassproof cli/check/*.cpp cli/full/*.cpp demo/*.cpp ../bench/*.cpp)
   glassproof_embed(glassproof bench_shaders.inc ../bench/*.hlsl)
-  target_link_libraries(glassproof PRIVATE shader sharpness benchmark imgui shell32)
+  target_link_libraries(glassproof PRIVATE sharpness benchmark imgui shell32)
 
   add_executable(glassproof-lean EXCLUDE_FROM_ALL)
   glassproof_sources(glassproof-lean cli/lean/*.cpp)
@@ -84,5 +88,5 @@ if(WIN32)
   add_executable(glassproof-check EXCLUDE_FROM_ALL)
   glassproof_sources(glassproof-check cli/check/*.cpp cli/lean/*.cpp)
   target_compile_definitions(glassproof-check PRIVATE GLASSPROOF_WITH_CHECK)
-  target_link_libraries(glassproof-check PRIVATE commands shader)
+  target_link_libraries(glassproof-check PRIVATE commands)
 endif()

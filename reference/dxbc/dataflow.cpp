@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "reference/dxbc/resource.h"
+#include "reference/machine/resource.h"
 
 namespace reference::dxbc {
 namespace {

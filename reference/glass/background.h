@@ -1,7 +1,7 @@
 // The two passes that read a picture: the frame's background and a layer's mask.
 #pragma once
 
-#include "reference/numeric/texture.h"
+#include "reference/texture/texture.h"
 
 namespace reference {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "reference/numeric/texture.h"
+#include "reference/texture/texture.h"
 
 namespace reference {
 

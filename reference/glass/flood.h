@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "reference/numeric/texture.h"
+#include "reference/texture/texture.h"
 
 namespace reference {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "reference/glass/color.h"
-#include "reference/numeric/texture.h"
+#include "reference/texture/texture.h"
 #include "reference/types/scene.h"
 
 namespace reference {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reference/glass/color.h"
-#include "reference/numeric/texture.h"
+#include "reference/texture/texture.h"
 #include "reference/types/limits.h"
 
 namespace reference {

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "tests/conformance/shared_gpu.h"
-#include "verify/bytecode.h"
-#include "verify/d3d11/recorder.h"
+#include "judge/bytecode.h"
+#include "glass/d3d11/recorder.h"
 
 namespace glassproof {
 namespace {

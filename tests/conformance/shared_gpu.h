@@ -7,7 +7,7 @@
 
 #include "glass/d3d11/scene_verifier.h"
 #include "glass/scene_file.h"
-#include "report/verdict.h"
+#include "judge/verdict.h"
 
 namespace glassproof {
 

@@ -1,4 +1,4 @@
-#include "sharpness/d3d11/mutant_trial.h"
+#include "glass/sharpness/d3d11/mutant_trial.h"
 #include "tests/conformance/shared_gpu.h"
 
 namespace glassproof {

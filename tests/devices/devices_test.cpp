@@ -17,7 +17,7 @@
 #include "reference/glass/render.h"
 #include "reference/numeric/parallel.h"
 #include "tests/devices/units.h"
-#include "verify/judge.h"
+#include "judge/judge.h"
 
 // The formulas, for one more number type.
 #include "reference/glass/background.cpp"

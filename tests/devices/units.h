@@ -7,7 +7,7 @@
 #include "reference/glass/background.h"
 #include "reference/glass/blur.h"
 #include "tests/devices/number.h"
-#include "verify/readback.h"
+#include "judge/readback.h"
 
 namespace simulated {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <string_view>
 
-#include "reference/dxbc/execute.h"
+#include "reference/pipeline/execute.h"
 
 namespace reference::dxbc {
 

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "reference/dxbc/float_ops.h"
-#include "reference/dxbc/integer_ops.h"
+#include "reference/machine/float_ops.h"
+#include "reference/machine/integer_ops.h"
 
 namespace reference::dxbc {
 namespace {

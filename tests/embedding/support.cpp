@@ -11,7 +11,7 @@
 
 #include "glass/d3d11/gpu.h"
 #include "glass/oracles.h"
-#include "report/verdict.h"
+#include "judge/verdict.h"
 
 namespace glassproof::embedding {
 namespace {

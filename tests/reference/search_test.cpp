@@ -10,7 +10,7 @@
 #include "glass/scene_file.h"
 #include "glass/test_scenes.h"
 #include "io/text.h"
-#include "sharpness/mutants.h"
+#include "glass/sharpness/mutants.h"
 
 namespace glassproof {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "io/image_difference.h"
 #include "io/text.h"
-#include "shader/prediction.h"
-#include "sharpness/mutants.h"
+#include "check/prediction.h"
+#include "glass/sharpness/mutants.h"
 #include "tests/shader/support.h"
 
 namespace glassproof {

@@ -1,4 +1,4 @@
-#include "shader/compare.h"
+#include "check/compare.h"
 
 #include <string>
 #include <utility>

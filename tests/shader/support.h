@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "shader/d3d11/gpu_pass.h"
-#include "shader/formats.h"
-#include "verify/d3d11/compiler.h"
+#include "device/gpu_pass.h"
+#include "check/formats.h"
+#include "device/compiler.h"
 
 // Wine's compiler lacks much of HLSL. CI fetches Microsoft's.
 #define NEEDS_MICROSOFTS_COMPILER() \

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "verify/gpu_options.h"
+#include "device/gpu_options.h"
 
 namespace glassproof {
 

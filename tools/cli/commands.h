@@ -8,7 +8,7 @@
 
 #include "reference/types/config.h"
 #include "report/findings.h"
-#include "verify/gpu_options.h"
+#include "device/gpu_options.h"
 
 namespace glassproof {
 

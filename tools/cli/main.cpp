@@ -19,7 +19,7 @@
 #include <fcntl.h>
 #include <io.h>
 
-#include "verify/d3d11/compiler.h"
+#include "device/compiler.h"
 #endif
 
 namespace glassproof {

@@ -13,7 +13,7 @@
 #include "io/image_file.h"
 #include "io/outputs.h"
 #include "io/progress.h"
-#include "verify/judge.h"
+#include "judge/judge.h"
 
 #ifdef _WIN32
 #include "glass/d3d11/gpu.h"

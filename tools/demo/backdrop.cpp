@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <iterator>
 #include "demo/document.h"
-#include "reference/numeric/texture.h"
+#include "reference/texture/texture.h"
 
 namespace glassproof::demo {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "verify/d3d11/timestamps.h"
+#include "device/timestamps.h"
 
 namespace glassproof::demo {
 

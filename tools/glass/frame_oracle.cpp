@@ -9,8 +9,8 @@
 #include "reference/glass/formats.h"
 #include "reference/glass/render.h"
 #include "reference/glass/sdf.h"
-#include "verify/hash.h"
-#include "verify/judge.h"
+#include "io/hash.h"
+#include "judge/judge.h"
 
 namespace glassproof {
 namespace {

@@ -9,7 +9,7 @@
 #include "glass/oracles/table.h"
 #include "reference/glass/background.h"
 #include "reference/glass/formats.h"
-#include "verify/hash.h"
+#include "io/hash.h"
 
 namespace glassproof {
 namespace {

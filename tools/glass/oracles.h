@@ -6,7 +6,7 @@
 #include <vector>
 #include "glass/scene_images.h"
 #include "reference/types/pass_label.h"
-#include "report/verdict.h"
+#include "judge/verdict.h"
 
 namespace glassproof {
 

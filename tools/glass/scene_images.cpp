@@ -7,7 +7,7 @@
 
 #include "reference/glass/panel.h"
 #include "reference/types/parameters.h"
-#include "verify/hash.h"
+#include "io/hash.h"
 
 namespace glassproof {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reference/types/scene.h"
-#include "verify/oracle.h"
+#include "judge/oracle.h"
 
 namespace glassproof {
 

@@ -9,7 +9,7 @@
 
 #include "report/findings.h"
 #include "report/report_folder.h"
-#include "report/verdict.h"
+#include "judge/verdict.h"
 
 namespace glassproof {
 

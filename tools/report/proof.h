@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/verdict.h"
+#include "judge/verdict.h"
 
 namespace glassproof {
 

@@ -11,7 +11,7 @@
 
 #include "report/proof.h"
 #include "report/report_folder.h"
-#include "report/verdict.h"
+#include "judge/verdict.h"
 
 namespace glassproof {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 #include "io/files.h"
-#include "report/verdict.h"
+#include "judge/verdict.h"
 
 namespace glassproof {
 

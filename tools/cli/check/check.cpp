@@ -9,9 +9,9 @@
 #include "io/image_file.h"
 #include "io/text.h"
 #include "report/report_folder.h"
-#include "shader/d3d11/gpu_pass.h"
-#include "verify/d3d11/compiler.h"
-#include "verify/hash.h"
+#include "device/gpu_pass.h"
+#include "device/compiler.h"
+#include "io/hash.h"
 
 namespace glassproof {
 namespace {

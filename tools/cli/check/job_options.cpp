@@ -17,9 +17,9 @@
 #include "io/image_file.h"
 #include "io/text.h"
 #include "reference/types/limits.h"
-#include "shader/contents.h"
-#include "shader/dispatch.h"
-#include "shader/formats.h"
+#include "check/contents.h"
+#include "check/dispatch.h"
+#include "check/formats.h"
 
 namespace glassproof {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "shader/d3d11/hlsl.h"
+#include "device/hlsl.h"
 
 namespace glassproof {
 

@@ -3,7 +3,7 @@
 #include "glass/d3d11/gpu.h"
 #include "glass/oracles.h"
 #include "io/text.h"
-#include "verify/d3d11/compiler.h"
+#include "device/compiler.h"
 
 namespace glassproof {
 

@@ -19,8 +19,8 @@
 #include "glass/memory_need.h"
 #include "glass/scene_file.h"
 #include "io/text.h"
-#include "verify/d3d11/compiler.h"
-#include "verify/hash.h"
+#include "device/compiler.h"
+#include "io/hash.h"
 
 namespace glassproof {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/check/job_options.h"
 #include "io/text.h"
 #include "report/report_folder.h"
-#include "verify/d3d11/test_device.h"
+#include "device/test_device.h"
 
 namespace glassproof {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "cli/check/job_options.h"
 #include "cli/full/compare.h"
-#include "shader/compare.h"
-#include "shader/d3d11/gpu_pass.h"
-#include "verify/d3d11/compiler.h"
-#include "verify/d3d11/time_ratio.h"
-#include "verify/hash.h"
+#include "check/compare.h"
+#include "device/gpu_pass.h"
+#include "device/compiler.h"
+#include "device/time_ratio.h"
+#include "io/hash.h"
 
 namespace glassproof {
 

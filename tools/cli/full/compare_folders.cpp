@@ -21,8 +21,8 @@
 #include "io/image_difference.h"
 #include "io/text.h"
 #include "report/proof.h"
-#include "verify/d3d11/compiler.h"
-#include "verify/d3d11/time_ratio.h"
+#include "device/compiler.h"
+#include "device/time_ratio.h"
 
 namespace glassproof {
 namespace {

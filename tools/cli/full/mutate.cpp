@@ -21,7 +21,7 @@
 #include "glass/test_scenes.h"
 #include "io/text.h"
 #include "report/report_folder.h"
-#include "sharpness/d3d11/mutant_trial.h"
+#include "glass/sharpness/d3d11/mutant_trial.h"
 
 namespace glassproof {
 

@@ -13,7 +13,7 @@
 
 #include "glass/hlsl_edits.h"
 #include "reference/dxbc/program.h"
-#include "verify/d3d11/compiler.h"
+#include "device/compiler.h"
 
 namespace glassproof {
 namespace {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "reference/glass/formats.h"
-#include "verify/d3d11/compiler.h"
+#include "device/compiler.h"
 
 namespace glassproof {
 

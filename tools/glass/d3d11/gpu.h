@@ -10,7 +10,7 @@
 #include "gpu/passes/pipeline.h"
 #include "gpu/pixels.h"
 #include "reference/glass/render.h"
-#include "verify/d3d11/test_device.h"
+#include "device/test_device.h"
 
 namespace glassproof {
 

@@ -5,7 +5,7 @@
 #include <variant>
 #include "glass/d3d11/gpu.h"
 #include "reference/glass/field.h"
-#include "verify/d3d11/recorder.h"
+#include "glass/d3d11/recorder.h"
 
 namespace glassproof {
 namespace {

@@ -18,10 +18,10 @@
 #include "glass/oracles.h"
 #include "glass/test_scenes.h"
 #include "reference/glass/formats.h"
-#include "verify/bytecode.h"
-#include "verify/d3d11/emulator.h"
-#include "verify/d3d11/recorder.h"
-#include "verify/hash.h"
+#include "judge/bytecode.h"
+#include "glass/d3d11/emulator.h"
+#include "glass/d3d11/recorder.h"
+#include "io/hash.h"
 
 namespace glassproof {
 namespace {

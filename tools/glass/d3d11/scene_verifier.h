@@ -11,7 +11,7 @@
 #include "glass/d3d11/gpu.h"
 #include "glass/d3d11/host_fault.h"
 #include "glass/oracles.h"
-#include "verify/verifier.h"
+#include "judge/verifier.h"
 
 namespace glassproof {
 

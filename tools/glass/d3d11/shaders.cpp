@@ -10,7 +10,7 @@
 #include "gpu/d3d11/shader_library.h"
 #include "io/text.h"
 #include "reference/dxbc/program.h"
-#include "verify/hash.h"
+#include "io/hash.h"
 
 namespace glassproof {
 namespace {

@@ -13,7 +13,7 @@
 #include "reference/glass/layer.h"
 #include "reference/glass/panel.h"
 #include "reference/glass/render.h"
-#include "verify/hash.h"
+#include "io/hash.h"
 
 namespace glassproof::oracles {
 

@@ -1,0 +1,219 @@
+#include "reference/machine/memory.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "reference/machine/integer_ops.h"
+
+namespace reference::dxbc {
+
+void Races::Add(std::size_t element, const Access& write, Word group_size) {
+  const auto [entry, is_new] = writes.try_emplace({element, write.barriers}, write);
+  Access& known = entry->second;
+  const Word sharing = known.thread == write.thread ? 0
+                       : (known.thread - 1) / group_size == (write.thread - 1) / group_size
+                           ? Access::kInGroup
+                           : Access::kByGroups;
+  const Word shared = std::max({sharing, Word{known.shared}, Word{write.shared}});
+  grown |= is_new || shared != known.shared;
+  known.shared = shared;
+}
+
+void Races::Add(const Races& other, Word group_size) {
+  for (const auto& [place, write] : other.writes) Add(place.first, write, group_size);
+}
+
+Memory::Memory(const Resource& initial, bool read, bool of_group, Word group_size, Races known)
+    : races(std::move(known)),
+      initial_(initial),
+      of_group_(of_group),
+      group_size_(group_size),
+      width_(initial.WordsPerElement()),
+      values_(initial.StartOf(1) * width_),
+      states_(initial.StartOf(1)),
+      writes_(states_.size()),
+      histories_(read ? states_.size() : 0),
+      reads_(read ? states_.size() : 0) {}
+
+void Memory::Reset() {
+  std::ranges::fill(states_, State::Initial);
+  std::ranges::fill(writes_, Access{});
+  std::ranges::fill(histories_, History{});
+  std::ranges::fill(reads_, std::array<Access, 2>{});
+  forgotten_ = false;
+  why_forgotten_ = {};
+}
+
+bool Memory::Ordered(const Access& earlier, const Access& later) const {
+  if (earlier.thread == 0 || (earlier.thread == later.thread && earlier.shared == 0)) return true;
+  return earlier.barriers != later.barriers && InOneGroup(earlier, later);
+}
+
+bool Memory::InOneGroup(const Access& a, const Access& b) const {
+  return a.shared != Access::kByGroups &&
+         (a.thread - 1) / group_size_ == (b.thread - 1) / group_size_;
+}
+
+HazardKind Memory::KindOfRace(const Access& a, const Access& b) const {
+  return InOneGroup(a, b) ? HazardKind::MissingBarrier : HazardKind::Race;
+}
+
+bool Memory::RacesWithLaterWrite(std::size_t element, const Access& read) const {
+  for (auto write = races.writes.lower_bound({element, 0});
+       write != races.writes.end() && write->first.first == element; ++write) {
+    if (!Ordered(write->second, read)) return true;
+  }
+  return false;
+}
+
+bool Memory::NoteOperation(std::size_t element, Op op, const Access& access) {
+  if (histories_.empty()) return false;
+  History& history = histories_[element];
+  const Access& last = writes_[element];
+  const bool differs = history.last != Op::Nop && history.last != op;
+  history = {op, history.mixed || differs,
+             last.barriers == access.barriers && (history.mixed_since_barrier || differs)};
+  if (Ordered(last, access)) return false;
+  return InOneGroup(last, access) ? history.mixed_since_barrier : history.mixed;
+}
+
+Value Memory::Current(std::size_t element, int channel) const {
+  const std::size_t word = element * width_ + channel;
+  if (states_[element] != State::Initial)
+    return initial_.Typed() ? StoredAs(initial_.format, channel, values_[word]) : values_[word];
+  if (!initial_.words.empty() || !initial_.values.empty()) return initial_.Load(word);
+  return Value::Exactly(initial_.Typed() && channel >= initial_.format.channels
+                            ? initial_.format.Absent(channel)
+                            : 0);
+}
+
+void Memory::NoteRead(std::size_t element, const Access& access) {
+  auto& [first, second] = reads_[element];
+  if (Ordered(first, access)) {
+    first = access;
+  } else if (Ordered(second, access) || !InOneGroup(first, access)) {
+    second = access;
+  }
+}
+
+void Memory::NoteWrite(std::size_t element, const Access& access, State state) {
+  if (!reads_.empty()) {
+    for (const Access& read : reads_[element]) {
+      if (!Ordered(read, access)) races.Add(element, access, group_size_);
+    }
+  }
+  states_[element] = state;
+  // While two threads' writes are unordered, neither may count on reading its own.
+  const bool shared = !Ordered(writes_[element], access);
+  const bool across_groups = shared && !InOneGroup(writes_[element], access);
+  writes_[element] = access;
+  writes_[element].shared = across_groups ? Access::kByGroups : shared ? Access::kInGroup : 0;
+}
+
+Value Memory::Load(std::size_t element, int channel, const Access& access) {
+  const auto undefined = [&](HazardKind kind) {
+    return Value::Anything({Effect::Undefined, kind, access.instruction});
+  };
+  if (forgotten_) return Value::Anything(why_forgotten_);
+  if (!Ordered(writes_[element], access)) return undefined(KindOfRace(writes_[element], access));
+  if (RacesWithLaterWrite(element, access))
+    return undefined(of_group_ ? HazardKind::MissingBarrier : HazardKind::Race);
+  NoteRead(element, access);
+  if (of_group_ && states_[element] == State::Initial)
+    return undefined(HazardKind::UnwrittenGroupMemory);
+  return Current(element, channel);
+}
+
+void Memory::Store(std::size_t element, const Value* values, const Access& access, bool sure,
+                   bool nominal) {
+  const bool ordered = Ordered(writes_[element], access);
+  const bool written = states_[element] != State::Initial;
+  bool changes = !written;
+  for (std::size_t c = 0; c < width_; ++c) {
+    Value& held = values_[element * width_ + c];
+    if (!written) {
+      held = of_group_ ? Value::Anything({Effect::Undefined, HazardKind::UnwrittenGroupMemory,
+                                          access.instruction})
+             : sure    ? Value()
+                       : Current(element, static_cast<int>(c));
+    } else if (held.SameAs(values[c])) {
+      continue;
+    }
+    changes = true;
+    const Taint before = held.taint;
+    held = sure && ordered ? values[c] : nominal ? Join(values[c], held) : Join(held, values[c]);
+    if (!ordered) {
+      const Taint race(sure ? Effect::Undefined : Effect::Possible,
+                       of_group_ ? HazardKind::MissingBarrier : HazardKind::Race,
+                       access.instruction);
+      held.taint = std::max({before, held.taint, race});
+    }
+  }
+  if (!changes) return;
+  NoteOperation(element, Op::StoreRaw, access);
+  NoteWrite(element, access, State::Stored);
+}
+
+Value Memory::Atomic(std::size_t element, Op op, const Value& operand, const Value* expected,
+                     const Access& access, bool sure, bool nominal, bool returns) {
+  const bool ordered = Ordered(writes_[element], access);
+  Value old = Current(element, 0);
+  if (forgotten_) {
+    old = Value::Anything(why_forgotten_);
+  } else if (!ordered && states_[element] == State::Stored) {
+    old = Value::Anything(
+        {Effect::Undefined, KindOfRace(writes_[element], access), access.instruction});
+  } else if (of_group_ && states_[element] == State::Initial) {
+    old =
+        Value::Anything({Effect::Undefined, HazardKind::UnwrittenGroupMemory, access.instruction});
+  }
+
+  // The other operations give the same in any order, but of two exchanges either may be the last.
+  Value result = op == Op::Mov ? operand : Compute(op, old, operand);
+  if (op == Op::Mov && !ordered) {
+    result = Join(result, old);
+  } else if (expected) {
+    result = Select(Compute(Op::Ieq, old, *expected), result, old);
+  }
+  if (!sure) result = nominal ? Join(result, old) : Join(old, result);
+  if (NoteOperation(element, op, access)) {
+    result = Value::Anything(
+        std::max(result.taint, Taint(Effect::Possible, HazardKind::Race, access.instruction)));
+  }
+  for (std::size_t c = 1; c < width_; ++c)
+    values_[element * width_ + c] = Current(element, static_cast<int>(c));
+  values_[element * width_] = result;
+  NoteWrite(element, access, State::Atomic);
+  if (!returns) return old;
+  // What it returns may depend on the order of the threads, which is no fault of the shader's.
+  if (!ordered || RacesWithLaterWrite(element, access)) return Value::Anything(old.taint);
+  NoteRead(element, access);
+  return old;
+}
+
+void Memory::Forget(Taint why) {
+  forgotten_ = true;
+  why_forgotten_ = std::max(why_forgotten_, why);
+}
+
+Resource Memory::Finish(Word last_instruction, bool must_be_written) && {
+  std::vector<std::uint8_t> written(states_.size(), 1);
+  for (std::size_t element = 0; element < states_.size(); ++element) {
+    if (states_[element] != State::Initial && !forgotten_) continue;
+    written[element] = forgotten_;
+    for (std::size_t c = 0; c < width_; ++c) {
+      Value& value = values_[element * width_ + c];
+      value = forgotten_ ? Value::Anything(why_forgotten_) : Current(element, static_cast<int>(c));
+      if (must_be_written && !forgotten_)
+        value.taint = {Effect::Undefined, HazardKind::UnwrittenOutput, last_instruction};
+    }
+  }
+  return {initial_.dimension, initial_.format,   initial_.size, 1, initial_.stride, {},
+          std::move(values_), std::move(written)};
+}
+
+}  // namespace reference::dxbc

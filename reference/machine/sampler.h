@@ -1,0 +1,47 @@
+// Texture filtering, and how far a conforming filter may stray.
+#pragma once
+
+#include <array>
+
+#include "reference/machine/resource.h"
+#include "reference/numeric/interval.h"
+
+namespace reference::dxbc {
+
+// In the order of Direct3D's own enumerations.
+enum class AddressMode { Wrap, Mirror, Clamp, Border, MirrorOnce };
+enum class Comparison { Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always };
+
+struct Sampler {
+  bool operator==(const Sampler&) const = default;
+
+  bool linear = true, linear_mips = true;
+  std::array<AddressMode, 3> address{AddressMode::Clamp, AddressMode::Clamp, AddressMode::Clamp};
+  std::array<float, 4> border{};
+  Comparison comparison = Comparison::LessEqual;  // for a comparison sampler
+};
+
+using Value4 = std::array<Value, 4>;
+
+struct Lookup {
+  const Resource& texture;
+  const Sampler& sampler;
+  bool exact_filter;  // leaves out the filter's own error
+  std::array<const Value*, 3> coordinate{};
+  Int3 offset{};
+  const Value* reference = nullptr;  // what each texel is compared with, if anything
+};
+
+Value4 Sample(const Lookup& lookup, const Interval& lod);
+
+// One channel of each of the four texels that a bilinear filter would read.
+Value4 Gather(const Lookup& lookup, int channel);
+
+// From the derivatives of the coordinate across and down.
+Interval LevelOfDetail(const Resource& texture, const std::array<Value, 3>& across,
+                       const std::array<Value, 3>& down, bool exact_filter);
+
+// Of any texel that the sampler can reach.
+Value4 AnyTexel(const Lookup& lookup);
+
+}  // namespace reference::dxbc

@@ -1,0 +1,179 @@
+// Constants, samplers and pixel inputs. Textures and buffers are the workspace's.
+#include "check/bound_pass.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "io/text.h"
+#include "check/names.h"
+
+namespace glassproof {
+namespace {
+
+using NameList = std::vector<std::string>;
+
+void SetGiven(const JobPass& pass, const dxbc::Program& program, dxbc::Invocation& to) {
+  for (const auto& [name, numbers] : pass.constants) {
+    std::size_t count = 0;
+    NameList variables;
+    for (const auto& [slot, buffer] : program.constant_buffers) {
+      for (const dxbc::Constant& constant : buffer.constants) {
+        if (variables.empty() || variables.back() != VariableOf(constant.name))
+          variables.push_back(VariableOf(constant.name));
+        if (!IsPartOf(constant.name, name) || ++count > numbers.size()) continue;
+        const std::optional<Word> word = WordOf(numbers[count - 1], constant.scalar);
+        if (!word)
+          throw InputError("{}: the type of {} cannot hold {}", pass.shader, constant.name,
+                           numbers[count - 1]);
+        to.constants[slot][constant.offset] = *word;
+      }
+    }
+    if (count == 0) UnknownName(pass, "constant", name, variables);
+    if (count != numbers.size())
+      throw InputError("{}: {} has {} number{}, but is given {}", pass.shader, name, count,
+                       count == 1 ? "" : "s", numbers.size());
+  }
+}
+
+// A member of a structure is named by itself, and an array as a whole.
+std::string UpToAnIndex(const std::string& name) { return name.substr(0, name.find('[')); }
+
+// Says what the numbers of one variable got that nobody set.
+void NoteVariable(const JobPass& pass, std::span<const dxbc::Constant> numbers,
+                  const std::vector<Word>& words, const Guess& guess, BoundPass& bound) {
+  const auto is_set = [&](const dxbc::Constant& constant) { return pass.Sets(constant.name); };
+  const dxbc::Constant& first = numbers[0];
+  if (std::ranges::all_of(numbers, is_set)) return;
+  NameList texts, purposes;
+  for (const dxbc::Constant& constant : numbers) {
+    texts.push_back(NumberText(words[constant.offset], constant.scalar));
+    const std::string purpose = guess.guesses.PurposeOf(guess.choice, constant);
+    if (!purpose.empty() && std::ranges::count(purposes, purpose) == 0) purposes.push_back(purpose);
+  }
+  const std::string name = UpToAnIndex(first.name), value = fmt::to_string(fmt::join(texts, ","));
+  const std::string unset = fmt::format(
+      "{}{} is not set, so it ", std::ranges::any_of(numbers, is_set) ? "Part of " : "", name);
+  if (first.initialised) {
+    return bound.notes.push_back(
+        unset +
+        (std::ranges::none_of(numbers, &dxbc::Constant::OfMatrix)
+             ? "has its initialiser."
+             : "has its initialiser, row by row as in the source. The compiler stores that "
+               "column by column, which a program that copies it from reflection will get."));
+  }
+  constexpr std::size_t kMostShown = 16;
+  const bool generic =
+      guess.guesses.WordOf(guess.choice, *std::ranges::find_if_not(numbers, is_set), {})
+          .has_value();
+  if (texts.size() > kMostShown) texts.resize(kMostShown / 2), texts.emplace_back("...");
+  bound.made_up.push_back({MadeUpInput::Kind::Constant, name, value,
+                           !generic ? unset + "is zero."
+                                    : fmt::format("{}is {}{}{}.", unset, fmt::join(texts, ","),
+                                                  purposes.empty() ? "" : ": it is used as ",
+                                                  fmt::join(purposes, " and "))});
+}
+
+std::string InWords(const dxbc::Plane& plane) {
+  std::string text =
+      plane.corner != 0 || plane == dxbc::Plane{} ? fmt::format("{:.3g}", plane.corner) : "";
+  for (const auto& [slope, name] : {std::pair{plane.across, "u"}, {plane.down, "v"}}) {
+    if (slope != 0)
+      text +=
+          (text.empty() ? "" : " + ") + (slope == 1 ? name : fmt::format("{:.3g} {}", slope, name));
+  }
+  return text;
+}
+
+}  // namespace
+
+void UnknownName(const JobPass& pass, const char* kind, const std::string& name,
+                 const NameList& real) {
+  throw InputError(
+      "{}: the shader uses no {} named {}. {}", pass.shader, kind, Quoted(name),
+      real.empty() ? "It uses none." : fmt::format("It has: {}", fmt::join(real, ", ")));
+}
+
+void BindConstants(const JobPass& pass, const CompiledShader& shader, const Guess& guess,
+                   BoundPass& bound) {
+  for (const auto& [slot, buffer] : shader.program.constant_buffers) {
+    std::vector<Word>& words = bound.invocation.constants[slot] = std::vector<Word>(buffer.words);
+    for (const dxbc::Constant& constant : buffer.constants) {
+      words[constant.offset] =
+          constant.initialised
+              ? constant.initial
+              : guess.guesses.WordOf(guess.choice, constant, bound.sizes).value_or(0);
+    }
+  }
+  SetGiven(pass, shader.program, bound.invocation);
+
+  for (const auto& [slot, buffer] : shader.program.constant_buffers) {
+    const std::vector<Word>& words = bound.invocation.constants[slot];
+    const std::vector<dxbc::Constant>& all = buffer.constants;
+    for (auto first = all.begin(), end = first; first != all.end(); first = end) {
+      bool read = false;
+      for (const std::string whole = UpToAnIndex(first->name);
+           end != all.end() && UpToAnIndex(end->name) == whole; ++end)
+        read |= shader.uses.constants.contains({slot, end->offset});
+      if (read) NoteVariable(pass, {first, end}, words, guess, bound);
+    }
+    for (const dxbc::Constant& constant : all) {
+      const auto use = shader.uses.constants.find({slot, constant.offset});
+      if (use == shader.uses.constants.end()) continue;
+      const bool zero = words[constant.offset] == 0;
+      bound.has_zeros |= zero;
+      bound.steered |=
+          (constant.initialised || pass.Sets(constant.name)) && (zero || use->second.steers);
+    }
+  }
+}
+
+void BindSamplers(const JobPass& pass, const CompiledShader& shader, BoundPass& bound) {
+  NameList names;
+  for (const auto& [slot, declared] : shader.program.samplers) {
+    const std::string& name = names.emplace_back(declared.name);
+    dxbc::Sampler& sampler = bound.invocation.samplers[slot];
+    const auto state = shader.sampler_states.find(VariableOf(name));
+    if (const auto given = pass.samplers.find(name); given != pass.samplers.end()) {
+      sampler = given->second;
+    } else if (state == shader.sampler_states.end()) {
+      bound.made_up.push_back({MadeUpInput::Kind::Sampler, name, "linear, clamp",
+                               name + " is not given, so it is linear and clamps."});
+    } else if (state->first != name) {
+      bound.notes.push_back(name + " is of an array, so the state in its source is ignored.");
+    } else {
+      sampler = state->second.sampler;
+      const NameList& ignored = state->second.ignored;
+      bound.notes.push_back(
+          fmt::format("{} has the sampler state that its source gives it{}{}.", name,
+                      ignored.empty() ? "" : ", but this is ignored: ", fmt::join(ignored, ", ")));
+    }
+  }
+  for (const auto& [name, sampler] : pass.samplers) {
+    if (std::ranges::count(names, name) == 0) UnknownName(pass, "sampler", name, names);
+  }
+}
+
+void BindPixelInputs(const CompiledShader& shader, const Guess& guess, BoundPass& bound) {
+  for (const dxbc::Varying& input : shader.program.inputs) {
+    if (input.interpolation == 0 || !(input.IsColor() || input.IsCoordinate())) continue;
+    if (const auto planes = guess.guesses.PlanesOf(guess.choice, input, bound.sizes))
+      bound.invocation.inputs[input.semantic] = *planes;
+    const int count = std::popcount(static_cast<unsigned>(input.mask));
+    if (input.semantic == "TEXCOORD0" && count <= 2) continue;
+    NameList parts;
+    for (int c = 0; c < count; ++c) parts.push_back(InWords(bound.invocation.PlanesOf(input)[c]));
+    const std::string value = fmt::format("({})", fmt::join(parts, ", "));
+    bound.made_up.push_back({MadeUpInput::Kind::PixelInput, input.semantic, value,
+                             fmt::format("{} is not given, so it is {}.", input.semantic, value)});
+  }
+}
+
+}  // namespace glassproof

@@ -1,0 +1,261 @@
+#include "check/check.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "check/coverage.h"
+#include "check/explain.h"
+#include "check/hazards.h"
+#include "check/outputs.h"
+
+namespace glassproof {
+namespace {
+
+// lavapipe leaves every loop once a shader's loops have turned this often in all.
+constexpr Word kLavapipeTurns = 65535;
+
+// One pass, from the search for its inputs to the reasons for doubting what it proved.
+class PassCheck {
+ public:
+  PassCheck(const Subject& subject, CheckResult& result)
+      : subject_(subject),
+        result_(result),
+        search_({subject}, result.min_proved),
+        main_(Settle(subject, search_)),
+        activity_(main_.prediction.evidence.activity) {
+    AddCircumstances(subject, Main().bound, result);
+    result.hazards.insert(result.hazards.end(), main_.hazards.begin(), main_.hazards.end());
+    NoteShown();
+  }
+
+  // After its outputs have changed, and before anything is judged.
+  void MeasureAgain() {
+    Measure(subject_, Main());
+    NoteShown();
+  }
+
+  Prediction& Main() { return main_.prediction; }
+
+  // Each other set that reaches code which none before it did, at the size of a trial.
+  void JudgeFurtherSets(const DeviceRun& run) {
+    constexpr int kMostSets = 24;
+    int judged = 0;
+    for (const Trial* set : search_.Sets()) {
+      if (set->choice == main_.choice || !Adds(set->evidence[0]) || ++judged > kMostSets) continue;
+      Prediction further =
+          Predict(subject_,
+                  subject_.workspace.Bind(subject_.pass, subject_.shader,
+                                          {search_.Options(), set->choice}, Scale::Trial),
+                  Scale::Trial);
+      const std::string inputs = InWords(search_.Options(), set->choice,
+                                         Differences(set->choice, main_.choice), set->sizes);
+      std::vector<dxbc::Resource> written = run(subject_.shader, further.bound);
+      for (std::size_t i = 0; i < written.size(); ++i) {
+        CheckedOutput output = Judged(further, i, written[i]);
+        output.result.pass += ", where " + inputs;
+        if (output.result.failure) result_.outputs.push_back(std::move(output));
+        shown_[i] = shown_[i] || further.evidence.outputs[i].Shows();
+      }
+      activity_.Add(further.evidence.activity);
+      result_.notes.push_back(
+          fmt::format("To reach more code, {} is also judged at {}x{}, where {}.",
+                      subject_.pass.name, set->sizes.picture[0], set->sizes.picture[1], inputs));
+    }
+  }
+
+  void JudgeMain(std::size_t index, const dxbc::Resource& actual) {
+    result_.outputs.push_back(Judged(Main(), index, actual));
+    Weigh(index);
+  }
+
+  // Once all is judged.
+  void Conclude() {
+    const Coverage coverage(subject_.shader, activity_);
+    result_.instructions += coverage.counted;
+    result_.reached += coverage.counted - coverage.missed.size();
+    for (const Place& place : PlacesOf(subject_, coverage.missed))
+      result_.unreached.push_back(place);
+    if (coverage.Share() < 0.5 && HasMadeUp(MadeUpInput::Kind::Constant) && !Main().bound.steered) {
+      Doubt(fmt::format("Only {} of the instructions of {} reach an output on these inputs.",
+                        Percent(coverage.Share()), subject_.pass.name));
+    }
+    const auto counts = [](const FoundHazard& hazard) {
+      return hazard.reach == FoundHazard::Reach::Output;
+    };
+    if (Main().evidence.HasHazard() && std::ranges::none_of(main_.hazards, counts)) {
+      Doubt(fmt::format("The made-up inputs that exercise {} best also raise a hazard in it.",
+                        subject_.pass.name),
+            HasMadeUp(MadeUpInput::Kind::Dispatch)
+                ? std::vector<std::string>{"Give the real dispatch: --groups X,Y,Z"}
+                : std::vector<std::string>{});
+    }
+  }
+
+ private:
+  void NoteShown() {
+    shown_.clear();
+    for (const Evidence::Output& output : Main().evidence.outputs) shown_.push_back(output.Shows());
+  }
+
+  bool HasMadeUp(MadeUpInput::Kind kind) {
+    return std::ranges::count(Main().bound.made_up, kind, &MadeUpInput::kind) > 0;
+  }
+
+  bool Adds(const Evidence& evidence) const {
+    if (!search_.Proves(evidence)) return false;
+    for (std::size_t i = 0; i < shown_.size(); ++i) {
+      // A picture at a trial's size does not stand in for the only one.
+      if (!shown_[i] && evidence.outputs[i].Shows() && std::ranges::count(shown_, true) > 0)
+        return true;
+    }
+    dxbc::Activity both = activity_;
+    both.Add(evidence.activity);
+    return Coverage(subject_.shader, both).Share() > Coverage(subject_.shader, activity_).Share();
+  }
+
+  void Doubt(const std::string& reason, const std::vector<std::string>& advice = {}) {
+    AddOnce(result_.doubts, reason);
+    for (const auto& steps : {advice, AskForInputs(subject_, Main().bound)}) {
+      for (const std::string& step : steps) AddOnce(result_.advice, step);
+    }
+  }
+
+  CheckedOutput Judged(Prediction& prediction, std::size_t index, const dxbc::Resource& actual) {
+    CheckedOutput output = JudgeOutput(prediction.Output(index), actual);
+    output.name = prediction.bound.outputs[index].resource;
+    output.written = prediction.evidence.outputs[index].written;
+    output.proved = prediction.evidence.outputs[index].Proved();
+    output.result.pass = subject_.pass.name;
+    output.result.path = result_.of_candidate ? "candidate" : "device";
+    if (!output.result.failure || result_.of_candidate) return output;
+
+    const Word turns = prediction.evidence.activity.most_turns;
+    output.excused = turns >= kLavapipeTurns && result_.device.adapter.starts_with("llvmpipe");
+    output.result.failure->blame = output.excused ? Blame::Unknown : Blame::Driver;
+    if (output.excused) {
+      AddOnce(
+          result_.doubts,
+          fmt::format("The loops of {} turn {} times, and lavapipe stops a shader's loops at its "
+                      "ceiling of 65,535 iterations, so this device cannot judge it.",
+                      subject_.pass.name, turns));
+      AddOnce(result_.advice, "Give a smaller count, or check it on a GPU.");
+    }
+    return output;
+  }
+
+  // Notes each reason why an output that is within its bounds proves too little.
+  void Weigh(std::size_t index) {
+    const BoundPass& bound = Main().bound;
+    const Evidence::Output& output = Main().evidence.outputs[index];
+    const std::string name =
+        fmt::format("{} of {}", bound.outputs[index].resource, subject_.pass.name);
+    const bool guessed = HasMadeUp(MadeUpInput::Kind::Dispatch);
+    if (output.written == 0 && shown_[index]) return;
+    result_.proved = std::min(result_.proved, output.Proved());
+    if (output.written == 0) {
+      return Doubt(
+          fmt::format("Nothing was written to {}.", name),
+          {guessed ? "Give the real dispatch: --groups X,Y,Z" : "Give inputs on which it writes."});
+    }
+    if (output.has_gaps) {
+      Doubt(fmt::format("Of {}, {} was written, with a {} that was guessed.", name,
+                        Percent(output.written_share), guessed ? "dispatch" : "size"),
+            {guessed ? "Give the real dispatch and size: --groups X,Y,Z --size WxH"
+                     : "Give the real size: --size WxH",
+             fmt::format("If the rest is meant to stay as it was, give that: --texture {}=FILE",
+                         bound.outputs[index].resource)});
+    }
+    if (output.Proved() < result_.min_proved || output.proved == 0) {
+      Doubt(fmt::format("Of what was written to {}, {} is proved, and a pass needs {}.{}", name,
+                        Percent(output.Proved()), Percent(result_.min_proved),
+                        WhereBoundsOpen(subject_, Main().evidence.activity)));
+      if (output.Proved() >= kBarelyProved) {
+        AddOnce(result_.advice, fmt::format("Or settle for less proof: --min-proved {:g}",
+                                            std::floor(100 * output.Proved()) / 100));
+      }
+    } else if (!shown_[index] && (bound.has_zeros || HasMadeUp(MadeUpInput::Kind::Constant) ||
+                                  HasMadeUp(MadeUpInput::Kind::Resource))) {
+      Doubt(WhyNothingShows(output, name));
+      if (result_.advice.empty()) result_.advice.emplace_back("Give values that are not zero.");
+    }
+  }
+
+  const Subject& subject_;
+  CheckResult& result_;
+  Search search_;
+  Settled main_;
+  dxbc::Activity activity_;  // of all the sets that are judged
+  std::vector<bool> shown_;  // whether any of them drew a picture in each output
+};
+
+// Later passes get the test data that this one was given.
+void KeepInputs(const BoundPass& bound, Workspace& workspace) {
+  for (const auto& [name, resource] : bound.resources) workspace.Keep(name, resource);
+}
+
+}  // namespace
+
+void CheckOnDevice(const Job& job, const std::vector<CompiledShader>& shaders, const DeviceRun& run,
+                   CheckResult& result) {
+  Workspace workspace(job);
+  for (std::size_t i = 0; i < job.passes.size(); ++i) {
+    const Subject subject{job.passes[i], shaders[i], workspace};
+    PassCheck check(subject, result);
+    check.JudgeFurtherSets(run);
+    const BoundPass& bound = check.Main().bound;
+    std::vector<dxbc::Resource> written = run(shaders[i], bound);
+    KeepInputs(bound, workspace);
+    for (std::size_t j = 0; j < written.size(); ++j) {
+      const std::string& name = bound.outputs[j].resource;
+      const int channels = check.Main().Output(j).format.channels;
+      if (channels < written[j].format.channels) {
+        AddOnce(result.notes,
+                fmt::format("{} is judged on {} alone, which is all that the shader declares.",
+                            name, std::string("RGBA", channels)));
+      }
+      check.JudgeMain(j, written[j]);
+      if (i + 1 < job.passes.size())
+        workspace.Keep(name, std::make_shared<dxbc::Resource>(
+                                 WithUndefinedFrom(channels, std::move(written[j]))));
+    }
+    check.Conclude();
+  }
+}
+
+void CheckCandidate(const Job& job, const std::vector<CompiledShader>& shaders,
+                    const ImageFile& candidate, CheckResult& result) {
+  result.of_candidate = true;
+  Workspace workspace(job);
+  for (std::size_t i = 0; i < job.passes.size(); ++i) {
+    const Subject subject{job.passes[i], shaders[i], workspace};
+    PassCheck check(subject, result);
+    const BoundPass& bound = check.Main().bound;
+    const std::size_t last = bound.outputs.size() - 1;
+    if (i + 1 < job.passes.size()) {
+      KeepInputs(bound, workspace);
+      for (std::size_t j = 0; j <= last; ++j) {
+        const std::string& name = bound.outputs[j].resource;
+        workspace.Keep(
+            name, std::make_shared<dxbc::Resource>(AsStored(std::move(check.Main().Output(j)),
+                                                            bound.resources.at(name)->format)));
+      }
+    } else {
+      dxbc::Resource& allowed = check.Main().Output(last);
+      if (!candidate.has_alpha && allowed.format.channels == 4)
+        result.notes.emplace_back("The candidate has no alpha, so alpha is not judged.");
+      const dxbc::Resource actual = AsPictured(bound.outputs[last].resource, allowed, candidate);
+      check.MeasureAgain();
+      check.JudgeMain(last, actual);
+    }
+    check.Conclude();
+  }
+}
+
+}  // namespace glassproof

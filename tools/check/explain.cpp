@@ -1,0 +1,151 @@
+#include "check/explain.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace glassproof {
+namespace {
+
+// Where Direct3D leaves no doubt of the result, says that the hazard is one by our choice.
+std::string RemarkOn(const dxbc::Hazard& hazard, const dxbc::Instruction& instruction) {
+  const bool of_table = hazard.taint.Kind() == dxbc::HazardKind::OutOfBounds &&
+                        std::ranges::count(instruction.operands, dxbc::File::ImmediateBuffer,
+                                           &dxbc::Operand::file) > 0;
+  if (!hazard.ReachesOutput() || (!of_table && !hazard.clamped)) return "";
+  return fmt::format(
+      "Direct3D defines the result: {}. To report it is our choice, as it is most likely a bug.",
+      of_table ? "a read beyond a constant table gives 0, or another table's entry (7.5.1)"
+      : hazard.taint.Level() == dxbc::Effect::Infinite
+          ? "this format stores infinity as its nearest value (3.2.3.6)"
+          : "this format stores NaN as 0 (3.2.3.6)");
+}
+
+std::string Listed(std::vector<std::string> items, std::size_t most, const char* between) {
+  const std::size_t more = items.size() > most ? items.size() - most : 0;
+  items.resize(items.size() - more);
+  return fmt::format("{}{}", fmt::join(items, between),
+                     more > 0 ? fmt::format(", and {} more", more) : "");
+}
+
+}  // namespace
+
+Place PlaceOf(const Subject& subject, Word at) {
+  const dxbc::Instruction& instruction = subject.shader.program.code[at];
+  Place place{ToUtf8(subject.pass.shader), 0, instruction.number, dxbc::Print(instruction)};
+  if (!subject.shader.source_lines) return place;
+  const auto& lines = subject.shader.source_lines();
+  if (const auto found = lines.find(instruction.number); found != lines.end())
+    place.file = found->second.file, place.line = found->second.line;
+  return place;
+}
+
+std::vector<Place> PlacesOf(const Subject& subject, std::span<const Word> instructions) {
+  std::vector<Place> places;
+  for (const Word at : instructions) places.push_back(PlaceOf(subject, at));
+  const auto key = [](const Place& place) {
+    return std::tuple(place.file, place.line, place.line > 0 ? 0 : place.number);
+  };
+  std::ranges::stable_sort(places, {}, key);
+  places.erase(std::ranges::unique(places, {}, key).begin(), places.end());
+  return places;
+}
+
+FoundHazard Explained(const Subject& subject, const dxbc::Hazard& hazard) {
+  using Reach = FoundHazard::Reach;
+  const auto [id, description] = TextOf(hazard.taint.Kind());
+  return {.kind = std::string(id),
+          .description = std::string(description),
+          .pass = subject.pass.name,
+          .reach = hazard.ReachesOutput()                           ? Reach::Output
+                   : hazard.taint.Level() == dxbc::Effect::Absorbed ? Reach::Absorbed
+                                                                    : Reach::Possible,
+          .place = PlaceOf(subject, hazard.taint.Origin()),
+          .count = hazard.count,
+          .x = hazard.x,
+          .y = hazard.y,
+          .remark = RemarkOn(hazard, subject.shader.program.code[hazard.taint.Origin()])};
+}
+
+std::string InWords(const Guesses& guesses, const Choice& choice, std::span<const int> knobs,
+                    const Sizes& sizes) {
+  std::vector<std::string> parts;
+  for (const int knob : knobs) parts.push_back(guesses.Describe(choice, knob, sizes));
+  return Listed(parts, 6, parts.size() == 2 ? " and " : ", ");
+}
+
+std::string UnusedDefine(const JobPass& pass, const std::string& name) {
+  return fmt::format("{}: warning: {} is defined, but the source never mentions it", pass.shader,
+                     name);
+}
+
+void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstances& to) {
+  for (const std::string& warning : subject.shader.warnings) AddOnce(to.warnings, warning);
+  for (const std::string& name : subject.shader.unused_defines)
+    AddOnce(to.warnings, UnusedDefine(subject.pass, name));
+  for (const MadeUpInput& input : bound.made_up) {
+    if (AddOnce(to.notes, input.note)) to.made_up.emplace_back(input).pass = subject.pass.name;
+  }
+  for (const std::string& note : bound.notes) AddOnce(to.notes, note);
+}
+
+std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity) {
+  // An order of the threads spoils all that follows, however seldom it is drawn.
+  for (Word at = 0; at < activity.steps.size(); ++at) {
+    if (activity.steps[at].widened > 0 && dxbc::WritesMemory(subject.shader.program.code[at].op)) {
+      return fmt::format(
+          " What the atomic at {} returns depends on the order of the threads, which no input can "
+          "settle.",
+          Describe(PlaceOf(subject, at)));
+    }
+  }
+  const auto most = std::ranges::max_element(activity.steps, {}, &dxbc::Activity::Step::widened);
+  if (most->widened == 0) return "";
+  return fmt::format(" The bounds open most often at {}.",
+                     Describe(PlaceOf(subject, static_cast<Word>(most - activity.steps.begin()))));
+}
+
+std::string WhyNothingShows(const Evidence::Output& output, const std::string& name) {
+  if (output.sparse)
+    return fmt::format("On these inputs {} is written in only {} of its places.", name,
+                       output.written);
+  return fmt::format("{} is flat on these inputs, so what the shader computes never reaches it.",
+                     name);
+}
+
+std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& bound) {
+  const Job& job = subject.workspace.Of();
+  std::vector<std::string> advice, constants, pictures, buffers;
+  for (const MadeUpInput& input : bound.made_up) {
+    if (input.kind == MadeUpInput::Kind::Constant) {
+      const auto count = std::ranges::count(input.value, ',') + 1;
+      const std::string numbers = count > 4 ? fmt::format("V,... ({} numbers)", count)
+                                            : std::string("V,V,V,V", 2 * count - 1);
+      constants.push_back(job.from_file ? input.name
+                                        : fmt::format("--set {}={}", input.name, numbers));
+    } else if (input.kind == MadeUpInput::Kind::Resource && input.value != "zero") {
+      const bool by_option = !job.from_file && bound.resources.at(input.name)->Typed();
+      (by_option ? pictures : buffers)
+          .push_back(by_option ? fmt::format("--texture {}=FILE", input.name) : input.name);
+    }
+  }
+  if (!constants.empty()) {
+    advice.push_back(job.from_file ? fmt::format("Give real values under \"set\": {}.",
+                                                 Listed(constants, 32, ", "))
+                                   : "Give real values: " + Listed(constants, 32, " "));
+  }
+  if (!constants.empty() && job.unset == Unset::Zero)
+    advice.emplace_back("Or have values made up that are not zero: --unset generic");
+  if (!pictures.empty()) advice.push_back("Give real pictures: " + Listed(pictures, 32, " "));
+  if (!buffers.empty())
+    advice.push_back(fmt::format("Give real contents under a job's \"resources\": {}.",
+                                 Listed(buffers, 32, ", ")));
+  return advice;
+}
+
+}  // namespace glassproof

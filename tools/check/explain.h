@@ -1,0 +1,37 @@
+// Puts what a run found in the user's terms: lines of source, and what to give next.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/findings.h"
+#include "check/search.h"
+
+namespace glassproof {
+
+Place PlaceOf(const Subject& subject, Word at);
+// Without repeats, in the order of the source.
+std::vector<Place> PlacesOf(const Subject& subject, std::span<const Word> instructions);
+
+FoundHazard Explained(const Subject& subject, const dxbc::Hazard& hazard);
+
+// "gain = 0 and mask has mips"
+std::string InWords(const Guesses& guesses, const Choice& choice, std::span<const int> knobs,
+                    const Sizes& sizes);
+
+std::string UnusedDefine(const JobPass& pass, const std::string& name);
+
+// Adds the warnings of a pass's compilation, and what it was given for lack of a word.
+void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstances& to);
+
+// A sentence on where narrow bounds first became wide, or nothing.
+std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity);
+
+// Of an output that was written, but is flat or sparse.
+std::string WhyNothingShows(const Evidence::Output& output, const std::string& name);
+
+// How to replace the made-up inputs of a pass with real ones.
+std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& bound);
+
+}  // namespace glassproof

@@ -1,0 +1,281 @@
+#include "check/guesses.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <random>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "check/draws.h"
+#include "check/names.h"
+
+namespace glassproof {
+namespace {
+
+using Kind = Knob::Kind;
+using Range = TestData::Range;
+
+// Tells the elements of an array apart.
+int ElementSeed(const std::string& name) {
+  int seed = 0;
+  for (std::size_t at = 0; (at = name.find('[', at)) != name.npos;)
+    seed = (seed * 31 + std::atoi(&name[++at])) % 100003;
+  return 17 * seed;
+}
+
+void Merge(ConstantUse& into, const ConstantUse& other) {
+  if (into.use == Use::Any) into.use = other.use, into.axis = other.axis;
+  if (!into.as_float) into.as_float = other.as_float;
+  into.selects |= other.selects, into.computes |= other.computes;
+  into.cases.insert(other.cases.begin(), other.cases.end());
+}
+
+}  // namespace
+
+Guesses::Key Guesses::KeyOf(const dxbc::Constant& constant) {
+  const bool together = constant.OfMatrix() && constant.scalar == dxbc::Scalar::Float;
+  return {Kind::Constant, constant.stripped ? constant.name : WithoutIndices(constant.name),
+          together ? 0 : constant.component};
+}
+
+std::optional<int> Guesses::Find(const Key& key) const {
+  const auto found = numbers_.find(key);
+  return found == numbers_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Knob& Guesses::KnobFor(const Key& key) {
+  const auto [entry, is_new] = numbers_.try_emplace(key, static_cast<int>(knobs_.size()));
+  if (is_new) knobs_.push_back({std::get<0>(key), std::get<1>(key), std::get<2>(key)});
+  return knobs_[entry->second];
+}
+
+void Guesses::AddConstants(const JobPass& pass, const CompiledShader& shader) {
+  std::set<int> read, all;
+  for (const auto& [slot, buffer] : shader.program.constant_buffers) {
+    for (const dxbc::Constant& constant : buffer.constants) {
+      if (!constant.used || constant.initialised || pass.Sets(constant.name)) continue;
+      Knob& knob = KnobFor(KeyOf(constant));
+      const int number = *Find(KeyOf(constant));
+      if (knob.first.name.empty()) knob.first = constant;
+      if (knob.options > 1) read.insert(number);
+      all.insert(number);
+      const auto use = shader.uses.constants.find({slot, constant.offset});
+      if (use == shader.uses.constants.end()) continue;
+      Merge(knob.use, use->second);
+      read.insert(number);
+    }
+  }
+  for (const int number : all) {
+    Knob& knob = knobs_[number];
+    AddDraws(knob, shader.uses.shortest_array);
+    if (!read.contains(number)) knob.options = knob.usual = 1;
+  }
+}
+
+void Guesses::AddResource(const dxbc::Binding& binding, bool written, Targets targets,
+                          std::set<Word> integers) {
+  const bool is_new = !Find({Kind::Contents, binding.name, 0});
+  Knob& knob = KnobFor({Kind::Contents, binding.name, 0});
+  knob.data.integers.merge(integers);
+  if (!is_new) return;
+  const dxbc::Resource shape{binding.dimension};
+  const bool of_colors = !shape.IsBuffer() && binding.scalar == dxbc::Scalar::Float &&
+                         binding.normalized == dxbc::Normalized::No && !binding.compared;
+  knob.data.seed = resources_++;
+  knob.first.scalar = shape.Typed() ? binding.scalar : dxbc::Scalar::Float;
+  knob.ranges = {Range::Full, Range::Mild};
+  if (of_colors || binding.scalar != dxbc::Scalar::Float) knob.ranges.push_back(Range::Bright);
+  if (of_colors && targets == Targets::Floats) std::swap(knob.ranges[0], knob.ranges[2]);
+  if (written) knob.ranges.push_back(Range::Cleared);
+  knob.options = static_cast<int>(knob.ranges.size());
+  knob.usual = of_colors && targets != Targets::Normalized ? 3 : 2;
+  if (written || shape.IsBuffer() || binding.compared) return;
+  Knob& mips = KnobFor({Kind::Mips, binding.name, 0});
+  mips.options = mips.usual = 2;
+}
+
+void Guesses::Add(const JobPass& pass, const CompiledShader& shader,
+                  const std::set<std::string>& resources, Targets targets) {
+  const dxbc::Program& program = shader.program;
+  AddConstants(pass, shader);
+  for (const dxbc::File file : {dxbc::File::Resource, dxbc::File::Uav}) {
+    for (const auto& [slot, binding] : file == dxbc::File::Uav ? program.uavs : program.resources) {
+      if (!resources.contains(binding.name)) continue;
+      const auto integers = shader.uses.integers.find({file, slot});
+      AddResource(binding, file == dxbc::File::Uav, targets,
+                  integers == shader.uses.integers.end() ? std::set<Word>{} : integers->second);
+    }
+  }
+  for (const dxbc::Varying& input : program.inputs) {
+    const bool is_uv =
+        input.semantic == "TEXCOORD0" && std::popcount(static_cast<unsigned>(input.mask)) <= 2;
+    if (input.interpolation == 0 || is_uv || !(input.IsCoordinate() || input.IsColor())) continue;
+    Knob& knob = KnobFor({Kind::Input, input.semantic, 0});
+    knob.options = 3, knob.usual = 2;
+    if (const auto sampled = shader.uses.coordinates.find(program.first_input + input.number);
+        sampled != shader.uses.coordinates.end() && input.IsCoordinate())
+      knob.coordinates |=
+          (sampled->second & input.mask) >> std::countr_zero(static_cast<unsigned>(input.mask));
+  }
+  // At least two whole groups each way.
+  for (int axis = 0; axis < 2; ++axis) {
+    const auto group = static_cast<int>(program.group_size[axis]);
+    trial_size_[axis] = std::max((trial_size_[axis] + group - 1) / group, 2) * group;
+  }
+  if (trial_size_[0] > 256 && program.group_size[1] == 1) trial_size_[1] = 8;
+}
+
+Choice Guesses::Set(int number) const {
+  std::minstd_rand random(number + 1);
+  Choice choice;
+  for (const Knob& knob : knobs_)
+    choice.push_back((number < 3 ? number : static_cast<int>(random() >> 8)) % knob.usual);
+  return choice;
+}
+
+Choice Guesses::Zeroed(Choice choice) const {
+  for (std::size_t i = 0; i < knobs_.size(); ++i) {
+    const Knob& knob = knobs_[i];
+    if (knob.kind == Kind::Constant && knob.options > 1 && !knob.first.OfMatrix() &&
+        knob.first.scalar == dxbc::Scalar::Float && knob.use.use <= Use::Exponent)
+      choice[i] = Knob::kZero;
+  }
+  return choice;
+}
+
+std::set<int> Guesses::ReadBy(const CompiledShader& shader, const std::vector<bool>& nodes) const {
+  const dxbc::Program& program = shader.program;
+  std::set<int> knobs;
+  const auto add = [&](const Key& key) {
+    if (const auto knob = Find(key); knob && knobs_[*knob].options > 1) knobs.insert(*knob);
+  };
+  std::set<std::pair<Word, Word>> words;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    const dxbc::Node& node = shader.flow.nodes[i];
+    if (!nodes[i]) continue;
+    if (node.kind == dxbc::Node::Kind::Constant) words.insert({node.number, node.word});
+    for (const dxbc::Varying& input : program.inputs) {
+      if (node.kind == dxbc::Node::Kind::Input && node.number == program.first_input + input.number)
+        add({Kind::Input, input.semantic, 0});
+    }
+    if (node.kind != dxbc::Node::Kind::Result) continue;
+    if (const dxbc::Binding* binding = dxbc::BindingOf(program, program.code[node.at]))
+      add({Kind::Contents, binding->name, 0}), add({Kind::Mips, binding->name, 0});
+  }
+  for (const auto& [slot, buffer] : program.constant_buffers) {
+    for (const dxbc::Constant& constant : buffer.constants) {
+      if (words.contains({slot, constant.offset})) add(KeyOf(constant));
+    }
+  }
+  return knobs;
+}
+
+std::optional<Word> Guesses::WordOf(const Choice& choice, const dxbc::Constant& constant,
+                                    const Sizes& sizes) const {
+  const std::optional<int> number = Find(KeyOf(constant));
+  if (!number) return {};
+  // Of two shaders that are compared, the other may declare it with another type.
+  const Knob& knob = knobs_[*number];
+  const Word bits =
+      Drawn(knob, choice[*number], constant, *number + ElementSeed(constant.name), sizes);
+  const bool was_float = knob.first.scalar == dxbc::Scalar::Float;
+  if (was_float == (constant.scalar == dxbc::Scalar::Float)) return bits;
+  return was_float ? static_cast<Word>(std::llround(dxbc::AsFloat(bits)))
+                   : dxbc::AsWord(static_cast<float>(static_cast<std::int32_t>(bits)));
+}
+
+// TEXCOORD0 starts with u and v. What else is sampled at is a few texels from there, and each other
+// component is a ramp of its own, within 0 and 1. All are exact in float32 at the triangle's
+// corners.
+std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::Varying& input,
+                                              const Sizes& sizes) const {
+  const std::optional<int> number = Find({Kind::Input, input.semantic, 0});
+  if (!number || choice[*number] == 2) return {};
+  const int index = std::atoi(&input.semantic[input.IsColor() ? 5 : 8]) % 64;
+  const float scale = choice[*number] == 0 ? 1.0f / 64 : 1.0f / 128;
+  dxbc::Planes planes;
+  for (int c = 0; c < 4; ++c) {
+    const auto turn = static_cast<float>((4 * index + c) * 5 % 13);
+    const float corner = input.IsColor() ? 26 + turn : 2 + turn;
+    const float along = input.IsColor() ? 20 - turn : 42 - turn;
+    const auto aslant = static_cast<float>(2 + (index + c / 2) % 4);
+    planes[c] = {corner * scale, (c % 2 ? aslant : along) * scale,
+                 (c % 2 ? along : aslant) * scale};
+    if (choice[*number] != 0 || !(knobs_[*number].coordinates >> c & 1)) continue;
+    const int pair = 2 * index + c / 2, texels = c % 2 ? pair / 3 : pair % 3;
+    const auto side =
+        static_cast<float>(std::bit_ceil(static_cast<unsigned>(sizes.picture[c % 2])));
+    planes[c] = {std::max(static_cast<float>(-texels) / side, -2.0f), c % 2 ? 0.0f : 1.0f,
+                 c % 2 ? 1.0f : 0.0f};
+  }
+  if (input.semantic == "TEXCOORD0") planes[0] = {0, 1, 0}, planes[1] = {0, 0, 1};
+  return planes;
+}
+
+TestData Guesses::DataOf(const Choice& choice, const std::string& resource) const {
+  const std::optional<int> number = Find({Kind::Contents, resource, 0});
+  if (!number) return {};
+  const std::optional<int> mips = Find({Kind::Mips, resource, 0});
+  TestData data = knobs_[*number].data;
+  data.range = knobs_[*number].ranges[choice[*number]];
+  data.mips = mips && choice[*mips] == 0;
+  return data;
+}
+
+std::string Guesses::Describe(const Choice& choice, int number, const Sizes& sizes) const {
+  const Knob& knob = knobs_[number];
+  const int option = choice[number];
+  if (knob.kind == Kind::Mips) return knob.name + (option == 0 ? " has mips" : " has no mips");
+  if (knob.kind == Kind::Input) {
+    constexpr const char* kPlanes[] = {"spans the picture", "stays below 0.5",
+                                       "is as for --unset zero"};
+    return knob.name + ' ' + kPlanes[option];
+  }
+  if (knob.kind == Kind::Contents) {
+    constexpr const char* kRanges[] = {"", "has values at or near 0 and 1",
+                                       "has no value near 0 or 1", "has values above 1",
+                                       "starts at zero"};
+    constexpr const char* kIntegers[] = {"", "has numbers from 0 to 255", "has numbers from 1 to 4",
+                                         "has large numbers", "starts at zero"};
+    const bool integers = knob.first.scalar != dxbc::Scalar::Float || !knob.data.integers.empty();
+    return knob.name + ' ' +
+           (integers ? kIntegers : kRanges)[static_cast<int>(knob.ranges[option])];
+  }
+  const dxbc::Constant& first = knob.first;
+  if (first.OfMatrix() && first.scalar == dxbc::Scalar::Float) {
+    constexpr const char* kMatrices[] = {"a small rotation", "a larger rotation",
+                                         "a mix of its inputs"};
+    return knob.name + " is " + kMatrices[option];
+  }
+  return fmt::format(
+      "{}{} = {}", first.name,
+      first.columns == 1 || first.OfMatrix() ? "" : std::string{'.', "xyzw"[first.component]},
+      NumberText(*WordOf(choice, first, sizes), first.scalar));
+}
+
+std::string Guesses::PurposeOf(const Choice& choice, const dxbc::Constant& constant) const {
+  constexpr const char* kPurposes[] = {
+      "",          "a weight",         "a scale",        "a period", "an exponent",
+      "an offset", "a mip or a layer", "a texel's size", "a size",   "a bound on the position",
+      "an index",  "a loop's count"};
+  const std::optional<int> number = Find(KeyOf(constant));
+  if (!number || constant.OfMatrix() || choice[*number] >= knobs_[*number].usual) return "";
+  return kPurposes[static_cast<int>(knobs_[*number].use.use)];
+}
+
+std::string NumberText(Word bits, dxbc::Scalar scalar) {
+  if (scalar == dxbc::Scalar::Float) return fmt::format("{}", dxbc::AsFloat(bits));
+  return scalar == dxbc::Scalar::Int ? std::to_string(static_cast<std::int32_t>(bits))
+                                     : std::to_string(bits);
+}
+
+}  // namespace glassproof

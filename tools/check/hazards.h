@@ -1,0 +1,22 @@
+// Tells the hazards of a shader from those of some value that was made up for it.
+#pragma once
+
+#include <vector>
+
+#include "report/findings.h"
+#include "check/search.h"
+
+namespace glassproof {
+
+// The run of a pass that is judged at full size.
+struct Settled {
+  Choice choice;
+  Prediction prediction;
+  std::vector<FoundHazard> hazards;  // the most serious first
+};
+
+// Runs the search's best set at full size. If that shows a hazard or a lack of proof which its
+// trial did not, a few more sets are run.
+Settled Settle(const Subject& subject, Search& search);
+
+}  // namespace glassproof

@@ -1,0 +1,26 @@
+// Holds what a pass wrote to what its bytecode allows.
+#pragma once
+
+#include <string>
+
+#include "io/image_file.h"
+#include "report/check_report.h"
+#include "check/job.h"
+
+namespace glassproof {
+
+// `allowed` is an executed output, and `actual` has known contents of the same size.
+CheckedOutput JudgeOutput(const dxbc::Resource& allowed, const dxbc::Resource& actual);
+
+// An executed output as a later pass reads it from a resource of that format.
+dxbc::Resource AsStored(dxbc::Resource output, const dxbc::Format& format);
+
+// What a device wrote, of which the channels from `first` on may hold anything on another.
+dxbc::Resource WithUndefinedFrom(int first, dxbc::Resource written);
+
+// Makes of `allowed` what such a picture can show of it, and returns the picture's own contents.
+// Throws InputError, which names the output as `name`.
+dxbc::Resource AsPictured(const std::string& name, dxbc::Resource& allowed,
+                          const ImageFile& picture);
+
+}  // namespace glassproof

@@ -1,0 +1,150 @@
+#include "check/source_text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cstddef>
+#include <cstdlib>
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/text.h"
+
+namespace glassproof {
+namespace {
+
+using Tokens = std::span<const std::string_view>;
+
+bool InWord(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
+
+// Words, numbers and single marks, without strings and directives.
+std::vector<std::string_view> TokensOf(std::string_view code) {
+  std::vector<std::string_view> tokens;
+  for (std::size_t at = 0, end = 0; at < code.size(); at = end) {
+    end = at + 1;
+    if (code[at] == '#' || code[at] == '"') {
+      end = std::min(code.find(code[at] == '#' ? '\n' : '"', end), code.size() - 1) + 1;
+    } else if (static_cast<unsigned char>(code[at]) > ' ') {
+      const bool number = std::isdigit(static_cast<unsigned char>(code[at])) || code[at] == '.';
+      while (end < code.size() && (number || InWord(code[at])) &&
+             (InWord(code[end]) || (number && code[end] == '.')))
+        ++end;
+      tokens.push_back(code.substr(at, end - at));
+    }
+  }
+  return tokens;
+}
+
+// Visits each declaration that has a body in braces: what stands before that, and what in it.
+void ForEachBlock(std::string_view code, const auto& visit) {
+  const std::vector<std::string_view> all = TokensOf(code);
+  const Tokens tokens = all;
+  std::size_t head = 0, body = 0;
+  for (std::size_t at = 0, depth = 0; at < tokens.size(); ++at) {
+    if (tokens[at] == "{" && depth++ == 0) body = at + 1;
+    if (tokens[at] == "}" && depth > 0 && --depth == 0)
+      visit(tokens.subspan(head, body - 1 - head), tokens.subspan(body, at - body));
+    if (depth == 0 && (tokens[at] == ";" || tokens[at] == "}")) head = at + 1;
+  }
+}
+
+bool Has(Tokens tokens, std::string_view word) {
+  return std::ranges::any_of(tokens, [word](auto token) { return Lowercase(token) == word; });
+}
+
+template <class Enum>
+bool Choose(Enum& to, const std::string& value, std::initializer_list<std::string_view> names) {
+  const auto found = std::ranges::find(names, value);
+  if (found != names.end()) to = static_cast<Enum>(found - names.begin());
+  return found != names.end();
+}
+
+// False if it cannot be followed.
+bool Apply(const std::string& key, Tokens values, dxbc::Sampler& sampler) {
+  std::string value = values.empty() ? "" : Lowercase(values[0]);
+  if (key == "filter") {
+    if (value.starts_with("comparison_")) value.erase(0, value.find('_') + 1);
+    int filter = 0;
+    const bool known = Choose(filter, value,
+                              {"min_mag_mip_point", "min_mag_point_mip_linear",
+                               "min_mag_linear_mip_point", "min_mag_mip_linear"});
+    if (known) sampler.linear = filter >= 2, sampler.linear_mips = filter % 2 == 1;
+    return known;
+  }
+  if (key.size() == 8 && key.starts_with("address") && key[7] >= 'u' && key[7] <= 'w') {
+    return Choose(sampler.address[key[7] - 'u'], value,
+                  {"wrap", "mirror", "clamp", "border", "mirror_once"});
+  }
+  if (key == "comparisonfunc") {
+    return Choose(sampler.comparison, value,
+                  {"never", "less", "equal", "less_equal", "greater", "not_equal", "greater_equal",
+                   "always"});
+  }
+  if (key != "bordercolor" || value != "float4" || values.size() != 10) return false;
+  for (std::size_t c = 0; c < 4; ++c)
+    sampler.border[c] = std::strtof(std::string(values[2 + 2 * c]).c_str(), nullptr);
+  return true;
+}
+
+}  // namespace
+
+std::vector<EntryPoint> EntryPointsOf(std::string_view code) {
+  std::vector<EntryPoint> entries;
+  std::set<std::string_view> with_semantics;  // structures
+  ForEachBlock(code, [&](Tokens head, Tokens body) {
+    if (head.size() > 1 && head[head.size() - 2] == "struct" && Has(body, ":"))
+      with_semantics.insert(head.back());
+    std::optional<std::size_t> name;
+    for (std::size_t at = 1, depth = head.empty() || head[0] != "[" ? 0 : 1; at < head.size();
+         ++at) {
+      if (head[at] == "[") ++depth;
+      if (head[at] == "]" && depth > 0) --depth;
+      if (depth == 0 && (head[at] == "=" || head[at] == ":")) break;
+      if (depth == 0 && head[at] == "(") {
+        name = at - 1;
+        break;
+      }
+    }
+    if (!name || *name == 0) return;
+    const bool computes = Has(head.first(*name), "numthreads");
+    if (computes || Has(head.subspan(*name), ":") || with_semantics.contains(head[*name - 1]))
+      entries.push_back({std::string(head[*name]), computes});
+  });
+  return entries;
+}
+
+std::map<std::string, SamplerState> SamplerStatesOf(std::string_view code) {
+  std::map<std::string, SamplerState> states;
+  ForEachBlock(code, [&](Tokens head, Tokens body) {
+    while (!head.empty() && (head[0] == "uniform" || head[0] == "shared" || head[0] == "const"))
+      head = head.subspan(1);
+    if (head.size() < 2 || !Lowercase(head[0]).starts_with("sampler")) return;
+    if (head.size() > 2 && head[2] == "(") return;  // a function that returns one
+    SamplerState& state = states[std::string(head[1])];
+    while (body.size() > 2) {
+      const Tokens setting(body.begin(), std::ranges::find(body, ";"));
+      if (setting.size() > 2 && !Apply(Lowercase(setting[0]), setting.subspan(2), state.sampler)) {
+        std::string& text = state.ignored.emplace_back();
+        for (const std::string_view token : setting) text += token == "=" ? " = " : token;
+      }
+      body = body.subspan(std::min(setting.size() + 1, body.size()));
+    }
+  });
+  return states;
+}
+
+bool Mentions(std::string_view source, std::string_view name) {
+  for (std::size_t at = 0; !name.empty() && (at = source.find(name, at)) != source.npos; ++at) {
+    const std::size_t end = at + name.size();
+    if ((at == 0 || !InWord(source[at - 1])) && (end == source.size() || !InWord(source[end])))
+      return true;
+  }
+  return false;
+}
+
+}  // namespace glassproof

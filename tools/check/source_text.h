@@ -1,0 +1,30 @@
+// What HLSL says and its bytecode does not. `code` has been through the preprocessor.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "check/job.h"
+
+namespace glassproof {
+
+struct EntryPoint {
+  std::string name;
+  bool computes = false;  // it has [numthreads]
+};
+// The functions that have semantics, or [numthreads].
+std::vector<EntryPoint> EntryPointsOf(std::string_view code);
+
+// A block of state, as the Effects framework reads it and the compiler does not.
+struct SamplerState {
+  dxbc::Sampler sampler;
+  std::vector<std::string> ignored;  // its settings that cannot be checked
+};
+std::map<std::string, SamplerState> SamplerStatesOf(std::string_view code);
+
+// As a whole word, in source that has not been through the preprocessor.
+bool Mentions(std::string_view source, std::string_view name);
+
+}  // namespace glassproof

@@ -1,0 +1,99 @@
+#include "check/test_data.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "check/formats.h"
+
+namespace glassproof {
+namespace {
+
+using Range = TestData::Range;
+
+Word Next(Word& noise) { return noise = noise * 1664525 + 1013904223; }
+
+// In levels.
+Eigen::Array4d PictureAt(int x, int y, int width, int height, Word noise) {
+  const double u = (x + 0.5) / width, v = (y + 0.5) / height;
+  Eigen::Array3d color(u, 0.85 * v + 0.15 * u, 0.5 + 0.5 * std::cos(5 * u + 3 * v));
+  const double ring = std::hypot(u - 0.36, v - 0.4);
+  if (ring < 0.24)
+    color = static_cast<int>(ring * 25) % 2 ? Eigen::Array3d(0.95, 0.8, 0.2) : 1 - color;
+  if (u > 0.66 && u < 0.94 && v > 0.08 && v < 0.36) color.setConstant((x / 6 + y / 6) % 2);
+  if (v > 0.72 && v < 0.92 && u > 0.08 && u < 0.55 && x % 9 < 2) color = 1 - color;
+  const bool grainy = u > 0.62 && v > 0.6, flat = v > 0.94;
+  if (flat) color.setConstant(std::floor(u * 8) / 7);
+  Eigen::Array4d levels(0, 0, 0, std::round(255 * std::clamp(5.5 * (u + v) - 0.6, 0.0, 1.0)));
+  for (int c = 0; c < 3; ++c) {
+    const double grain =
+        flat ? 0 : ((noise >> (8 + 8 * c) & 255) / 255.0 - 0.5) * (grainy ? 0.6 : 0.03);
+    levels[c] = std::round(255 * std::clamp(color[c] + grain, 0.0, 1.0));
+  }
+  return levels;
+}
+
+Eigen::Array4d InRange(Eigen::Array4d levels, Range range, bool integers, Word noise) {
+  if (range == Range::Cleared) return Eigen::Array4d::Zero();
+  if (range == Range::Plain) levels[3] = 255;
+  if (integers && range == Range::Bright) return levels * 0x1p22 + (noise >> 10);
+  if (integers) return range == Range::Mild ? (levels / 64).floor() + 1 : levels;
+  Eigen::Array4d color = levels / 255;
+  if (range == Range::Mild) return 0.04 + 0.92 * color;
+  if (range == Range::Bright)
+    color.head<3>() *= 1 + (TestData::kBrightest - 1) * color.head<3>().pow(8);
+  return color;
+}
+
+// Each seed turns the picture and its channels another way.
+void FillWithPicture(dxbc::Resource& resource, const TestData& data) {
+  const int width = resource.size[0], height = resource.size[1] * resource.size[2];
+  const int shift = data.seed / 4 * (width / 7 + 1);
+  resource.words.reserve(4 * resource.Elements());
+  Word noise = 1 + data.seed;
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      Eigen::Array4d levels =
+          PictureAt(((data.seed & 1 ? width - 1 - x : x) + shift) % width,
+                    data.seed & 2 ? height - 1 - y : y, width, height, Next(noise));
+      std::rotate(levels.data(), levels.data() + data.seed % 3, levels.data() + 3);
+      AddTexel(resource, InRange(levels, data.range, resource.format.IsInteger(), noise));
+    }
+  }
+  if (data.mips && !resource.IsBuffer()) GenerateMips(resource);
+}
+
+}  // namespace
+
+void FillWithTestData(dxbc::Resource& resource, const TestData& data) {
+  if (resource.Typed()) return FillWithPicture(resource, data);
+  resource.words.resize(resource.Elements());
+  Word noise = 1 + data.seed;
+  for (Word i = 0; Word & word : resource.words) {
+    const bool integer = data.integers.contains(i++ % std::max(resource.stride, 1u));
+    const Word level = Next(noise) >> 24;
+    const double number = InRange(Eigen::Array4d::Constant(integer ? level : level * 255.0 / 256),
+                                  data.range, integer, noise)[0];
+    word = integer ? static_cast<Word>(number) : dxbc::AsWord(static_cast<float>(number));
+  }
+}
+
+std::string Describe(const TestData& data, bool typed) {
+  if (data.range == Range::Cleared) return "zeros";
+  const char* range = data.range == Range::Mild     ? " with no level near 0 or 1"
+                      : data.range == Range::Bright ? " with values above 1"
+                                                    : "";
+  if (typed) {
+    return std::string("a built-in test picture") + range +
+           (!data.mips ? ""
+            : *range   ? ", and mips"
+                       : " with mips");
+  }
+  if (data.integers.empty())
+    return std::string("random floats") + (*range ? range : " from 0 to 1");
+  return data.range == Range::Mild     ? "random numbers, whose integers are from 1 to 4"
+         : data.range == Range::Bright ? "random numbers, whose integers are large"
+                                       : "random numbers, whose integers are up to 255";
+}
+
+}  // namespace glassproof

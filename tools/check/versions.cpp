@@ -1,0 +1,70 @@
+#include "check/versions.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "check/names.h"
+#include "check/workspace.h"
+
+namespace glassproof {
+namespace {
+
+// What only the new shader declares, where only the old one has another name, has been renamed. It
+// must get the same made-up value.
+void UndoRenaming(const Version& before, Version& after) {
+  const dxbc::Program &old_one = before.shader.program, new_one = after.shader.program;
+  const JobPass &old_pass = before.job.passes[0], &pass = after.job.passes[0];
+  const auto renamed = [&](const std::string& was, const std::string& is) {
+    return !Declares(new_one, VariableOf(was)) && !Declares(old_one, VariableOf(is)) &&
+           !pass.Sets(is) && !old_pass.Sets(was) && !pass.bindings.contains(is) &&
+           !old_pass.bindings.contains(was) && !after.job.resources.contains(is) &&
+           !before.job.resources.contains(was);
+  };
+  for (auto& [slot, buffer] : after.shader.program.constant_buffers) {
+    if (!old_one.constant_buffers.contains(slot)) continue;
+    std::map<Word, const dxbc::Constant*> by_offset;
+    for (const dxbc::Constant& was : old_one.constant_buffers.at(slot).constants)
+      by_offset[was.offset] = &was;
+    for (dxbc::Constant& is : buffer.constants) {
+      const dxbc::Constant* was = by_offset[is.offset];
+      if (!was || !renamed(was->name, is.name)) continue;
+      const dxbc::Constant own = std::exchange(is, *was);
+      is.used = own.used, is.initialised = own.initialised, is.initial = own.initial;
+      if (!own.stripped && !was->stripped) is.scalar = own.scalar;
+    }
+  }
+  for (const auto member : {&dxbc::Program::resources, &dxbc::Program::uavs}) {
+    for (auto& [slot, is] : after.shader.program.*member) {
+      const auto was = (old_one.*member).find(slot);
+      if (was != (old_one.*member).end() && renamed(was->second.name, is.name))
+        is.name = was->second.name;
+    }
+  }
+}
+
+// A name that only the other version has is no error.
+void DropOthersNames(Version& version, const Version& other) {
+  const auto others_alone = [&](const auto& given) {
+    return !Declares(version.shader.program, given.first) &&
+           Declares(other.shader.program, given.first);
+  };
+  std::erase_if(version.job.passes[0].constants, others_alone);
+  std::erase_if(version.job.passes[0].bindings, others_alone);
+  std::erase_if(version.shader.unused_defines, [&](const std::string& name) {
+    const bool same = other.job.passes[0].defines.contains(name);
+    return same && std::ranges::count(other.shader.unused_defines, name) == 0;
+  });
+}
+
+}  // namespace
+
+void MatchNames(Version& before, Version& after) {
+  UndoRenaming(before, after);
+  DropOthersNames(before, after);
+  DropOthersNames(after, before);
+}
+
+}  // namespace glassproof

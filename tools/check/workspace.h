@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "check/bound_pass.h"
+
+namespace glassproof {
+
+// A trial has small outputs, and small resources in place of those that nobody gave.
+enum class Scale { Full, Trial };
+
+// A job's resources, as the passes that have run so far left them.
+class Workspace {
+ public:
+  // With `float_targets`, a render target that has no format is float32, and else RGBA8.
+  explicit Workspace(const Job& job, bool float_targets = false)
+      : job_(job), float_targets_(float_targets) {}
+
+  const Job& Of() const { return job_; }
+
+  // Adds a knob for each input of the pass that nobody gave, unless the job wants zeros.
+  void AddKnobs(const JobPass& pass, const CompiledShader& shader, Guesses& guesses) const;
+
+  // Throws InputError.
+  BoundPass Bind(const JobPass& pass, const CompiledShader& shader, const Guess& guess,
+                 Scale scale);
+
+  // For later passes, if the job names it.
+  void Keep(const std::string& resource, std::shared_ptr<dxbc::Resource> contents);
+
+ private:
+  struct Binder;
+
+  // The job's name for what is bound to a resource or a UAV, or else the shader's own.
+  std::string NameOf(const JobPass& pass, const dxbc::Program& program, bool is_uav,
+                     Word slot) const;
+  const JobResource& Listed(const std::string& name) const;
+  bool HasContents(const std::string& name) const;
+  std::optional<dxbc::Format> TargetFormat(const dxbc::Binding& binding, bool is_uav) const;
+  void FindSize(const JobPass& pass, const dxbc::Program& program);
+
+  const Job& job_;
+  bool float_targets_;
+  std::optional<dxbc::Int3> size_ = job_.size;
+  std::optional<MadeUpInput> made_up_size_;
+  std::map<std::string, std::shared_ptr<dxbc::Resource>> kept_;
+  std::map<std::string, std::vector<std::string>> notes_;  // of those that were loaded
+  std::map<std::tuple<const dxbc::Binding*, TestData>, std::shared_ptr<dxbc::Resource>> of_trials_;
+};
+
+// Whether a shader has a texture, buffer or constant of that name.
+bool Declares(const dxbc::Program& program, const std::string& name);
+
+}  // namespace glassproof

@@ -1,0 +1,316 @@
+#include "device/hlsl.h"
+
+#include <d3dcompiler.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdlib>
+#include <exception>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "gpu/d3d11/d3d.h"
+#include "gpu/d3d11/include_trail.h"
+#include "io/text.h"
+#include "check/explain.h"
+
+namespace glassproof {
+namespace {
+
+using detail::ComPtr;
+
+constexpr std::size_t kMostSourceBytes = std::size_t{16} << 20;
+
+template <class Function>
+Function* Exported(const SharedCompiler& compiler, const char* name) {
+  const FARPROC entry = GetProcAddress(compiler->Module(), name);
+  if (!entry) throw InputError("the shader compiler lacks {}", name);
+  return reinterpret_cast<Function*>(reinterpret_cast<void*>(entry));
+}
+
+std::string BytesOf(const ComPtr<ID3DBlob>& blob) {
+  return blob ? std::string(static_cast<const char*>(blob->GetBufferPointer()),
+                            blob->GetBufferSize())
+              : "";
+}
+
+std::string Decoded(const fs::path& file, std::string_view bytes) try {
+  return DecodeText(bytes) + '\n';
+} catch (const InputError& error) {
+  throw InputError("{}: {}", file, error.what());
+}
+
+// Looks beside the including file, then beside the shader, and then in the folders of -I.
+class FileIncluder final : public ID3DInclude {  // NOLINT(*-virtual-class-destructor)
+ public:
+  explicit FileIncluder(const JobPass& pass)
+      : shader_(pass.shader), folders_(pass.include_folders) {}
+
+  HRESULT STDMETHODCALLTYPE Open(D3D_INCLUDE_TYPE, const char* name, const void* parent,
+                                 const void** data, UINT* size) noexcept override try {
+    constexpr std::size_t kMostIncludes = 1024;
+    if (error) return E_FAIL;
+    if (trail_.Count() == kMostIncludes)
+      throw InputError("{}: has more than {} includes", shader_, kMostIncludes);
+    const detail::IncludeTrail::File* including = trail_.Including(parent);
+    fs::path file =
+        ResolveName((including ? PathFromUtf8(including->name) : shader_).parent_path(), name);
+    if (!fs::exists(file)) file = ResolveName(shader_.parent_path(), name);
+    for (const fs::path& folder : folders_) {
+      if (!fs::exists(file)) file = ResolveName(folder, name);
+    }
+    if (!fs::exists(file)) return E_FAIL;  // which the compiler reports with its line
+    const auto* opened = trail_.Open({ToUtf8(file.lexically_normal()),
+                                      Decoded(file, ReadFile(file, kMostSourceBytes)), including});
+    if (!opened) throw InputError("{}: {}", shader_, trail_.Cycle());
+    texts += opened->text;
+    *data = opened->text.data();
+    *size = static_cast<UINT>(opened->text.size());
+    return S_OK;
+  } catch (...) {
+    error = std::current_exception();
+    return E_FAIL;
+  }
+  HRESULT STDMETHODCALLTYPE Close(const void*) noexcept override { return S_OK; }
+
+  std::exception_ptr error;
+  std::string texts;  // of all that it has opened
+
+ private:
+  fs::path shader_;
+  std::vector<fs::path> folders_;
+  detail::IncludeTrail trail_;
+};
+
+struct Product {
+  std::string bytes, messages;
+  std::string included;
+};
+
+// One pass's source, on its way through the compiler.
+struct Source {
+  // `step` calls the compiler with the macros, the includer, and blobs for its result and messages.
+  Product Through(const auto& step) const {
+    std::vector<D3D_SHADER_MACRO> macros;
+    for (const auto& [name, value] : pass.defines) macros.push_back({name.c_str(), value.c_str()});
+    macros.push_back({nullptr, nullptr});
+    FileIncluder includer(pass);
+    ComPtr<ID3DBlob> result, messages;
+    const HRESULT status =
+        step(macros.data(), &includer, result.GetAddressOf(), messages.GetAddressOf());
+    if (includer.error) std::rethrow_exception(includer.error);
+    std::string said = BytesOf(messages).c_str();
+    while (said.ends_with('\n')) said.pop_back();
+    if (SUCCEEDED(status)) return {BytesOf(result), said, std::move(includer.texts)};
+    throw detail::ShaderFailure(ToUtf8(pass.shader) + " does not compile:\n" + said,
+                                compiler->IsWines());
+  }
+
+  Product Compile(const char* profile, UINT flags = 0) const {
+    return Through([&](auto* macros, auto* includer, auto** code, auto** messages) {
+      return Exported<decltype(D3DCompile)>(compiler, "D3DCompile")(
+          text.data(), text.size(), ToUtf8(pass.shader).c_str(), macros, includer,
+          pass.entry.c_str(), profile, D3DCOMPILE_OPTIMIZATION_LEVEL3 | flags, 0, code, messages);
+    });
+  }
+
+  Product Preprocess() const {
+    return Through([&](auto* macros, auto* includer, auto** result, auto** messages) {
+      return Exported<decltype(D3DPreprocess)>(compiler, "D3DPreprocess")(
+          text.data(), text.size(), ToUtf8(pass.shader).c_str(), macros, includer, result,
+          messages);
+    });
+  }
+
+  // One a line, each once, with its file named as a hazard's is.
+  std::vector<std::string> Warnings(const std::string& messages) const {
+    std::vector<std::string> warnings;
+    std::istringstream lines(messages);
+    for (std::string line; std::getline(lines, line);) {
+      const std::size_t place = line.rfind('(', line.find("): warning"));
+      if (line.find("): warning") != line.npos && place != line.npos)
+        line = FileIn(line.substr(0, place)) + line.substr(place);
+      if (!line.empty()) AddOnce(warnings, line);
+    }
+    return warnings;
+  }
+
+  // The listing of a build with debugging information says where each instruction came from.
+  std::map<Word, SourceLine> Lines(const char* profile, const std::string& bytecode) const {
+    if (compiler->IsWines()) return {};
+    const std::string debugged = Compile(profile, D3DCOMPILE_DEBUG).bytes;
+    if (dxbc::CodeOf(debugged) != dxbc::CodeOf(bytecode)) return {};
+    std::map<Word, SourceLine> lines;
+    SourceLine place;
+    std::istringstream listing(Disassemble(compiler, debugged));
+    for (std::string line; std::getline(listing, line);) {
+      char* end = nullptr;
+      if (line.starts_with("#line ")) {
+        place.line = std::strtol(line.c_str() + 6, nullptr, 10);
+        if (const std::size_t quote = line.find('"'); quote != line.npos)
+          place.file = FileIn(line.substr(quote + 1, line.rfind('"') - quote - 1));
+      } else if (const Word number = std::strtoul(line.c_str(), &end, 10);
+                 end != line.c_str() && *end == ':') {
+        lines[number] = place;
+      }
+    }
+    return lines;
+  }
+
+  // The compiler puts the working folder before a name, and loses what is not ASCII.
+  std::string FileIn(std::string listed) const {
+    std::ranges::replace(listed, '\\', '/');
+    const std::string name = listed.substr(listed.rfind('/') + 1);
+    const auto ascii = [](std::string part) {
+      std::erase_if(part, [](unsigned char c) { return c > 127 || c == '?'; });
+      return part;
+    };
+    return ascii(name) == ascii(ToUtf8(pass.shader.filename())) ? ToUtf8(pass.shader) : name;
+  }
+
+  SharedCompiler compiler;
+  JobPass pass;
+  std::string text;
+};
+
+CompiledShader Read(const JobPass& pass, std::string bytecode) try {
+  dxbc::Program program = dxbc::ReadProgram(bytecode);
+  if (program.stage == dxbc::Stage::Vertex)
+    throw dxbc::Refusal("it is a vertex shader, and only pixel and compute shaders can be checked");
+  if (pass.stage && pass.stage != program.stage)
+    throw dxbc::Refusal("it is compiled for the other stage");
+  return {std::move(bytecode), std::move(program)};
+} catch (const dxbc::Refusal& refusal) {
+  throw InputError("{}: {}", pass.shader, refusal.what());
+}
+
+}  // namespace
+
+CompiledShader LoadShader(const SharedCompiler& compiler, const JobPass& pass) {
+  std::string bytes = ReadFile(pass.shader, kMostSourceBytes);
+  if (bytes.starts_with("DXBC") || Lowercase(ToUtf8(pass.shader.extension())) == ".cso")
+    return Read(pass, std::move(bytes));
+  return CompileShader(compiler, pass, Decoded(pass.shader, bytes));
+}
+
+CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass,
+                             const std::string& text) {
+  const Source source{compiler, pass, text};
+  const Product code = source.Preprocess();
+  const std::vector<EntryPoint> entries = EntryPointsOf(code.bytes);
+  const auto entry = std::ranges::find(entries, pass.entry, &EntryPoint::name);
+  const bool computes =
+      pass.stage ? pass.stage == dxbc::Stage::Compute : entry != entries.end() && entry->computes;
+  const char* profile = computes ? "cs_5_0" : "ps_5_0";
+  std::vector<std::string> unused;
+  for (const auto& [name, value] : pass.defines) {
+    const auto in_value = [&macro = name](const auto& other) {
+      return Mentions(other.second, macro);
+    };
+    if (!Mentions(text, name) && !Mentions(code.included, name) &&
+        std::ranges::none_of(pass.defines, in_value))
+      unused.push_back(name);
+  }
+  std::string hint;
+  for (const std::string& name : unused) hint += '\n' + UnusedDefine(pass, name);
+  Product compiled;
+  try {
+    compiled = source.Compile(profile);
+  } catch (const detail::ShaderFailure& failure) {
+    const std::string said = Lowercase(failure.what());
+    if (entry != entries.end() ||
+        (said.find("x3501") == said.npos && said.find("entry point") == said.npos))
+      throw detail::ShaderFailure(failure.what() + hint, failure.from_wines_compiler);
+    std::vector<std::string> names;
+    for (const EntryPoint& other : entries) AddOnce(names, other.name);
+    throw InputError(
+        "{}: has no entry point named {}. {}{}", pass.shader, Quoted(pass.entry),
+        names.empty() ? "It has none: no function has semantics or [numthreads]."
+                      : fmt::format("Give one of these with --entry: {}", fmt::join(names, ", ")),
+        hint);
+  }
+
+  CompiledShader shader = Read(pass, std::move(compiled.bytes));
+  shader.warnings = source.Warnings(compiled.messages);
+  shader.sampler_states = SamplerStatesOf(code.bytes);
+  shader.unused_defines = unused;
+  using Lines = std::map<Word, SourceLine>;
+  shader.source_lines = [source, profile, bytecode = shader.bytecode,
+                         lines = std::make_shared<std::optional<Lines>>()]() -> const Lines& {
+    if (!*lines) *lines = source.Lines(profile, bytecode);
+    return **lines;
+  };
+  return shader;
+}
+
+std::string TriangleFor(const SharedCompiler& compiler, const dxbc::Program& pixel_shader,
+                        const dxbc::Invocation& invocation) {
+  constexpr const char* kModes[] = {"",          "nointerpolation ",     "",
+                                    "centroid ", "noperspective ",       "centroid noperspective ",
+                                    "sample ",   "sample noperspective "};
+  std::vector<dxbc::Varying> varyings = pixel_shader.inputs;
+  std::erase_if(varyings, [](const dxbc::Varying& one) {
+    return one.semantic.starts_with("SV_") && one.semantic != "SV_POSITION0";
+  });
+  const std::size_t taken = varyings.size();
+  if (std::ranges::count(varyings, "SV_POSITION0", &dxbc::Varying::semantic) == 0)
+    varyings.push_back({"SV_POSITION0", {}, 0, 15});
+
+  std::string members, body;
+  for (int number = 0; const dxbc::Varying& varying : varyings) {
+    const bool position = varying.semantic == "SV_POSITION0";
+    const int count = position ? 4 : std::popcount(static_cast<unsigned>(varying.mask));
+    members +=
+        fmt::format("  {}{}{} m{} : {};\n", position ? "" : kModes[varying.interpolation & 7],
+                    varying.scalar == dxbc::Scalar::Float ? "float" : "nointerpolation uint", count,
+                    number, varying.semantic);
+    std::vector<std::string> parts;
+    for (const auto& [corner, across, down] : invocation.PlanesOf(varying))
+      parts.push_back(fmt::format("{:.9f} + {:.9f} * uv.x + {:.9f} * uv.y", corner, across, down));
+    const std::string value =
+        position ? "2 * uv.x - 1, 1 - 2 * uv.y, 0, 1" : fmt::to_string(fmt::join(parts, ", "));
+    body +=
+        fmt::format("  vertex.m{} = float4({}).{};\n", number++, value, std::string("xyzw", count));
+  }
+  const std::string text =
+      "struct Vertex {\n" + members +
+      "};\nVertex main(uint id : SV_VertexID) {\n"
+      "  float2 uv = float2(id == 1 ? 2 : 0, id == 2 ? 2 : 0);\n  Vertex vertex;\n" +
+      body + "  return vertex;\n}\n";
+  const std::string bytecode =
+      Source{compiler, {.shader = "full-screen triangle"}, text}.Compile("vs_5_0").bytes;
+
+  // Stages are linked by register, and two compilers need not pack the registers alike.
+  const std::vector<dxbc::Varying> outputs = dxbc::ReadProgram(bytecode).outputs;
+  for (std::size_t i = 0; i < taken; ++i) {
+    const dxbc::Varying& input = varyings[i];
+    const auto output = std::ranges::find(outputs, input.semantic, &dxbc::Varying::semantic);
+    const bool linked = output != outputs.end() && output->number == input.number &&
+                        std::countr_zero(static_cast<unsigned>(output->mask)) ==
+                            std::countr_zero(static_cast<unsigned>(input.mask));
+    if (!linked && input.interpolation != 0 && input.semantic != "SV_POSITION0")
+      throw InputError(
+          "this compiler cannot put {} where the shader reads it; try --compiler microsoft",
+          input.semantic);
+  }
+  return bytecode;
+}
+
+std::string Disassemble(const SharedCompiler& compiler, const std::string& bytecode) {
+  ComPtr<ID3DBlob> listing;
+  Exported<decltype(D3DDisassemble)>(compiler, "D3DDisassemble")(
+      bytecode.data(), bytecode.size(),
+      compiler->IsWines() ? 0 : D3D_DISASM_ENABLE_INSTRUCTION_NUMBERING, nullptr, &listing);
+  return BytesOf(listing);
+}
+
+}  // namespace glassproof
