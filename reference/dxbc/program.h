@@ -11,10 +11,11 @@
 #include <vector>
 
 #include "reference/dxbc/opcodes.h"
+#include "reference/numeric/word.h"
 
 namespace reference::dxbc {
 
-using Word = std::uint32_t;
+using reference::AsFloat, reference::AsWord, reference::Word;
 
 // The bytecode is damaged, is beyond a limit, or uses what cannot be executed. It says which.
 struct Refusal : std::runtime_error {

@@ -16,7 +16,7 @@ using Eigen::Array4d;
 
 EIGEN_ALWAYS_INLINE Array4d Widen(const Eigen::Array4f& texel) { return texel.cast<double>(); }
 EIGEN_ALWAYS_INLINE Array4d Widen(const Rgba8& levels) {
-  return RawTexels::LevelsOf(levels.data()).cast<double>();
+  return Format::LevelsOf(levels.data()).cast<double>();
 }
 
 struct Taps {
@@ -86,9 +86,9 @@ double SigmaOf(const Kernel& kernel) {
 template <class Real>
 Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border border) {
   if (source.raw.bytes &&
-      source.raw.storage != Storage::Unorm8) {  // converted once, not at each tap
+      source.encoding != Encoding::Unorm8) {  // converted once, not at each tap
     const auto floats = std::make_shared<const Texture>(Drawn<double>(
-        source.Bounds(), [&](int x, int y) { return source.Low(x, y); }, source.storage));
+        source.Bounds(), [&](int x, int y) { return source.Low(x, y); }, source.encoding));
     return [floats, blur = Blur<Real>(*floats, kernel, axis, border)](int x, int y) {
       return blur(x, y);
     };
@@ -104,7 +104,7 @@ Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border
       const Array4d most = source.Known() ? least : Weighted(source.high, taps, x, y);
       const auto count = static_cast<double>(kernel.size());
       Array4d magnitude = most;
-      if (source.storage == Storage::Half) {  // whose texels may be negative, and cancel
+      if (source.encoding == Encoding::Half) {  // whose texels may be negative, and cancel
         magnitude = WeightedMagnitude(source.low, taps, x, y);
         if (!source.Known()) magnitude = magnitude.max(WeightedMagnitude(source.high, taps, x, y));
       }

@@ -66,7 +66,7 @@ Shader<Interval> Expand(const Texture& cells, const CoarseGrid& grid) {
   };
 }
 
-double CoarseBlurError(double sigma, Storage storage) {
+double CoarseBlurError(double sigma, Encoding encoding) {
   const int factor = CoarseFactor(sigma);
   const Kernel exact = Gaussian(sigma, FullRadius(sigma));
   const Kernel coarse = CoarseKernel(sigma), tent = Tent(factor);
@@ -92,7 +92,7 @@ double CoarseBlurError(double sigma, Storage storage) {
     worst = Max(worst, excess.max(0).sum());
   }
   const double sums = 2 * static_cast<double>(tent.size() + coarse.size() + 12) * kUlp;
-  const double store = storage == Storage::Half ? kHalfUlp : kStoreError / 65535;
+  const double store = encoding == Encoding::Half ? kHalfUlp : kStoreError / 65535;
   return 2 * worst + sums + 4 * store;  // two axes; four stores of 16 bits
 }
 

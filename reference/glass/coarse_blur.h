@@ -33,6 +33,6 @@ Shader<Interval> Expand(const Texture& cells, const CoarseGrid& grid);
 // The most by which the passes together can differ from the full kernel, on any image with
 // values in 0..1: their rounding, and the distance between the two kernels. It grows with a wider
 // range.
-double CoarseBlurError(double sigma, Storage storage = Storage::Unorm8);
+double CoarseBlurError(double sigma, Encoding encoding = Encoding::Unorm8);
 
 }  // namespace reference

@@ -13,9 +13,9 @@ inline bool IsWide(const Scene& scene) {
 }
 
 // Of the textures that the passes between those two ends write.
-inline Storage FrameStorage(const Scene& scene) {
-  if (!IsWide(scene)) return Storage::Unorm8;
-  return scene.target->format == TargetFormat::ScRgb ? Storage::Half : Storage::Unorm16;
+inline Encoding FrameStorage(const Scene& scene) {
+  if (!IsWide(scene)) return Encoding::Unorm8;
+  return scene.target->format == TargetFormat::ScRgb ? Encoding::Half : Encoding::Unorm16;
 }
 
 // The scene's background as its target holds it, exactly. For sRGB these are the bytes.

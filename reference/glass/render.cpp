@@ -81,8 +81,8 @@ class SceneRenderer {
   }
 
   Texture Run(std::string_view pass, const Region& region, const Shader<Real>& shader,
-              Storage storage = Storage::Unorm8) const {
-    Texture drawn = Drawn<Real>(region, shader, storage);
+              Encoding encoding = Encoding::Unorm8) const {
+    Texture drawn = Drawn<Real>(region, shader, encoding);
     if (observer_) observer_(index_, pass, drawn);
     return drawn;
   }
@@ -94,17 +94,17 @@ class SceneRenderer {
     const Kernel kernel = spec.Weights();
     const Texture across =
         Run("blur_h", region.Grown(0, Radius(kernel)) & source.Bounds(),
-            Blur<Real>(source, kernel, Axis::Horizontal, spec.border), source.storage);
+            Blur<Real>(source, kernel, Axis::Horizontal, spec.border), source.encoding);
     Shader<Real> down = Blur<Real>(across, kernel, Axis::Vertical, spec.border);
     if constexpr (kBounded<Real>) {
       if (assumptions_.coarse_blur && !spec.radius && CoarseFactor(spec.sigma) > 1) {
-        const double error = CoarseBlurError(spec.sigma, source.storage) * RangeOf(source);
+        const double error = CoarseBlurError(spec.sigma, source.encoding) * RangeOf(source);
         down = [exact = down, error](int x, int y) -> Vec4<Real> {
           return exact(x, y).unaryExpr([&](const Interval& c) { return c.Widened(error); });
         };
       }
     }
-    return Run("blur_v", region, down, source.storage);
+    return Run("blur_v", region, down, source.encoding);
   }
 
   // One blur of the background serves this panel and the like ones that follow it.
@@ -244,7 +244,7 @@ class SceneRenderer {
   const FrameAssumptions& assumptions_;
   const Observer& observer_;
   Region bounds_;
-  Storage storage_;
+  Encoding storage_;
   Texture frame_, background_, blurred_;
   int index_ = 0;          // of the element in hand
   int blurred_until_ = 0;  // the first element that blurred_ was not made for

@@ -85,7 +85,7 @@ Value Memory::Current(std::size_t element, int channel) const {
   const std::size_t word = element * width_ + channel;
   if (states_[element] != State::Initial)
     return initial_.Typed() ? StoredAs(initial_.format, channel, values_[word]) : values_[word];
-  if (!initial_.words.empty() || !initial_.values.empty()) return initial_.Load(word);
+  if (initial_.HasContents()) return initial_.Load(word);
   return Value::Exactly(initial_.Typed() && channel >= initial_.format.channels
                             ? initial_.format.Absent(channel)
                             : 0);

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 
 #include "reference/machine/float_ops.h"
-#include "reference/texture/texture.h"
+#include "reference/numeric/parallel.h"
 
 namespace reference::dxbc {
 namespace {
@@ -20,6 +21,34 @@ Value Converted(float nominal, double lo, double hi) {
 Value ConvertedSigned(float nominal, double lo, double hi) {
   return Value::Of(nominal, {static_cast<float>(std::max(lo - std::abs(lo) * 2 * kUlp, -1.0)),
                              static_cast<float>(std::min(hi + std::abs(hi) * 2 * kUlp, 1.0))});
+}
+
+// Fills a mip with the averages of the one before it.
+void Reduce(Resource& texture, int mip) {
+  const Int3 from = texture.SizeOf(mip - 1), to = texture.SizeOf(mip);
+  const std::size_t source = texture.StartOf(mip - 1), target = texture.StartOf(mip);
+  const Format& format = texture.format;
+  const auto texel = [&](int x, int y, int z) -> Eigen::Array4d {
+    const std::uint8_t* bytes =
+        texture.BytesOf(source + (static_cast<std::size_t>(z) * from[1] + y) * from[0] + x);
+    if (!format.IsInteger()) return format.Decode(bytes).cast<double>();
+    return Eigen::Array4d::NullaryExpr([&](Eigen::Index c) {
+      return static_cast<double>(format.Channel(bytes, static_cast<int>(c)));
+    });
+  };
+  Int3 by;
+  for (int axis = 0; axis < 3; ++axis) by[axis] = from[axis] == to[axis] ? 1 : 2;
+  ForEachPixel(Region::OfSize(to[0], to[1] * to[2]), [&](int x, int row) {
+    const int y = row % to[1], z = row / to[1];
+    Eigen::Array4d sum = Eigen::Array4d::Zero();
+    for (int k = 0; k < by[2]; ++k) {
+      for (int j = 0; j < by[1]; ++j) {
+        for (int i = 0; i < by[0]; ++i) sum += texel(by[0] * x + i, by[1] * y + j, by[2] * z + k);
+      }
+    }
+    texture.SetTexel(target + static_cast<std::size_t>(row) * to[0] + x,
+                     sum / (by[0] * by[1] * by[2]));
+  });
 }
 
 }  // namespace
@@ -42,8 +71,8 @@ std::size_t Resource::StartOf(int mip) const {
 
 Value Resource::Load(std::size_t word) const {
   if (!values.empty()) return values[word];
-  if (!Typed() || !format.IsNormalized()) return Value::Exactly(words[word]);
-  const float number = AsFloat(words[word]);
+  if (!Typed() || !format.IsNormalized()) return Value::Exactly(Bits(word));
+  const float number = AsFloat(Bits(word));
   return (format.IsUnorm() ? Converted : ConvertedSigned)(number, number, number);
 }
 
@@ -53,25 +82,25 @@ Value Resource::AnyValue(int channel) const {
   return Value::Of(0.0f, Floats{format.IsUnorm() ? 0.0f : -1.0f, 1});
 }
 
+void GenerateMips(Resource& texture) {
+  const int first = texture.mips;
+  while (texture.SizeOf(texture.mips) != texture.SizeOf(texture.mips - 1)) ++texture.mips;
+  texture.Allocate();
+  for (int mip = first; mip < texture.mips; ++mip) Reduce(texture, mip);
+}
+
 Value StoredAs(const Format& format, int channel, const Value& value) {
   if (channel >= format.channels) return Value::Exactly(format.Absent(channel));
   Value stored = value;
-  if (format.IsUnorm()) {
-    const Value clamped = Saturate(value);
-    const Floats range = clamped.AsFloats();
-    const double steps = format.Steps();
-    const Interval levels = StoredAsUnorm({clamped.Nominal(), range.lo, range.hi}, steps);
-    stored = Converted(static_cast<float>(std::round(levels.value * steps) / steps),
-                       std::max(levels.lo, 0.0) + 0.0, levels.hi);
-  } else if (format.IsNormalized()) {
+  if (format.IsNormalized()) {
+    // NaN is stored as 0.
     const Floats range = value.AsFloats().nan ? value.AsFloats() | Floats{0, 0} : value.AsFloats();
-    const double steps = format.Steps();
-    const auto scaled = [steps](float x) {
-      return std::isnan(x) ? 0 : std::clamp(x, -1.0f, 1.0f) * steps;
-    };
-    stored = ConvertedSigned(static_cast<float>(std::round(scaled(value.Nominal())) / steps),
-                             std::ceil(scaled(range.lo) - kStoreError) / steps,
-                             std::floor(scaled(range.hi) + kStoreError) / steps);
+    const double nominal = std::isnan(value.Nominal()) ? 0 : value.Nominal();
+    const Interval levels = Stored({nominal, range.lo, range.hi}, format.encoding, channel);
+    const double steps = StepsOf(format.encoding, channel);
+    stored = (format.IsUnorm() ? Converted : ConvertedSigned)(
+        static_cast<float>(std::round(levels.value * steps) / steps + 0.0), levels.lo + 0.0,
+        levels.hi);
   } else if (format.encoding == Encoding::Half) {
     const Floats range = value.AsFloats();
     if (range.OnlyNan()) return value;

@@ -4,29 +4,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "reference/machine/value.h"
-#include "reference/types/region.h"
+#include "reference/texture/storage.h"
 
 namespace reference::dxbc {
-
-enum class Encoding { Unorm8, Unorm16, Half, Float, Snorm8, Uint, Int };
-
-struct Format {
-  bool IsInteger() const { return encoding >= Encoding::Uint; }
-  bool IsUnorm() const { return encoding <= Encoding::Unorm16; }
-  bool IsNormalized() const { return IsUnorm() || encoding == Encoding::Snorm8; }
-  // From 0 to 1, in a normalized format.
-  double Steps() const { return encoding == Encoding::Unorm8 ? 255 : IsUnorm() ? 65535 : 127; }
-  // What a shader reads in a channel that the format lacks.
-  Word Absent(int channel) const { return channel < 3 ? 0 : IsInteger() ? 1 : AsWord(1); }
-
-  std::string_view name = "rgba8";
-  Encoding encoding = Encoding::Unorm8;
-  int channels = 4;
-};
 
 using Int3 = std::array<int, 3>;
 
@@ -50,7 +33,30 @@ struct Resource {
     return LiquidGlass::Region::OfSize(size[0], size[1] * size[2]);
   }
 
-  // A word as a shader loads it.
+  std::size_t ElementBytes() const { return Typed() ? format.Bytes() : 4; }
+  bool HasContents() const { return !words.empty() || !values.empty(); }
+  Resource Shape() const { return {dimension, format, size, mips, stride}; }
+
+  // Makes room for known contents in all its mips. What is new is zero.
+  void Allocate() { words.resize((Elements() * ElementBytes() + 3) / 4); }
+  const std::uint8_t* BytesOf(std::size_t element) const {
+    return reinterpret_cast<const std::uint8_t*>(words.data()) + element * ElementBytes();
+  }
+  std::uint8_t* BytesOf(std::size_t element) {
+    return reinterpret_cast<std::uint8_t*>(words.data()) + element * ElementBytes();
+  }
+  // As near as the format allows.
+  void SetTexel(std::size_t element, const Eigen::Array4d& channels) {
+    format.Encode(channels, BytesOf(element));
+  }
+  // The first mip, with its slices below one another.
+  RawTexels Texels() const { return {BytesOf(0), Bounds(), format}; }
+
+  // A texel counts as four words, whatever its format. This is one of known contents, converted.
+  Word Bits(std::size_t word) const {
+    return Typed() ? format.Channel(BytesOf(word / 4), static_cast<int>(word % 4)) : words[word];
+  }
+  // All that a shader may load there.
   Value Load(std::size_t word) const;
   // All that a channel may hold.
   Value AnyValue(int channel) const;
@@ -61,13 +67,16 @@ struct Resource {
   int mips = 1;
   Word stride = 0;  // of a structure, in words
 
-  // The contents, mip after mip. A texel is four words, which are floats unless its format is an
-  // integer one. Contents that are known only within bounds are `values`, and then have no `words`.
+  // The contents, mip after mip, as a GPU keeps them. Contents that are known only within bounds are
+  // `values`, four for a texel.
   std::vector<Word> words;
   std::vector<Value> values;
   // Of an executed output: whether the shader wrote each element.
   std::vector<std::uint8_t> written;
 };
+
+// Adds every smaller mip to a texture of known contents, by averaging.
+void GenerateMips(Resource& texture);
 
 // What a format may hold once a value is stored in it.
 Value StoredAs(const Format& format, int channel, const Value& value);

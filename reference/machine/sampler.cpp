@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdlib>
-#include <cstring>
 
 #include "reference/machine/float_ops.h"
 
@@ -115,8 +114,7 @@ class Level {
     const std::ptrdiff_t word = WordAt(at);
     Texel texel;
     if (word >= 0 && texture_.values.empty() && !lookup_.reference) {
-      std::memcpy(texel.nominal.data(), &texture_.words[word], 4 * sizeof(float));
-      texel.lo = texel.hi = texel.nominal;
+      texel.lo = texel.hi = texel.nominal = texture_.format.Decode(texture_.BytesOf(word / 4));
       return texel;
     }
     for (int c = 0; c < 4; ++c) {

@@ -19,9 +19,6 @@ inline constexpr float kInfinity = std::numeric_limits<float>::infinity();
 inline constexpr float kLeastNormal = std::numeric_limits<float>::min();
 inline constexpr Word kTrue = ~Word{0}, kSignBit = Word{1} << 31;
 
-inline float AsFloat(Word bits) { return std::bit_cast<float>(bits); }
-inline Word AsWord(float number) { return std::bit_cast<Word>(number); }
-
 // The floats from `lo` to `hi`, and perhaps NaN. With `lo` above `hi`, only NaN.
 struct Floats {
   bool OnlyNan() const { return lo > hi; }

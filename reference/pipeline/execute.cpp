@@ -22,10 +22,6 @@
 namespace reference::dxbc {
 namespace {
 
-bool HasContents(const Resource& resource) {
-  return !resource.words.empty() || !resource.values.empty();
-}
-
 void CheckSupplied(const Program& program, const Invocation& invocation) {
   if (program.stage == Stage::Vertex) Unsupported("the vertex stage");
   for (const Varying& input : program.inputs) {
@@ -130,7 +126,7 @@ Outcome Conclude(Shared& shared, Activity activity) {
   Outcome outcome{.targets = std::move(shared.targets), .activity = std::move(activity)};
   for (auto& [slot, memory] : shared.uavs) {
     const bool must_be_written = shared.invocation.fills_uavs && !memory.Shape().IsBuffer() &&
-                                 !HasContents(memory.Shape()) && !shared.program.uavs.at(slot).read;
+                                 !memory.Shape().HasContents() && !shared.program.uavs.at(slot).read;
     outcome.uavs[slot] = std::move(memory).Finish(last, must_be_written);
   }
   std::map<Taint, Hazard> hazards;

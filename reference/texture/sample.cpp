@@ -53,9 +53,9 @@ struct Span {
 };
 
 // What one axis's interpolation may lose, on texels of up to this magnitude.
-Array4d FilterError(Storage storage, const Array4d& magnitude) {
-  if (storage == Storage::Half) return kHalfUlp * magnitude + kHalfDenormal;
-  return Array4d::Constant(storage == Storage::Unorm16 ? kStoreError / 65535 : kFilterError);
+Array4d FilterError(Encoding encoding, const Array4d& magnitude) {
+  if (encoding == Encoding::Half) return kHalfUlp * magnitude + kHalfDenormal;
+  return Array4d::Constant(encoding == Encoding::Unorm16 ? kStoreError / 65535 : kFilterError);
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position) {
   // A position this uncertain is not worth a search. The pixel will count as unconstrained.
   constexpr int kMostTexels = 64 * 64;
   if ((across.last - across.first) * (down.last - down.first) > kMostTexels) {
-    const double beyond = texture.storage < Storage::Half ? 0 : kLargestHalf;
+    const double beyond = texture.encoding < Encoding::Half ? 0 : kLargestHalf;
     return Between(value, Array4d::Zero(), Array4d::Ones(), Array4d::Constant(beyond));
   }
 
@@ -98,7 +98,7 @@ Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position) {
   // edge too. However it rounds, the result stays among the texels (7.18.16.3).
   const Array4d magnitude = brightest.max(-darkest);
   const Array4d rounding =
-      2 * FilterError(texture.storage, magnitude) + 3 * kWeightError * (brightest - darkest);
+      2 * FilterError(texture.encoding, magnitude) + 3 * kWeightError * (brightest - darkest);
   return Between(value, (low - rounding).max(darkest), (high + rounding).min(brightest),
                  6 * kUlp * magnitude);  // a Load's rounding, and two interpolations in float
 }

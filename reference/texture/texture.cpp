@@ -13,7 +13,7 @@ void Draw(Texture& target, const Region& region, const Shader<Interval>& shader)
   ForEachPixel(region, [&](int x, int y) {
     const Vec4<Interval> pixel = shader(x, y);
     for (int c = 0; c < 4; ++c) {
-      const Interval channel = KeptOrStored(pixel[c], target.storage);
+      const Interval channel = KeptOrStored(pixel[c], target.encoding);
       target.low(x, y)[c] = static_cast<float>(channel.lo);
       target.high(x, y)[c] = static_cast<float>(channel.hi);
     }

@@ -35,7 +35,7 @@ struct Texture {
 
   Texels low;
   Texels high;  // empty when the texels are known
-  Storage storage = Storage::Unorm8;
+  Encoding encoding = Encoding::Unorm8;
   RawTexels raw;  // a view of a GPU's texture has these in the place of `low`
 };
 
@@ -69,9 +69,9 @@ void Draw(Texture& target, const Region& region, const Shader<double>& shader);
 void Draw(Texture& target, const Region& region, const Shader<Interval>& shader);
 
 template <class Real>
-Texture Drawn(const Region& region, const Shader<Real>& shader, Storage storage = Storage::Unorm8) {
+Texture Drawn(const Region& region, const Shader<Real>& shader, Encoding encoding = Encoding::Unorm8) {
   Texture texture{Texture::Texels(region), Texture::Texels(kBounded<Real> ? region : Region{}),
-                  storage};
+                  encoding};
   Draw(texture, region, shader);
   return texture;
 }

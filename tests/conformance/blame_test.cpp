@@ -21,7 +21,7 @@ TEST_F(Bytecode, AgreesWithTheDeviceOnEveryPass) {
         const RecordedPass pass = recorder.Run(call, false);
         if (!pass.emulator) return;
         const Execution execution = pass.emulator(pass.region, false);
-        const Drawing drawing{pass.stored->Decode(), pass.region, pass.stored->format.storage,
+        const Drawing drawing{pass.stored->Decode(), pass.region, pass.stored->format.encoding,
                               pass.stored->format.channels, pass.islands};
         const PassResult result =
             Judge({execution.expected, Quantity::Color, {}, false}, {&drawing, 1})[0].result;

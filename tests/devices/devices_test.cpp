@@ -33,7 +33,7 @@ void PrintTo(const Device& one, std::ostream* out) { *out << one.name; }
 namespace {
 
 using namespace reference;  // NOLINT(google-build-using-namespace)
-using glassproof::Storage;
+using glassproof::Encoding;
 
 // A shader, from an expression in the number type `Real`; and one from an expression in x and y.
 #define SHADER(...) [&]<class Real>(Real) -> Shader<Real> { return __VA_ARGS__; }
@@ -78,21 +78,21 @@ class Trial {
 
   // Like the verifier, it judges an 8-bit pass both before and after the store.
   Texture Pass(std::string_view pass, const Region& region, const auto& shader,
-               std::optional<Storage> own = {}) {
-    const Storage storage = own.value_or(FrameStorage(scene_));
+               std::optional<Encoding> own = {}) {
+    const Encoding encoding = own.value_or(FrameStorage(scene_));
     const Shader<Number> run = shader(Number());
     const Shader<Interval> expected = shader(Interval());
     Texture unstored{Texture::Texels(region)}, stored = unstored;
-    stored.storage = storage;
+    stored.encoding = encoding;
     ForEachPixel(region, [&](int x, int y) {
       const Vec4<Number> pixel = run(x, y);
       for (int c = 0; c < 4; ++c) {
         unstored.low(x, y)[c] = static_cast<float>(Value(pixel[c]));
-        stored.low(x, y)[c] = static_cast<float>(Stored(Value(pixel[c]), storage));
+        stored.low(x, y)[c] = static_cast<float>(Stored(Value(pixel[c]), encoding));
       }
     });
-    if (storage != Storage::Float) Judge(pass, {unstored, region, Storage::Float}, expected);
-    Judge(pass, {stored, region, storage}, expected);
+    if (encoding != Encoding::Float) Judge(pass, {unstored, region, Encoding::Float}, expected);
+    Judge(pass, {stored, region, encoding}, expected);
     return stored;
   }
 
@@ -102,14 +102,14 @@ class Trial {
     const Region part = read.Grown(2, 2).ClampedTo(source.Bounds());
     const Texture across =
         Pass("blur", part.Grown(0, Radius(kernel)) & source.Bounds(),
-             SHADER(Blur<Real>(source, kernel, Axis::Horizontal, spec.border)), source.storage);
+             SHADER(Blur<Real>(source, kernel, Axis::Horizontal, spec.border)), source.encoding);
     const Texture down =
         Pass("blur", part, SHADER(Blur<Real>(across, kernel, Axis::Vertical, spec.border)),
-             source.storage);
+             source.encoding);
     const auto texel = [&](int x, int y) -> Eigen::Array4f {
       return part.Contains(x, y) ? down.low(x, y) : Eigen::Array4f::Zero().eval();
     };
-    return {Texture::Texels::Of(source.Bounds(), texel), {}, source.storage};
+    return {Texture::Texels::Of(source.Bounds(), texel), {}, source.encoding};
   }
 
   void Place(const Texture& part) {
@@ -134,7 +134,7 @@ class Trial {
          {DebugView::Sdf, DebugView::Lens, DebugView::Direction, DebugView::Refraction}) {
       Pass(NameOf(view), region,
            FORMULA(panel(Real()), it.Body(blurred_, PixelCentre<Real>(x, y), view)),
-           Storage::Float);
+           Encoding::Float);
     }
     const Texture shadow =
         Pass("shadow", region, FORMULA(panel(Real()), it.Shadow(PixelCentre<Real>(x, y))));
@@ -158,22 +158,22 @@ class Trial {
     const Placement placement(element.rect);
     const Region grid = placement.Grid();
     Texture &mask = fields_[index_].first, &field = fields_[index_].second;
-    mask = Pass("mask", grid, SHADER(Mask<Real>(*element.image, placement)), Storage::Unorm8);
+    mask = Pass("mask", grid, SHADER(Mask<Real>(*element.image, placement)), Encoding::Unorm8);
     const Texture seeds = NearestSeeds(
-        Pass("seed", grid, SHADER(Seed<Real>(mask, element.config.outline)), Storage::Float), grid);
+        Pass("seed", grid, SHADER(Seed<Real>(mask, element.config.outline)), Encoding::Float), grid);
     const Texture distance =
-        Pass("distance", grid, SHADER(Distance<Real>(seeds, mask)), Storage::Float);
+        Pass("distance", grid, SHADER(Distance<Real>(seeds, mask)), Encoding::Float);
     Texture smooth = distance;
     for (const Axis axis : {Axis::Horizontal, Axis::Vertical}) {
-      smooth = Pass("smooth", grid, SHADER(Smooth<Real>(smooth, axis)), Storage::Float);
+      smooth = Pass("smooth", grid, SHADER(Smooth<Real>(smooth, axis)), Encoding::Float);
     }
-    field = Pass("normal", grid, SHADER(Normal<Real>(smooth, distance)), Storage::Half);
+    field = Pass("normal", grid, SHADER(Normal<Real>(smooth, distance)), Encoding::Half);
 
     Texture cast;
     if (element.config.shadow.kind != ShadowKind::None) {
       const int margin = layer(0.0).ShadowMargin();
       cast = Blurred(Pass("silhouette", grid.Grown(margin, margin).Moved(margin, margin),
-                          FORMULA(layer(Real()), it.Silhouette(mask, x, y)), Storage::Unorm8),
+                          FORMULA(layer(Real()), it.Silhouette(mask, x, y)), Encoding::Unorm8),
                      BlurOf(element.config.shadow), layer(0.0).ShadowTexels(region));
     }
     const Texture frosted = Blurred(frame_, BlurOf(element.config), bounds_);

@@ -20,10 +20,10 @@ inline double Truncated(double value, int mantissa_bits) {
   return std::ldexp(std::trunc(std::ldexp(value, -step)), step);
 }
 
-inline double Stored(double value, glassproof::Storage storage) {
-  if (storage == glassproof::Storage::Float) return value;
-  if (storage == glassproof::Storage::Half) return Truncated(value, 10);
-  if (storage == glassproof::Storage::Unorm16)
+inline double Stored(double value, glassproof::Encoding encoding) {
+  if (encoding == glassproof::Encoding::Float) return value;
+  if (encoding == glassproof::Encoding::Half) return Truncated(value, 10);
+  if (encoding == glassproof::Encoding::Unorm16)
     return std::round(65535 * std::clamp(value, 0.0, 1.0)) / 65535;
   if (device.export_bits > 0) value = Truncated(value, device.export_bits);
   return std::round(255 * std::clamp(value, 0.0, 1.0)) / 255;
@@ -45,8 +45,8 @@ inline Vec4<Number> Sample(const Texture& texture, const Vec2<Number>& position)
   };
   const auto kept = [&](const Eigen::Array4d& color) -> Eigen::Array4d {
     if (!device.filters_in_levels) return color;
-    if (texture.storage == glassproof::Storage::Unorm8) return (color * 255).round() / 255;
-    return color.unaryExpr([&](double c) { return Stored(c, texture.storage); });
+    if (texture.encoding == glassproof::Encoding::Unorm8) return (color * 255).round() / 255;
+    return color.unaryExpr([&](double c) { return Stored(c, texture.encoding); });
   };
 
   const Eigen::Array4d first = texel(0, 0);

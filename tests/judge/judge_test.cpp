@@ -8,20 +8,20 @@ namespace {
 
 namespace ref = reference;
 
-PassResult JudgeGrey(Storage storage, float one_pixel, double level = 100) {
+PassResult JudgeGrey(Encoding encoding, float one_pixel, double level = 100) {
   const Expectation grey = [level](int, int) -> ref::Vec4<Interval> {
     return ref::Vec4<Interval>::Constant(level / 255);
   };
   Drawing drawing{{Texture::Texels(300, 200, Eigen::Array4f::Constant(100.0f / 255)), {}},
                   Region::OfSize(300, 200),
-                  storage};
+                  encoding};
   drawing.texture.low(170, 90)[2] = one_pixel;
   return Judge({grey, Quantity::Color, drawing.region}, {&drawing, 1})[0].result;
 }
 
 TEST(Judge, OneLevelInOneChannelOfOnePixelFails) {
-  EXPECT_FALSE(JudgeGrey(Storage::Unorm8, 100.0f / 255).failure);
-  const PassFailure failure = JudgeGrey(Storage::Unorm8, 101.0f / 255).failure.value();
+  EXPECT_FALSE(JudgeGrey(Encoding::Unorm8, 100.0f / 255).failure);
+  const PassFailure failure = JudgeGrey(Encoding::Unorm8, 101.0f / 255).failure.value();
   EXPECT_EQ(failure.bad_pixels, 1u);
   EXPECT_EQ(failure.bounds, (Region{170, 90, 171, 91}));
   EXPECT_EQ(failure.worst_channel, 2);
@@ -31,14 +31,14 @@ TEST(Judge, OneLevelInOneChannelOfOnePixelFails) {
 }
 
 TEST(Judge, AllowsBothLevelsOnlyNearTheMiddleBetweenThem) {
-  EXPECT_FALSE(JudgeGrey(Storage::Unorm8, 101.0f / 255, 100.45).failure);
-  EXPECT_TRUE(JudgeGrey(Storage::Unorm8, 101.0f / 255, 100.35).failure);
+  EXPECT_FALSE(JudgeGrey(Encoding::Unorm8, 101.0f / 255, 100.45).failure);
+  EXPECT_TRUE(JudgeGrey(Encoding::Unorm8, 101.0f / 255, 100.35).failure);
 }
 
 TEST(Judge, FloatTargetsShowNanAndSmallErrors) {
-  EXPECT_FALSE(JudgeGrey(Storage::Float, 100.0f / 255).failure);
-  EXPECT_TRUE(JudgeGrey(Storage::Float, 100.001f / 255).failure);
-  EXPECT_TRUE(JudgeGrey(Storage::Float, std::numeric_limits<float>::quiet_NaN()).failure);
+  EXPECT_FALSE(JudgeGrey(Encoding::Float, 100.0f / 255).failure);
+  EXPECT_TRUE(JudgeGrey(Encoding::Float, 100.001f / 255).failure);
+  EXPECT_TRUE(JudgeGrey(Encoding::Float, std::numeric_limits<float>::quiet_NaN()).failure);
 }
 
 TEST(Widths, GiveQuantilesToWithinABin) {
@@ -57,7 +57,7 @@ TEST(Judge, ProvesThePixelsWithinEightLevelsOfTheRange) {
       return {Interval(value, value - reach, value + reach), 0, 0, 0};
     };
     const Drawing drawing{
-        {Texture::Texels(4, 5, Eigen::Array4f::Zero()), {}}, Region::OfSize(4, 5), Storage::Float};
+        {Texture::Texels(4, 5, Eigen::Array4f::Zero()), {}}, Region::OfSize(4, 5), Encoding::Float};
     return Judge({expected, quantity, drawing.region, false}, {&drawing, 1})[0].result.proved;
   };
   EXPECT_EQ(proved(Quantity::Color, 0.5, 7.9 / 255), 1);
@@ -68,7 +68,7 @@ TEST(Judge, ProvesThePixelsWithinEightLevelsOfTheRange) {
 }
 
 TEST(Judge, CountsThePixelsThatCannotFail) {
-  const auto count = [](Quantity quantity, Storage storage, const Interval& third_column,
+  const auto count = [](Quantity quantity, Encoding encoding, const Interval& third_column,
                         int channels = 1) {
     const Expectation expected = [&](int x, int) -> ref::Vec4<Interval> {
       ref::Vec4<Interval> pixel(0, 0, 0, 0);
@@ -76,20 +76,20 @@ TEST(Judge, CountsThePixelsThatCannotFail) {
       return pixel;
     };
     const Drawing drawing{
-        {Texture::Texels(8, 5, Eigen::Array4f::Zero()), {}}, Region::OfSize(8, 5), storage};
+        {Texture::Texels(8, 5, Eigen::Array4f::Zero()), {}}, Region::OfSize(8, 5), encoding};
     const PassResult result = Judge({expected, quantity}, {&drawing, 1})[0].result;
     EXPECT_FALSE(result.failure);
     return result.unconstrained;
   };
   const Interval unbounded = Interval(1) / Interval(0, -1e-9, 1e-9);
-  EXPECT_EQ(count(Quantity::Distance, Storage::Float, unbounded), 5u);
-  EXPECT_EQ(count(Quantity::Distance, Storage::Float, unbounded * 1e-9), 5u);
-  EXPECT_EQ(count(Quantity::Color, Storage::Unorm8, unbounded), 5u);
-  EXPECT_EQ(count(Quantity::Color, Storage::Float, {0.5, 0, 1}, 3), 5u);
-  EXPECT_EQ(count(Quantity::Color, Storage::Float, {0.5, 0, 1}, 2), 0u);
-  EXPECT_EQ(count(Quantity::Vector, Storage::Float, {0, -1, 1}, 2), 5u);
-  EXPECT_EQ(count(Quantity::Color, Storage::Unorm8, {0.5, 0, 0.99}, 3), 0u);
-  EXPECT_EQ(count(Quantity::Distance, Storage::Float, {0.5, 0, 1}, 3), 0u);
+  EXPECT_EQ(count(Quantity::Distance, Encoding::Float, unbounded), 5u);
+  EXPECT_EQ(count(Quantity::Distance, Encoding::Float, unbounded * 1e-9), 5u);
+  EXPECT_EQ(count(Quantity::Color, Encoding::Unorm8, unbounded), 5u);
+  EXPECT_EQ(count(Quantity::Color, Encoding::Float, {0.5, 0, 1}, 3), 5u);
+  EXPECT_EQ(count(Quantity::Color, Encoding::Float, {0.5, 0, 1}, 2), 0u);
+  EXPECT_EQ(count(Quantity::Vector, Encoding::Float, {0, -1, 1}, 2), 5u);
+  EXPECT_EQ(count(Quantity::Color, Encoding::Unorm8, {0.5, 0, 0.99}, 3), 0u);
+  EXPECT_EQ(count(Quantity::Distance, Encoding::Float, {0.5, 0, 1}, 3), 0u);
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ constexpr Region kSize{0, 0, 4, 3};
 // It is read a row at a time.
 SharedReadback Greys(const std::vector<float>& pixels, const Region& size = kSize) {
   return std::make_shared<const Readback>(
-      Readback::Format{"float32", Storage::Float, 1}, size, [&](int y) {
+      reference::FormatNamed("r32f"), size, [&](int y) {
         return Readback::Rows{&pixels[static_cast<std::size_t>(y) * size.Width()], 0, 1};
       });
 }

@@ -47,7 +47,7 @@ TEST_F(Corpus, ExpectedValuesLieInOurIntervals) {
   for (const auto& [name, line] : cases) {
     const bool floats = line[0] != 0;
     const std::span words = std::span(line).subspan(1), expected = words.subspan(12, 4);
-    const dxbc::Resource target{.format = FormatNamed(floats ? "rgba32f" : "rgba32u").format,
+    const dxbc::Resource target{.format = FormatNamed(floats ? "rgba32f" : "rgba32u"),
                                 .size = {1, 1, 1}};
     const dxbc::Invocation invocation{.constants = {{0, {words.begin(), words.begin() + 12}}},
                                       .targets = {{0, &target}},

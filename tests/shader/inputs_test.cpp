@@ -69,10 +69,10 @@ TEST_F(GivenInputs, SixteenBitsStaySixteen) {
           "Texture2D<uint4> t; float4 main() : SV_Target { return (t.Load(0) & 255) / 255.0; }",
           job)),
       wanted);
-  job.resources["t"].format = FormatNamed("rgba16").format;
+  job.resources["t"].format = FormatNamed("rgba16");
   EXPECT_EQ(FirstPixel(Checked(low_bytes, job)), wanted);
 
-  job.resources["out"].format = FormatNamed("rgba16").format;
+  job.resources["out"].format = FormatNamed("rgba16");
   const CompiledShader copy = CompileShader(
       compiler(), job.passes[0], "Texture2D t; float4 main() : SV_Target { return t.Load(0); }");
   for (const int red : {0x1234, 0x1238}) {

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "device/gpu_pass.h"
-#include "check/formats.h"
 #include "device/compiler.h"
 
 // Wine's compiler lacks much of HLSL. CI fetches Microsoft's.
@@ -36,7 +35,7 @@ class ShaderTest : public testing::Test {
             .unset = Unset::Zero,
             .passes = {{.name = "test", .shader = "test.hlsl", .targets = {"out"}}}};
     job.resources["out"] = {};
-    if (format) job.resources["out"].format = FormatNamed(format).format;
+    if (format) job.resources["out"].format = FormatNamed(format);
     return job;
   }
 

@@ -16,7 +16,7 @@
 #include "check/coverage.h"
 #include "check/difference.h"
 #include "check/explain.h"
-#include "check/formats.h"
+#include "check/picture.h"
 #include "check/outputs.h"
 
 namespace glassproof {
@@ -325,8 +325,8 @@ class Comparer {
   }
 
   static bool SameContents(const dxbc::Resource& a, const dxbc::Resource& b, int channels) {
-    for (std::size_t word = 0; word < a.words.size(); ++word) {
-      if (static_cast<int>(word % a.WordsPerElement()) < channels && a.words[word] != b.words[word])
+    for (std::size_t word = 0; word < a.Elements() * a.WordsPerElement(); ++word) {
+      if (static_cast<int>(word % a.WordsPerElement()) < channels && a.Bits(word) != b.Bits(word))
         return false;
     }
     return true;

@@ -10,7 +10,6 @@
 
 #include "io/image_file.h"
 #include "reference/numeric/precision.h"
-#include "check/formats.h"
 
 namespace glassproof {
 namespace {
@@ -80,22 +79,22 @@ void FillFromImage(const std::string& name, Resource& resource, const DeepImage&
   if (!fits)
     throw InputError("{}: its image is {}x{}, which is not its size", name, image.Width(),
                      image.Height());
-  resource.words.reserve(4 * resource.Elements());
+  resource.Allocate();
   for (int texel = 0; texel < width * height * depth; ++texel) {
     const Levels& pixel =
         across ? image(texel / width / height * width + texel % width, texel / width % height)
                : image.Pixels()[texel];
     const Eigen::Array4d levels(pixel[0], pixel[1], pixel[2], pixel[3]);
-    AddTexel(resource, (levels * white / 255).round() / (resource.format.IsInteger() ? 1 : white));
+    resource.SetTexel(texel, (levels * white / 255).round() / (resource.format.IsInteger() ? 1 : white));
   }
 }
 
-bool CanHold(const dxbc::Format& format, double number) {
+bool CanHold(const Format& format, double number) {
   if (format.IsInteger())
-    return WordOf(number, format.encoding == dxbc::Encoding::Int ? Scalar::Int : Scalar::Uint)
+    return WordOf(number, format.encoding == Encoding::Int ? Scalar::Int : Scalar::Uint)
         .has_value();
   if (format.IsNormalized()) return number <= 1 && number >= (format.IsUnorm() ? 0 : -1);
-  return format.encoding != dxbc::Encoding::Half || std::abs(number) <= reference::kLargestHalf;
+  return format.encoding != Encoding::Half || std::abs(number) <= reference::kLargestHalf;
 }
 
 void FillFromNumbers(const std::string& name, Resource& resource, const JobResource& given,
@@ -105,6 +104,7 @@ void FillFromNumbers(const std::string& name, Resource& resource, const JobResou
     throw InputError("{}: has {} numbers, but its size and type need {}", name, given.words.size(),
                      each * resource.Elements());
   if (!resource.Typed()) return void(resource.words = given.words);
+  resource.Allocate();
   std::optional<double> lost;
   for (std::size_t first = 0; first < given.words.size(); first += each) {
     Eigen::Array4d texel = Eigen::Array4d::Zero();
@@ -116,7 +116,7 @@ void FillFromNumbers(const std::string& name, Resource& resource, const JobResou
                                        : 1.0 * bits;
       if (!CanHold(resource.format, texel[static_cast<int>(c)])) lost = texel[static_cast<int>(c)];
     }
-    AddTexel(resource, texel);
+    resource.SetTexel(first / each, texel);
   }
   if (lost) {
     notes.push_back(fmt::format("{} is given {:g}, which its format, {}, cannot hold.", name, *lost,
@@ -125,18 +125,18 @@ void FillFromNumbers(const std::string& name, Resource& resource, const JobResou
 }
 
 // `bits` are those of a channel of its contents. A UAV must have its declared type (22.3.42).
-dxbc::Format UsualFormat(const dxbc::Binding& binding, bool written, int bits) {
+Format UsualFormat(const dxbc::Binding& binding, bool written, int bits) {
   const std::string channels = binding.channels == 1 ? "r" : binding.channels == 2 ? "rg" : "rgba";
   if (binding.scalar != Scalar::Float)
-    return FormatNamed(channels + (binding.scalar == Scalar::Int ? "32i" : "32u")).format;
-  if (binding.compared) return FormatNamed("d32f").format;
-  if (binding.normalized == dxbc::Normalized::Signed) return FormatNamed("rgba8s").format;
+    return FormatNamed(channels + (binding.scalar == Scalar::Int ? "32i" : "32u"));
+  if (binding.compared) return FormatNamed("d32f");
+  if (binding.normalized == dxbc::Normalized::Signed) return FormatNamed("rgba8s");
   const bool unorm = binding.normalized == dxbc::Normalized::Unsigned;
   if (!unorm && (written || binding.dimension == Dimension::Buffer))
-    return FormatNamed(channels + "32f").format;
-  if (written && binding.channels < 3 && bits != 16) return FormatNamed(channels + "8").format;
-  if (written && binding.channels == 1) return FormatNamed("r16").format;
-  return FormatNamed(bits == 16 ? "rgba16" : bits == 32 && !written ? "rgba32f" : "rgba8").format;
+    return FormatNamed(channels + "32f");
+  if (written && binding.channels < 3 && bits != 16) return FormatNamed(channels + "8");
+  if (written && binding.channels == 1) return FormatNamed("r16");
+  return FormatNamed(bits == 16 ? "rgba16" : bits == 32 && !written ? "rgba32f" : "rgba8");
 }
 
 Resource ShapeOf(const JobResource& given, const Slot& slot, int bits) {
@@ -154,9 +154,9 @@ void SetSize(const std::string& name, Resource& resource, const Int3& elements) 
 
 }  // namespace
 
-bool Suits(const dxbc::Format& format, const dxbc::Binding& binding) {
+bool Suits(const Format& format, const dxbc::Binding& binding) {
   return binding.scalar == (!format.IsInteger()                      ? Scalar::Float
-                            : format.encoding == dxbc::Encoding::Int ? Scalar::Int
+                            : format.encoding == Encoding::Int ? Scalar::Int
                                                                      : Scalar::Uint);
 }
 
@@ -189,7 +189,7 @@ Resource MakeResource(const std::string& name, const JobResource& given, const S
   Resource resource = ShapeOf(given, slot, 8);
   if (data && data->range == TestData::Range::Bright && !given.format && !slot.written &&
       resource.format.IsUnorm() && slot.binding.normalized == dxbc::Normalized::No)
-    resource.format = FormatNamed("rgba16f").format;
+    resource.format = FormatNamed("rgba16f");
   const bool only_read = slot.binding.loaded && !slot.binding.stored;
   SetSize(name, resource,
           given.size.value_or(UsualSize(resource, slot.size, slot.written && !only_read)));

@@ -14,11 +14,11 @@ struct Slot {
   const dxbc::Binding& binding;
   bool written = false;
   dxbc::Int3 size;                     // the job's, for one that has none of its own
-  std::optional<dxbc::Format> format;  // for one that has none of its own
+  std::optional<Format> format;  // for one that has none of its own
 };
 
 // Whether a shader's resource of that type can be read from the format, or written to it.
-bool Suits(const dxbc::Format& format, const dxbc::Binding& binding);
+bool Suits(const Format& format, const dxbc::Binding& binding);
 
 // These throw InputError, which names the resource as `name`.
 

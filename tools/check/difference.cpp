@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "check/formats.h"
+#include "check/picture.h"
 #include "check/proof.h"
 
 namespace glassproof {

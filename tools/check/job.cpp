@@ -16,7 +16,6 @@
 #include "io/json_file.h"
 #include "io/text.h"
 #include "reference/types/limits.h"
-#include "check/formats.h"
 #include "check/names.h"
 
 namespace glassproof {
@@ -71,7 +70,7 @@ JobResource ReadResource(const JsonValue& value, const fs::path& folder) {
   }
   if (contents > 1) value.Fail("takes only one of image, floats, ints and uints");
   if (const auto format = value.Find("format"))
-    resource.format = PixelFormats()[format->OneOf(FormatNames())].format;
+    resource.format = reference::ShaderFormats()[format->OneOf(FormatNames())];
   if (value.Find("size") && value.Find("count")) value.Fail("takes only one of size and count");
   if (const auto size = value.Find("size")) resource.size = ReadExtent(*size, kMaxSide);
   if (const auto count = value.Find("count"))
@@ -153,6 +152,12 @@ JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> FormatNames() {
+  std::vector<std::string_view> names;
+  for (const Format& format : reference::ShaderFormats()) names.push_back(format.name);
+  return names;
+}
 
 std::optional<Word> WordOf(double number, dxbc::Scalar scalar) {
   if (scalar == dxbc::Scalar::Float) {

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "io/files.h"
@@ -14,7 +15,7 @@
 namespace glassproof {
 
 namespace dxbc = reference::dxbc;
-using dxbc::Word;
+using reference::Encoding, reference::Format, reference::FormatNamed, reference::Word;
 
 inline constexpr int kMaxTexels = 4096 * 4096;  // of one texture, and the elements of one buffer
 inline constexpr int kMaxPasses = 64;
@@ -29,7 +30,7 @@ struct JobResource {
   fs::path image;
   std::vector<Word> words;                    // its contents as numbers, if it has no image
   dxbc::Scalar scalar = dxbc::Scalar::Float;  // of the words
-  std::optional<dxbc::Format> format;
+  std::optional<Format> format;
   std::optional<dxbc::Int3> size;  // in texels, or a buffer's in elements
   bool mips = false;
   int rank = 0;  // a job without a size takes that of the largest 2D texture of the lowest rank
@@ -61,7 +62,7 @@ struct Job {
 
   std::optional<dxbc::Int3> size;
   Unset unset = Unset::Generic;
-  std::optional<dxbc::Format> format;  // of the targets that have none of their own
+  std::optional<Format> format;  // of the targets that have none of their own
   bool from_file = false;              // and not from a command's options
   std::map<std::string, JobResource> resources;
   std::vector<JobPass> passes;
@@ -69,6 +70,8 @@ struct Job {
 
 // Throws InputError.
 Job ReadJob(const fs::path& file);
+
+std::vector<std::string_view> FormatNames();
 
 // The bits of a number as a shader's scalar, or nothing if that cannot hold it.
 std::optional<Word> WordOf(double number, dxbc::Scalar scalar);

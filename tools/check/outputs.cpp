@@ -4,13 +4,12 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "reference/numeric/parallel.h"
-#include "check/formats.h"
+#include "check/picture.h"
 #include "judge/bytecode.h"
 
 namespace glassproof {
@@ -58,13 +57,13 @@ CheckedOutput JudgeWords(const Resource& allowed, const Resource& actual) {
       free |= IsFree(word);
       width = std::max(width, floats ? (1.0 * word.AsFloats().hi - word.AsFloats().lo) / 2
                                      : (word.high - word.low) / 2.0);
-      if (bad || Allows(word, actual.words[at])) continue;
+      if (bad || Allows(word, actual.Bits(at))) continue;
       bad = true;
       PassFailure& failure =
           output.result.failure ? *output.result.failure : output.result.failure.emplace();
       if (++failure.bad_pixels > 1) continue;
       failure.cause = fmt::format("the first is element {}, which is {} and not from {} to {}",
-                                  element, WordInWords(actual.words[at], floats),
+                                  element, WordInWords(actual.Bits(at), floats),
                                   WordInWords(word.low, floats), WordInWords(word.high, floats));
     }
     widths.Add(width);
@@ -77,11 +76,8 @@ CheckedOutput JudgeWords(const Resource& allowed, const Resource& actual) {
 }
 
 Drawing DrawingOf(const Resource& actual, int channels) {
-  Drawing drawing{
-      {Texture::Texels(actual.Bounds())}, actual.Bounds(), StorageOf(actual.format), channels};
-  const auto texels = drawing.texture.low.Pixels();
-  std::memcpy(static_cast<void*>(texels.data()), actual.words.data(), texels.size_bytes());
-  return drawing;
+  const Encoding encoding = actual.format.encoding;
+  return {{.encoding = encoding, .raw = actual.Texels()}, actual.Bounds(), encoding, channels};
 }
 
 // From black for one level alone to white for as many as may count as proved.
@@ -91,7 +87,7 @@ Image8 WidthsPicture(const Expectation& expected, const Drawing& drawing) {
     const reference::Vec4<Interval> pixel = expected(x, y);
     double width = 0;
     for (int c = 0; c < drawing.channels; ++c) {
-      const Interval allowed = Stored(pixel[c], drawing.storage);
+      const Interval allowed = Stored(pixel[c], drawing.encoding);
       width = std::max(width, (allowed.hi - allowed.lo) / 2 * 255);
     }
     const auto grey = static_cast<std::uint8_t>(255 * std::min(width / kProvedLevels, 1.0));
@@ -124,7 +120,7 @@ CheckedOutput JudgeOutput(const Resource& allowed, const Resource& actual) {
   return output;
 }
 
-Resource AsStored(Resource output, const dxbc::Format& format) {
+Resource AsStored(Resource output, const Format& format) {
   for (std::size_t word = 0; word < output.values.size(); ++word) {
     Value& value = output.values[word];
     const auto channel = static_cast<int>(word % output.WordsPerElement());
@@ -139,7 +135,7 @@ Resource AsStored(Resource output, const dxbc::Format& format) {
 
 Resource WithUndefinedFrom(int first, Resource written) {
   if (!written.Typed() || first >= written.format.channels) return written;
-  std::vector<Value> values(written.words.size());
+  std::vector<Value> values(4 * written.Elements());
   for (std::size_t word = 0; word < values.size(); ++word) {
     const auto channel = static_cast<int>(word % 4);
     values[word] = channel < first ? written.Load(word) : written.AnyValue(channel);
@@ -157,17 +153,18 @@ Resource AsPictured(const std::string& name, Resource& allowed, const ImageFile&
                      image.Width(), image.Height(), allowed.Bounds().Width(),
                      allowed.Bounds().Height());
   }
-  dxbc::Format& format = allowed.format;
-  const bool deep = picture.bits == 16 && format.encoding != dxbc::Encoding::Unorm8;
-  const dxbc::Encoding encoding = deep ? dxbc::Encoding::Unorm16 : dxbc::Encoding::Unorm8;
+  Format& format = allowed.format;
+  const bool deep = picture.bits == 16 && format.encoding != Encoding::Unorm8;
+  const Encoding encoding = deep ? Encoding::Unorm16 : Encoding::Unorm8;
   for (std::size_t word = 0; word < allowed.values.size() && format.encoding != encoding; ++word)
     allowed.values[word] = dxbc::StoredAs(format, static_cast<int>(word % 4), allowed.values[word]);
   format.encoding = encoding;
   if (!picture.has_alpha) format.channels = std::min(format.channels, 3);
 
   Resource actual{allowed.dimension, format, allowed.size};
-  for (const Levels& pixel : image.Pixels())
-    AddTexel(actual, Eigen::Array4d(pixel[0], pixel[1], pixel[2], pixel[3]) / 255);
+  actual.Allocate();
+  for (std::size_t texel = 0; const Levels& pixel : image.Pixels())
+    actual.SetTexel(texel++, Eigen::Array4d(pixel[0], pixel[1], pixel[2], pixel[3]) / 255);
   return actual;
 }
 

@@ -13,7 +13,7 @@ namespace glassproof {
 CheckedOutput JudgeOutput(const dxbc::Resource& allowed, const dxbc::Resource& actual);
 
 // An executed output as a later pass reads it from a resource of that format.
-dxbc::Resource AsStored(dxbc::Resource output, const dxbc::Format& format);
+dxbc::Resource AsStored(dxbc::Resource output, const Format& format);
 
 // What a device wrote, of which the channels from `first` on may hold anything on another.
 dxbc::Resource WithUndefinedFrom(int first, dxbc::Resource written);

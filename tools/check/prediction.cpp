@@ -20,11 +20,11 @@ namespace {
 using dxbc::Edge, dxbc::Node;
 
 bool IsUniform(const dxbc::Resource& resource) {
-  const std::size_t each = resource.Typed() ? 4 : std::max(resource.stride, 1u);
-  const std::vector<Word>& words = resource.words;
+  const std::size_t each = resource.ElementBytes() * std::max(resource.stride, 1u);
   return resource.values.empty() &&
-         (words.size() <= each ||
-          std::equal(words.begin() + static_cast<int>(each), words.end(), words.begin()));
+         (resource.words.empty() ||
+          std::equal(resource.BytesOf(0) + each, resource.BytesOf(resource.Elements()),
+                     resource.BytesOf(0)));
 }
 
 // Whether each node is computed from something that differs between threads.

@@ -54,7 +54,7 @@ Held HeldIn(const Resource& output, std::size_t word, bool known_float) {
     if (const float number = value.Nominal();
         value.IsExact() && std::isinf(number) && !output.format.IsNormalized())
       return {number, number, number};
-    const Interval stored = Stored(AllowedFor(value, output.format), StorageOf(output.format));
+    const Interval stored = Stored(AllowedFor(value, output.format), output.format.encoding);
     return {stored.value, stored.lo, stored.hi};
   }
   const bool is_float =
@@ -65,7 +65,7 @@ Held HeldIn(const Resource& output, std::size_t word, bool known_float) {
     const dxbc::Floats range = value.AsFloats().nan ? dxbc::kAnyFloat : value.AsFloats();
     return {value.Nominal(), range.lo, range.hi};
   }
-  const bool is_signed = output.format.encoding == dxbc::Encoding::Int || !output.Typed();
+  const bool is_signed = output.format.encoding == Encoding::Int || !output.Typed();
   const dxbc::Integers range = is_signed ? value.AsSigned() : value.AsUnsigned();
   return {is_signed ? 1.0 * static_cast<std::int32_t>(value.nominal) : value.nominal,
           static_cast<double>(range.lo), static_cast<double>(range.hi), false};

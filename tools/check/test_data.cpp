@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <string>
+#include <vector>
 
-#include "check/formats.h"
+#include "reference/numeric/parallel.h"
 
 namespace glassproof {
 namespace {
@@ -49,17 +51,23 @@ Eigen::Array4d InRange(Eigen::Array4d levels, Range range, bool integers, Word n
 void FillWithPicture(dxbc::Resource& resource, const TestData& data) {
   const int width = resource.size[0], height = resource.size[1] * resource.size[2];
   const int shift = data.seed / 4 * (width / 7 + 1);
-  resource.words.reserve(4 * resource.Elements());
-  Word noise = 1 + data.seed;
-  for (int y = 0; y < height; ++y) {
+  resource.Allocate();
+  std::vector<Word> noise_before(height);  // each row
+  for (Word noise = 1 + data.seed; Word & before : noise_before) {
+    before = noise;
+    for (int x = 0; x < width; ++x) Next(noise);
+  }
+  reference::ForEachRow(resource.Bounds(), [&](int y) {
+    Word noise = noise_before[y];
     for (int x = 0; x < width; ++x) {
       Eigen::Array4d levels =
           PictureAt(((data.seed & 1 ? width - 1 - x : x) + shift) % width,
                     data.seed & 2 ? height - 1 - y : y, width, height, Next(noise));
       std::rotate(levels.data(), levels.data() + data.seed % 3, levels.data() + 3);
-      AddTexel(resource, InRange(levels, data.range, resource.format.IsInteger(), noise));
+      resource.SetTexel(static_cast<std::size_t>(y) * width + x,
+                        InRange(levels, data.range, resource.format.IsInteger(), noise));
     }
-  }
+  });
   if (data.mips && !resource.IsBuffer()) GenerateMips(resource);
 }
 

@@ -19,7 +19,6 @@
 #include "io/image_file.h"
 #include "check/contents.h"
 #include "check/dispatch.h"
-#include "check/formats.h"
 #include "check/names.h"
 
 namespace glassproof {
@@ -128,7 +127,7 @@ struct Workspace::Binder {
     if (resource.dimension != binding.dimension || resource.stride != binding.stride)
       refuse("it is another kind of resource");
     if (untyped) return;
-    const dxbc::Format& format = resource.format;
+    const Format& format = resource.format;
     if (!Suits(format, binding))
       refuse(fmt::format("its format, {}, holds another type", format.name));
     if (binding.compared && format.name != "d32f") refuse("a comparison needs the format d32f");
@@ -136,13 +135,13 @@ struct Workspace::Binder {
       refuse("d32f is for 2D textures that are only read");
     if (!written || resource.mips == 1) return;
     resource.mips = 1;
-    resource.words.resize(4 * resource.Elements());
+    resource.Allocate();
   }
 
   void AddOutput(bool is_uav, Word slot, const std::string& name) {
     const dxbc::Resource& before = *bound.resources.at(name);
     bound.outputs.insert(bound.outputs.begin(),
-                         {is_uav, slot, name, before.words.empty() && before.values.empty()});
+                         {is_uav, slot, name, !before.HasContents()});
   }
 
   void BindTargets() {
@@ -280,12 +279,12 @@ bool Workspace::HasContents(const std::string& name) const {
   return kept_.contains(name) || Listed(name).HasContents();
 }
 
-std::optional<dxbc::Format> Workspace::TargetFormat(const dxbc::Binding& binding,
+std::optional<Format> Workspace::TargetFormat(const dxbc::Binding& binding,
                                                     bool is_uav) const {
   if (job_.format && Suits(*job_.format, binding) && dxbc::Resource{binding.dimension}.Typed())
     return job_.format;
   if (is_uav || binding.scalar != dxbc::Scalar::Float) return {};
-  return FormatNamed(float_targets_ ? "rgba32f" : "rgba8").format;
+  return FormatNamed(float_targets_ ? "rgba32f" : "rgba8");
 }
 
 void Workspace::FindSize(const JobPass& pass, const dxbc::Program& program) {

@@ -41,7 +41,7 @@ class Workspace {
                      Word slot) const;
   const JobResource& Listed(const std::string& name) const;
   bool HasContents(const std::string& name) const;
-  std::optional<dxbc::Format> TargetFormat(const dxbc::Binding& binding, bool is_uav) const;
+  std::optional<Format> TargetFormat(const dxbc::Binding& binding, bool is_uav) const;
   void FindSize(const JobPass& pass, const dxbc::Program& program);
 
   const Job& job_;

@@ -1,10 +1,9 @@
 #include "device/gpu_resource.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <vector>
-
-#include "check/formats.h"
 
 namespace glassproof {
 namespace {
@@ -13,36 +12,30 @@ using detail::Check;
 using dxbc::Dimension;
 
 // Direct3D 11 promises a typed load from a UAV only of one 32-bit channel.
-void CheckUavLoad(ID3D11Device* device, const dxbc::Format& format, DXGI_FORMAT dxgi) {
+void CheckUavLoad(ID3D11Device* device, const Format& format, DXGI_FORMAT dxgi) {
   D3D11_FEATURE_DATA_FORMAT_SUPPORT2 support{dxgi};
   device->CheckFeatureSupport(D3D11_FEATURE_FORMAT_SUPPORT2, &support, sizeof support);
-  const bool promised = format.channels == 1 && TexelBytes(format) == 4;
+  const bool promised = format.channels == 1 && format.Bytes() == 4;
   if (!promised && !(support.OutFormatSupport2 & D3D11_FORMAT_SUPPORT2_UAV_TYPED_LOAD))
     throw InputError("this device cannot read a UAV of the format {}", format.name);
 }
 
 }  // namespace
 
-DXGI_FORMAT GpuResource::Format() const {
-  return shape_.Typed() ? static_cast<DXGI_FORMAT>(FormatNamed(shape_.format.name).dxgi)
+DXGI_FORMAT GpuResource::Dxgi() const {
+  return shape_.Typed() ? static_cast<DXGI_FORMAT>(shape_.format.dxgi)
          : shape_.dimension == Dimension::Raw ? DXGI_FORMAT_R32_TYPELESS
                                               : DXGI_FORMAT_UNKNOWN;
 }
 
-std::size_t GpuResource::ElementBytes() const {
-  return shape_.Typed() ? TexelBytes(shape_.format) : 4;
-}
-
 GpuResource::GpuResource(ID3D11Device* device, const dxbc::Resource& from, UINT bind, bool read)
-    : shape_{from.dimension, from.format, from.size, from.mips, from.stride} {
+    : shape_(from.Shape()) {
   if (bind == D3D11_BIND_UNORDERED_ACCESS && read && shape_.Typed())
-    CheckUavLoad(device, shape_.format, Format());
-  const std::size_t each = ElementBytes();
-  std::vector<std::byte> bytes(each * from.Elements());
-  if (!from.Typed() && !from.words.empty())
-    std::memcpy(bytes.data(), from.words.data(), bytes.size());
-  for (std::size_t texel = 0; from.Typed() && 4 * texel < from.words.size(); ++texel)
-    EncodeTexel(from.format, &from.words[4 * texel], &bytes[each * texel]);
+    CheckUavLoad(device, shape_.format, Dxgi());
+  const std::size_t each = shape_.ElementBytes();
+  dxbc::Resource zeros = shape_;
+  if (from.words.empty()) zeros.Allocate();
+  const std::uint8_t* bytes = (from.words.empty() ? zeros : from).BytesOf(0);
 
   std::vector<D3D11_SUBRESOURCE_DATA> data;
   for (int layer = 0; layer < Layers(); ++layer) {
@@ -78,22 +71,22 @@ ComPtr<ID3D11Resource> GpuResource::Create(ID3D11Device* device, UINT bind,
                           ? D3D11_RESOURCE_MISC_BUFFER_ALLOW_RAW_VIEWS
                           : D3D11_RESOURCE_MISC_BUFFER_STRUCTURED;
     return make(&ID3D11Device::CreateBuffer,
-                D3D11_BUFFER_DESC{static_cast<UINT>(width * ElementBytes()), usage, bind, access,
+                D3D11_BUFFER_DESC{static_cast<UINT>(width * shape_.ElementBytes()), usage, bind, access,
                                   kind, bind ? 4 * shape_.stride : 0});
   }
   if (shape_.Axes() == 1)
     return make(&ID3D11Device::CreateTexture1D,
-                D3D11_TEXTURE1D_DESC{width, mips, layers, Format(), usage, bind, access, 0});
+                D3D11_TEXTURE1D_DESC{width, mips, layers, Dxgi(), usage, bind, access, 0});
   if (shape_.Axes() == 3)
     return make(&ID3D11Device::CreateTexture3D,
-                D3D11_TEXTURE3D_DESC{width, height, depth, mips, Format(), usage, bind, access, 0});
-  const bool is_depth = Format() == DXGI_FORMAT_D32_FLOAT;
+                D3D11_TEXTURE3D_DESC{width, height, depth, mips, Dxgi(), usage, bind, access, 0});
+  const bool is_depth = Dxgi() == DXGI_FORMAT_D32_FLOAT;
   return make(&ID3D11Device::CreateTexture2D,
               D3D11_TEXTURE2D_DESC{width,
                                    height,
                                    mips,
                                    layers,
-                                   is_depth ? DXGI_FORMAT_R32_TYPELESS : Format(),
+                                   is_depth ? DXGI_FORMAT_R32_TYPELESS : Dxgi(),
                                    {1, 0},
                                    usage,
                                    is_depth ? bind | D3D11_BIND_DEPTH_STENCIL : bind,
@@ -116,7 +109,7 @@ void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
         D3D11_UAV_DIMENSION_BUFFER,         D3D11_UAV_DIMENSION_TEXTURE1D,
         D3D11_UAV_DIMENSION_TEXTURE1DARRAY, D3D11_UAV_DIMENSION_TEXTURE2D,
         D3D11_UAV_DIMENSION_TEXTURE2DARRAY, D3D11_UAV_DIMENSION_TEXTURE3D};
-    D3D11_UNORDERED_ACCESS_VIEW_DESC description{Format(), kKinds[kind]};
+    D3D11_UNORDERED_ACCESS_VIEW_DESC description{Dxgi(), kKinds[kind]};
     // The members of every kind of texture lie alike.
     description.Texture3D = {0, 0, shape_.Axes() == 3 ? static_cast<UINT>(shape_.size[2]) : layers};
     if (shape_.IsBuffer())
@@ -132,7 +125,7 @@ void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
         D3D11_SRV_DIMENSION_TEXTURE1DARRAY, D3D11_SRV_DIMENSION_TEXTURE2D,
         D3D11_SRV_DIMENSION_TEXTURE2DARRAY, D3D11_SRV_DIMENSION_TEXTURE3D};
     D3D11_SHADER_RESOURCE_VIEW_DESC description{
-        Format() == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : Format(), kKinds[kind]};
+        Dxgi() == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : Dxgi(), kKinds[kind]};
     description.Texture2DArray = {0, mips, 0, layers};
     if (shape_.IsBuffer())
       description.BufferEx = {0, elements, raw ? UINT{D3D11_BUFFEREX_SRV_FLAG_RAW} : 0};
@@ -149,8 +142,9 @@ dxbc::Resource GpuResource::Read(TestDevice& device) const {
   device.Finish();
 
   dxbc::Resource contents = shape_;
-  contents.words.resize(shape_.Elements() * shape_.WordsPerElement());
-  Word* to = contents.words.data();
+  contents.Allocate();
+  std::uint8_t* to = contents.BytesOf(0);
+  const std::size_t row_bytes = shape_.size[0] * shape_.ElementBytes();
   const int rows = shape_.Axes() > 1 ? shape_.size[1] : 1,
             slices = shape_.Axes() > 2 ? shape_.size[2] : 1;
   for (int layer = 0; layer < Layers(); ++layer) {
@@ -161,9 +155,8 @@ dxbc::Resource GpuResource::Read(TestDevice& device) const {
       const std::byte* from = static_cast<const std::byte*>(mapped.pData) +
                               std::size_t{mapped.DepthPitch} * (row / rows) +
                               std::size_t{mapped.RowPitch} * (row % rows);
-      if (!shape_.Typed()) std::memcpy(to, from, 4 * contents.words.size());
-      for (int x = 0; shape_.Typed() && x < shape_.size[0]; ++x, to += 4)
-        DecodeTexel(shape_.format, from + x * ElementBytes(), to);
+      std::memcpy(to, from, row_bytes);
+      to += row_bytes;
     }
     device.Context()->Unmap(staging.Get(), layer);
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include "check/job.h"
 #include "device/test_device.h"
 
@@ -25,8 +24,7 @@ class GpuResource {
   ComPtr<ID3D11Resource> Create(ID3D11Device* device, UINT bind,
                                 const D3D11_SUBRESOURCE_DATA* data) const;
   void CreateView(ID3D11Device* device, UINT bind);
-  DXGI_FORMAT Format() const;
-  std::size_t ElementBytes() const;
+  DXGI_FORMAT Dxgi() const;
   int Layers() const { return shape_.Layered() ? shape_.size[shape_.Axes()] : 1; }
 
   dxbc::Resource shape_;

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <limits>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -31,23 +30,6 @@ void Pause(bool for_a_while) {
 }
 
 }  // namespace
-
-Readback::Format FormatOf(DXGI_FORMAT format) {
-  switch (format) {
-    case DXGI_FORMAT_R8G8B8A8_UNORM: return {"rgba8", Storage::Unorm8, 4};
-    case DXGI_FORMAT_B8G8R8A8_UNORM: return {"bgra8", Storage::Unorm8, 4, true};
-    // An sRGB view is written by the device's copy, so its bytes are what counts.
-    case DXGI_FORMAT_R8G8B8A8_UNORM_SRGB: return {"rgba8-srgb", Storage::Unorm8, 4};
-    case DXGI_FORMAT_B8G8R8A8_UNORM_SRGB: return {"bgra8-srgb", Storage::Unorm8, 4, true};
-    case DXGI_FORMAT_R10G10B10A2_UNORM: return {"rgb10a2", Storage::Unorm10, 4};
-    case DXGI_FORMAT_R16G16B16A16_UNORM: return {"unorm16", Storage::Unorm16, 4};
-    case DXGI_FORMAT_R16G16B16A16_FLOAT: return {"float16", Storage::Half, 4};
-    case DXGI_FORMAT_R32_FLOAT: return {"float32", Storage::Float, 1};
-    case DXGI_FORMAT_R32G32_FLOAT: return {"float32", Storage::Float, 2};
-    case DXGI_FORMAT_R32G32B32A32_FLOAT: return {"float32", Storage::Float, 4};
-    default: throw std::logic_error("no readback for format " + std::to_string(format));
-  }
-}
 
 ComPtr<ID3D11Query> CreateQuery(ID3D11Device* device, D3D11_QUERY kind, std::string_view name) {
   const D3D11_QUERY_DESC description{kind, 0};
@@ -90,17 +72,16 @@ void TestDevice::Poison(const Surface& surface) {
   constexpr float kNans[] = {kNan, kNan, kNan, kNan}, kGreen[] = {0.1f, 0.9f, 0.3f, 0.2f};
   // A blur of float16 may fetch beyond its reach with a weight of zero, which NaN would outlast.
   constexpr float kGlare[] = {-9000, 20000, -3000, 7000};
-  const Storage storage = FormatOf(surface.format).storage;
-  context_->ClearRenderTargetView(surface.rtv.Get(), storage == Storage::Float  ? kNans
-                                                     : storage == Storage::Half ? kGlare
+  const Encoding encoding = FormatOf(surface.format).encoding;
+  context_->ClearRenderTargetView(surface.rtv.Get(), encoding == Encoding::Float  ? kNans
+                                                     : encoding == Encoding::Half ? kGlare
                                                                                 : kGreen);
 }
 
 SharedReadback TestDevice::Read(const Surface& surface, const Region& part) {
   constexpr std::size_t kStagingBytes = 32 << 20;  // a larger texture comes through in bands
-  const Readback::Format format = FormatOf(surface.format);
-  const std::size_t row_bytes =
-      reference::TexelBytes(format.storage, format.channels) * part.Width();
+  const Format format = FormatOf(surface.format);
+  const std::size_t row_bytes = format.Bytes() * part.Width();
   const int height = std::min(part.Height(), static_cast<int>(kStagingBytes / row_bytes));
   Surface& kept = staging_[surface.format];
   if (const Region size = Region::OfSize(part.Width(), height); !kept.Bounds().Contains(size)) {

@@ -25,7 +25,7 @@ std::string Headline(const DeviceInfo& info);     // one line, which says so whe
 std::vector<std::string> AdapterNames();
 std::string WineVersion();  // empty on Windows
 
-Readback::Format FormatOf(DXGI_FORMAT format);
+inline const Format& FormatOf(DXGI_FORMAT format) { return reference::FormatNumbered(format); }
 ComPtr<ID3D11Query> CreateQuery(ID3D11Device* device, D3D11_QUERY kind, std::string_view name);
 
 // The device under test. Waits have a time limit, and end in DeviceError when the device hangs or

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
@@ -13,25 +12,21 @@
 
 namespace glassproof {
 
-Interval AllowedFor(const dxbc::Value& value, const dxbc::Format& format) {
+Interval AllowedFor(const dxbc::Value& value, const Format& format) {
   const dxbc::Floats range = value.AsFloats();
   if (value.taint.Level() >= dxbc::Effect::Nan) return {NAN, -HUGE_VAL, HUGE_VAL};
-  if (format.encoding == dxbc::Encoding::Snorm8) {
-    const dxbc::Value stored = dxbc::StoredAs(format, 0, value);
-    return {stored.Nominal(), stored.AsFloats().lo, stored.AsFloats().hi};
-  }
-  if (range.nan && !format.IsUnorm()) return {value.Nominal(), -HUGE_VAL, HUGE_VAL};
+  if (range.nan && !format.IsNormalized()) return {value.Nominal(), -HUGE_VAL, HUGE_VAL};
   const auto [lo, hi, nan] = range.nan ? range | dxbc::Floats{0, 0} : range;  // NaN is stored as 0
   // A store clamps it, so no bound is too wide. These still suit the same pass drawn into float32.
   constexpr float kFar = 1e9f;
-  if (format.IsUnorm())
+  if (format.IsNormalized())
     return {value.Nominal(), std::clamp(lo, -kFar, kFar), std::clamp(hi, -kFar, kFar)};
 
-  if (format.encoding == dxbc::Encoding::Float && value.IsExact() && std::isinf(lo))
+  if (format.encoding == Encoding::Float && value.IsExact() && std::isinf(lo))
     return {lo, lo, hi};
   // What is too large for the format is stored as its largest number, or as infinity.
   const double largest =
-      format.encoding == dxbc::Encoding::Half ? reference::kLargestHalf : reference::kUnbounded;
+      format.encoding == Encoding::Half ? reference::kLargestHalf : reference::kUnbounded;
   return {value.Nominal(), lo < -largest ? -HUGE_VAL : std::min<double>(lo, largest),
           hi > largest ? HUGE_VAL : std::max<double>(hi, -largest)};
 }
@@ -57,9 +52,9 @@ bool Agree(const Expectation& own, const Criteria& criteria, std::span<const Dra
       for (int c = 0; c < drawing.channels; ++c) {
         // In 8 bits its nominal value must do, so that wide bounds of its own are no help.
         const double nominal = found[c].value;
-        const Interval a = Stored(drawing.storage == Storage::Unorm8 ? Interval(nominal) : found[c],
-                                  drawing.storage, c);
-        const Interval b = Stored(wanted[c], drawing.storage, c);
+        const Interval a = Stored(drawing.encoding == Encoding::Unorm8 ? Interval(nominal) : found[c],
+                                  drawing.encoding, c);
+        const Interval b = Stored(wanted[c], drawing.encoding, c);
         agree &= !std::isnan(nominal) && a.lo <= b.hi && b.lo <= a.hi;
       }
     }
@@ -71,27 +66,12 @@ bool Fails(const Judgement& judgement) { return judgement.result.failure.has_val
 
 }  // namespace
 
-Storage StorageOf(const dxbc::Format& format) {
-  switch (format.encoding) {
-    case dxbc::Encoding::Unorm8: return Storage::Unorm8;
-    case dxbc::Encoding::Unorm16: return Storage::Unorm16;
-    case dxbc::Encoding::Half: return Storage::Half;
-    default: return Storage::Float;
-  }
-}
-
 dxbc::Resource ResourceOf(const Readback& readback) {
-  using enum dxbc::Encoding;
-  // Bytecode only loads from Unorm10, so the precision of its filter does not matter.
-  constexpr dxbc::Encoding kEncodings[] = {Unorm8, Unorm16, Unorm16, Half, Float};
-  const Readback::Format& format = readback.format;
-  dxbc::Resource resource{
-      .format = {format.name, kEncodings[static_cast<int>(format.storage)], format.channels},
-      .size = {readback.bounds.Width(), readback.bounds.Height(), 1}};
-  resource.words.resize(4 * readback.bounds.Area());
-  if (resource.words.empty()) return resource;
-  std::memcpy(resource.words.data(), readback.Decode().low.Pixels().front().data(),
-              4 * resource.words.size());
+  dxbc::Resource resource{.format = readback.format,
+                          .size = {readback.bounds.Width(), readback.bounds.Height(), 1}};
+  resource.Allocate();
+  std::copy_n(readback.View().raw.bytes, resource.Elements() * resource.ElementBytes(),
+              resource.BytesOf(0));
   return resource;
 }
 

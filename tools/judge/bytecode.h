@@ -12,12 +12,10 @@ namespace glassproof {
 
 namespace dxbc = reference::dxbc;
 
-// Of a format that is not an integer one.
-Storage StorageOf(const dxbc::Format& format);
 dxbc::Resource ResourceOf(const Readback& readback);
 
 // What a channel may be before a format that is not an integer one has rounded it.
-Interval AllowedFor(const dxbc::Value& value, const dxbc::Format& format);
+Interval AllowedFor(const dxbc::Value& value, const Format& format);
 
 // Of an executed output, which must outlive it. Slices lie below one another. Where a hazard
 // reaches it, anything is allowed.

@@ -63,7 +63,7 @@ struct Findings {
     int channel = 0;
     width = 0;
     for (int c = 0; c < drawing.channels; ++c) {
-      const Interval allowed = Stored(expected[c], drawing.storage, c);
+      const Interval allowed = Stored(expected[c], drawing.encoding, c);
       widths[c] = (allowed.hi - allowed.lo) / 2;
       width = std::max(width, widths[c]);
       if (std::abs(allowed.value) < std::sqrt(reference::kUnbounded))
@@ -124,12 +124,12 @@ Reading ReadingAt(const Criteria& criteria, const Drawing& drawing, int x, int y
   };
   Reading reading{};
   for (int c = 0; c < drawing.channels; ++c) {
-    const Interval allowed = Stored(expected[c], drawing.storage, c);
+    const Interval allowed = Stored(expected[c], drawing.encoding, c);
     reading.expected[c] = scaled(allowed.value);
     reading.low[c] = scaled(allowed.lo);
     reading.high[c] = scaled(allowed.hi);
     const float actual = scaled(drawing.texture.Texel(x, y)[c]);
-    reading.actual[c] = drawing.storage == Storage::Unorm8 ? std::round(actual) : actual;
+    reading.actual[c] = drawing.encoding == Encoding::Unorm8 ? std::round(actual) : actual;
   }
   return reading;
 }
@@ -190,7 +190,7 @@ bool Unconstrained(const reference::Vec4<Interval>& expected, const Drawing& dra
   for (int c = 0; c < drawing.channels; ++c) {
     // A factor below 1 shrinks kUnbounded, but it stays beyond all that has a bound.
     if (expected[c].Magnitude() > std::sqrt(reference::kUnbounded)) return true;
-    const Interval allowed = Stored(expected[c], drawing.storage, c);
+    const Interval allowed = Stored(expected[c], drawing.encoding, c);
     if (quantity == Quantity::Channels &&
         allowed.hi - allowed.lo >= std::max(1.0, std::abs(allowed.value)))
       return true;

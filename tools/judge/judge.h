@@ -34,7 +34,7 @@ struct Drawing {
 
   Texture texture;
   Region region;
-  Storage storage = Storage::Unorm8;
+  Encoding encoding = Encoding::Unorm8;
   int channels = 4;
   Islands islands;  // if there are any, the rest of the region is not judged
 };

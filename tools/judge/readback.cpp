@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -25,8 +26,7 @@ void SwapRedAndBlue(std::span<std::uint8_t> texels) {
 Readback::Readback(const Format& of, const Region& size,
                    const std::function<Rows(int y)>& rows_from)
     : format(of), bounds(size) {
-  const std::size_t row_bytes =
-      reference::TexelBytes(format.storage, format.channels) * bounds.Width();
+  const std::size_t row_bytes = format.Bytes() * bounds.Width();
   bytes_ = std::make_unique_for_overwrite<std::uint8_t[]>(row_bytes * bounds.Height());
   std::vector<std::uint64_t> row_hashes(bounds.Height());
   for (int top = 0; top < bounds.Height();) {
@@ -41,41 +41,40 @@ Readback::Readback(const Format& of, const Region& size,
     });
     top += band.count;
   }
-  hash = HashOf(static_cast<int>(format.storage), bounds.left, bounds.top, bounds.Width(),
+  hash = HashOf(static_cast<int>(format.encoding), bounds.left, bounds.top, bounds.Width(),
                 std::as_bytes(std::span(row_hashes)));
 }
 
 Texture Readback::View() const {
-  return {.storage = format.storage,
-          .raw = {bytes_.get(), bounds, format.storage, format.channels}};
+  return {.encoding = format.encoding,
+          .raw = {bytes_.get(), bounds, format}};
 }
 
 Texture Readback::Decode() const {
-  Texture texture{Texture::Texels(bounds), {}, format.storage};
+  Texture texture{Texture::Texels(bounds), {}, format.encoding};
   reference::ForEachPixel(
       bounds, [&, view = View()](int x, int y) { texture.low(x, y) = view.Texel(x, y); });
   return texture;
 }
 
-std::vector<std::uint8_t> Encode(const Readback::Format& format, const Texture& texels) {
+std::string_view TargetName(const Format& format) {
+  switch (format.encoding) {
+    case Encoding::Unorm16: return "unorm16";
+    case Encoding::Half: return "float16";
+    case Encoding::Float: return "float32";
+    default: return format.name;
+  }
+}
+
+std::vector<std::uint8_t> Encode(const Format& format, const Texture& texels) {
   const Region& bounds = texels.Bounds();
-  const std::size_t texel_bytes = format.storage == Storage::Half ? 8 : 4;
-  std::vector<std::uint8_t> bytes(bounds.Area() * texel_bytes);
-  if (texels.raw.bytes && texels.raw.storage == format.storage) {
+  std::vector<std::uint8_t> bytes(bounds.Area() * format.Bytes());
+  if (texels.raw.bytes && texels.encoding == format.encoding) {
     std::memcpy(bytes.data(), texels.raw.bytes, bytes.size());
   } else {
     reference::ForEachPixel(bounds, [&](int x, int y) {
-      const auto put = [&](const void* value) {
-        const std::size_t index = static_cast<std::size_t>(y) * bounds.Width() + x;
-        std::memcpy(&bytes[index * texel_bytes], value, texel_bytes);
-      };
-      const Eigen::Array4f texel = texels.Texel(x, y);
-      if (format.storage == Storage::Half) return put(texel.cast<Eigen::half>().eval().data());
-      if (format.storage == Storage::Unorm8) return put(reference::ToRgba8(texel).data());
-      const auto steps =
-          (texel * Eigen::Array4f(1023, 1023, 1023, 3)).round().cast<std::uint32_t>().eval();
-      const std::uint32_t word = steps[0] | steps[1] << 10 | steps[2] << 20 | steps[3] << 30;
-      put(&word);
+      const std::size_t index = static_cast<std::size_t>(y) * bounds.Width() + x;
+      format.Encode(texels.Texel(x, y).cast<double>(), &bytes[index * format.Bytes()]);
     });
   }
   if (format.blue_first) SwapRedAndBlue(bytes);
@@ -87,7 +86,7 @@ std::uint64_t Readback::HashWithin(const Region& region) const {
   if (part == bounds) return hash;
   const reference::RawTexels texels = View().raw;
   Hash within =
-      Hash().Add(static_cast<int>(format.storage)).Add(std::as_bytes(std::span(&part, 1)));
+      Hash().Add(static_cast<int>(format.encoding)).Add(std::as_bytes(std::span(&part, 1)));
   for (int y = part.top; y < part.bottom && !part.Empty(); ++y)
     within.Add(
         std::as_bytes(std::span(texels.BytesAt(part.left, y), texels.BytesAt(part.right, y))));
@@ -95,7 +94,7 @@ std::uint64_t Readback::HashWithin(const Region& region) const {
 }
 
 bool Readback::Equals(const Readback& other, const Region& area, const Region& hole) const {
-  if (format.storage != other.format.storage || format.channels != other.format.channels ||
+  if (format.encoding != other.format.encoding || format.channels != other.format.channels ||
       !(bounds & other.bounds).Contains(area))
     return false;
   const reference::RawTexels own = View().raw, others = other.View().raw;

@@ -16,7 +16,7 @@
 
 namespace glassproof {
 
-using reference::Interval, reference::Storage, reference::Texture;
+using reference::Encoding, reference::Format, reference::Interval, reference::Texture;
 
 // For each pixel and channel, the interval that a conforming GPU may return.
 using Expectation = reference::Shader<Interval>;
@@ -24,13 +24,6 @@ using Expectation = reference::Shader<Interval>;
 // A texture's pixels at one moment, in the texture's own precision.
 class Readback {
  public:
-  struct Format {
-    std::string_view name;  // in reports
-    Storage storage;
-    int channels;
-    bool blue_first = false;
-  };
-
   struct Rows {
     const void* first;
     std::size_t pitch;  // in bytes
@@ -56,8 +49,11 @@ class Readback {
   std::unique_ptr<std::uint8_t[]> bytes_;
 };
 
+// What the reports of verify call it.
+std::string_view TargetName(const Format& format);
+
 // The bytes of a back buffer that holds these texels, row after row.
-std::vector<std::uint8_t> Encode(const Readback::Format& format, const Texture& texels);
+std::vector<std::uint8_t> Encode(const Format& format, const Texture& texels);
 
 using SharedReadback = std::shared_ptr<const Readback>;
 

@@ -21,7 +21,7 @@ Judgement Rejected(const RecordedPass& pass, const std::string& cause) {
   constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
   constexpr Float4 kUnknown{kNan, kNan, kNan, kNan};
   const Region& region = pass.region;
-  return {{.target = std::string(pass.stored ? pass.stored->format.name : "any"),
+  return {{.target = std::string(pass.stored ? TargetName(pass.stored->format) : "any"),
            .pixels = region.Area(),
            .failure = PassFailure{.bad_pixels = region.Area(),
                                   .bounds = region,
@@ -92,7 +92,7 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
   const auto images = provenance.Images(pass, oracle);
   std::vector<Drawing> drawings;
   for (const auto& [pixels, islands] : drawn) {
-    drawings.push_back({pixels->View(), islands.Bounds() & pixels->bounds, pixels->format.storage,
+    drawings.push_back({pixels->View(), islands.Bounds() & pixels->bounds, pixels->format.encoding,
                         pixels->format.channels, islands});
   }
   // Where the bytes are those that they must be, there is nothing to work out.
@@ -123,7 +123,7 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
   judgements[0].result.pixels = whole.Judged().Area();
   for (std::size_t i = 0; i < drawn.size(); ++i) {
     if (remembering_ && !judgements[i].result.failure) passed_.try_emplace(keys[i], judgements[i]);
-    judgements[i].result.target = drawn[i].first->format.name;
+    judgements[i].result.target = TargetName(drawn[i].first->format);
   }
   return judgements;
 }

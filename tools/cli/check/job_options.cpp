@@ -19,7 +19,6 @@
 #include "reference/types/limits.h"
 #include "check/contents.h"
 #include "check/dispatch.h"
-#include "check/formats.h"
 
 namespace glassproof {
 namespace {
@@ -75,12 +74,12 @@ std::array<Word, 3> GroupsIn(const std::string& text) {
   throw InputError("--groups: {} is not X,Y,Z, with each from 1 to {}", Quoted(text), kMaxGroups);
 }
 
-dxbc::Format FormatIn(const std::string& text) {
+Format FormatIn(const std::string& text) {
   const std::vector<std::string_view> names = FormatNames();
   if (std::ranges::count(names, Lowercase(text)) == 0)
     throw InputError("--format: {} is not one of {}", Quoted(text),
                      fmt::to_string(fmt::join(names, ", ")));
-  return FormatNamed(Lowercase(text)).format;
+  return FormatNamed(Lowercase(text));
 }
 
 Job JobAsGiven(const fs::path& subject, const ShaderOptions& options) {

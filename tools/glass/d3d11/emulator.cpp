@@ -33,14 +33,13 @@ std::map<Word, dxbc::Resource> InputsOf(TestDevice& device, const detail::PassCa
     if (input && input->texture) inputs[slot] = ResourceOf(*device.Read(*input));
   }
   inputs[kTable] = {.dimension = dxbc::Dimension::Buffer,
-                    .format = {"rgba32f", dxbc::Encoding::Float, 4},
+                    .format = reference::FormatNamed("rgba32f"),
                     .size = {static_cast<int>(call.table.size() / 16), 1, 1},
                     .words = WordsOf(call.table)};
   inputs[kTiles] = {.dimension = dxbc::Dimension::Buffer,
-                    .format = {"r32u", dxbc::Encoding::Uint, 1},
-                    .size = {static_cast<int>(call.tiles.size()), 1, 1}};
-  for (const Word tile : call.tiles)
-    inputs[kTiles].words.insert(inputs[kTiles].words.end(), {tile, 0, 0, 1});
+                    .format = reference::FormatNamed("r32u"),
+                    .size = {static_cast<int>(call.tiles.size()), 1, 1},
+ .words = {call.tiles.begin(), call.tiles.end()}};
   return inputs;
 }
 
@@ -85,8 +84,8 @@ Emulator EmulatorOf(TestDevice& device, const detail::PassCall& call, const std:
         .exact_filter = exact_filter};
     for (const auto& [slot, resource] : *inputs) invocation.resources[slot] = &resource;
 
-    dxbc::Resource output = ResourceOf(Readback(FormatOf(call.output->format), {}, {}));
-    output.size = {call.output->width, call.output->height, 1};
+    const dxbc::Resource output{.format = FormatOf(call.output->format),
+ .size = {call.output->width, call.output->height, 1}};
     const bool stores = call.compute || call.spec->threads.scatters;
     const Word slot = stores && !call.compute ? 1 : 0;
     (stores ? invocation.uavs : invocation.targets)[slot] = &output;

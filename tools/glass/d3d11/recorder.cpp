@@ -36,7 +36,7 @@ RecordedPass Recorder::Run(const PassCall& call, bool probe) {
   if (first_use || fills) device_.Poison(*call.output);
   RecordedPass record = Execute(call);
   record.stored = device_.Read(*call.output);
-  if (probe && !record.bytecode.empty() && record.stored->format.storage != Storage::Float) {
+  if (probe && !record.bytecode.empty() && record.stored->format.encoding != Encoding::Float) {
     record.probe = Probe(call).probe;
   }
   return record;

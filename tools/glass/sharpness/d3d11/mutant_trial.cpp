@@ -102,7 +102,7 @@ MutantResult MutantTrial::ClassifySurvivor(const Mutant& mutant) {
       const Islands counted = PixelsThatCount(call);
       for (const Region& region : counted.Regions()) {
         if (Same(a.stored, b.stored, region) && Same(a.probe, b.probe, region)) continue;
-        if (a.stored->format.storage == Storage::Unorm8 &&
+        if (a.stored->format.encoding == Encoding::Unorm8 &&
             LevelsApart(LevelsOf(*a.stored, region), LevelsOf(*b.stored, region)) > 1) {
           result = {"escaped", one.name, std::string(call.spec->name)};
         } else if (result.outcome != "escaped") {

@@ -1,0 +1,16 @@
+// Pictures of a job's textures and buffers.
+#pragma once
+
+#include "reference/types/image.h"
+#include "check/job.h"
+
+namespace glassproof {
+
+// A buffer is folded into rows.
+Region PictureBounds(const dxbc::Resource& resource);
+
+// Of known contents, or else of the nominal ones. An integer shows its lowest byte. It shows at
+// most `channels`.
+Image8 PictureOf(const dxbc::Resource& resource, int channels = 4, double white = 1);
+
+}  // namespace glassproof
