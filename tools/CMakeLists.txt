@@ -21,15 +21,20 @@ else()
   target_link_libraries(import PRIVATE thorvg)
 endif()
 
+# The types of results, which are all that the reports know of the judge.
+add_library(results STATIC)
+glassproof_sources(results judge/results/*.cpp)
+target_link_libraries(results PUBLIC io)
+
 add_library(report STATIC)
 glassproof_sources(report report/*.cpp)
 glassproof_embed(report report_web.inc report/web/*)
-target_link_libraries(report PUBLIC io PRIVATE pugixml utfcpp)
+target_link_libraries(report PUBLIC results PRIVATE pugixml utfcpp)
 
 # Recorded passes and their oracles into verdicts. It knows no effect.
 add_library(judge STATIC)
 glassproof_sources(judge judge/*.cpp)
-target_link_libraries(judge PUBLIC io report dxbc)
+target_link_libraries(judge PUBLIC results dxbc)
 
 # The verifier's client for glass.
 add_library(harness STATIC)
@@ -51,11 +56,11 @@ target_link_libraries(sharpness PUBLIC harness)
 add_library(commands OBJECT)
 glassproof_sources(commands cli/*.cpp)
 target_compile_definitions(commands PRIVATE GLASSPROOF_VERSION="${PROJECT_VERSION}")
-target_link_libraries(commands PUBLIC harness PRIVATE cli11)
+target_link_libraries(commands PUBLIC harness report PRIVATE cli11)
 target_link_options(commands INTERFACE $<$<BOOL:${MINGW}>:-municode>)
 add_dependencies(commands fixtures)
 
-glassproof_unoptimised(commands report pugixml)
+glassproof_unoptimised(commands results report pugixml)
 target_compile_options(harness PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")  # which is slow to optimise, and draws no frames
   glassproof_unoptimised(harness judge check sharpness import)

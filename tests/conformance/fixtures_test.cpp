@@ -11,7 +11,7 @@
 #include "glass/scene_file.h"
 #include "glass/test_scenes.h"
 #include "io/image_file.h"
-#include "report/proof.h"
+#include "judge/findings.h"
 #include "tests/conformance/shared_gpu.h"
 #include "tests/reference/circle_field.h"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "io/image_file.h"
-#include "report/check_report.h"
+#include "judge/check_result.h"
 #include "check/bound_pass.h"
 
 namespace glassproof {

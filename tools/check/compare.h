@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "report/comparison.h"
+#include "judge/comparison.h"
 #include "check/check.h"
 #include "check/versions.h"
 

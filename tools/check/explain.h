@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/findings.h"
+#include "judge/findings.h"
 #include "check/search.h"
 
 namespace glassproof {

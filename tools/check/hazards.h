@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "report/findings.h"
+#include "judge/findings.h"
 #include "check/search.h"
 
 namespace glassproof {

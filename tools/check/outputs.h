@@ -4,7 +4,7 @@
 #include <string>
 
 #include "io/image_file.h"
-#include "report/check_report.h"
+#include "judge/check_result.h"
 #include "check/job.h"
 
 namespace glassproof {

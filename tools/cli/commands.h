@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reference/types/config.h"
-#include "report/findings.h"
+#include "judge/findings.h"
 #include "device/gpu_options.h"
 
 namespace glassproof {

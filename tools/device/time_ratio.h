@@ -3,7 +3,7 @@
 #include <cmath>
 #include <functional>
 
-#include "report/comparison.h"
+#include "judge/comparison.h"
 #include "device/gpu_timer.h"
 
 namespace glassproof {

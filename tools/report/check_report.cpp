@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <map>
@@ -16,68 +15,6 @@ namespace glassproof {
 namespace {
 
 constexpr const char* kOutcomes[] = {"passed", "failed", "inconclusive"};
-
-bool Counts(const FoundHazard& hazard) { return hazard.reach == FoundHazard::Reach::Output; }
-bool IsOutside(const CheckedOutput& output) { return output.result.failure && !output.excused; }
-
-std::string VerdictOf(const CheckResult& result) {
-  const char* drawn = result.of_candidate ? "The candidate has" : "The GPU drew";
-  if (!result.error.empty()) return "The check did not finish";
-  if (std::ranges::any_of(result.outputs, IsOutside))
-    return drawn + std::string(" what the shader does not allow");
-  if (std::ranges::any_of(result.hazards, Counts)) return "A hazard reaches the output";
-  if (result.Verdict() == Outcome::Failed)
-    return "A hazard is possible, which fails under --strict";
-  if (!result.Passed()) return "Too little was proved";
-  return drawn + std::string(" what the shader allows");
-}
-
-std::string ReasonOf(const CheckResult& result) {
-  if (result.Verdict() == Outcome::Inconclusive)
-    return fmt::to_string(fmt::join(result.doubts, " "));
-  const auto outside = std::ranges::find_if(result.outputs, IsOutside);
-  if (!result.error.empty()) return result.error;
-  if (outside != result.outputs.end()) {
-    return fmt::format("{}: {} of {} is outside its bounds in {} of {} places.", VerdictOf(result),
-                       outside->name, outside->result.pass, outside->result.failure->bad_pixels,
-                       outside->result.pixels);
-  }
-  if (result.Passed()) {
-    return fmt::format("{}: {} is proved, and {} of the instructions reach an output.",
-                       VerdictOf(result), Percent(result.proved), Percent(result.Coverage()));
-  }
-  auto hazard = std::ranges::find_if(result.hazards, Counts);
-  if (hazard == result.hazards.end())
-    hazard = std::ranges::find_if(result.hazards, &FoundHazard::IsFinding);
-  return fmt::format("{}: {}, at {}.", VerdictOf(result), hazard->description,
-                     Describe(hazard->place));
-}
-
-std::string DescribeOutput(const CheckedOutput& output, bool of_candidate) {
-  const PassResult& result = output.result;
-  const std::string unit = result.unit.empty() ? "" : " " + result.unit;
-  const std::string text = fmt::format(
-      "{}: {}, {}, {} {}\n  proved         {} of the {} written\n"
-      "  half width     median {}{}, 99th percentile {}\n  unconstrained  {}",
-      result.pass, output.name, result.target, result.pixels,
-      result.unit.empty() ? "elements" : "pixels", Percent(output.proved), output.written,
-      Significant(output.median_width, 3), unit, Significant(output.p99_width, 3),
-      result.unconstrained);
-  if (!result.failure) return text + "\n  outside        0";
-
-  const PassFailure& failure = *result.failure;
-  if (!failure.cause.empty())
-    return fmt::format("{}\n  outside        {}; {}", text, failure.bad_pixels, failure.cause);
-  const auto worst = [&](const Float4& of) { return Significant(of[failure.worst_channel], 7); };
-  return fmt::format(
-      "{}\n  outside        {}; the worst is ({}, {}), whose {} is {} and not in [{}, {}]{}{}",
-      text, failure.bad_pixels, failure.worst_x, failure.worst_y, "RGBA"[failure.worst_channel],
-      worst(failure.worst.actual), worst(failure.worst.low), worst(failure.worst.high),
-      failure.pattern.empty() ? "" : "\n  looks          " + failure.pattern,
-      of_candidate || output.excused
-          ? ""
-          : fmt::format("\n  at fault       {}", Explain(Blame::Driver)));
-}
 
 // Gathers the output's files, by name. One that this run does not have is empty.
 OrderedJson OutputJson(const CheckedOutput& output, const std::string& prefix,
@@ -113,32 +50,6 @@ OrderedJson OutputJson(const CheckedOutput& output, const std::string& prefix,
 }
 
 }  // namespace
-
-Outcome CheckResult::Verdict() const {
-  if (!error.empty() || std::ranges::any_of(outputs, IsOutside) ||
-      std::ranges::any_of(hazards, Counts) ||
-      (strict && std::ranges::any_of(hazards, &FoundHazard::IsFinding)))
-    return Outcome::Failed;
-  return doubts.empty() && !outputs.empty() ? Outcome::Passed : Outcome::Inconclusive;
-}
-
-std::string Describe(const CheckResult& result, const std::string& setting) {
-  constexpr const char* kLabels[] = {"PASS", "FAIL", "INCONCLUSIVE"};
-  const bool inconclusive = result.Verdict() == Outcome::Inconclusive;
-  std::string text = !inconclusive ? ""
-                                   : fmt::format("Inconclusive: {}\n{}\n", ReasonOf(result),
-                                                 DescribeAdvice(result));
-  text += DescribeAssumptions(result) + setting + '\n';
-  for (const CheckedOutput& output : result.outputs)
-    text += DescribeOutput(output, result.of_candidate) + '\n';
-  text += fmt::format("Coverage: {} of {} instructions ran and reached an output\n",
-                      Percent(result.Coverage()), result.instructions);
-  if (!result.unreached.empty())
-    text += fmt::format("  not reached    {}\n", Describe(result.unreached));
-  text += Describe(result.hazards);
-  return fmt::format("{}{}: {}{}", text, kLabels[static_cast<int>(result.Verdict())],
-                     inconclusive ? result.doubts[0] : VerdictOf(result), inconclusive ? "" : ".");
-}
 
 void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate) {
   std::size_t unconstrained = 0;

@@ -1,54 +1,12 @@
-// What `check` found, and the files that it leaves behind, as docs/check.md describes them.
+// The files that `check` leaves behind, as docs/check.md describes them.
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
-#include <string>
-#include <vector>
 
-#include "report/findings.h"
+#include "judge/check_result.h"
 #include "report/report_folder.h"
-#include "judge/verdict.h"
 
 namespace glassproof {
-
-// A render target or a UAV of one pass.
-struct CheckedOutput {
-  std::string name;
-  PassResult result;
-  std::size_t written = 0;
-  double proved = 0;     // the share of those
-  bool excused = false;  // it is outside because of a known limit of the device
-  double median_width = 0, p99_width = 0;
-  Image8 expected, actual;
-  Image8 widths;  // a picture of the intervals' widths, with the unconstrained pixels marked
-};
-
-enum class Outcome { Passed, Failed, Inconclusive };
-
-struct CheckResult : Circumstances {
-  Outcome Verdict() const;
-  bool Passed() const { return Verdict() == Outcome::Passed; }
-  double Coverage() const { return instructions == 0 ? 1 : 1.0 * reached / instructions; }
-
-  std::string subject, reproduce;
-  DeviceInfo device;
-  bool of_candidate = false;
-  bool strict = false;  // findings fail
-  std::vector<FoundHazard> hazards;
-  std::vector<CheckedOutput> outputs;  // the last is the run's picture
-
-  double proved = 1;                // in the worst output
-  std::vector<std::string> doubts;  // each a reason why too little was proved
-  std::size_t instructions = 0, reached = 0;
-  std::vector<Place> unreached;
-
-  double seconds = 0;
-  std::string error;  // why it ended early
-};
-
-// `setting` is lines on where it ran, to stand after the notes.
-std::string Describe(const CheckResult& result, const std::string& setting = "");
 
 // A `candidate` that is the folder's own gpu.png is left as it is.
 void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate);

@@ -1,7 +1,5 @@
 #include "report/comparison.h"
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
 #include <span>
 #include <string>
@@ -55,22 +53,6 @@ std::pair<ImageDifference, IndexedImage> DifferenceOf(const ShaderComparison& co
 }
 
 }  // namespace
-
-// The median of the rounds' ratios, which one slow round cannot move. The true median lies between
-// the second lowest and the second highest of ten with a probability of 1 - 22 / 1024.
-TimeRatio RatioOf(std::span<const PassTimes> passes) {
-  static_assert(kTimingRounds == 10);
-  constexpr double kShortest = 1e-9;
-  std::vector<double> ratios;
-  for (int round = 0; round < kTimingRounds; ++round) {
-    double before = 0, after = 0;
-    for (const PassTimes& pass : passes)
-      before += pass.old_seconds[round], after += pass.new_seconds[round];
-    ratios.push_back(std::max(after, kShortest) / std::max(before, kShortest));
-  }
-  std::ranges::sort(ratios);
-  return {std::sqrt(ratios[4] * ratios[5]), ratios[1], ratios[8]};
-}
 
 std::string Describe(const ShaderComparison& comparison, const std::string& setting) {
   std::string text =

@@ -9,16 +9,13 @@
 #include <string_view>
 #include <vector>
 
+#include "judge/describe.h"
+#include "judge/findings.h"
 #include "report/run_report.h"
 
 namespace glassproof {
 
 using OrderedJson = nlohmann::ordered_json;
-
-// At most `digits` significant digits; or "NaN", "Infinity" or "-Infinity".
-std::string Significant(double value, int digits);
-
-std::string_view Explain(Blame blame);
 
 // JSON has no number for NaN or the infinities, so these are strings.
 OrderedJson Number(double value, int digits = 4);
@@ -34,6 +31,9 @@ OrderedJson ToJson(const std::vector<PassSummary>& summary);
 OrderedJson ToJson(const SceneResult& scene);
 OrderedJson ToJson(const ShaderEdit& edit);
 OrderedJson ToJson(const PassResult& result, const PassFailure& failure);
+OrderedJson ToJson(const Place& place);
+OrderedJson ToJson(const FoundHazard& hazard);
+OrderedJson ToJson(const Circumstances& circumstances);
 
 inline constexpr std::size_t kMostReportBytes = std::size_t{256} << 20;
 

@@ -1,18 +1,12 @@
 #include "report/proof.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <string>
 
 #include "report/formats.h"
 
 namespace glassproof {
-
-std::string Percent(double share) {
-  const double tenths = std::floor(share * 1000 + 1e-6);
-  return share > 0 && tenths == 0 ? "under 0.1%" : fmt::format("{:g}%", tenths / 10);
-}
 
 std::string Proof::Worst::InWords() const {
   if (proved == 1) return "100% of the pixels of every pass";

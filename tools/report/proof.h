@@ -5,16 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "judge/findings.h"
 #include "judge/verdict.h"
 
 namespace glassproof {
-
-// Shares of a pass's pixels. Below the first, a scene is pointed out. Below the second, its passing
-// does not count: some fixtures magnify rounding on purpose, and prove as little as 0.6.
-inline constexpr double kWellProved = 0.9, kBarelyProved = 0.5;
-
-// Rounded down, so that nothing short of all is "100%".
-std::string Percent(double share);
 
 // How much a run's passing shows: how narrow its intervals were, and whether the edits ran.
 class Proof {

@@ -162,4 +162,44 @@ OrderedJson ToJson(const SceneResult& scene) {
   return json;
 }
 
+OrderedJson ToJson(const Place& place) {
+  return {{"instruction", place.instruction},
+          {"instruction_number", place.number},
+          {"file", place.file},
+          {"line", place.line > 0 ? OrderedJson(place.line) : OrderedJson()}};
+}
+
+OrderedJson ToJson(const FoundHazard& hazard) {
+  const auto or_null = [](const std::string& text) {
+    return text.empty() ? OrderedJson() : OrderedJson(text);
+  };
+  OrderedJson json{{"kind", hazard.kind},
+                   {"description", hazard.description},
+                   {"reaches_output", hazard.reach <= FoundHazard::Reach::MadeUp},
+                   {"pass", hazard.pass}};
+  json.update(ToJson(hazard.place));
+  json.update({{"pixels", hazard.count},
+               {"first", {hazard.x, hazard.y}},
+               {"when", or_null(hazard.when)},
+               {"size", or_null(hazard.size)},
+               {"remark", or_null(hazard.remark)}});
+  return json;
+}
+
+OrderedJson ToJson(const Circumstances& circumstances) {
+  constexpr const char* kKinds[] = {"constant", "resource", "sampler", "input", "size", "dispatch"};
+  OrderedJson made_up = OrderedJson::array();
+  for (const MadeUpInput& input : circumstances.made_up) {
+    made_up.push_back({{"pass", input.pass},
+                       {"kind", kKinds[static_cast<int>(input.kind)]},
+                       {"name", input.name},
+                       {"value", input.value}});
+  }
+  return {{"next", circumstances.advice},
+          {"min_proved", circumstances.min_proved},
+          {"made_up", made_up},
+          {"notes", circumstances.notes},
+          {"warnings", circumstances.warnings}};
+}
+
 }  // namespace glassproof

@@ -8,6 +8,7 @@
 #include "cli/command_line.h"
 #include "io/image_file.h"
 #include "io/text.h"
+#include "report/check_report.h"
 #include "report/report_folder.h"
 #include "device/gpu_pass.h"
 #include "device/compiler.h"

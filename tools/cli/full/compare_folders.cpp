@@ -20,7 +20,7 @@
 #include "glass/scene_file.h"
 #include "io/image_difference.h"
 #include "io/text.h"
-#include "report/proof.h"
+#include "judge/findings.h"
 #include "device/compiler.h"
 #include "device/time_ratio.h"
 

@@ -1,12 +1,12 @@
-#include <fmt/format.h>
-#include <algorithm>
+#include "judge/describe.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "report/formats.h"
 
 namespace glassproof {
 

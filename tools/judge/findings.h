@@ -1,15 +1,19 @@
-// What the reports of `check` and `compare` share: hazards, places, and what was assumed.
+// What the results of `check` and `compare` share: hazards, places, and what was assumed.
 #pragma once
 
 #include <cstddef>
-#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "report/proof.h"
-
 namespace glassproof {
+
+// Shares of a pass's pixels. Below the first, a scene is pointed out. Below the second, its passing
+// does not count: some fixtures magnify rounding on purpose, and prove as little as 0.6.
+inline constexpr double kWellProved = 0.9, kBarelyProved = 0.5;
+
+// Rounded down, so that nothing short of all is "100%".
+std::string Percent(double share);
 
 // An instruction, and where it stands in the source.
 struct Place {
@@ -69,9 +73,5 @@ std::string Describe(const FoundHazard& hazard);
 std::string Describe(std::span<const FoundHazard> hazards);
 std::string DescribeAdvice(const Circumstances& circumstances);
 std::string DescribeAssumptions(const Circumstances& circumstances);
-
-nlohmann::ordered_json ToJson(const Place& place);
-nlohmann::ordered_json ToJson(const FoundHazard& hazard);
-nlohmann::ordered_json ToJson(const Circumstances& circumstances);
 
 }  // namespace glassproof

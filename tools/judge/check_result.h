@@ -1,0 +1,55 @@
+// What `check` found.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "judge/findings.h"
+#include "judge/verdict.h"
+
+namespace glassproof {
+
+// A render target or a UAV of one pass.
+struct CheckedOutput {
+  std::string name;
+  PassResult result;
+  std::size_t written = 0;
+  double proved = 0;     // the share of those
+  bool excused = false;  // it is outside because of a known limit of the device
+  double median_width = 0, p99_width = 0;
+  Image8 expected, actual;
+  Image8 widths;  // a picture of the intervals' widths, with the unconstrained pixels marked
+};
+
+enum class Outcome { Passed, Failed, Inconclusive };
+
+struct CheckResult : Circumstances {
+  Outcome Verdict() const;
+  bool Passed() const { return Verdict() == Outcome::Passed; }
+  double Coverage() const { return instructions == 0 ? 1 : 1.0 * reached / instructions; }
+
+  std::string subject, reproduce;
+  DeviceInfo device;
+  bool of_candidate = false;
+  bool strict = false;  // findings fail
+  std::vector<FoundHazard> hazards;
+  std::vector<CheckedOutput> outputs;  // the last is the run's picture
+
+  double proved = 1;                // in the worst output
+  std::vector<std::string> doubts;  // each a reason why too little was proved
+  std::size_t instructions = 0, reached = 0;
+  std::vector<Place> unreached;
+
+  double seconds = 0;
+  std::string error;  // why it ended early
+};
+
+// The verdict in a few words, and the same with its grounds.
+std::string VerdictOf(const CheckResult& result);
+std::string ReasonOf(const CheckResult& result);
+
+// `setting` is lines on where it ran, to stand after the notes.
+std::string Describe(const CheckResult& result, const std::string& setting = "");
+
+}  // namespace glassproof

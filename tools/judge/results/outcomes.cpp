@@ -1,0 +1,208 @@
+// What follows from the results of `check` and `compare`, and their words.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "judge/check_result.h"
+#include "judge/comparison.h"
+#include "judge/describe.h"
+#include "judge/findings.h"
+
+namespace glassproof {
+namespace {
+
+bool Counts(const FoundHazard& hazard) { return hazard.reach == FoundHazard::Reach::Output; }
+bool IsOutside(const CheckedOutput& output) { return output.result.failure && !output.excused; }
+
+std::string DescribeOutput(const CheckedOutput& output, bool of_candidate) {
+  const PassResult& result = output.result;
+  const std::string unit = result.unit.empty() ? "" : " " + result.unit;
+  const std::string text = fmt::format(
+      "{}: {}, {}, {} {}\n  proved         {} of the {} written\n"
+      "  half width     median {}{}, 99th percentile {}\n  unconstrained  {}",
+      result.pass, output.name, result.target, result.pixels,
+      result.unit.empty() ? "elements" : "pixels", Percent(output.proved), output.written,
+      Significant(output.median_width, 3), unit, Significant(output.p99_width, 3),
+      result.unconstrained);
+  if (!result.failure) return text + "\n  outside        0";
+
+  const PassFailure& failure = *result.failure;
+  if (!failure.cause.empty())
+    return fmt::format("{}\n  outside        {}; {}", text, failure.bad_pixels, failure.cause);
+  const auto worst = [&](const Float4& of) { return Significant(of[failure.worst_channel], 7); };
+  return fmt::format(
+      "{}\n  outside        {}; the worst is ({}, {}), whose {} is {} and not in [{}, {}]{}{}",
+      text, failure.bad_pixels, failure.worst_x, failure.worst_y, "RGBA"[failure.worst_channel],
+      worst(failure.worst.actual), worst(failure.worst.low), worst(failure.worst.high),
+      failure.pattern.empty() ? "" : "\n  looks          " + failure.pattern,
+      of_candidate || output.excused
+          ? ""
+          : fmt::format("\n  at fault       {}", Explain(Blame::Driver)));
+}
+
+}  // namespace
+
+std::string Percent(double share) {
+  const double tenths = std::floor(share * 1000 + 1e-6);
+  return share > 0 && tenths == 0 ? "under 0.1%" : fmt::format("{:g}%", tenths / 10);
+}
+
+bool AddOnce(std::vector<std::string>& texts, const std::string& text) {
+  const bool is_new = std::ranges::count(texts, text) == 0;
+  if (is_new) texts.push_back(text);
+  return is_new;
+}
+
+std::string Describe(const Place& place) {
+  if (place.line > 0) return fmt::format("{}:{} ({})", place.file, place.line, place.instruction);
+  return fmt::format("{}, instruction {} ({})", place.file, place.number, place.instruction);
+}
+
+std::string Describe(std::span<const Place> places) {
+  constexpr int kMostRuns = 12;
+  const auto position = [](const Place& place) {
+    return place.line > 0 ? place.line : static_cast<int>(place.number);
+  };
+  const auto together = [&](std::size_t at) {
+    return at > 0 && places[at].file == places[at - 1].file &&
+           (places[at].line > 0) == (places[at - 1].line > 0);
+  };
+  std::string text;
+  for (std::size_t first = 0, runs = 0, last = 0; first < places.size(); first = ++last) {
+    if (++runs > kMostRuns) return fmt::format("{}, and {} more", text, places.size() - first);
+    while (last + 1 < places.size() && together(last + 1) &&
+           position(places[last + 1]) == position(places[last]) + 1)
+      ++last;
+    const Place& place = places[first];
+    text += together(first)
+                ? ", "
+                : (first > 0 ? "; " : "") + place.file + (place.line > 0 ? ":" : ", instruction ");
+    text += std::to_string(position(place));
+    if (last > first) text += fmt::format("-{}", position(places[last]));
+  }
+  return text;
+}
+
+std::string Describe(const FoundHazard& hazard) {
+  constexpr const char* kLabels[] = {"hazard", "finding", "warning", "warning"};
+  constexpr const char* kReaches[] = {
+      "reaches the output at", "reaches the output at", "is absorbed before the output at",
+      "may occur, if rounding or the order of the threads goes one way, at"};
+  const auto reach = static_cast<int>(hazard.reach);
+  const Place& place = hazard.place;
+  const auto unless_empty = [](const char* before, const std::string& text) {
+    return text.empty() ? "" : before + text;
+  };
+  return fmt::format(
+      "{}{}: {}: {} [{}]{}\n  instruction {}: {}\n  {} {} pixel{}{}, first at ({}, {}){}",
+      place.file, place.line > 0 ? fmt::format(":{}", place.line) : "", kLabels[reach],
+      hazard.description, hazard.kind,
+      unless_empty("\n  only with made-up values: when ", hazard.when), place.number,
+      place.instruction, kReaches[reach], hazard.count, hazard.count == 1 ? "" : "s",
+      unless_empty(" of ", hazard.size), hazard.x, hazard.y, unless_empty("\n  ", hazard.remark));
+}
+
+std::string Describe(std::span<const FoundHazard> hazards) {
+  constexpr std::size_t kMostHazards = 10;
+  std::string text;
+  for (const FoundHazard& hazard : hazards.first(std::min(hazards.size(), kMostHazards)))
+    text += Describe(hazard) + '\n';
+  if (hazards.size() > kMostHazards)
+    text += fmt::format("The report has {} more.\n", hazards.size() - kMostHazards);
+  return text;
+}
+
+std::string DescribeAdvice(const Circumstances& circumstances) {
+  std::string text;
+  for (const std::string& step : circumstances.advice) text += "next: " + step + '\n';
+  return text;
+}
+
+std::string DescribeAssumptions(const Circumstances& circumstances) {
+  std::string text;
+  for (const std::string& warning : circumstances.warnings) text += warning + '\n';
+  for (const std::string& note : circumstances.notes) text += "note: " + note + '\n';
+  return text;
+}
+
+Outcome CheckResult::Verdict() const {
+  if (!error.empty() || std::ranges::any_of(outputs, IsOutside) ||
+      std::ranges::any_of(hazards, Counts) ||
+      (strict && std::ranges::any_of(hazards, &FoundHazard::IsFinding)))
+    return Outcome::Failed;
+  return doubts.empty() && !outputs.empty() ? Outcome::Passed : Outcome::Inconclusive;
+}
+
+std::string VerdictOf(const CheckResult& result) {
+  const char* drawn = result.of_candidate ? "The candidate has" : "The GPU drew";
+  if (!result.error.empty()) return "The check did not finish";
+  if (std::ranges::any_of(result.outputs, IsOutside))
+    return drawn + std::string(" what the shader does not allow");
+  if (std::ranges::any_of(result.hazards, Counts)) return "A hazard reaches the output";
+  if (result.Verdict() == Outcome::Failed)
+    return "A hazard is possible, which fails under --strict";
+  if (!result.Passed()) return "Too little was proved";
+  return drawn + std::string(" what the shader allows");
+}
+
+std::string ReasonOf(const CheckResult& result) {
+  if (result.Verdict() == Outcome::Inconclusive)
+    return fmt::to_string(fmt::join(result.doubts, " "));
+  const auto outside = std::ranges::find_if(result.outputs, IsOutside);
+  if (!result.error.empty()) return result.error;
+  if (outside != result.outputs.end()) {
+    return fmt::format("{}: {} of {} is outside its bounds in {} of {} places.", VerdictOf(result),
+                       outside->name, outside->result.pass, outside->result.failure->bad_pixels,
+                       outside->result.pixels);
+  }
+  if (result.Passed()) {
+    return fmt::format("{}: {} is proved, and {} of the instructions reach an output.",
+                       VerdictOf(result), Percent(result.proved), Percent(result.Coverage()));
+  }
+  auto hazard = std::ranges::find_if(result.hazards, Counts);
+  if (hazard == result.hazards.end())
+    hazard = std::ranges::find_if(result.hazards, &FoundHazard::IsFinding);
+  return fmt::format("{}: {}, at {}.", VerdictOf(result), hazard->description,
+                     Describe(hazard->place));
+}
+
+std::string Describe(const CheckResult& result, const std::string& setting) {
+  constexpr const char* kLabels[] = {"PASS", "FAIL", "INCONCLUSIVE"};
+  const bool inconclusive = result.Verdict() == Outcome::Inconclusive;
+  std::string text = !inconclusive ? ""
+                                   : fmt::format("Inconclusive: {}\n{}\n", ReasonOf(result),
+                                                 DescribeAdvice(result));
+  text += DescribeAssumptions(result) + setting + '\n';
+  for (const CheckedOutput& output : result.outputs)
+    text += DescribeOutput(output, result.of_candidate) + '\n';
+  text += fmt::format("Coverage: {} of {} instructions ran and reached an output\n",
+                      Percent(result.Coverage()), result.instructions);
+  if (!result.unreached.empty())
+    text += fmt::format("  not reached    {}\n", Describe(result.unreached));
+  text += Describe(result.hazards);
+  return fmt::format("{}{}: {}{}", text, kLabels[static_cast<int>(result.Verdict())],
+                     inconclusive ? result.doubts[0] : VerdictOf(result), inconclusive ? "" : ".");
+}
+
+// The median of the rounds' ratios, which one slow round cannot move. The true median lies between
+// the second lowest and the second highest of ten with a probability of 1 - 22 / 1024.
+TimeRatio RatioOf(std::span<const PassTimes> passes) {
+  static_assert(kTimingRounds == 10);
+  constexpr double kShortest = 1e-9;
+  std::vector<double> ratios;
+  for (int round = 0; round < kTimingRounds; ++round) {
+    double before = 0, after = 0;
+    for (const PassTimes& pass : passes)
+      before += pass.old_seconds[round], after += pass.new_seconds[round];
+    ratios.push_back(std::max(after, kShortest) / std::max(before, kShortest));
+  }
+  std::ranges::sort(ratios);
+  return {std::sqrt(ratios[4] * ratios[5]), ratios[1], ratios[8]};
+}
+
+}  // namespace glassproof
