@@ -27,18 +27,13 @@ struct lg_shape {
 namespace LiquidGlass::detail {
 namespace {
 
-// The size that a struct was first released with.
-template <class Struct>
-constexpr std::size_t kLeastSize = sizeof(Struct);
-template <>
-constexpr std::size_t kLeastSize<lg_panel> = offsetof(lg_panel, crisp_edge);
-template <>
-constexpr std::size_t kLeastSize<lg_layer> = offsetof(lg_layer, kernel);
+// Every struct has the size that it was first released with. One that grows must go on taking that.
+static_assert(sizeof(lg_settings) == 24 && sizeof(lg_panel) == 192 && sizeof(lg_layer) == 156 &&
+              sizeof(lg_host_frame) == (sizeof(void*) == 8 ? 40 : 32));
 
-template <class Struct>
-bool HasASize(const Struct* given) {
+bool HasASize(const auto* given) {
   constexpr std::size_t kMostBytes = 4096;  // more is a size that was never set
-  return given && given->size >= kLeastSize<Struct> && given->size <= kMostBytes;
+  return given && given->size >= sizeof *given && given->size <= kMostBytes;
 }
 
 // Zeroes all of a struct but its size.
@@ -62,8 +57,7 @@ bool Takes(lg_renderer* glass, const auto* given) {
   if (!HasASize(given))
     return Refuse(glass, "a struct is null, or its size is not set to its sizeof");
   const std::span bytes(reinterpret_cast<const char*>(given), given->size);
-  return std::ranges::all_of(bytes.subspan((std::min)(bytes.size(), sizeof *given)),
-                             [](char one) { return one == 0; }) ||
+  return std::ranges::all_of(bytes.subspan(sizeof *given), [](char one) { return one == 0; }) ||
          Refuse(glass, "a struct sets a field of a later version than this library's");
 }
 
@@ -158,22 +152,19 @@ void CarryAll(bool out, lg_layer& c, LayerConfig& config) {
   Carry(out, c.translucency_ramp_to, config.translucency_ramp.y);
 }
 
-// These two touch only as many bytes as the caller's version of the struct has.
 template <class Struct>
 bool Fill(Struct* c, auto config, const lg_rect& rect) {
   if (!Zeroed(c)) return false;
-  Struct whole{c->size, rect};
-  CarryAll(true, whole, config);
-  std::memcpy(c, &whole, std::min<std::size_t>(c->size, sizeof whole));
+  c->rect = rect;
+  CarryAll(true, *c, config);
   return true;
 }
 
 template <class Config, class Struct>
 Config ConfigFrom(const Struct* c) {
-  Struct whole{};
-  std::memcpy(&whole, c, std::min<std::size_t>(c->size, sizeof whole));
+  Struct copy = *c;
   Config config;
-  CarryAll(false, whole, config);
+  CarryAll(false, copy, config);
   return config;
 }
 

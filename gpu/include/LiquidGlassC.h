@@ -89,7 +89,7 @@ typedef struct lg_panel {
   int32_t group, text_probe;
   int32_t has_clip;
   lg_rect clip;
-  int32_t crisp_edge;  // an earlier struct ends before this
+  int32_t crisp_edge;
 } lg_panel;
 
 typedef struct lg_layer {
@@ -103,7 +103,6 @@ typedef struct lg_layer {
   float shadow_x, shadow_y, shadow_softness, shadow_opacity;
   int32_t has_clip;
   lg_rect clip;
-  // An earlier struct ends here.
   int32_t kernel, blend, hard_edges, shadow_multiply;
   float highlight_width, translucency_ramp_from, translucency_ramp_to;
 } lg_layer;

@@ -69,19 +69,19 @@ int main(void) {
   lg_draw_panel(glass, &panel.known);
   expect(!lg_end_frame(glass) && strstr(lg_error(glass), "sizeof"), "no size");
 
-  // As the first header declared them: what lies past their end is neither written nor read.
-  lg_panel early = {.size = offsetof(lg_panel, crisp_edge), .crisp_edge = 77};
-  lg_layer layer = {.size = offsetof(lg_layer, kernel), .blend = LG_BLEND_DESTINATION_OUT};
-  expect(lg_panel_defaults(&early, LG_PRESET_CLEAR, (lg_rect){0, 0, 9, 9}) && early.crisp_edge == 77, "an earlier panel");
-  expect(lg_layer_defaults(&layer, (lg_rect){40, 30, 120, 100}), "an earlier layer");
+  lg_panel cut = {.size = offsetof(lg_panel, crisp_edge)};
+  expect(!lg_panel_defaults(&cut, LG_PRESET_CLEAR, (lg_rect){0, 0, 9, 9}), "a struct that is cut short");
+
+  lg_layer layer = {.size = sizeof layer};
+  expect(lg_layer_defaults(&layer, (lg_rect){40, 30, 120, 100}), "a layer");
   layer.translucency = 0;
   lg_shape* white = lg_create_shape(glass, "\xff\xff\xff\xff", 1, 1, 4);
-  for (int whole = 0; whole <= 1; ++whole) {
+  for (int erases = 0; erases <= 1; ++erases) {
     lg_begin_frame(glass, NULL);
     lg_draw_layer(glass, white, &layer);
-    expect(red_at(lg_flush(glass), 100, 80) == (whole ? 0 : 255), "a field past the size");
+    expect(red_at(lg_flush(glass), 100, 80) == (erases ? 0 : 255), "a layer's blend");
     expect(lg_end_frame(glass), "a frame with a layer");
-    layer.size = sizeof layer;
+    layer.blend = LG_BLEND_DESTINATION_OUT;
   }
 
   lg_destroy_shape(white);

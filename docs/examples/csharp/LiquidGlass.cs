@@ -46,6 +46,7 @@ namespace LiquidGlass {
     public int Group, TextProbe;
     public bool HasClip;
     public Rect Clip;
+    public bool CrispEdge;
   }
 
   [StructLayout(LayoutKind.Sequential)]
@@ -60,6 +61,9 @@ namespace LiquidGlass {
     public float ShadowX, ShadowY, ShadowSoftness, ShadowOpacity;
     public bool HasClip;
     public Rect Clip;
+    public int Kernel, Blend;  // an LG_KERNEL_ and an LG_BLEND_
+    public bool HardEdges, ShadowMultiply;
+    public float HighlightWidth, TranslucencyRampFrom, TranslucencyRampTo;
   }
 
   public static class Native {
