@@ -16,18 +16,32 @@ set(lcms_SHA256 cb4bf968aa66e3d5d16d1f094a99595966d4330cbd6be46c66129f2747ad2b0d
 set(libdeflate_SHA256 1ab18349b9fb0ce8a0ca4116bded725be7dcbfa709e19f6f983d99df1fb8b25f)
 set(libpng_SHA256 b17e99026055727e8cba99160c3a9a7f9af788e9f786daeadded5a42243f1dd0)
 set(libstb_SHA256 cfeab9f800961882d6d22ddf36e965523b33002f4f937de08321304c9ba72af3)
+set(netsurf_SHA256 4dea880ff3c2f698bfd62c982b259340f9abcd7f67e6c8eb2b32c61f71644b7b)
 set(pugixml_SHA256 610f98375424b5614754a6f34a491adbddaaec074e9044577d965160ec103d2e)
 set(thorvg_SHA256 a7fc0aaf9e1aa5c1bc8f4f2035571ce87136a3c65fd9b3019eb25f9c58fba83c)
 set(utfcpp_SHA256 3ba9b0dbbff08767bdffe8f03b10e596ca351228862722e4c9d4d126d2865250)
+set(xxhash_SHA256 aae608dfe8213dfd05d909a57718ef82f30722c392344583d3f39050c7f29a80)
 set(zlib_SHA256 17e88863f3600672ab49182f217281b6fc4d3c762bde361935e436a95214d05c)
+
+# An archive is GitHub's unless its address is here. What has no SHA-256 is cloned at a commit.
+set(netsurf_URL https://download.netsurf-browser.org/netsurf/releases/source-full/netsurf-all-3.11.tar.gz)
 
 # Sets <name>_SOURCE_DIR. The dependency's own CMake files are not run.
 function(glassproof_fetch name repository tag)
   if(GLASSPROOF_SOURCES AND EXISTS "${GLASSPROOF_SOURCES}/${name}")
     set(${name}_SOURCE_DIR "${GLASSPROOF_SOURCES}/${name}")
   else()
-    FetchContent_Declare(${name} URL https://github.com/${repository}/archive/${tag}.tar.gz
-      URL_HASH SHA256=${${name}_SHA256} SOURCE_SUBDIR none DOWNLOAD_EXTRACT_TIMESTAMP ON)
+    set(url https://github.com/${repository}/archive/${tag}.tar.gz)
+    if(DEFINED ${name}_URL)
+      set(url ${${name}_URL})
+    endif()
+    if(DEFINED ${name}_SHA256)
+      FetchContent_Declare(${name} URL ${url} URL_HASH SHA256=${${name}_SHA256}
+        SOURCE_SUBDIR none DOWNLOAD_EXTRACT_TIMESTAMP ON)
+    else()
+      FetchContent_Declare(${name} GIT_REPOSITORY https://github.com/${repository}.git
+        GIT_TAG ${tag} GIT_SUBMODULES "" SOURCE_SUBDIR none)
+    endif()
     FetchContent_MakeAvailable(${name})
   endif()
   set(${name}_SOURCE_DIR "${${name}_SOURCE_DIR}" PARENT_SCOPE)
@@ -80,6 +94,17 @@ glassproof_headers(json nlohmann json.hpp nlohmann/json v3.11.2 include)
 glassproof_fetch(libstb nothings/stb 5c205738c191bcb0abc65c4febfa9bd25ff35234)
 add_library(stb INTERFACE)
 target_include_directories(stb SYSTEM INTERFACE "${libstb_SOURCE_DIR}")
+
+glassproof_fetch(xxhash Cyan4973/xxHash v0.8.3)
+add_library(xxhash INTERFACE)
+target_include_directories(xxhash SYSTEM INTERFACE "${xxhash_SOURCE_DIR}")
+
+glassproof_fetch(rapidjson Tencent/rapidjson f54b0e47a08782a6131cc3d60f94d038fa6e0a51)  # 1.1.0
+add_library(rapidjson INTERFACE)
+target_include_directories(rapidjson SYSTEM INTERFACE "${rapidjson_SOURCE_DIR}/include")
+
+# Of NetSurf, only its BMP decoder.
+glassproof_compiled(netsurf netsurf 3.11 SOURCES libnsbmp/src/libnsbmp.c INCLUDE libnsbmp/include)
 
 glassproof_compiled(zlib madler/zlib v1.3.1 SOURCES deflate.c inf*.c trees.c zutil.c INCLUDE .)
 target_sources(zlib PRIVATE "${CMAKE_CURRENT_LIST_DIR}/zlib_checksums.c")

@@ -1,158 +1,149 @@
-// BMP: indexed, run-length coded, true colour and bit fields. stb_image lacks the run-length kinds,
-// does not round bit fields, and takes a truncated file for a whole one.
+// BMP by libnsbmp. That reads only the usual headers, takes some truncated files for whole ones and
+// does not scale bit fields, so it is given a plainer copy of the file.
+extern "C" {
+#include <libnsbmp.h>
+}
+
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "io/decoders.h"
 
 namespace glassproof {
 namespace {
 
-enum Compression { kPlain = 0, kRle8 = 1, kRle4 = 2, kBitFields = 3, kAlphaBitFields = 6 };
+using BmpMasks = std::array<std::uint32_t, 4>;
 
-[[noreturn]] void Corrupt(const std::string& cause) { throw InputError("corrupt BMP: " + cause); }
+[[noreturn]] void CorruptBmp(const char* cause) { throw InputError("corrupt BMP: {}", cause); }
 
-class BmpDecoder {
- public:
-  explicit BmpDecoder(std::string_view bytes)
-      : file_{bytes, false}, data_(file_.Unsigned(10, 4)), header_size_(file_.Unsigned(14, 4)) {
-    const bool core = header_size_ == 12;
-    if (!core && (header_size_ < 40 || header_size_ > 124)) Corrupt("unknown header");
-    const auto side = [&](std::size_t i) -> std::int64_t {
-      if (core) return file_.Unsigned(18 + 2 * i, 2);
-      return static_cast<std::int32_t>(file_.Unsigned(18 + 4 * i, 4));
-    };
-    CheckImageSize(side(0), std::abs(side(1)));
-    width_ = static_cast<int>(side(0));
-    height_ = static_cast<int>(std::abs(side(1)));
-    top_row_first_ = side(1) < 0;
-    bits_ = file_.Unsigned(core ? 24 : 28, 2);
-    compression_ = core ? 0 : file_.Unsigned(30, 4);
-  }
-
-  Image8 Decode() {
-    const bool indexed = bits_ == 1 || bits_ == 2 || bits_ == 4 || bits_ == 8;
-    const bool direct = bits_ == 16 || bits_ == 24 || bits_ == 32;
-    const bool fields = compression_ == kBitFields || compression_ == kAlphaBitFields;
-    if (indexed) ReadPalette();
-    if (direct) ReadMasks(fields);
-    if ((compression_ == kRle8 && bits_ == 8) || (compression_ == kRle4 && bits_ == 4)) {
-      return DecodeRuns();
-    }
-    if ((compression_ == kPlain && (indexed || direct)) || (fields && direct)) return DecodeRows();
-    throw InputError("a BMP of {} bits with compression {} is not supported", bits_, compression_);
-  }
-
- private:
-  void ReadPalette() {
-    const std::size_t start = 14 + header_size_, entry = header_size_ == 12 ? 3 : 4;
-    for (std::size_t at = start; at + entry <= data_ && palette_.size() >> bits_ == 0;
-         at += entry) {
-      const auto byte = [&](std::size_t i) {
-        return static_cast<std::uint8_t>(file_.Unsigned(at + i, 1));
-      };
-      palette_.push_back({byte(2), byte(1), byte(0), 255});
-    }
-  }
-
-  void ReadMasks(bool fields) {
-    if (fields) {
-      const std::size_t count = header_size_ >= 56 || compression_ == kAlphaBitFields ? 4 : 3;
-      for (std::size_t c = 0; c < count; ++c) masks_[c] = file_.Unsigned(54 + 4 * c, 4);
-    } else if (bits_ == 16) {
-      masks_ = {0x7c00, 0x3e0, 0x1f, 0};
+// Appends run-length codes as libnsbmp needs them, and returns a width that holds every row: it
+// wraps a padded row, refuses an end after the last row, and ignores the first after a move down.
+int AppendRuns(const ByteReader& runs, unsigned bits, Region size, std::string& to) {
+  enum Escape { kEndOfRow, kEndOfImage, kMove };
+  const std::size_t width = size.Width(), height = size.Height();
+  std::size_t widest = width;
+  for (std::size_t at = 0, x = 0, y = 0, begun = 0;;) {
+    const unsigned count = runs.Unsigned(at, 1), value = runs.Unsigned(at + 1, 1);
+    const unsigned literal = count == 0 && value > kMove ? (value * bits + 7) / 8 : 0;
+    const bool moves = count == 0 && value == kMove;
+    std::string code(runs.Range(at, moves ? 4 : 2 + literal));
+    if (count > 0 || literal > 0) {
+      if (y >= height) CorruptBmp("it has more rows than its height");
+      x += count > 0 ? count : value;
+      if (count == 1 && bits == 4) code[1] = static_cast<char>(value & 0xf0);  // half is unused
+      code.append(literal % 2, '\0');
+    } else if (moves) {
+      x += runs.Unsigned(at + 2, 1), y += runs.Unsigned(at + 3, 1);
+    } else if (value == kEndOfImage) {
+      to += code;
+      return static_cast<int>(widest);
     } else {
-      masks_ = {0xff0000, 0xff00, 0xff, bits_ == 32 ? 0xff000000 : 0};
+      if (y != begun && y + 1 < height) to += code;
+      x = 0, begun = ++y;
     }
+    if (x > width + 255) CorruptBmp("a row is far longer than its width");
+    widest = std::max(widest, x + (moves ? 1 : 0));
+    if (y < height) to += code;
+    at += code.size();
   }
+}
 
-  Rgba8 FromPalette(unsigned byte, std::size_t pixel) const {
-    const std::size_t index = byte >> (8 - bits_ - pixel * bits_ % 8) & ((1u << bits_) - 1);
-    if (index >= palette_.size()) Corrupt("a pixel is not in the palette");
-    return palette_[index];
-  }
-
-  Rgba8 FromFields(std::uint32_t value) const {
-    Rgba8 pixel{0, 0, 0, 255};
+// Each pixel holds its stored word.
+void ScaleFields(const BmpMasks& masks, Image8& image) {
+  for (Rgba8& pixel : image.Pixels()) {
+    const auto word = std::bit_cast<std::uint32_t>(pixel);
+    pixel = {0, 0, 0, 255};
     for (std::size_t c = 0; c < 4; ++c) {
-      if (masks_[c] == 0) continue;
-      const int shift = std::countr_zero(masks_[c]);
-      const std::uint64_t top = masks_[c] >> shift, field = (value & masks_[c]) >> shift;
+      if (masks[c] == 0) continue;
+      const int shift = std::countr_zero(masks[c]);
+      const std::uint64_t top = masks[c] >> shift, field = (word & masks[c]) >> shift;
       pixel[c] = static_cast<std::uint8_t>(top == 255 ? field : (field * 255 + top / 2) / top);
     }
-    return pixel;
   }
-
-  int Row(int stored) const { return top_row_first_ ? stored : height_ - 1 - stored; }
-
-  Image8 DecodeRows() const {
-    const std::size_t stride = (width_ * bits_ + 31) / 32 * 4;
-    file_.Range(data_, stride * height_);
-    Image8 image = Image8::Of(Region::OfSize(width_, height_), [&](int x, int y) {
-      const auto value = file_.Unsigned(data_ + Row(y) * stride + x * bits_ / 8, (bits_ + 7) / 8);
-      return bits_ <= 8 ? FromPalette(value, x) : FromFields(value);
-    });
-    // In a plain 32-bit file the fourth byte is either alpha or left at zero.
-    const auto clear = [](const Rgba8& pixel) { return pixel[3] == 0; };
-    if (compression_ == kPlain && std::ranges::all_of(image.Pixels(), clear)) {
-      for (Rgba8& pixel : image.Pixels()) pixel[3] = 255;
-    }
-    return image;
-  }
-
-  // Calls `put` with the place and colour of each pixel. Some writers pad a row beyond its width.
-  template <class Put>
-  void WalkRuns(Put put) const {
-    enum Escape { kEndOfRow, kEndOfImage, kMove };
-    std::size_t at = data_;
-    for (std::int64_t x = 0, y = 0;;) {
-      const unsigned count = file_.Unsigned(at, 1), value = file_.Unsigned(at + 1, 1);
-      at += 2;
-      if (count == 0 && value == kEndOfImage) return;
-      if (count == 0 && value == kEndOfRow) {
-        x = 0;
-        ++y;
-      } else if (count == 0 && value == kMove) {
-        x += file_.Unsigned(at, 1);
-        y += file_.Unsigned(at + 1, 1);
-        at += 2;
-      } else {
-        if (y >= height_) Corrupt("it has more rows than its height");
-        const bool literal = count == 0;
-        for (std::size_t i = 0; i < (literal ? value : count); ++i, ++x) {
-          const unsigned byte = literal ? file_.Unsigned(at + i * bits_ / 8, 1) : value;
-          if (x < width_) put(static_cast<int>(x), Row(static_cast<int>(y)), FromPalette(byte, i));
-        }
-        if (literal) at += (value * bits_ + 15) / 16 * 2;
-      }
-    }
-  }
-
-  Image8 DecodeRuns() const {
-    WalkRuns([](int, int, Rgba8) {});  // so that nothing is allocated for a truncated file
-    Image8 image(width_, height_, FromPalette(0, 0));
-    WalkRuns([&](int x, int y, Rgba8 color) { image(x, y) = color; });
-    return image;
-  }
-
-  ByteReader file_;
-  std::size_t data_, header_size_;  // data_ is the offset of the pixels
-  std::size_t bits_ = 0;            // of a pixel
-  unsigned compression_ = kPlain;
-  int width_ = 0, height_ = 0;
-  bool top_row_first_ = false;
-  std::vector<Rgba8> palette_;
-  std::array<std::uint32_t, 4> masks_{};
-};
+}
 
 }  // namespace
 
-Image8 DecodeBmp(std::string_view bytes) { return BmpDecoder(bytes).Decode(); }
+Image8 DecodeBmp(std::string_view bytes) {
+  constexpr unsigned kAlphaBitFields = 6;
+  const ByteReader file{bytes, false};
+  const std::size_t data = file.Unsigned(10, 4), header = file.Unsigned(14, 4);
+  const bool core = header == 12;
+  if (!core && (header < 40 || header > 124)) CorruptBmp("unknown header");
+  const auto side = [&](std::size_t i) -> std::int64_t {
+    if (core) return file.Unsigned(18 + 2 * i, 2);
+    return static_cast<std::int32_t>(file.Unsigned(18 + 4 * i, 4));
+  };
+  CheckImageSize(side(0), std::abs(side(1)));
+  const Region size =
+      Region::OfSize(static_cast<int>(side(0)), static_cast<int>(std::abs(side(1))));
+  const unsigned bits = file.Unsigned(core ? 24 : 28, 2), kind = core ? 0 : file.Unsigned(30, 4);
+  const bool words = bits == 16 || bits == 32, indexed = std::has_single_bit(bits) && bits <= 8;
+  const bool fields = words && (kind == BMP_ENCODING_BITFIELDS || kind == kAlphaBitFields);
+  const bool runs =
+      (kind == BMP_ENCODING_RLE8 && bits == 8) || (kind == BMP_ENCODING_RLE4 && bits == 4);
+  if (!fields && !runs && (kind != BMP_ENCODING_RGB || !(words || indexed || bits == 24)))
+    throw InputError("a BMP of {} bits with compression {} is not supported", bits, kind);
+  if (data < 14 + header) CorruptBmp("its pixels begin within its header");
+
+  std::string copy(file.Range(0, data));
+  int width = size.Width();
+  if (runs) {
+    width = AppendRuns({bytes.substr(data)}, bits, size, copy);
+  } else {
+    copy += file.Range(data, (std::size_t{bits} * width + 31) / 32 * 4 * size.Height());
+  }
+  copy.append(1024, '\0');  // a palette may be short
+  if (bits == 2) copy[core ? 24 : 28] = 4;
+  if (fields) copy[30] = BMP_ENCODING_RGB;
+  if (!core) copy.replace(46, 4, 4, '\0');  // the count of colours
+
+  // The bitmap is a pointer to the pixels, which are allocated once the header has been accepted.
+  bmp_bitmap_callback_vt callbacks{
+      [](int, int, unsigned) -> void* { return new unsigned char*; },
+      [](void* bitmap) { delete static_cast<unsigned char**>(bitmap); },
+      [](void* bitmap) { return *static_cast<unsigned char**>(bitmap); }};
+  bmp_image bmp;
+  bmp_create(&bmp, &callbacks);
+  const std::unique_ptr<bmp_image, void (*)(bmp_image*)> finalise(&bmp, bmp_finalise);
+  if (bmp_analyse(&bmp, copy.size(), reinterpret_cast<std::uint8_t*>(copy.data())) != BMP_OK)
+    CorruptBmp("its header is damaged");
+  bmp.width = width;
+  bmp.bpp = static_cast<std::uint16_t>(bits);
+  bmp.bitmap_offset = static_cast<std::uint32_t>(data);
+  bmp.colours =
+      std::min(bmp.colours, static_cast<std::uint32_t>(data - 14 - header) / (core ? 3 : 4));
+  if (words) bmp.encoding = BMP_ENCODING_BITFIELDS, bmp.mask[0] = ~0u, bmp.opaque = false;
+
+  // What runs skip has the first colour. Elsewhere a pixel stays clear if it is not in the palette.
+  Image8 image(width, size.Height(), runs ? std::bit_cast<Rgba8>(bmp.colour_table[0]) : Rgba8{});
+  *static_cast<unsigned char**>(bmp.bitmap) = image.Pixels().data()->data();
+  const auto clear = [](const Rgba8& pixel) { return pixel[3] == 0; };
+  if (bmp_decode(&bmp) != BMP_OK ||
+      (indexed && (bmp.colours == 0 || std::ranges::any_of(image.Pixels(), clear))))
+    CorruptBmp("a pixel is not in the palette");
+
+  if (fields) {
+    const bool alpha = header >= 56 || kind == kAlphaBitFields;
+    ScaleFields({file.Unsigned(54, 4), file.Unsigned(58, 4), file.Unsigned(62, 4),
+                 alpha ? file.Unsigned(66, 4) : 0},
+                image);
+  } else if (bits == 16) {
+    ScaleFields({0x7c00, 0x3e0, 0x1f, 0}, image);
+  } else if (bits == 32) {  // the fourth byte is either alpha or left at zero
+    ScaleFields(
+        {0xff0000, 0xff00, 0xff, std::ranges::all_of(image.Pixels(), clear) ? 0 : 0xff000000},
+        image);
+  }
+  if (width == size.Width()) return image;
+  return Image8::Of(size, [&](int x, int y) { return image(x, y); });
+}
 
 }  // namespace glassproof

@@ -3,31 +3,18 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <initializer_list>
 #include <span>
 #include <string_view>
 
 namespace glassproof {
 
-// A 64-bit fingerprint that is the same on every platform. Not for secrets.
+// A 64-bit fingerprint that is the same on every platform. Not for secrets. Each part is hashed by
+// XXH3 with the value so far as its seed, so it matters where one part ends and the next begins.
 class Hash {
  public:
-  Hash& Add(std::uint64_t word) {
-    state_ = (state_ ^ word) * 0x9E3779B97F4A7C15;
-    state_ ^= state_ >> 29;
-    return *this;
-  }
-
-  Hash& Add(std::span<const std::byte> bytes) {
-    for (std::size_t at = 0; at < bytes.size(); at += 8) {
-      std::uint64_t word = 0;
-      std::memcpy(&word, &bytes[at], bytes.size() - at < 8 ? bytes.size() - at : 8);
-      Add(word);
-    }
-    return Add(bytes.size());
-  }
-
+  Hash& Add(std::span<const std::byte> bytes);
+  Hash& Add(std::uint64_t word);
   Hash& Add(std::string_view text) { return Add(std::as_bytes(std::span(text))); }
 
   // 0 and -0 count as one number.
@@ -39,7 +26,7 @@ class Hash {
   std::uint64_t Value() const { return state_; }
 
  private:
-  std::uint64_t state_ = 1;
+  std::uint64_t state_ = 0;
 };
 
 std::uint64_t HashOf(const auto&... parts) {

@@ -3,9 +3,6 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
-#include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,17 +17,22 @@ inline constexpr std::size_t kMaxJsonBytes = std::size_t{16} << 20;
 
 enum class JsonType { Null, Boolean, Number, String, Array, Object };
 
-// Where each value stands in the text, which nlohmann/json does not record. A value is known by its
-// parent's offset and its own key or index. The offset of a member is that of its key.
-using JsonOffsets = std::map<std::pair<std::size_t, std::string>, std::size_t>;
+struct JsonNode {
+  JsonType type = JsonType::Null;
+  std::size_t offset = 0;  // in the file's text; of a member, that of its key
+  std::string text;        // a string's contents, or else a number or a word as it was written
+  std::string key;         // if it is a member
+  double number = 0;
+  std::vector<JsonNode> children;
+};
 
 class JsonFile;
 
 // A value in a JsonFile, which must outlive it. Asking for the wrong type is an error.
 class JsonValue {
  public:
-  bool Is(JsonType type) const;
-  const std::string& Key() const { return place_->first.second; }
+  bool Is(JsonType type) const { return node_->type == type; }
+  const std::string& Key() const { return node_->key; }
 
   bool Boolean() const;
   double Number() const;
@@ -60,15 +62,15 @@ class JsonValue {
 
  private:
   friend class JsonFile;
-  JsonValue(const JsonFile* file, const nlohmann::json* node, JsonOffsets::const_iterator place,
-            std::string path)
-      : file_(file), node_(node), place_(place), path_(std::move(path)) {}
-  const nlohmann::json& As(JsonType type, const char* expected) const;
-  JsonValue Child(const nlohmann::json& node, const std::string& key) const;
+  JsonValue(const JsonFile* file, const JsonNode* node, std::size_t offset, std::string path)
+      : file_(file), node_(node), offset_(offset), path_(std::move(path)) {}
+  const JsonNode& As(JsonType type, const char* expected) const;
+  std::string PathTo(std::string_view key) const;
+  JsonValue Member(const JsonNode& node) const;
 
   const JsonFile* file_;
-  const nlohmann::json* node_;
-  JsonOffsets::const_iterator place_;
+  const JsonNode* node_;
+  std::size_t offset_;
   std::string path_;
 };
 
@@ -84,13 +86,8 @@ class JsonFile {
   [[noreturn]] void Fail(std::size_t offset, const std::string& cause) const;
 
  private:
-  friend class JsonValue;
-  std::string WithoutCommentsAndTrailingCommas() const;
-  void Locate(const std::string& strict);
-
   std::string name_, text_;
-  JsonOffsets offsets_;
-  std::shared_ptr<const nlohmann::json> root_;
+  JsonNode root_;
 };
 
 }  // namespace glassproof

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cstddef>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,13 +13,11 @@
 namespace glassproof {
 namespace {
 
-using nlohmann::json;
-
-std::string Describe(const json& node) {
-  if (node.is_number()) return fmt::format("the number {:.7g}", node.get<double>());
-  if (node.is_string()) return "the string " + Quoted(node.get<std::string>());
-  if (node.is_array()) return "a list of " + std::to_string(node.size());
-  return node.is_object() ? "an object" : node.dump();
+std::string Describe(const JsonNode& node) {
+  if (node.type == JsonType::Number) return fmt::format("the number {:.7g}", node.number);
+  if (node.type == JsonType::String) return "the string " + Quoted(node.text);
+  if (node.type == JsonType::Array) return "a list of " + std::to_string(node.children.size());
+  return node.type == JsonType::Object ? "an object" : node.text;
 }
 
 std::string Suggestion(std::string_view word, std::span<const std::string_view> words) {
@@ -33,42 +30,35 @@ std::string Suggestion(std::string_view word, std::span<const std::string_view> 
 
 }  // namespace
 
-bool JsonValue::Is(JsonType type) const {
-  constexpr std::string_view kNames[] = {"null", "boolean", "number", "string", "array", "object"};
-  return node_->type_name() == kNames[static_cast<int>(type)];
-}
-
-const json& JsonValue::As(JsonType type, const char* expected) const {
+const JsonNode& JsonValue::As(JsonType type, const char* expected) const {
   if (!Is(type)) FailExpecting(expected);
   return *node_;
 }
 
-bool JsonValue::Boolean() const { return As(JsonType::Boolean, "true or false").get<bool>(); }
-double JsonValue::Number() const { return As(JsonType::Number, "a number").get<double>(); }
-std::string JsonValue::Literal() const { return As(JsonType::Number, "a number").dump(); }
-const std::string& JsonValue::String() const {
-  return As(JsonType::String, "a string").get_ref<const std::string&>();
-}
+bool JsonValue::Boolean() const { return As(JsonType::Boolean, "true or false").text == "true"; }
+double JsonValue::Number() const { return As(JsonType::Number, "a number").number; }
+std::string JsonValue::Literal() const { return As(JsonType::Number, "a number").text; }
+const std::string& JsonValue::String() const { return As(JsonType::String, "a string").text; }
 
 std::vector<JsonValue> JsonValue::Items() const {
-  if (!Is(JsonType::Array)) FailExpecting("a list");
   std::vector<JsonValue> items;
-  for (const json& item : *node_) items.push_back(Child(item, std::to_string(items.size())));
+  for (const JsonNode& item : As(JsonType::Array, "a list").children)
+    items.push_back({file_, &item, item.offset, fmt::format("{}[{}]", path_, items.size())});
   return items;
 }
 
 std::vector<JsonValue> JsonValue::Members() const {
-  if (!Is(JsonType::Object)) FailExpecting("an object");
   std::vector<JsonValue> members;
-  for (const auto& member : node_->items()) members.push_back(Child(member.value(), member.key()));
-  std::ranges::sort(members, {}, [](const JsonValue& member) { return member.place_->second; });
+  for (const JsonNode& member : As(JsonType::Object, "an object").children)
+    members.push_back(Member(member));
   return members;
 }
 
 std::optional<JsonValue> JsonValue::Find(std::string_view key) const {
-  const auto member = As(JsonType::Object, "an object").find(key);
-  if (member == node_->end()) return std::nullopt;
-  return Child(*member, member.key());
+  for (const JsonNode& member : As(JsonType::Object, "an object").children) {
+    if (member.key == key) return Member(member);
+  }
+  return std::nullopt;
 }
 
 JsonValue JsonValue::Require(std::string_view key) const {
@@ -78,9 +68,9 @@ JsonValue JsonValue::Require(std::string_view key) const {
 }
 
 JsonValue JsonValue::Section(std::string_view key) const {
-  static const json kEmpty = json::object();
+  static const JsonNode kEmpty{JsonType::Object};
   if (std::optional<JsonValue> member = Find(key)) return *std::move(member);
-  return {file_, &kEmpty, place_, path_ + (path_.empty() ? "" : ".") + std::string(key)};
+  return {file_, &kEmpty, offset_, PathTo(key)};
 }
 
 void JsonValue::AllowKeys(const std::vector<std::string_view>& keys) const {
@@ -100,16 +90,19 @@ std::size_t JsonValue::OneOf(const std::vector<std::string_view>& names) const {
 }
 
 std::string JsonValue::Place() const {
-  return file_->Place(place_->second) + (path_.empty() ? "" : ": " + path_);
+  return file_->Place(offset_) + (path_.empty() ? "" : ": " + path_);
 }
 
 void JsonValue::FailExpecting(const std::string& expected) const {
   Fail("expected {}, found {}", expected, Describe(*node_));
 }
 
-JsonValue JsonValue::Child(const json& node, const std::string& key) const {
-  const std::string step = node_->is_array() ? "[" + key + "]" : path_.empty() ? key : "." + key;
-  return {file_, &node, file_->offsets_.find({place_->second, key}), path_ + step};
+std::string JsonValue::PathTo(std::string_view key) const {
+  return path_ + (path_.empty() ? "" : ".") + std::string(key);
+}
+
+JsonValue JsonValue::Member(const JsonNode& node) const {
+  return {file_, &node, node.offset, PathTo(node.key)};
 }
 
 }  // namespace glassproof

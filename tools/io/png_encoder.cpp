@@ -14,7 +14,7 @@ namespace {
 // Small images are often kept, and are packed well. Large ones are waited for, and packed quickly.
 unsigned char* Deflate(const unsigned char* data, int size, int* compressed_size, int /*quality*/) {
   const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(size > (8 << 20) ? 1 : 6), libdeflate_free_compressor);
+      libdeflate_alloc_compressor(size > (2 << 20) ? 1 : 6), libdeflate_free_compressor);
   const std::size_t bound = libdeflate_zlib_compress_bound(nullptr, size);
   auto* compressed = static_cast<unsigned char*>(compressor ? std::malloc(bound) : nullptr);
   if (!compressed) return nullptr;

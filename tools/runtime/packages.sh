@@ -84,13 +84,16 @@ trixie_download() (
 # fetch_sources DIR: the libraries that are compiled with the program, one folder each.
 # A change to this list needs a new name for `sources` in build.sh.
 fetch_sources() {
-  local name folder names=(googletest benchmark fmtlib imgui lcms2 libdeflate libpng1.6 libstb pugixml zlib)
+  local name folder part names=(googletest benchmark fmtlib highway imgui lcms2 libdeflate libpng1.6
+    libstb netsurf pugixml rapidjson xxhash zlib)
   say "fetching the sources of ${names[*]}"
   trixie_download "$1" source --download-only --tar-only "${names[@]}"
   for name in "${names[@]}"; do
-    folder=$1/${name%%[0-9]*}
+    folder=$1/${name%%[0-9]*} part='*'
+    if [[ $name == netsurf ]]; then part='*/libnsbmp/*'; fi
     mkdir "$folder"
-    tar -xf "$1/$name"_*.orig.tar.?z -C "$folder" --strip-components=1 --no-same-owner
+    tar -xf "$1/$name"_*.orig.tar.?z -C "$folder" --strip-components=1 --no-same-owner \
+      --wildcards "$part"
   done
   fetch_thorvg "$1" || say "Debian no longer has this ThorVG, so CMake will fetch it from its makers"
   rm "$1"/*.tar.*
