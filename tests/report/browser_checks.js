@@ -138,7 +138,7 @@ function checkRunThatNeverBegan() {
 }
 
 function checkInconclusive() {
-  expectEqual(texts('h1.bad'), ['Inconclusive: 1 scene passed, but too little was proved']);
+  expectEqual(texts('h1.unsure'), ['Inconclusive: 1 scene passed, but too little was proved']);
   expectEqual(texts('#proved'), ['Proved: 25% of the pixels of the worst pass, blur_v in wide.']);
   expectEqual(texts('#edits tbody tr > *'), ['blur.hlsl:7', 'Did not run: no pixel took it']);
   expectEqual(texts('#wide tbody tr > *'), ['wide', '25%', 'blur_v']);

@@ -52,13 +52,12 @@ TEST_F(Merging, DecidesOverAllTheShardsWhetherEnoughWasProved) {
   EXPECT_TRUE(Contains(merged(PassingScene("plain"), {ran, other}), R"("outcome": "passed")"));
 }
 
-TEST_F(Merging, ClaimsNoShareForResultsThatHaveNone) {
+TEST_F(Merging, RefusesResultsThatDoNotSayWhatWasProved) {
   WriteFile(folder / "bare" / "results.json", R"({"error": null, "summary": [],
       "device": {"adapter": "A", "runtime": "Windows"},
       "scenes": [{"name": "a", "passed": true, "seconds": 1, "failures": [],
                   "passes": [{"pass": "frame", "path": "direct", "passed": true}]}]})");
-  EXPECT_EQ(Outcome({folder / "bare"}), "1 scenes, 0 failed, 1 devices");
-  EXPECT_TRUE(Contains(Read("all/results.json"), R"("proved": null)"));
+  EXPECT_TRUE(Contains(Outcome({folder / "bare"}), "is not as verify writes it"));
 }
 
 TEST_F(Merging, RefusesWhatVerifyDidNotWrite) {

@@ -56,11 +56,11 @@ TEST_F(ReadTimingsTest, TakesEveryEncoding) {
   }
 }
 
-TEST_F(ReadTimingsTest, TakesAHostsNameInItsOwnCodePage) {
+TEST_F(ReadTimingsTest, TakesABaselineWhateverItsShaderHash) {
   std::string bytes = kBenchJson;
-  EXPECT_EQ(
-      From(bytes.insert(bytes.find("\"adapter"), "\"host_name\": \"B\xDCRO\", ")).entries.size(),
-      2U);
+  bytes.insert(bytes.find("\"adapter"),
+               R"("host_name": "BÜRO", "shader_hash": "9e3779b97f4a7c15", )");
+  EXPECT_EQ(From(bytes).entries.size(), 2U);
 }
 
 TEST_F(ReadTimingsTest, RefusesOtherFilesByName) {

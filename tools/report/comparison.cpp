@@ -13,7 +13,7 @@
 namespace glassproof {
 namespace {
 
-const char* NameOf(Likeness likeness) {
+const char* WordFor(Likeness likeness) {
   constexpr const char* kNames[] = {"identical", "equivalent", "inconclusive", "changed"};
   return kNames[static_cast<int>(likeness)];
 }
@@ -73,14 +73,14 @@ std::string Describe(const ShaderComparison& comparison, const std::string& sett
     text += fmt::format("  {:<16}{:<9}{:>9}{:>9}  {}  {}\n", pass.pass, pass.path,
                         Milliseconds(MillisecondsOf(pass.old_seconds)),
                         Milliseconds(MillisecondsOf(pass.new_seconds)),
-                        InWords(RatioOf({&pass, 1})), NameOf(pass.likeness));
+                        InWords(RatioOf({&pass, 1})), WordFor(pass.likeness));
   }
   return text +
          fmt::format("Time, new over old: {}\nLargest difference: {}\n{}\n{}Verdict: {}",
                      InWords(RatioOf(comparison.times)), LargestOf(comparison).second,
                      comparison.reason,
                      comparison.verdict == Likeness::Inconclusive ? "" : DescribeAdvice(comparison),
-                     NameOf(comparison.verdict));
+                     WordFor(comparison.verdict));
 }
 
 void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
@@ -93,7 +93,7 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
                        {"time_ratio_low", Number(time.low)},
                        {"time_ratio_high", Number(time.high)}};
   };
-  OrderedJson json{{"verdict", NameOf(comparison.verdict)},
+  OrderedJson json{{"verdict", WordFor(comparison.verdict)},
                    {"reason", comparison.reason},
                    {"old", comparison.old_name},
                    {"new", comparison.new_name},
@@ -118,7 +118,7 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
     OrderedJson row{{"pass", pass.pass},
                     {"path", pass.path},
                     {"shader", pass.shader},
-                    {"verdict", NameOf(pass.likeness)},
+                    {"verdict", WordFor(pass.likeness)},
                     {"old_ms", Number(MillisecondsOf(pass.old_seconds))},
                     {"new_ms", Number(MillisecondsOf(pass.new_seconds))}};
     row.update(ratio(RatioOf({&pass, 1})));
@@ -134,24 +134,18 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
                         {"y", difference.worst_y},
                         {"levels", Number(difference.worst)}}}};
 
-  const bool changed = comparison.verdict >= Likeness::Inconclusive;
-  const std::string whole = Describe(comparison);
-  const SceneRecord test{
-      comparison.new_name,
-      0,
-      false,
-      "",
-      changed ? fmt::format("{}: {}\n{}", NameOf(comparison.verdict), comparison.reason, whole)
-              : "",
-      "compare",
-      changed ? "" : whole};
-  folder.Finish({{"before.png", EncodePng(comparison.before)},
-                 {"after.png", EncodePng(comparison.after)},
-                 {"diff.png", EncodePng(heat_map)},
-                 {"results.json", JsonLines(json)},
-                 {"junit.xml", JUnitXml({test}, json["device"], "")},
-                 {"index.html", WebPage("comparison", JsonText(json),
-                                        {"viewer.js", "findings.js", "comparison.js"})}});
+  WriteViewerFiles(folder, comparison.before.Bounds(),
+                   {PictureFile("reference", "before.png", comparison.before),
+                    PictureFile("gpu", "after.png", comparison.after),
+                    {"diff", "diff.png", [&map = heat_map] { return EncodePng(map); }}});
+  const std::string reason =
+      comparison.verdict < Likeness::Inconclusive
+          ? ""
+          : fmt::format("{}: {}", WordFor(comparison.verdict), comparison.reason);
+  const std::string text = JsonLines(json);
+  folder.Finish(VerdictFiles(
+      json, text, {OnlyCase("compare", comparison.new_name, 0, reason, Describe(comparison))},
+      WebPage("comparison", text, {"viewer.js", "findings.js", "comparison.js"})));
 }
 
 }  // namespace glassproof

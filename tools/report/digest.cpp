@@ -13,9 +13,7 @@ namespace {
 
 // True if it is new.
 bool AddName(std::vector<std::string>& names, const std::string& name) {
-  if (name.empty() || std::ranges::count(names, name) > 0) return false;
-  names.push_back(name);
-  return true;
+  return !name.empty() && AddOnce(names, name);
 }
 
 }  // namespace
@@ -30,8 +28,8 @@ void Digest::Add(const OrderedJson& scene) {
   for (std::size_t index = 0; index < failures.size(); ++index) {
     const OrderedJson& failure = failures[index];
     const std::string pass = failure.at("pass"), path = failure.at("path");
-    const std::string shader = failure.value("shader", "");
-    const Names changed = failure.value("changed", Names{});
+    const std::string shader = failure.at("shader");
+    const Names changed = failure.at("changed");
     const std::string key = !changed.empty() ? fmt::format("{}", fmt::join(changed, "/"))
                             : shader.empty() ? pass
                                              : shader;
@@ -45,8 +43,8 @@ void Digest::Add(const OrderedJson& scene) {
     cause->scenes += counted.insert(key).second ? 1 : 0;
     AddName(cause->passes, pass);
     AddName(cause->shaders, shader);
-    AddName(cause->patterns, failure.value("pattern", ""));
-    if (const std::string blame = failure.value("blame", "unknown"); blame != "unknown")
+    AddName(cause->patterns, failure.at("pattern"));
+    if (const std::string blame = failure.at("blame"); blame != "unknown")
       AddName(cause->blames, blame);
 
     const OrderedJson example{{"path", path},

@@ -2,7 +2,8 @@
 #include <cctype>
 #include <cstddef>
 #include <string>
-#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "io/image_file.h"
 #include "io/text.h"
@@ -23,8 +24,6 @@ std::string FileNamePart(std::string name) {
   return name.substr(name.size() - std::min<std::size_t>(name.size(), 48));
 }
 
-}  // namespace
-
 // A script, because that is the only data that a page opened from disk may load.
 std::string ReadingsScript(const Image<Reading>& readings, Region kept) {
   static_assert(sizeof(Reading) == 16 * sizeof(float), "viewer.js reads 16 floats a pixel");
@@ -37,31 +36,45 @@ std::string ReadingsScript(const Image<Reading>& readings, Region kept) {
                      kept.Width(), kept.Height(), Base64(bytes));
 }
 
+}  // namespace
+
+OrderedJson WriteViewerFiles(ReportFolder& folder, Region pictured,
+                             const std::vector<ViewerFile>& files) {
+  OrderedJson names{{"rect", ToJson(pictured)}};
+  for (const ViewerFile& file : files) {
+    names[file.key] = file.name;
+    if (!file.bytes) continue;
+    NamedFiles one;
+    one[file.name] = file.bytes();
+    folder.Write(std::move(one));
+  }
+  return names;
+}
+
+ViewerFile PictureFile(const char* key, std::string name, const Image8& image) {
+  return {key, std::move(name), [&image] { return EncodePng(image); }};
+}
+
+ViewerFile ReadingsFile(std::string name, Region kept, const Image<Reading>& readings) {
+  return {"readings", std::move(name),
+          [kept, &readings] { return ReadingsScript(readings, kept); }};
+}
+
 OrderedJson WriteFailureFiles(ReportFolder& folder, int number, const std::string& scene,
                               const PassResult& failed) {
   const PassFailure& failure = failed.failure.value();
   const std::string stem = fmt::format("failures/{:03}-{}-{}-{}", number, FileNamePart(scene),
                                        FileNamePart(failed.pass), FileNamePart(failed.path));
-  OrderedJson files;
-  NamedFiles contents;
-  const auto write = [&](const char* kind, const char* extension, std::string_view bytes) {
-    const std::string name = stem + '-' + kind + extension;
-    contents[name] = bytes;
-    files[kind] = name;
-  };
-  write("reference", ".png", EncodePng(failure.reference));
-  write("gpu", ".png", EncodePng(failure.gpu));
-  write("diff", ".png", EncodePng(failure.diff));
-  files["rect"] = ToJson(failure.reference.Bounds());
-
+  std::vector files{PictureFile("reference", stem + "-reference.png", failure.reference),
+                    PictureFile("gpu", stem + "-gpu.png", failure.gpu),
+                    PictureFile("diff", stem + "-diff.png", failure.diff)};
   Region kept = failure.readings.Bounds();
   if (number > kFailuresWithAllReadings) {
     const Region worst = Region::OfSize(1, 1).Moved(failure.worst_x, failure.worst_y);
     kept = kept & worst.Grown(kLaterReadingsRadius, kLaterReadingsRadius);
   }
-  if (!kept.Empty()) write("readings", ".js", ReadingsScript(failure.readings, kept));
-  folder.Write(contents);
-  return files;
+  if (!kept.Empty()) files.push_back(ReadingsFile(stem + "-readings.js", kept, failure.readings));
+  return WriteViewerFiles(folder, failure.reference.Bounds(), files);
 }
 
 }  // namespace glassproof

@@ -36,15 +36,15 @@ pugi::xml_node Append(pugi::xml_node parent, const char* name, const Attributes&
 
 }  // namespace
 
-std::string JUnitXml(const std::vector<SceneRecord>& scenes, const OrderedJson& device,
+std::string JUnitXml(const std::vector<TestCase>& cases, const OrderedJson& device,
                      const std::string& error) {
   double seconds = 0;
-  for (const SceneRecord& scene : scenes) seconds += scene.seconds;
-  const std::size_t errors = !error.empty() || scenes.empty() ? 1 : 0;
+  for (const TestCase& one : cases) seconds += one.seconds;
+  const std::size_t errors = !error.empty() || cases.empty() ? 1 : 0;
   const Attributes totals{
       {"name", "glassproof"},
-      {"tests", std::to_string(scenes.size() + errors)},
-      {"failures", std::to_string(std::ranges::count_if(scenes, &SceneRecord::Failed))},
+      {"tests", std::to_string(cases.size() + errors)},
+      {"failures", std::to_string(std::ranges::count_if(cases, &TestCase::Failed))},
       {"errors", std::to_string(errors)},
       {"time", fmt::format("{:.3f}", seconds)}};
 
@@ -54,17 +54,15 @@ std::string JUnitXml(const std::vector<SceneRecord>& scenes, const OrderedJson& 
   for (const auto& [name, value] : device.items()) {
     if (value.is_string()) Append(properties, "property", {{"name", name}, {"value", value}});
   }
-  for (const SceneRecord& scene : scenes) {
-    const std::string time = fmt::format("{:.3f}", scene.seconds);
-    const pugi::xml_node test = Append(
-        suite, "testcase", {{"classname", scene.suite}, {"name", scene.name}, {"time", time}});
-    if (scene.Failed()) {
-      const std::string message = scene.failures.substr(0, scene.failures.find('\n'));
-      Append(test, "failure", {{"message", message}}).text() =
-          XmlCharacters(scene.failures).c_str();
+  for (const TestCase& one : cases) {
+    const std::string time = fmt::format("{:.3f}", one.seconds);
+    const pugi::xml_node test =
+        Append(suite, "testcase", {{"classname", one.suite}, {"name", one.name}, {"time", time}});
+    if (one.Failed()) {
+      const std::string message = one.failures.substr(0, one.failures.find('\n'));
+      Append(test, "failure", {{"message", message}}).text() = XmlCharacters(one.failures).c_str();
     }
-    if (!scene.output.empty())
-      Append(test, "system-out").text() = XmlCharacters(scene.output).c_str();
+    if (!one.output.empty()) Append(test, "system-out").text() = XmlCharacters(one.output).c_str();
   }
   if (errors > 0) {
     Append(Append(suite, "testcase", {{"classname", "run"}, {"name", "finishes"}}), "error",
@@ -73,6 +71,12 @@ std::string JUnitXml(const std::vector<SceneRecord>& scenes, const OrderedJson& 
   std::ostringstream xml;
   document.save(xml, "", pugi::format_raw);
   return xml.str();
+}
+
+TestCase OnlyCase(const char* suite, const std::string& name, double seconds,
+                  const std::string& reason, const std::string& whole) {
+  if (reason.empty()) return {suite, name, seconds, "", whole};
+  return {suite, name, seconds, reason + '\n' + whole};
 }
 
 }  // namespace glassproof

@@ -23,8 +23,7 @@ Proof::Worst Proof::WorstOf(const OrderedJson& scene) {
 }
 
 void Proof::Add(const OrderedJson& scene) {
-  ++(scene.contains("proved") ? measured_ : unmeasured_);
-  if (!scene.contains("proved")) return;
+  ++scenes_;
   const Worst own = WorstOf(scene);
   if (own.proved < worst_.proved) worst_ = own;
   if (own.proved >= kBarelyProved) return;
@@ -47,7 +46,7 @@ std::string Proof::Doubts(bool shard) const {
   constexpr std::size_t kMostListed = 10;
   std::string text = shard ? "" : DescribeUnrun(edits_);
   // Random scenes are meant to be wild, so a few of them may prove little.
-  if (weak_.empty() || (all_weak_are_random_ && 2 * weak_.size() <= measured_)) return text;
+  if (weak_.empty() || (all_weak_are_random_ && 2 * weak_.size() <= scenes_)) return text;
   text += fmt::format(
       "{}Under {} of a pass's pixels are held to within {} levels, since the scene magnifies "
       "rounding. Give it milder settings, or leave it out.",
@@ -61,11 +60,10 @@ std::string Proof::Doubts(bool shard) const {
 }
 
 OrderedJson Proof::ToJson() const {
-  OrderedJson json{{"proved", Measured() ? OrderedJson(worst_.proved) : OrderedJson()},
+  OrderedJson json{{"proved", scenes_ > 0 ? OrderedJson(worst_.proved) : OrderedJson()},
                    {"least_proved", nullptr},
                    {"edits", OrderedJson::array()}};
-  if (Measured() && worst_.proved < 1)
-    json["least_proved"] = {{"scene", worst_.scene}, {"pass", worst_.pass}};
+  if (worst_.proved < 1) json["least_proved"] = {{"scene", worst_.scene}, {"pass", worst_.pass}};
   for (const ShaderEdit& edit : edits_) json["edits"].push_back(glassproof::ToJson(edit));
   return json;
 }
@@ -75,14 +73,11 @@ std::string Proof::InWords() const {
   for (const ShaderEdit& edit : edits_) {
     if (edit.accepted) text += "Accepted, but not run: " + Describe(edit) + '\n';
   }
-  if (unmeasured_ > 0)
-    text += fmt::format("Proved: unknown, since the results of {} of the scenes do not say\n",
-                        unmeasured_);
-  return Measured() ? text + "Proved: " + worst_.InWords() + '\n' : text;
+  return scenes_ > 0 ? text + "Proved: " + worst_.InWords() + '\n' : text;
 }
 
 std::string Proof::InWords(const OrderedJson& scene) {
-  return scene.contains("proved") ? "Proved: " + WorstOf(scene).InWords() : "";
+  return "Proved: " + WorstOf(scene).InWords();
 }
 
 }  // namespace glassproof

@@ -32,12 +32,11 @@ class Proof {
     std::string scene, pass;
   };
   static Worst WorstOf(const nlohmann::ordered_json& scene);
-  bool Measured() const { return measured_ > 0 && unmeasured_ == 0; }
 
   Worst worst_;
   std::vector<Worst> weak_;  // the scenes whose passing does not count
   bool all_weak_are_random_ = true;
-  std::size_t measured_ = 0, unmeasured_ = 0;  // scenes: a results.json need not have the figure
+  std::size_t scenes_ = 0;
   std::vector<ShaderEdit> edits_;
 };
 

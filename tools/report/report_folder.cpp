@@ -6,6 +6,7 @@
 #include <functional>
 #include <string>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "report/formats.h"
@@ -26,12 +27,21 @@ NamedFiles StoppedReport(ReportKind kind, const std::string& error) {
   json["scene_count"] = json["failed_count"] = 0;
   for (const char* list : {"causes", "accepted", "equivalent", "summary", "scenes"})
     json[list] = OrderedJson::array();
-  return {{"results.json", JsonLines(json)},
-          {"junit.xml", JUnitXml({}, json["device"], error)},
-          {"index.html", page}};
+  return VerdictFiles(json, JsonLines(json), {}, page);
 }
 
 }  // namespace
+
+NamedFiles VerdictFiles(const OrderedJson& head, std::string results,
+                        const std::vector<TestCase>& cases, std::string page) {
+  const OrderedJson error = head.value("error", OrderedJson());
+  NamedFiles files;
+  files["results.json"] = std::move(results);
+  files["junit.xml"] =
+      JUnitXml(cases, head.at("device"), error.is_null() ? "" : error.get<std::string>());
+  files["index.html"] = std::move(page);
+  return files;
+}
 
 ReportFolder::ReportFolder(const fs::path& folder, ReportKind kind,
                            const std::vector<fs::path>& inputs)
@@ -67,12 +77,12 @@ void ReportFolder::Begin(const std::vector<fs::path>& inputs,
   folder_.Clear(SetOf(kind_), MainFilesOf(kind_));
 }
 
-void ReportFolder::Write(const NamedFiles& files) { folder_.Write(SetOf(kind_), files); }
+void ReportFolder::Write(NamedFiles files) { folder_.Write(SetOf(kind_), std::move(files)); }
 
 void ReportFolder::Keep(const NamedFiles& files) { folder_.Write(kLastingSet, files); }
 
-void ReportFolder::Finish(const NamedFiles& files) {
-  Write(files);
+void ReportFolder::Finish(NamedFiles files) {
+  Write(std::move(files));
   finished_ = true;
 }
 

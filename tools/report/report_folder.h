@@ -37,11 +37,11 @@ class ReportFolder {
   void Begin(const std::vector<fs::path>& inputs, const std::vector<std::string>& needed = {});
 
   // Files of any names, all or none.
-  void Write(const NamedFiles& files);
+  void Write(NamedFiles files);
   // The same for files that outlast the report: a later run may replace them, but removes none.
   void Keep(const NamedFiles& files);
   // The same for the report's last files, which hold its verdict.
-  void Finish(const NamedFiles& files);
+  void Finish(NamedFiles files);
 
   // If there is a report here, one of an unfinished run takes its place.
   void Withdraw(const std::string& error);

@@ -11,27 +11,17 @@
 namespace glassproof {
 namespace {
 
-// Every result of one pass on one path, whatever the target and the element.
-struct MergedPass {
-  std::string pass, path;
-  double worst_error = 0;
-  bool passed = true;
-  std::size_t unconstrained = 0;
-  Basis basis = Basis::Formulas;
-  std::string shader;  // of the result that has that basis
-  double proved = 1;
-};
-
-std::vector<MergedPass> Merged(const std::vector<PassResult>& results) {
-  std::vector<MergedPass> passes;
+// The results of each pass on each path as one, whatever the target and the element.
+std::vector<PassResult> Merged(const std::vector<PassResult>& results) {
+  std::vector<PassResult> passes;
   for (const PassResult& result : results) {
-    auto merged = std::ranges::find_if(passes, [&](const MergedPass& other) {
+    auto merged = std::ranges::find_if(passes, [&](const PassResult& other) {
       return other.pass == result.pass && other.path == result.path;
     });
     if (merged == passes.end()) merged = passes.insert(merged, {result.pass, result.path});
     const double error = result.worst_error;
     if (std::isnan(error) || error > merged->worst_error) merged->worst_error = error;
-    if (result.failure) merged->passed = false;
+    if (result.failure) merged->failure.emplace();
     merged->unconstrained = std::max(merged->unconstrained, result.unconstrained);
     merged->proved = std::min(merged->proved, result.proved);
     if (result.basis > merged->basis) merged->basis = result.basis, merged->shader = result.shader;
@@ -47,6 +37,22 @@ OrderedJson Number(double value, int digits) {
 }
 
 double Share(double share) { return std::floor(share * 1e4 + 1e-9) / 1e4; }
+
+OrderedJson TextOrNull(const std::string& text) {
+  return text.empty() ? OrderedJson() : OrderedJson(text);
+}
+
+const char* NameOf(Outcome outcome) {
+  constexpr const char* kNames[] = {"passed", "failed", "inconclusive"};
+  return kNames[static_cast<int>(outcome)];
+}
+
+OrderedJson FiguresOf(const PassResult& result) {
+  return {{"passed", !result.failure},
+          {"worst_error", Number(result.worst_error)},
+          {"unconstrained", result.unconstrained},
+          {"proved", Share(result.proved)}};
+}
 
 OrderedJson ToJson(const PassResult& result, const PassFailure& failure) {
   const auto worst = [&](const Float4& of) { return Number(of[failure.worst_channel], 7); };
@@ -148,16 +154,13 @@ OrderedJson ToJson(const SceneResult& scene) {
   for (const PassResult& result : scene.passes) {
     if (result.failure) json["failures"].push_back(ToJson(result, *result.failure));
   }
-  for (const MergedPass& pass : Merged(scene.passes)) {
-    json["passes"].push_back({{"pass", pass.pass},
-                              {"path", pass.path},
-                              {"passed", pass.passed},
-                              {"worst_error", Number(pass.worst_error)},
-                              {"unconstrained", pass.unconstrained},
-                              {"proved", Share(pass.proved)}});
+  for (const PassResult& pass : Merged(scene.passes)) {
+    OrderedJson& row =
+        json["passes"].emplace_back(OrderedJson{{"pass", pass.pass}, {"path", pass.path}});
+    row.update(FiguresOf(pass));
     if (pass.basis == Basis::Formulas) continue;
-    json["passes"].back()["basis"] = pass.basis == Basis::Accepted ? "accepted" : "equivalent";
-    json["passes"].back()["shader"] = pass.shader;
+    row["basis"] = pass.basis == Basis::Accepted ? "accepted" : "equivalent";
+    row["shader"] = pass.shader;
   }
   return json;
 }
@@ -170,9 +173,6 @@ OrderedJson ToJson(const Place& place) {
 }
 
 OrderedJson ToJson(const FoundHazard& hazard) {
-  const auto or_null = [](const std::string& text) {
-    return text.empty() ? OrderedJson() : OrderedJson(text);
-  };
   OrderedJson json{{"kind", hazard.kind},
                    {"description", hazard.description},
                    {"reaches_output", hazard.reach <= FoundHazard::Reach::MadeUp},
@@ -180,9 +180,9 @@ OrderedJson ToJson(const FoundHazard& hazard) {
   json.update(ToJson(hazard.place));
   json.update({{"pixels", hazard.count},
                {"first", {hazard.x, hazard.y}},
-               {"when", or_null(hazard.when)},
-               {"size", or_null(hazard.size)},
-               {"remark", or_null(hazard.remark)}});
+               {"when", TextOrNull(hazard.when)},
+               {"size", TextOrNull(hazard.size)},
+               {"remark", TextOrNull(hazard.remark)}});
   return json;
 }
 

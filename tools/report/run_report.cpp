@@ -29,13 +29,12 @@ void RunReport::Add(const SceneResult& scene) {
 void RunReport::Add(const OrderedJson& scene, const std::string& suite) {
   std::string failures;
   for (const OrderedJson& failure : scene.at("failures"))
-    failures +=
-        failure.value("description", failure.at("pass").get<std::string>() + " fails") + '\n';
+    failures += failure.at("description").get<std::string>() + '\n';
   if (!failures.empty()) failures += "Reproduce with: " + scene.at("reproduce").get<std::string>();
   scenes_.push_back(
-      {scene.at("name"), scene.at("seconds"),
-       scene.value("unconstrained", 0) > 0 || scene.value("proved", 1.0) < kWellProved,
-       JsonText(scene), failures, suite, Proof::InWords(scene)});
+      {{suite, scene.at("name"), scene.at("seconds"), failures, Proof::InWords(scene)},
+       !failures.empty() || scene.at("unconstrained") > 0 || scene.at("proved") < kWellProved,
+       JsonText(scene)});
   proof_.Add(scene);
   failed_ += failures.empty() ? 0 : 1;
   digest_->Add(scene);
@@ -69,15 +68,13 @@ void RunReport::Finish(const std::vector<PassSummary>& summary, const std::strin
 void RunReport::FinishWith(const OrderedJson& fields, const std::string& error) const {
   const std::string doubts = error.empty() ? Doubts() : "";
   const bool passed = Passed() && error.empty();
-  OrderedJson head{{"passed", passed},
-                   {"outcome", passed           ? "passed"
-                               : doubts.empty() ? "failed"
-                                                : "inconclusive"},
-                   {"reason", doubts.empty() ? OrderedJson() : OrderedJson(doubts)},
-                   {"error", error.empty() ? OrderedJson() : OrderedJson(error)},
-                   {"scene_count", scenes_.size()},
-                   {"failed_count", failed_},
-                   {"device", ToJson(device_)}};
+  const Outcome outcome = passed           ? Outcome::Passed
+                          : doubts.empty() ? Outcome::Failed
+                                           : Outcome::Inconclusive;
+  OrderedJson head{
+      {"passed", passed},           {"outcome", NameOf(outcome)},    {"reason", TextOrNull(doubts)},
+      {"error", TextOrNull(error)}, {"scene_count", scenes_.size()}, {"failed_count", failed_},
+      {"device", ToJson(device_)}};
   head.update(proof_.ToJson());
   head.update(digest_->ToJson());
   head.update(fields);
@@ -86,19 +83,17 @@ void RunReport::FinishWith(const OrderedJson& fields, const std::string& error) 
     std::string text = JsonLines(head);
     text.replace(text.rfind("\n}"), text.npos, ",\n  \"scenes\": [");
     for (std::size_t plain = 0; const SceneRecord& scene : scenes_) {
-      if (!scene.Failed() && !scene.unconstrained && ++plain > most) continue;
+      if (!scene.notable && ++plain > most) continue;
       text += (text.back() == '[' ? "\n    " : ",\n    ") + scene.json;
     }
     return text + "\n  ]\n}\n";
   };
-  std::vector<SceneRecord> cases = scenes_;
-  if (!doubts.empty())
-    cases.push_back({"proves enough", 0, false, "", "Inconclusive: " + doubts, "run"});
-  folder_.Finish(
-      {{"results.json", results(scenes_.size())},
-       {"junit.xml", JUnitXml(cases, head["device"], error)},
-       {"index.html", WebPage("verification", results(500),
-                              {"viewer.js", "failure.js", "grid.js", "verification.js"})}});
+  std::vector<TestCase> cases;
+  for (const SceneRecord& scene : scenes_) cases.push_back(scene.test);
+  if (!doubts.empty()) cases.push_back({"run", "proves enough", 0, "Inconclusive: " + doubts});
+  folder_.Finish(VerdictFiles(head, results(scenes_.size()), cases,
+                              WebPage("verification", results(500),
+                                      {"viewer.js", "failure.js", "grid.js", "verification.js"})));
 }
 
 }  // namespace glassproof

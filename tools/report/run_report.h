@@ -9,23 +9,20 @@
 #include <string>
 #include <vector>
 
+#include "judge/verdict.h"
 #include "report/proof.h"
 #include "report/report_folder.h"
-#include "judge/verdict.h"
 
 namespace glassproof {
 
-// What a report remembers of a scene once its pictures are on disk.
-struct SceneRecord {
+// Of junit.xml.
+struct TestCase {
   bool Failed() const { return !failures.empty(); }
 
-  std::string name;
-  double seconds;
-  bool unconstrained;    // in part, or too little proved: the page always lists it
-  std::string json;      // its line of results.json: a sweep as one tree would take gigabytes
-  std::string failures;  // in words
-  std::string suite = "verify";
-  std::string output{};  // for junit.xml's <system-out>, whether it passed or not
+  std::string suite, name;
+  double seconds = 0;
+  std::string failures;  // in words, of which the first line is the message
+  std::string output;    // whether it passed or not
 };
 
 // One of the parts that a run is spread over.
@@ -64,6 +61,13 @@ class RunReport {
   bool Passed() const { return !scenes_.empty() && failed_ == 0 && Doubts().empty(); }
 
  private:
+  // What is remembered of a scene once its pictures are on disk.
+  struct SceneRecord {
+    TestCase test;
+    bool notable;      // it failed, or proved little: the page always lists it
+    std::string json;  // its line of results.json: a sweep as one tree would take gigabytes
+  };
+
   ReportFolder& folder_;
   DeviceInfo device_;
   std::optional<Shard> shard_;

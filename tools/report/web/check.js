@@ -14,7 +14,7 @@ function unreachedSection() {
       html('td', {class: 'text'}, html('code', {}, `${place.instruction_number}: ${place.instruction}`))));
   return rows.length ? section('unreached', 'Not reached',
       'These did not run, or their results never got to an output. Nothing is proved of them.',
-      html('div', {class: 'scroll'}, table({}, ['Source', 'First instruction'], rows))) : null;
+      scrollingTable(['Source', 'First instruction'], rows)) : null;
 }
 
 function outputSection(output) {
@@ -30,7 +30,6 @@ function outputSection(output) {
         ['99th percentile', `${output.p99_half_width} ${unit}`],
         ['Unconstrained', output.unconstrained],
       ]),
-      failure && facts(failureFacts(failure, DRAWN_BY)),
       html('div', {class: 'figures'},
           picture(files.reference, 'Expected, from the bytecode on the CPU. Magenta is NaN or undefined.'),
           picture(files.gpu, DRAWN_BY),
@@ -38,22 +37,18 @@ function outputSection(output) {
               'What was proved: black allows one level, white \u00b18 or more, and magenta anything.')));
 }
 
-const headline = data.outcome === 'inconclusive' ? 'Inconclusive' : data.verdict;
-document.title = `${headline} - Glassproof`;
 const sections = data.outputs.map(outputSection);
-fill(document.body, {}, [
-  html('header', {}, html('div', {class: 'note'}, 'Glassproof check of ', html('code', {}, data.subject)),
-      html('h1', {class: {passed: 'good', failed: 'bad', inconclusive: 'unsure'}[data.outcome]}, headline),
-      html('p', data.error ? {id: 'error', class: 'bad'} : {id: 'reason'}, data.reason), adviceList(),
-      facts([['Proved', shareInWords(data.proved)], ['Coverage', shareInWords(data.coverage)]]),
-      deviceFacts(data.device), commandRow(data.reproduce)),
-  hazardsSection([...data.hazards, ...data.possible_hazards], effectOf),
-  sections,
-  assumptionSections(),
-  unreachedSection(),
-]);
-const shown = data.outputs.findIndex(output => output.files.diff);
-if (shown >= 0) {
-  const {failure, files} = data.outputs[shown];
-  viewer = new Viewer({...failure, files}, sections[shown], 'side', {reference: 'Expected', gpu: DRAWN_BY});
-}
+drawReport({
+  subject: [' check of ', html('code', {}, data.subject)],
+  headline: data.outcome === 'inconclusive' ? 'Inconclusive' : data.verdict,
+  verdict: data.outcome,
+  details: [adviceList(), facts(proofFacts()), deviceFacts(data.device), commandRow(data.reproduce)],
+  sections: [hazardsSection([...data.hazards, ...data.possible_hazards], effectOf), sections,
+    assumptionSections(), unreachedSection()],
+});
+// The page has one viewer, which goes to the first failure that has pictures.
+data.outputs.forEach(({failure, files}, index) => {
+  if (!failure) return;
+  showFailureIn(sections[index], {...failure, files: !viewer && files.diff && files},
+      {reference: 'Expected', gpu: DRAWN_BY});
+});

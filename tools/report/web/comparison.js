@@ -5,7 +5,6 @@ function ratioText({time_ratio, time_ratio_low, time_ratio_high}) {
   return `${time_ratio} (95%: ${time_ratio_low} to ${time_ratio_high}), ${trend}`;
 }
 
-const verdictClass = verdict => ({changed: 'bad', inconclusive: 'unsure'})[verdict] ?? 'good';
 const {of, white, rect, bounds, worst, differing_pixels} = data.pictures;
 const pictures = section('pictures', `Before and after: ${of}`,
     (differing_pixels ? `${differing_pixels} pixels differ.` : 'No pixel differs.') +
@@ -13,20 +12,9 @@ const pictures = section('pictures', `Before and after: ${of}`,
 const rows = data.passes.map(pass => html('tr', {}, html('th', {}, pass.pass),
     [pass.path, pass.shader, pass.old_ms, pass.new_ms].map(cell => html('td', {}, cell)),
     html('td', {class: 'text'}, ratioText(pass)),
-    html('td', {class: `text ${verdictClass(pass.verdict)}`}, pass.verdict)));
+    html('td', {class: `text ${VERDICT_CLASSES[pass.verdict]}`}, pass.verdict)));
 
-document.title = `${data.verdict} - Glassproof`;
-fill(document.body, {}, [
-  html('header', {},
-      html('div', {class: 'note'}, 'Glassproof comparison of ', html('code', {}, data.old), ' and ', html('code', {}, data.new)),
-      html('h1', {class: verdictClass(data.verdict)}, data.verdict[0].toUpperCase() + data.verdict.slice(1)),
-      html('p', {id: 'reason'}, data.reason), adviceList(),
-      facts([
-        ['Largest difference', data.largest],
-        ['Proved', data.proved === null ? '' : shareInWords(data.proved)],
-        ['Coverage', data.coverage === null ? '' : shareInWords(data.coverage)],
-      ].filter(([, value]) => value)),
-      deviceFacts(data.device)),
+const sections = [
   hazardsSection(data.hazards, hazard =>
     `In the ${hazard.in} shader: ${hazard.reaches_output ? 'reaches' : 'does not surely reach'} the output`),
   pictures,
@@ -34,8 +22,15 @@ fill(document.body, {}, [
   section('times', `Time, new over old: ${ratioText(data)}`,
       `At ${data.timed_at}, from rounds in which old and new take turns.` +
       (data.device.software ? ' This is a software device: its times say little about a GPU.' : ''),
-      html('div', {class: 'scroll'}, table({}, ['Pass', 'Path', 'Shader', 'Old, ms', 'New, ms', 'New over old', 'Verdict'], rows))),
-]);
+      scrollingTable(['Pass', 'Path', 'Shader', 'Old, ms', 'New, ms', 'New over old', 'Verdict'], rows)),
+];
+drawReport({
+  subject: [' comparison of ', html('code', {}, data.old), ' and ', html('code', {}, data.new)],
+  headline: data.verdict[0].toUpperCase() + data.verdict.slice(1),
+  verdict: data.verdict,
+  details: [adviceList(), facts([['Largest difference', data.largest], ...proofFacts()]), deviceFacts(data.device)],
+  sections,
+});
 viewer = new Viewer(
     {worst, bounds, unit: 'levels', files: {reference: 'before.png', gpu: 'after.png', diff: 'diff.png', rect}},
     pictures, 'side', {reference: 'Before', gpu: 'After'}, ['the same', 'least apart', 'furthest apart']);

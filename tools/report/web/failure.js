@@ -15,6 +15,12 @@ function commandRow(text) {
   return html('div', {class: 'row'}, html('button', {class: 'copy', onclick: copy}, 'Copy'), code);
 }
 
+// A failure's facts under any others, and its pictures if it has them.
+function showFailureIn(parent, failure, labels = {}, others = []) {
+  parent.append(facts([...others, ...failureFacts(failure, labels.gpu)]));
+  if (failure.files) viewer = new Viewer(failure, parent, viewer?.mode ?? 'side', labels);
+}
+
 function failureFacts(failure, drawnBy = 'GPU') {
   const {worst, bounds: [x, y, width, height]} = failure;
   const found = failure.cause ? [['Cause', failure.cause]] : [
@@ -31,5 +37,5 @@ function failureFacts(failure, drawnBy = 'GPU') {
     ['Changed', failure.changed?.join(', ')],
     ['At fault', BLAMES[failure.blame]],
     ['Looks', failure.pattern],
-  ].filter(([, value]) => value);
+  ];
 }

@@ -9,6 +9,10 @@ function adviceList() {
       html('ul', {}, data.next.map(step => html('li', {}, step)))) : null;
 }
 
+function proofFacts() {
+  return [['Proved', shareInWords(data.proved)], ['Coverage', shareInWords(data.coverage)]];
+}
+
 // `effect` says what becomes of a hazard.
 function hazardsSection(hazards, effect) {
   if (!hazards.length) return null;
@@ -19,7 +23,7 @@ function hazardsSection(hazards, effect) {
       html('td', {class: 'text'}, html('code', {}, `${hazard.instruction_number}: ${hazard.instruction}`)),
       html('td', {}, hazard.pixels, hazard.size && ` of ${hazard.size}`), html('td', {}, `(${hazard.first.join(', ')})`)));
   return section('hazards', 'Hazards', 'These make a shader draw differently from one GPU to the next.',
-      html('div', {class: 'scroll'}, table({}, ['Hazard', 'Effect', 'Source', 'Instruction', 'Pixels', 'First at'], rows)));
+      scrollingTable(['Hazard', 'Effect', 'Source', 'Instruction', 'Pixels', 'First at'], rows));
 }
 
 function assumptionSections() {

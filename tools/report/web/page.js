@@ -22,12 +22,33 @@ function table(attributes, headings, rows) {
       html('tbody', {}, rows));
 }
 
+function scrollingTable(headings, rows) {
+  return html('div', {class: 'scroll'}, table({}, headings, rows));
+}
+
+const VERDICT_CLASSES = {
+  passed: 'good', identical: 'good', equivalent: 'good', inconclusive: 'unsure', failed: 'bad', changed: 'bad',
+};
+
+// Fills the page of a run, under its verdict and the error or the reason for that.
+function drawReport({subject, headline, verdict, details = [], sections = []}) {
+  document.title = `${headline} - Glassproof`;
+  const why = data.error ? html('p', {id: 'error', class: 'bad'}, data.error) :
+      data.reason ? html('p', {id: 'reason'}, data.reason) : null;
+  fill(document.body, {}, [
+    html('header', {}, html('div', {class: 'note'}, 'Glassproof', subject),
+        html('h1', {class: VERDICT_CLASSES[verdict]}, headline), why, details),
+    ...sections,
+  ]);
+}
+
 function section(id, heading, note, ...children) {
   return html('section', {id}, html('h2', {}, heading), html('p', {class: 'note'}, note), children);
 }
 
+// A fact that has no value is left out.
 function facts(pairs) {
-  return html('dl', {}, pairs.map(
+  return html('dl', {}, pairs.filter(([, value]) => value || value === 0).map(
       ([name, value]) => html('div', {}, html('dt', {}, name), html('dd', {}, value))));
 }
 
@@ -38,7 +59,7 @@ function deviceFacts({adapter, driver, runtime, compiler, shader_hash, software}
     ['Runtime', runtime],
     ['Compiler', compiler],
     ['Shader hash', html('code', {}, shader_hash)],
-  ].filter(([, value]) => value));
+  ]);
 }
 
 // Takes the strings "NaN" and "Infinity" too.
@@ -48,7 +69,7 @@ function significant(value, digits) {
 
 // Rounded down, so that 100% means all.
 function shareInWords(share) {
-  return typeof share === 'number' ? `${Math.floor(share * 1000 + 1e-6) / 10}%` : 'unknown';
+  return share === null ? '' : `${Math.floor(share * 1000 + 1e-6) / 10}%`;
 }
 
 function distinct(values) {

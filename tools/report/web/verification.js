@@ -14,11 +14,10 @@ function showFailure(scene, index) {
   detail.replaceChildren(
       html('h2', {}, sceneLabel(scene), ': ', html('span', {class: 'bad'}, failure.pass),
           ` on the ${failure.path} path`),
-      commandRow(scene.reproduce), facts([['Target', targets], ...failureFacts(failure)]));
+      commandRow(scene.reproduce));
+  showFailureIn(detail, failure, {}, [['Target', targets]]);
   const first = scene.failures.find(other => other.files && other.path === failure.path);
-  if (failure.files) {
-    viewer = new Viewer(failure, detail, viewer?.mode ?? 'side');
-  } else if (!failure.cause) {
+  if (!failure.files && !failure.cause) {
     detail.append(html('p', {class: 'note'}, 'On each path, a shader\'s first failure has the pictures. ',
         first ? choice(first, `See ${first.pass}`) : null));
   }
@@ -70,7 +69,7 @@ function wideSection(scenes) {
   return section('wide', 'The least proved scenes',
       'A pixel is proved when its interval is within \u00b18 levels, or that share of the output\'s range. ' +
       'The others are judged too, but a small fault could hide in them.',
-      html('div', {class: 'scroll'}, table({}, ['Scene', 'Proved', 'Worst pass'], rows)));
+      scrollingTable(['Scene', 'Proved', 'Worst pass'], rows));
 }
 
 function editsSection() {
@@ -79,7 +78,7 @@ function editsSection() {
       html('td', {class: edit.ran ? 'text good' : edit.accepted ? 'text' : 'text bad'},
           edit.ran ? 'Ran' : `${edit.accepted ? 'Is accepted, but did' : 'Did'} not run: ${edit.why_not}`)));
   return section('edits', 'Edits', 'Those that change no bytecode are left out.',
-      html('div', {class: 'scroll'}, table({}, ['Place', 'In this run'], rows)));
+      scrollingTable(['Place', 'In this run'], rows));
 }
 
 function headline() {
@@ -100,7 +99,7 @@ function causesSection() {
         ['Shaders', cause.shaders.join(', ')],
         ['At fault', cause.blames.map(blame => BLAMES[blame]).join(' Elsewhere: ')],
         ['Looks', cause.patterns.length === 1 && cause.patterns[0]],
-      ].filter(([, value]) => value))));
+      ])));
   return html('section', {id: 'causes'}, html('h2', {}, counted(causes.length, 'cause')), causes);
 }
 
@@ -131,7 +130,7 @@ function summarySection() {
       'Each pixel has an interval of its own, and only a value outside it fails. The worst error is the ' +
       'largest distance from the exact value at any one pixel. The two intervals are the half widths that ' +
       '50% and 99% of the pixels are within. Where a scene magnifies rounding, a few intervals are far wider.',
-      html('div', {class: 'scroll'}, table({}, headings, rows)));
+      scrollingTable(headings, rows));
 }
 
 function unconstrainedSection(scenes) {
@@ -141,7 +140,7 @@ function unconstrainedSection(scenes) {
       html('td', {}, scene.unconstrained), html('td', {}, passes(scene))));
   return section('unconstrained', 'Unconstrained pixels',
       'The interval of these pixels rules out nothing, so their passing proves nothing.',
-      html('div', {class: 'scroll'}, table({}, ['Scene', 'Most in one check', 'Passes'], rows)));
+      scrollingTable(['Scene', 'Most in one check', 'Passes'], rows));
 }
 
 function searchBox() {
@@ -167,19 +166,14 @@ function drawPage() {
   const unlisted = data.scene_count - data.scenes.length;
   const when = (condition, make) => condition ? make() : null;
 
-  document.title = `${headline()} - Glassproof`;
-  fill(document.body, {}, [
-    html('header', {},
-        html('div', {class: 'note'}, 'Glassproof verification',
-            when(data.shard, () => `, shard ${data.shard.index}/${data.shard.count}`)),
-        html('h1', {class: data.passed ? 'good' : 'bad'}, headline()),
-        when(data.error, () => html('p', {id: 'error', class: 'bad'}, data.error)),
-        when(data.reason, () => html('p', {id: 'reason', class: 'bad'}, data.reason)),
-        (data.devices ?? [data.device]).map(deviceFacts),
-        when(data.scene_count, provedNote),
-        html('p', {class: 'note'}, open.length ?
-            html('a', {href: '#unconstrained'}, 'Some pixels are unconstrained.') :
-            when(data.scene_count, () => 'No pixel is unconstrained.'))),
+  const details = [
+    ...(data.devices ?? [data.device]).map(deviceFacts),
+    when(data.scene_count, provedNote),
+    html('p', {class: 'note'}, open.length ?
+        html('a', {href: '#unconstrained'}, 'Some pixels are unconstrained.') :
+        when(data.scene_count, () => 'No pixel is unconstrained.')),
+  ];
+  const sections = [
     when(data.causes.length, causesSection),
     when(data.accepted.length || data.equivalent.length, unprovedSection),
     detail,
@@ -194,7 +188,9 @@ function drawPage() {
     when(passing.length, () => section('passing', 'Passing scenes', legend + 'Choose a name for its command. ' +
         (unlisted ? `${unlisted} more are in results.json.` : ''), grid(passing))),
     when(data.summary.length, summarySection),
-  ]);
+  ];
+  const subject = [' verification', when(data.shard, () => `, shard ${data.shard.index}/${data.shard.count}`)];
+  drawReport({subject, headline: headline(), verdict: data.outcome, details, sections});
   followAddress();
   addEventListener('hashchange', () => {
     if (location.hash && !location.hash.includes('scene=')) return;
