@@ -60,6 +60,11 @@ TEST(Png, LargeImagesRoundTripFlatOrNot) {
     flat(101 + y / 4 % 80, y)[y % 4] = noise(1, y)[0];
   }
   EXPECT_TRUE(DecodeImage(EncodePng(flat)) == flat);
+
+  EXPECT_TRUE(DecodeImage(EncodePngQuickly(noise)) == noise);
+  const std::string packed = EncodePngQuickly(flat);
+  EXPECT_TRUE(DecodeImage(packed) == flat);
+  EXPECT_LT(packed.size(), 100000u);
 }
 
 TEST(Png, UndoesEveryFilter) {

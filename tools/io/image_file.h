@@ -50,6 +50,8 @@ ImageFile ReadDeepImage(const fs::path& file, std::size_t most_pixels);
 
 std::string EncodePng(const Image8& image);
 std::string EncodePng(const IndexedImage& image);
+// For pictures that are seldom looked at. A large one is packed only if it is mostly flat.
+std::string EncodePngQuickly(const Image8& image);
 void WritePng(const fs::path& file, const Image8& image);
 
 // A one-channel portable float map.

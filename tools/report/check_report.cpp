@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "io/image_file.h"
 #include "report/formats.h"
 
 namespace glassproof {
@@ -16,9 +17,12 @@ namespace {
 OrderedJson WriteOutput(ReportFolder& folder, const CheckedOutput& output,
                         const std::string& prefix, bool is_candidate) {
   const PassResult& result = output.result;
-  std::vector files{PictureFile("reference", prefix + "expected.png", output.expected),
-                    PictureFile("gpu", prefix + "gpu.png", output.actual),
-                    PictureFile("unconstrained", prefix + "unconstrained.png", output.widths)};
+  const auto always = [&](const char* key, const char* name, const Image8& image) {
+    return ViewerFile{key, prefix + name, [&image] { return EncodePngQuickly(image); }};
+  };
+  std::vector files{always("reference", "expected.png", output.expected),
+                    always("gpu", "gpu.png", output.actual),
+                    always("unconstrained", "unconstrained.png", output.widths)};
   if (is_candidate) files[1].bytes = nullptr;
   if (result.failure && !result.failure->diff.Empty()) {
     files.push_back(PictureFile("diff", prefix + "diff.png", result.failure->diff));
