@@ -10,6 +10,7 @@ set(cli11_SHA256 26291377e892ba0e5b4972cdfd4a2ab3bf53af8dac1f4ea8fe0d1376b625c8c
 set(eigen_SHA256 8586084f71f9bde545ee7fa6d00288b264a2b7ac3607b974e54d13e7162c1c72)
 set(fmtlib_SHA256 78b8c0a72b1c35e4443a7e308df52498252d1cefc2b08c9a97bc9ee6cfe61f8b)
 set(googletest_SHA256 78c676fc63881529bf97bf9d45948d905a66833fbfa5318ea2cd7478cb98f399)
+set(highway_SHA256 7e0be78b8318e8bdbf6fa545d2ecb4c90f947df03f7aadc42c1967f019e63343)
 set(imgui_SHA256 21dcc985bb2ae8fe48047c86135dbc438d6980a8f2e08babbda5be820592f282)
 set(json_SHA256 d69f9deb6a75e2580465c6c4c5111b89c4dc2fa94e3a85fcd2ffcd9a143d9273)
 set(lcms_SHA256 cb4bf968aa66e3d5d16d1f094a99595966d4330cbd6be46c66129f2747ad2b0d)
@@ -128,6 +129,10 @@ glassproof_compiled(fmtlib fmtlib/fmt 10.1.1 SOURCES src/format.cc INCLUDE inclu
 glassproof_compiled(pugixml zeux/pugixml v1.14 SOURCES src/pugixml.cpp INCLUDE src)
 target_compile_definitions(pugixml PUBLIC PUGIXML_NO_XPATH)
 glassproof_compiled(libdeflate ebiggers/libdeflate v1.23 SOURCES lib/*.c lib/*/*.c INCLUDE .)
+glassproof_compiled(highway google/highway 1.2.0 SOURCES hwy/abort.cc hwy/targets.cc INCLUDE .)
+# The kernels need fused multiply-adds. Later kinds of AVX-512 add nothing that they use.
+target_compile_definitions(highway PUBLIC HWY_STATIC_DEFINE
+  "HWY_DISABLED_TARGETS=(HWY_SSE2|HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR)")
 glassproof_compiled(googletest google/googletest v1.16.0
   SOURCES googletest/src/gtest-all.cc googletest/src/gtest_main.cc
   INCLUDE googletest/include googletest)

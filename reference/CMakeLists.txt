@@ -9,3 +9,14 @@ endif()
 add_library(dxbc STATIC)
 glassproof_sources(dxbc dxbc/*.cpp machine/*.cpp pipeline/*.cpp)
 target_link_libraries(dxbc PUBLIC reference)
+
+# Its vector code, which is compiled once for each instruction set.
+add_library(kernels OBJECT)
+glassproof_sources(kernels machine/vector/*.cpp)
+target_link_libraries(kernels PRIVATE reference highway)
+target_link_libraries(dxbc PRIVATE kernels highway)
+# The bounds count on each operation being rounded as it is written.
+target_compile_options(kernels PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-ffp-contract=off>)
+if(MINGW)  # its GCC does not align the stack for AVX (GCC bug 54412)
+  target_compile_options(kernels PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+endif()

@@ -112,6 +112,8 @@ bool Compares(Op op) {
          op == Op::Ine || op == Op::Ilt || op == Op::Ige || op == Op::Ult || op == Op::Uge;
 }
 
+bool Multiplies(Op op) { return op == Op::Mul || op == Op::Mad || DotLength(op) > 0; }
+
 int DotLength(Op op) { return op == Op::Dp2 ? 2 : op == Op::Dp3 ? 3 : op == Op::Dp4 ? 4 : 0; }
 
 int ResourceOperand(Op op) {

@@ -30,6 +30,8 @@ enum class Op : std::uint16_t {
   ImmAtomicIadd = 180, ImmAtomicAnd, ImmAtomicOr, ImmAtomicXor, ImmAtomicExch, ImmAtomicCmpExch,
   ImmAtomicImax, ImmAtomicImin, ImmAtomicUmax, ImmAtomicUmin, Sync,
   Msad = 213,
+  // These are in no bytecode. They are parts and special cases of instructions, with rules of their own.
+  Square = 256, PreciseAdd, Saturate, Negate, Absolute, SelfEq, SelfNe, RoundedSincos,
 };
 // clang-format on
 
@@ -52,6 +54,7 @@ bool WritesMemory(Op op);
 bool UsesSampler(Op op);
 // Whether its result is true or false.
 bool Compares(Op op);
+bool Multiplies(Op op);  // floats
 // How many components a dot product takes; 0 for any other instruction.
 int DotLength(Op op);
 // Where an instruction has the resource or memory that it works on, or -1.

@@ -80,8 +80,8 @@ std::string Print(const Instruction& instruction) {
   std::string text(info.name);
   if (op == Op::If || op == Op::Breakc || op == Op::Continuec || op == Op::Retc ||
       op == Op::Callc || op == Op::Discard) {
-    text += instruction.TestsNonzero() ? "_nz" : "_z";
-  } else if (instruction.Saturates() && op != Op::Sync) {
+    text += instruction.tests_nonzero ? "_nz" : "_z";
+  } else if (instruction.saturates) {
     text += "_sat";
   }
   for (int i = 0; i < std::ssize(instruction.operands); ++i) {

@@ -63,13 +63,19 @@ struct Operand {
   Word first_register = 0, array_size = 0;
 };
 
+// How resinfo gives a texture's size.
+enum class SizeAs : std::uint8_t { Float, Reciprocal, Uint };
+
 struct Instruction {
-  bool Saturates() const { return (controls & 1 << 13) != 0; }
-  bool TestsNonzero() const { return (controls & 1 << 18) != 0; }
-  bool Precise(int component) const { return (controls & 1 << (19 + component)) != 0; }
+  bool Precise(int component) const { return (precise >> component & 1) != 0; }
 
   Op op = Op::Nop;
-  Word controls = 0;  // its first token
+  bool saturates = false;
+  bool tests_nonzero = false;  // of one that has a condition
+  int precise = 0;             // the components that may not be reordered
+  SizeAs size_as = SizeAs::Float;
+  // Of a sync, the memory whose accesses it puts in order among the threads of a group.
+  bool orders_group_memory = false, orders_uavs = false;
   std::vector<Operand> operands;
   std::array<int, 3> texel_offset{};
   Word number = 0;  // among the instructions as a disassembler counts them
@@ -146,6 +152,7 @@ struct Program {
   std::vector<Instruction> code;  // with subroutines in place of their calls
   std::vector<Word> immediate_buffer;
   std::array<Word, 3> group_size{1, 1, 1};
+  bool takes_derivatives = false;
   Word registers = 0, first_input = 0, first_output = 0, first_temp = 0;
 
   std::vector<Varying> inputs, outputs;

@@ -107,7 +107,15 @@ class TokenReader {
 
   void ReadInstruction(Op op, Word token) {
     if (program_.code.size() == kMaxInstructions) Unsupported("more than 262144 instructions");
-    Instruction instruction{.op = op, .controls = token};
+    const bool waits = op == Op::Sync && Field(token, 11, 1) != 0;  // a fence alone orders nothing
+    Instruction instruction{.op = op,
+                            .saturates = op != Op::Sync && Field(token, 13, 1) != 0,
+                            .tests_nonzero = Field(token, 18, 1) != 0,
+                            .precise = static_cast<int>(Field(token, 19, 4)),
+                            .size_as = static_cast<SizeAs>(Field(token, 11, 2)),
+                            .orders_group_memory = waits && Field(token, 12, 1) != 0,
+                            .orders_uavs = waits && Field(token, 13, 2) != 0};
+    program_.takes_derivatives |= TakesDerivatives(op);
     instruction.number = static_cast<Word>(program_.code.size());
     for (Word extended = token; extended >> 31;) {
       extended = Next();

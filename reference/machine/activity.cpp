@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <iterator>
 
 #include "reference/machine/machine.h"
 
 namespace reference::dxbc {
 namespace {
-
-bool Multiplies(Op op) { return op == Op::Mul || op == Op::Mad || DotLength(op) > 0; }
 
 bool TakesExtreme(Op op) {
   return op == Op::Min || op == Op::Max || op == Op::Imin || op == Op::Imax || op == Op::Umin ||
@@ -48,7 +47,7 @@ Signs PossibleSigns(const Instruction& instruction, int component) {
   if (info.destinations != 1) return 0;
 
   const bool written = (instruction.operands[0].mask >> component & 1) != 0;
-  int signs = written && instruction.Saturates() ? kWasClamped | kWasUnclamped : 0;
+  int signs = written && instruction.saturates ? kWasClamped | kWasUnclamped : 0;
   if (DotLength(op) > 0 ? component >= DotLength(op) : !written) return static_cast<Signs>(signs);
   if (Multiplies(op) || TakesExtreme(op) || op == Op::And) signs |= Mattered(1) | Mattered(2);
   if (op == Op::Movc) signs |= Mattered(2) | Mattered(3);
@@ -79,69 +78,88 @@ void Machine::Observe() {
     const auto sought = static_cast<Signs>(possible_signs_[at_][c] & ~step.signs[c]);
     if (sought != 0) step.signs[c] |= SignsOf(c, sought);
   }
-  if (batch_ % 13 == 0 && InfoOf(Now().op).destinations > 0) ObserveWidths();
+  if (InfoOf(Now().op).destinations > 0) ObserveWidths();
 }
 
-bool Machine::Counts(int lane) {
-  return lanes_.Nominal(lane) && lanes_.Component(Program::kDiscarded, 0)[lane].nominal == 0;
+bool Machine::Counts(int lane) const {
+  return lanes_.Nominal(lane) && lanes_.Read(Program::kDiscarded, 0).Nominal(lane) == 0;
+}
+
+// Whether a lane that counts passes a test of its nominal values in two columns.
+bool Machine::AnyCounts(const Column& a, const Column& b, const auto& test) const {
+  if (a.IsUniform() && b.IsUniform() && !test(a.Nominal(0), b.Nominal(0))) return false;
+  for (int p = 0; p < lanes_.Packs(); ++p) {
+    const Word *first = a.PackAt(p).nominal, *second = b.PackAt(p).nominal;
+    Word passes = 0;  // most packs have none, which this loop finds in vectors
+    for (int i = 0; i < kPackLanes; ++i) passes |= test(first[i], second[i]) ? 1 : 0;
+    for (int i = 0; i < kPackLanes && passes != 0; ++i) {
+      if ((lanes_.Masks()[p] >> i & 1) && test(first[i], second[i]) && Counts(p * kPackLanes + i))
+        return true;
+    }
+  }
+  return false;
 }
 
 Signs Machine::SignsOf(int component, Signs sought) {
   const Instruction& instruction = Now();
   const Op op = instruction.op;
-  const Value* results = Result(component);
+  const Column results = Result(component).View();
   Signs seen = 0;
-  const auto look = [&](Signs sign, const auto& test) {
-    if ((sought & sign) != 0 &&
-        std::ranges::any_of(lanes_.Running(), [&](int lane) { return test(lane) && Counts(lane); }))
+  const auto look = [&](Signs sign, const Column& in, const auto& test) {
+    if ((sought & sign) != 0 && AnyCounts(in, in, [&](Word bits, Word) { return test(bits); }))
       seen |= sign;
   };
   const auto plain = [&](int operand) { return Fetch(instruction.operands[operand], component); };
+  const auto is_true = [](Word bits) { return bits != 0; };
+  const auto is_false = [](Word bits) { return bits == 0; };
+  const auto has_size = [](Word bits) { return bits << 1 != 0; };
+  const auto inside = [](Word bits) { return (bits <= AsWord(1)) != (bits == kSignBit); };
 
-  const auto inside = [&](int lane) {
-    return results[lane].Nominal() >= 0 && results[lane].Nominal() <= 1;
-  };
-  look(kWasUnclamped, inside);
-  look(kWasClamped, [&](int lane) { return !inside(lane); });
+  look(kWasUnclamped, results, inside);
+  look(kWasClamped, results, [&](Word bits) { return !inside(bits); });
   for (int i = 1; i < std::ssize(instruction.operands) && (sought & kWasNegative) != 0; ++i) {
     if (instruction.operands[i].absolute)
-      look(kWasNegative, [values = plain(i)](int lane) { return values[lane].Nominal() < 0; });
+      look(kWasNegative, plain(i), [](Word bits) { return AsFloat(bits) < 0; });
   }
 
   if (HasCondition(op) || Compares(op)) {
-    const Column truth = Compares(op) ? Column{results, 1} : plain(0);
-    look(kWasTrue, [&](int lane) { return truth[lane].nominal != 0; });
-    look(kWasFalse, [&](int lane) { return truth[lane].nominal == 0; });
+    const Column truth = Compares(op) ? results : plain(0);
+    look(kWasTrue, truth, is_true);
+    look(kWasFalse, truth, is_false);
   } else if (op == Op::Movc) {
     const Column truth = plain(1);
-    look(Mattered(2), [&](int lane) { return truth[lane].nominal != 0; });
-    look(Mattered(3), [&](int lane) { return truth[lane].nominal == 0; });
+    look(Mattered(2), truth, is_true);
+    look(Mattered(3), truth, is_false);
   } else if (Multiplies(op) || op == Op::And) {
-    const Word bits = op == Op::And ? kTrue : ~kSignBit;
-    for (const int i : {1, 2})
-      look(Mattered(i), [&, other = plain(3 - i)](int lane) { return other[lane].nominal & bits; });
+    for (const int i : {1, 2}) {
+      if ((sought & Mattered(i)) == 0) continue;
+      op == Op::And ? look(Mattered(i), plain(3 - i), is_true)
+                    : look(Mattered(i), plain(3 - i), has_size);
+    }
   } else if (TakesExtreme(op)) {
     const View view = InfoOf(op).unit == Unit::Float ? View::Float : View::Integer;
-    const Column both[] = {Source(1, component, view), Source(2, component, view)};
-    for (const int i : {1, 2})
-      look(Mattered(i),
-           [&](int lane) { return results[lane].nominal != both[2 - i][lane].nominal; });
+    for (const int i : {1, 2}) {
+      if ((sought & Mattered(i)) != 0 &&
+          AnyCounts(results, Source(3 - i, component, view), std::not_equal_to()))
+        seen |= Mattered(i);
+    }
   } else if (MaySwallow(op)) {
-    look(Mattered(1),
-         [&](int lane) { return !results[lane].IsExact() || results[lane].nominal << 1 != 0; });
+    const auto shows = [&](int lane) {
+      return (has_size(results.Nominal(lane)) || !results[lane].IsExact()) && Counts(lane);
+    };
+    if (std::ranges::any_of(lanes_.Running(), shows)) seen |= Mattered(1);
   } else if (UsesSampler(op)) {
     // Beyond a clamped edge, one coordinate is as good as another.
     const auto state =
         invocation_.samplers.find(instruction.operands[ResourceOperand(op) + 1].number);
     const bool wraps =
         state != invocation_.samplers.end() && state->second.address[0] <= AddressMode::Mirror;
-    const Column u = Source(1, 0);
-    look(Mattered(1),
-         [&](int lane) { return wraps || std::abs(u[lane].Nominal() - 0.5f) <= 0.5f; });
+    look(Mattered(1), Source(1, 0), [&](Word bits) { return wraps || inside(bits); });
   }
   return seen;
 }
 
+// It looks at one pack in 13, a number that no usual width shares, and at fewer in a large frame.
 void Machine::ObserveWidths() {
   const Instruction& instruction = Now();
   const int destinations = InfoOf(instruction.op).destinations;
@@ -154,11 +172,19 @@ void Machine::ObserveWidths() {
     }
     return false;
   };
-  for (int slot = 0; slot < 4 * destinations; ++slot) {
-    if (!Writes(slot % 4, slot / 4)) continue;
-    for (const int lane : lanes_.Running()) {
-      if (IsWide(Result(slot % 4, slot / 4)[lane]) && !inherited(lane))
-        ++activity_.steps[at_].widened;
+  const auto packs = static_cast<Word>(lanes_.Packs());
+  const auto [x, y, z] = invocation_.groups;
+  const bool large = invocation_.viewport.Area() + std::size_t{x} * y * z * lanes_.Count() > 1 << 17;
+  const Word step = large ? 13 * 17 : 13;
+  for (Word p = (step - batch_ * packs % step) % step; p < packs; p += step) {
+    const auto pack = static_cast<int>(p);
+    for (int slot = 0; slot < 4 * destinations; ++slot) {
+      if (!Writes(slot % 4, slot / 4)) continue;
+      const Pack& results = Result(slot % 4, slot / 4).View().PackAt(pack);
+      ForEachLane(lanes_.Masks().subspan(p, 1), [&](int i) {
+        if (IsWide(results.Get(i)) && !inherited(pack * kPackLanes + i))
+          ++activity_.steps[at_].widened;
+      });
     }
   }
 }

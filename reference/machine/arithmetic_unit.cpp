@@ -1,12 +1,11 @@
 // The instructions that work on each component by itself, and the hazards that arise in them.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
-#include <cstddef>
 #include <span>
+#include <utility>
 
-#include "reference/machine/float_ops.h"
-#include "reference/machine/integer_ops.h"
 #include "reference/machine/machine.h"
 
 namespace reference::dxbc {
@@ -67,156 +66,90 @@ void Machine::Settle(Value& result, bool gives_float, bool of_infinity) const {
   }
 }
 
-template <class... Operands>
-void Machine::Map(Value* results, bool gives_float, const auto& function,
-                  const Operands&... columns) {
-  const auto compute = [&](int lane) {
-    // Made in place: a copy would wait for each of its small fields to be stored.
-    Value& result = *new (results + lane) Value(function(columns[lane]...));
-    result.taint = std::max({columns[lane].taint...});
-    if (result.taint || (gives_float && (result.nan || !std::isfinite(result.Nominal()))))
-      Settle(result, gives_float, (std::isinf(columns[lane].Nominal()) || ...));
-  };
-  // Neighbours often have the same operands: a loop's counter, say, and all that follows from it.
-  const std::span<const int> running = lanes_.Running();
-  const int first = running.front();
-  const auto like_first = [&](int lane) {
-    return ((columns[lane].SameAs(columns[first]) && columns[lane].taint == columns[first].taint &&
-             columns[lane].mass == columns[first].mass) &&
-            ...);
-  };
-  compute(first);
-  std::size_t i = 1;
-  for (; i < running.size() && like_first(running[i]); ++i) results[running[i]] = results[first];
-  for (; i < running.size(); ++i) compute(running[i]);
+Value Machine::InLane(Rule rule, const Columns& operands, int lane) const {
+  const int count = rule.Operands();
+  std::array<Value, 4> values;
+  Taint taint;
+  bool of_infinity = false;
+  for (int i = 0; i < count; ++i) {
+    values[i] = operands[i][lane];
+    taint = std::max(taint, values[i].taint);
+    of_infinity |= std::isinf(values[i].Nominal());
+  }
+  Value result = Apply(rule, std::span(values).first(count));
+  if (rule.CarriesTaints()) return result;
+  result.taint = taint;
+  Settle(result, rule.GivesFloat(), of_infinity);
+  return result;
+}
+
+Column Machine::Map(Component& to, Rule rule, const Columns& operands) {
+  if (std::ranges::all_of(operands, &Column::IsUniform)) {
+    to.Fill(InLane(rule, operands, 0));
+  } else {
+    kernels_.apply(rule, operands, to.Overwrite(), Pending());
+    ForEachLane(pending_, [&](int lane) { to.Set(lane, InLane(rule, operands, lane)); });
+  }
+  return to.View();
+}
+
+// Of the first two sources.
+Column Machine::Product(Component& to, int component) {
+  const Column a = Source(1, component);
+  if (SameNumber(Now().operands[1], Now().operands[2], component)) return Map(to, {Op::Square}, {a});
+  return Map(to, {Op::Mul}, {a, Source(2, component)});
 }
 
 void Machine::RunDotProduct(int length) {
-  const Instruction& instruction = Now();
-  const bool precise = (instruction.controls >> 19 & 15) != 0;
-  Value *sum = NewColumn(), *product = NewColumn();
-  for (int c = 0; c < length; ++c) {
-    Value* to = c == 0 ? sum : product;
-    if (SameNumber(instruction.operands[1], instruction.operands[2], c)) {
-      Map(to, true, Squared, Source(1, c));
-    } else {
-      Map(to, true, Multiply, Source(1, c), Source(2, c));
-    }
-    if (c == 0) continue;
-    Value* next = NewColumn();
-    Map(
-        next, true, [&](const Value& a, const Value& b) { return Add(a, b, precise); },
-        Column{sum, 1}, Column{product, 1});
-    sum = next;
-  }
-  for (int c = 0; c < 4; ++c) {
-    if (Writes(c)) std::copy_n(sum, lanes_.Count(), Result(c));
+  const Rule add{Now().precise != 0 ? Op::PreciseAdd : Op::Add};
+  const int first = std::countr_zero(static_cast<unsigned>(Now().operands[0].mask | 8));
+  Column sum = Product(NewColumn(), 0);
+  for (int c = 1; c < length; ++c)
+    sum = Map(c + 1 < length ? NewColumn() : Result(first), add, {sum, Product(NewColumn(), c)});
+  for (int c = first + 1; c < 4; ++c) {
+    if (Writes(c)) Result(c).Copy(sum);
   }
 }
 
-void Machine::RunFloat() {
+void Machine::RunComponent(int c, int destination) {
   const Instruction& instruction = Now();
-  const Op op = instruction.op;
-  if (DotLength(op) > 0) return RunDotProduct(DotLength(op));
+  const OpInfo& info = InfoOf(instruction.op);
+  Component& result = Result(c, destination);
+  const Op add = instruction.Precise(c) ? Op::PreciseAdd : Op::Add;
+  if (instruction.op == Op::Mul) return void(Product(result, c));
+  if (instruction.op == Op::Mad)
+    return void(Map(result, {add}, {Product(NewColumn(), c), Source(3, c)}));
 
-  for (int c = 0; c < 4; ++c) {
-    if (op == Op::Sincos) {
-      const bool exact = invocation_.only_rounding;
-      const auto sine = [exact](const Value& x) { return Sine(x, exact); };
-      const auto cosine = [exact](const Value& x) { return Cosine(x, exact); };
-      if (Writes(c, 0)) Map(Result(c, 0), true, sine, Source(2, c));
-      if (Writes(c, 1)) Map(Result(c, 1), true, cosine, Source(2, c));
-      continue;
-    }
-    if (op == Op::Swapc) {
-      const Column swaps = Source(2, c), a = Source(3, c), b = Source(4, c);
-      for (const int lane : lanes_.Running()) {
-        Result(c, 0)[lane] = Select(swaps[lane], b[lane], a[lane]);
-        Result(c, 1)[lane] = Select(swaps[lane], a[lane], b[lane]);
-      }
-      continue;
-    }
-    if (!Writes(c)) continue;
-
-    Value* results = Result(c);
-    const Column a = Source(1, c), b = instruction.operands.size() > 2 ? Source(2, c) : a;
-    const auto unary = [&](const auto& function) { Map(results, true, function, a); };
-    const auto binary = [&](const auto& function) { Map(results, true, function, a, b); };
-    const auto test = [&](const auto& function) { Map(results, false, function, a, b); };
-    const auto add = [precise = instruction.Precise(c)](const Value& x, const Value& y) {
-      return Add(x, y, precise);
-    };
-    const auto multiply = [&](Value* to) {
-      SameNumber(instruction.operands[1], instruction.operands[2], c)
-          ? Map(to, true, Squared, a)
-          : Map(to, true, Multiply, a, b);
-    };
-    switch (op) {
-      case Op::Mov:
-        for (const int lane : lanes_.Running()) results[lane] = a[lane];
-        break;
-      case Op::Movc: {
-        const Column otherwise = Source(3, c);
-        for (const int lane : lanes_.Running())
-          results[lane] = Select(a[lane], b[lane], otherwise[lane]);
-        break;
-      }
-      case Op::Add: binary(add); break;
-      case Op::Mul: multiply(results); break;
-      case Op::Mad: {
-        Value* products = NewColumn();
-        multiply(products);
-        Map(results, true, add, Column{products, 1}, Source(3, c));
-        break;
-      }
-      case Op::Div: binary(Divide); break;
-      case Op::Min: binary(Minimum); break;
-      case Op::Max: binary(Maximum); break;
-      case Op::Rcp: unary(Reciprocal); break;
-      case Op::Sqrt: unary(SquareRoot); break;
-      case Op::Rsq: unary(ReciprocalRoot); break;
-      case Op::Exp: unary(Exp2); break;
-      case Op::Log: unary(Log2); break;
-      case Op::Frc: unary(Fraction); break;
-      case Op::Lt: test(Less); break;
-      case Op::Ge: test(AtLeast); break;
-      case Op::Eq: test(Equal); break;
-      case Op::Ne: test(Unequal); break;
-      case Op::F32ToF16: Map(results, false, ToHalf, a); break;
-      case Op::Ftoi:
-      case Op::Ftou:
-        Map(
-            results, false, [op](const Value& x) { return ToInteger(x, op == Op::Ftoi); }, a);
-        break;
-      default: unary([op](const Value& x) { return Round(x, op); });
-    }
+  Columns sources;
+  for (int i = info.destinations; i < info.operands; ++i)
+    sources[i - info.destinations] = Source(i, c, info.unit == Unit::Float ? View::Float : View::Integer);
+  Rule rule{instruction.op, destination == 1};
+  switch (rule.op) {
+    case Op::Mov: return result.Copy(sources[0]);
+    case Op::Add: rule.op = add; break;
+    case Op::Swapc:
+      if (!rule.second) std::swap(sources[1], sources[2]);
+      rule = {Op::Movc};
+      break;
+    case Op::Sincos:
+      if (invocation_.only_rounding) rule.op = Op::RoundedSincos;
+      break;
+    case Op::Eq:
+    case Op::Ne:
+      if (SameNumber(instruction.operands[1], instruction.operands[2], c))
+        rule.op = rule.op == Op::Eq ? Op::SelfEq : Op::SelfNe;
+      break;
+    default: break;
   }
+  Map(result, rule, sources);
 }
 
-void Machine::RunInteger() {
+void Machine::RunArithmetic() {
   const Op op = Now().op;
-  const OpInfo& info = InfoOf(op);
-  const auto count = static_cast<std::size_t>(info.operands - info.destinations);
-  for (int destination = 0; destination < info.destinations; ++destination) {
+  if (DotLength(op) > 0) return RunDotProduct(DotLength(op));
+  for (int destination = 0; destination < InfoOf(op).destinations; ++destination) {
     for (int c = 0; c < 4; ++c) {
-      if (!Writes(c, destination)) continue;
-      Columns columns;
-      for (std::size_t i = 0; i < count; ++i)
-        columns[i] = Source(info.destinations + static_cast<int>(i), c, View::Integer);
-      Value* results = Result(c, destination);
-      if (op == Op::F16ToF32) {
-        Map(results, true, FromHalf, columns[0]);
-      } else if (op == Op::Itof || op == Op::Utof) {
-        Map(
-            results, true, [op](const Value& x) { return FromInteger(x, op == Op::Itof); },
-            columns[0]);
-      } else {
-        for (const int lane : lanes_.Running()) {
-          std::array<const Value*, 4> operands{};
-          for (std::size_t i = 0; i < count; ++i) operands[i] = &columns[i][lane];
-          results[lane] = Compute(op, std::span(operands).first(count), destination);
-        }
-      }
+      if (Writes(c, destination)) RunComponent(c, destination);
     }
   }
 }

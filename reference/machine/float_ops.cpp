@@ -75,9 +75,12 @@ bool KeepsSign(const Value& a, const Floats& range) {
   return a.grain > -128 && (!a.IsExact() || a.mass <= std::ldexp(2.0f, a.grain));
 }
 
-// Of a sum in its worst order: each addition rounds a partial sum, which is at most the mass.
-double ReorderingError(int terms, double mass) {
-  return terms < 3 ? 0 : (terms - 1) * (kUlp / 2) * mass;
+// What an operand adds to the ReorderingError of a sum of that many terms. That error is in
+// proportion to the terms' sizes, so each operand has its own part. If it is a sum itself, its bounds
+// have the part for its own additions already.
+double FurtherError(const Value& a, double mass, int terms) {
+  const bool counted = a.terms > 2 && !a.IsExact();
+  return ReorderingError(terms, mass) - (counted ? ReorderingError(a.terms, mass) : 0);
 }
 
 // Where 0 times infinity, which the caller notes as a possible NaN, stands for its finite
@@ -215,15 +218,15 @@ Value Add(const Value& a, const Value& b, bool precise) {
   }
   if (precise) return Result(nominal, Outward(lo, hi, false));
 
-  const int terms = std::min(a.terms + b.terms, 255);
+  const int terms = std::min(a.terms + b.terms, kMostTerms);
   const float mass_a = MassOf(a, x), mass_b = MassOf(b, y), mass = mass_a + mass_b;
   const int grain = lo == hi ? std::min(GrainOf(a), GrainOf(b)) : -128;
   // Whole numbers, for one, add up to the same in any order.
   const bool any_order = grain > -128 && AllFit(mass, grain);
   if (terms > 2 && !any_order) {
-    const double error = std::min(ReorderingError(terms, mass), 1e300) -
-                         (a.IsExact() ? 0 : ReorderingError(a.terms, mass_a)) -
-                         (b.IsExact() ? 0 : ReorderingError(b.terms, mass_b));
+    const double error = std::isfinite(mass)
+                             ? FurtherError(a, mass_a, terms) + FurtherError(b, mass_b, terms)
+                             : 1e300;
     const bool all_positive = x.lo >= 0 && y.lo >= 0 && mass_a <= x.hi && mass_b <= y.hi;
     if (error > 0) lo = all_positive ? std::max(lo - error, 0.0) : lo - error, hi += error;
   }

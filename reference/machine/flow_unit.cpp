@@ -4,7 +4,6 @@
 #include <mutex>
 #include <vector>
 
-#include "reference/machine/integer_ops.h"
 #include "reference/machine/machine.h"
 
 namespace reference::dxbc {
@@ -16,10 +15,10 @@ Word Machine::RunFlow() {
   const Instruction& instruction = Now();
   switch (instruction.op) {
     case Op::If:
-    case Op::Callc: Branch(!instruction.TestsNonzero()); break;
+    case Op::Callc: Branch(!instruction.tests_nonzero); break;
     case Op::Breakc:
     case Op::Continuec:
-    case Op::Retc: Branch(instruction.TestsNonzero()); break;
+    case Op::Retc: Branch(instruction.tests_nonzero); break;
     case Op::Else:
     case Op::Break:
     case Op::Continue:
@@ -29,6 +28,7 @@ Word Machine::RunFlow() {
     case Op::Switch: Switch(); break;
     case Op::Discard: Discard(); break;
     case Op::EndLoop:
+      if (lanes_.AllSure()) return instruction.target;
       for (const int lane : lanes_.Running()) {
         if (!lanes_.Nominal(lane) && ++unsure_turns_[lane] > kMostUnsureTurns) GiveUpLoop(lane);
       }
@@ -42,11 +42,13 @@ Word Machine::RunFlow() {
 
 void Machine::Branch(bool when_nonzero) {
   const Column conditions = Source(0, 0, View::Integer);
+  const auto jumps_in = [&](int lane) { return (conditions.Nominal(lane) != 0) == when_nonzero; };
+  if (conditions.IsUniform() && conditions.IsCertain(0) && !jumps_in(0)) return;
   for (const int lane : lanes_.Running()) {
-    const Value& condition = conditions[lane];
-    const bool jumps = (condition.nominal != 0) == when_nonzero;
-    if (condition.MayBeZero() && condition.MayBeNonzero()) {
-      lanes_.Fork(lane, Now().target, jumps, condition.taint);
+    const bool jumps = jumps_in(lane);
+    if (!conditions.IsCertain(lane) && conditions[lane].MayBeZero() &&
+        conditions[lane].MayBeNonzero()) {
+      lanes_.Fork(lane, Now().target, jumps, conditions[lane].taint);
     } else if (jumps) {
       lanes_.Send(lane, Now().target);
     }
@@ -91,17 +93,17 @@ void Machine::Switch() {
 // A discarded pixel runs on for as long as its quad may need it for a derivative.
 void Machine::Discard() {
   const Column conditions = Source(0, 0, View::Integer);
-  Value* discarded = lanes_.Component(Program::kDiscarded, 0);
-  const Value yes = Value::Exactly(kTrue);
-  for (const int lane : lanes_.Running()) {
-    discarded[lane] = Now().TestsNonzero() ? Select(conditions[lane], yes, discarded[lane])
-                                           : Select(conditions[lane], discarded[lane], yes);
-  }
+  Component& discards = lanes_.At(Program::kDiscarded, 0);
+  const Column yes = Constant(Value::Exactly(kTrue)), before = discards.View();
+  const bool nonzero = Now().tests_nonzero;
+  Map(Result(0), {Op::Movc}, {conditions, nonzero ? yes : before, nonzero ? before : yes});
+  Assign(discards, Result(0));
+  const Column discarded = discards.View();
   const auto gone = [&](int lane) { return !discarded[lane].MayBeZero(); };
   const auto for_good = [&](int lane) { return gone(lane) && !lanes_.Unsure(lane); };
   for (const int lane : lanes_.Running()) {
     if (gone(lane) &&
-        (!takes_derivatives_ || (for_good(lane ^ 1) && for_good(lane ^ 2) && for_good(lane ^ 3))))
+        (!program_.takes_derivatives || (for_good(lane ^ 1) && for_good(lane ^ 2) && for_good(lane ^ 3))))
       lanes_.Send(lane, static_cast<Word>(program_.code.size()));
   }
 }
@@ -117,12 +119,12 @@ void Machine::GiveUpLoop(int lane) {
       const Word first = to.first_register + (to.relative.empty() ? to.index : 0);
       for (Word r = first; r < first + (to.relative.empty() ? 1 : to.array_size); ++r) {
         for (int c = 0; c < 4; ++c) {
-          if (to.mask >> c & 1) lanes_.Component(r, c)[lane] = Value::Anything();
+          if (to.mask >> c & 1) lanes_.At(r, c).Set(lane, Value::Anything());
         }
       }
     }
     if (instruction.op == Op::Discard)
-      lanes_.Component(Program::kDiscarded, 0)[lane] = Value::Truth(false, true, true);
+      lanes_.At(Program::kDiscarded, 0).Set(lane, Value::Truth(false, true, true));
     if (instruction.target > at_ + 1) other_exits.push_back(instruction.target);
     if (!WritesMemory(instruction.op)) continue;
     const Operand& resource = instruction.operands[destinations];

@@ -5,86 +5,110 @@
 #include <utility>
 
 namespace reference::dxbc {
+namespace {
+
+bool Alike(const Value& a, const Value& b) { return a.SameAs(b) && a.taint == b.taint; }
+
+Value Joined(const Value& own, const Value& other, bool other_is_nominal, Taint of_branch) {
+  Value joined = other_is_nominal ? Join(other, own) : Join(own, other);
+  joined.taint = std::max(joined.taint, of_branch);
+  return joined;
+}
+
+}  // namespace
 
 Lanes::Lanes(int count, Word registers)
-    : count_(count), values_(Size() * registers * 4), states_(Size()) {}
+    : count_(count), waits_at_(count), forks_(count), masks_((count - 1) / kPackLanes + 1) {
+  components_.assign(std::size_t{4} * registers, Component(Packs()));
+}
 
 void Lanes::Restart() {
-  std::ranges::fill(states_, State{});
+  std::ranges::fill(waits_at_, kRuns);
+  if (std::exchange(unsure_, 0) > 0) std::ranges::fill(forks_, Forks{});
   next_wait_ = kRuns;
+  moved_ |= !AllRun();
   Regroup();
 }
 
 void Lanes::Send(int lane, Word target) {
-  states_[lane].waits_at = target;
+  waits_at_[lane] = target;
   next_wait_ = std::min(next_wait_, target);
+  moved_ = true;
 }
 
 void Lanes::Fork(int lane, Word target, bool nominal_jumps, Taint of_condition) {
-  State& state = states_[lane];
-  if (of_condition.Level() == Effect::Undefined) state.of_branch = of_condition;
-  const bool nominal = state.nominal && nominal_jumps;
-  state.nominal &= !nominal_jumps;
+  Forks& forks = forks_[lane];
+  unsure_ += forks.copies.empty() ? 1 : 0;
+  if (of_condition.Level() == Effect::Undefined) forks.of_branch = of_condition;
+  const bool nominal = forks.nominal && nominal_jumps;
+  forks.nominal &= !nominal_jumps;
   next_wait_ = std::min(next_wait_, target);
 
-  const std::size_t count = values_.size() / Size();
-  const auto known = std::ranges::find(state.copies, target, &Copy::waits_at);
-  if (known == state.copies.end()) {
-    Copy& copy = state.copies.emplace_back(Copy{target, nominal});
-    copy.values.reserve(count);
-    for (std::size_t i = 0; i < count; ++i) copy.values.push_back(values_[i * Size() + lane]);
+  const auto known = std::ranges::find(forks.copies, target, &Copy::waits_at);
+  if (known == forks.copies.end()) {
+    Copy& copy = forks.copies.emplace_back(Copy{target, nominal});
+    copy.values.reserve(components_.size());
+    for (const Component& component : components_) copy.values.push_back(component.View()[lane]);
     return;
   }
-  for (std::size_t i = 0; i < count; ++i)
-    known->values[i] = Joined(state, known->values[i], values_[i * Size() + lane], nominal);
+  for (std::size_t i = 0; i < components_.size(); ++i) {
+    Value& copied = known->values[i];
+    if (const Value own = components_[i].View()[lane]; !Alike(copied, own))
+      copied = Joined(copied, own, nominal, forks.of_branch);
+  }
   known->nominal |= nominal;
 }
 
 void Lanes::Regroup() {
-  running_.clear();
+  if (!std::exchange(moved_, false)) return;
+  running_.resize(count_);
+  std::ranges::fill(masks_, 0);
+  std::size_t running = 0;
   for (int lane = 0; lane < count_; ++lane) {
-    if (Runs(lane)) running_.push_back(lane);
+    running_[running] = lane;
+    running += Runs(lane) ? 1 : 0;
+    masks_[lane / kPackLanes] |= static_cast<LaneMask>((Runs(lane) ? 1 : 0) << lane % kPackLanes);
   }
+  running_.resize(running);
 }
 
-Value Lanes::Joined(const State& state, const Value& own, const Value& other,
-                    bool other_is_nominal) const {
-  if (own.SameAs(other) && own.taint == other.taint) return own;
-  Value joined = other_is_nominal ? Join(other, own) : Join(own, other);
-  joined.taint = std::max(joined.taint, state.of_branch);
-  return joined;
-}
-
+// Of a lane that has copies.
 void Lanes::Resume(int lane, Word at) {
-  State& state = states_[lane];
-  if (state.waits_at == at) state.waits_at = kRuns;
-  for (auto copy = state.copies.begin(); copy != state.copies.end();) {
+  Forks& forks = forks_[lane];
+  for (auto copy = forks.copies.begin(); copy != forks.copies.end();) {
     if (copy->waits_at != at) {
       ++copy;
-    } else if (Runs(lane)) {
-      for (std::size_t i = 0; i < copy->values.size(); ++i) {
-        Value& own = values_[i * Size() + lane];
-        own = Joined(state, own, copy->values[i], copy->nominal);
-      }
-      state.nominal |= copy->nominal;
-      copy = state.copies.erase(copy);
+      continue;
+    }
+    for (std::size_t i = 0; i < components_.size(); ++i) {
+      Value& other = copy->values[i];
+      const Value own = components_[i].View()[lane];
+      if (Alike(own, other) && (Runs(lane) || own.mass == other.mass)) continue;
+      components_[i].Set(lane, Runs(lane) ? Joined(own, other, copy->nominal, forks.of_branch)
+                                          : std::exchange(other, own));
+    }
+    if (Runs(lane)) {
+      forks.nominal |= copy->nominal;
+      copy = forks.copies.erase(copy);
     } else {
-      for (std::size_t i = 0; i < copy->values.size(); ++i)
-        std::swap(values_[i * Size() + lane], copy->values[i]);
-      std::swap(state.nominal, copy->nominal);
-      copy->waits_at = std::exchange(state.waits_at, kRuns);
+      std::swap(forks.nominal, copy->nominal);
+      copy->waits_at = std::exchange(waits_at_[lane], kRuns);
     }
   }
-  if (state.copies.empty()) state.of_branch = {};
+  if (!forks.copies.empty()) return;
+  forks = {};
+  --unsure_;
 }
 
 void Lanes::Arrive(Word at) {
+  for (Word& waits_at : waits_at_) waits_at = waits_at == at ? kRuns : waits_at;
   next_wait_ = kRuns;
-  for (int lane = 0; lane < count_; ++lane) {
-    Resume(lane, at);
-    next_wait_ = std::min(next_wait_, states_[lane].waits_at);
-    for (const Copy& copy : states_[lane].copies) next_wait_ = std::min(next_wait_, copy.waits_at);
+  for (int lane = 0; lane < count_ && unsure_ > 0; ++lane) {
+    if (Unsure(lane)) Resume(lane, at);
+    for (const Copy& copy : forks_[lane].copies) next_wait_ = std::min(next_wait_, copy.waits_at);
   }
+  next_wait_ = std::min(next_wait_, *std::ranges::min_element(waits_at_));
+  moved_ = true;
   Regroup();
 }
 

@@ -9,17 +9,9 @@
 #include <span>
 #include <vector>
 
-#include "reference/machine/value.h"
+#include "reference/machine/pack.h"
 
 namespace reference::dxbc {
-
-// One component of an operand in every lane. A constant has one value for all.
-struct Column {
-  const Value& operator[](int lane) const { return first[lane * step]; }
-  bool operator==(const Column&) const = default;
-  const Value* first = nullptr;
-  std::ptrdiff_t step = 0;
-};
 
 class Lanes {
  public:
@@ -29,14 +21,19 @@ class Lanes {
   void Restart();
 
   int Count() const { return count_; }
-  Value* Component(Word of_register, int c) { return &values_[(of_register * 4 + c) * Size()]; }
+  int Packs() const { return static_cast<int>(masks_.size()); }
+  Component& At(Word of_register, int c) { return components_[of_register * 4 + c]; }
+  Column Read(Word of_register, int c) const { return components_[of_register * 4 + c].View(); }
 
   std::span<const int> Running() const { return running_; }
-  bool Runs(int lane) const { return states_[lane].waits_at == kRuns; }
+  std::span<const LaneMask> Masks() const { return masks_; }  // the same, by pack
+  bool AllRun() const { return std::ssize(running_) == count_; }
+  bool Runs(int lane) const { return waits_at_[lane] == kRuns; }
   // Whether it is on one side of a branch that it could not decide.
-  bool Unsure(int lane) const { return !states_[lane].copies.empty(); }
+  bool Unsure(int lane) const { return unsure_ > 0 && !forks_[lane].copies.empty(); }
+  bool AllSure() const { return unsure_ == 0; }
   // Whether it is on the side that its nominal values take.
-  bool Nominal(int lane) const { return states_[lane].nominal; }
+  bool Nominal(int lane) const { return unsure_ == 0 || forks_[lane].nominal; }
 
   // These jump forward. Call Regroup before the next instruction.
   void Send(int lane, Word target);
@@ -56,22 +53,22 @@ class Lanes {
     bool nominal;
     std::vector<Value> values;
   };
-  struct State {
-    Word waits_at = kRuns;
+  struct Forks {
     bool nominal = true;
     Taint of_branch;  // an undefined condition makes undefined all that depends on the branch
     std::vector<Copy> copies;
   };
 
-  std::size_t Size() const { return static_cast<std::size_t>(count_); }
-  Value Joined(const State& state, const Value& own, const Value& other,
-               bool other_is_nominal) const;
   void Resume(int lane, Word at);
 
   int count_;
-  std::vector<Value> values_;  // register by register, then component, then lane
-  std::vector<State> states_;
+  std::vector<Component> components_;  // four for each register
+  std::vector<Word> waits_at_;
+  std::vector<Forks> forks_;
+  int unsure_ = 0;  // the lanes that have copies
   std::vector<int> running_;
+  std::vector<LaneMask> masks_;
+  bool moved_ = true;  // since those two were made
   Word next_wait_ = kRuns;
 };
 

@@ -1,68 +1,30 @@
-// A batch's inputs and outputs, and the operands of its instructions.
+// The loop over a batch's instructions, and their operands.
 #include "reference/machine/machine.h"
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "reference/machine/float_ops.h"
-#include "reference/machine/integer_ops.h"
-
 namespace reference::dxbc {
-namespace {
 
-// Enough for the operands of any instruction, and the indices within them.
-constexpr int kScratchColumns = 160;
-
-int LanesFor(const Program& program) {
-  const auto [x, y, z] = program.group_size;
-  return program.stage == Stage::Pixel ? Machine::kTileWidth * Machine::kTileHeight
-                                       : static_cast<int>(x * y * z);
-}
-
-// A quad's lanes are its top left, top right, bottom left and bottom right.
-int ColumnOf(int lane) { return lane / 4 * 2 + lane % 2; }
-int RowOf(int lane) { return lane / 2 % 2; }
-
-Value Interpolated(double ideal) {
-  return Value::Of(static_cast<float>(ideal), {static_cast<float>(ideal - kInterpolationError),
-                                               static_cast<float>(ideal + kInterpolationError)});
-}
-
-// What the full-screen triangle gives a pixel.
-Value InputOf(const Varying& input, int component, const Plane& plane,
-              const LiquidGlass::Region& viewport, int x, int y) {
-  if (input.semantic == "SV_POSITION0") {
-    const float centre = static_cast<float>(component == 0 ? x : y) + 0.5f;
-    return component == 3 ? Interpolated(1) : Value::Exactly(component == 2 ? 0.0f : centre);
-  }
-  if (input.scalar != Scalar::Float)
-    return Value::Exactly(input.semantic == "SV_ISFRONTFACE0" ? kTrue : 0);
-  if (input.interpolation == kFlatInterpolation || plane == Plane{})
-    return Value::Exactly(plane.corner);
-  return Interpolated(plane.corner + plane.across * (x - viewport.left + 0.5) / viewport.Width() +
-                      plane.down * (y - viewport.top + 0.5) / viewport.Height());
-}
-
-}  // namespace
-
-Machine::Machine(Shared& shared)
+Machine::Machine(Shared& shared, int lanes)
     : shared_(shared),
       program_(shared.program),
       invocation_(shared.invocation),
-      lanes_(LanesFor(program_), program_.registers),
-      takes_derivatives_(std::ranges::any_of(program_.code, TakesDerivatives, &Instruction::op)),
-      unsure_turns_(Offset(1)),
+      lanes_(lanes, program_.registers),
+      unsure_turns_(lanes),
       activity_(program_),
-      results_(Offset(8)),
-      scratch_(Offset(kScratchColumns)) {
+      results_(8, Component(lanes_.Packs())),
+      pending_(lanes_.Packs()),
+      constants_of_(program_.code.size()) {
   for (const Instruction& instruction : program_.code) {
     std::array<Signs, 4>& signs = possible_signs_.emplace_back();
     for (int c = 0; c < 4; ++c) signs[c] = PossibleSigns(instruction, c);
@@ -71,14 +33,12 @@ Machine::Machine(Shared& shared)
     group_shapes_[slot] = {.dimension = binding.dimension,
                            .size = {static_cast<int>(binding.words), 1, 1},
                            .stride = binding.stride};
-    group_memory_.try_emplace(slot, group_shapes_[slot], true, true, lanes_.Count(),
-                              shared.group_races.at(slot));
+    group_memory_.try_emplace(slot, group_shapes_[slot], true, true, shared.group_races.at(slot));
   }
 }
 
 void Machine::Report(std::map<Word, Races>& group_races) const {
-  for (const auto& [slot, memory] : group_memory_)
-    group_races[slot].Add(memory.races, lanes_.Count());
+  for (const auto& [slot, memory] : group_memory_) group_races[slot].Add(memory.races);
 }
 
 void Machine::Start(Word batch) {
@@ -87,63 +47,17 @@ void Machine::Start(Word batch) {
   lanes_.Restart();
   std::ranges::fill(unsure_turns_, 0);
   for (auto& [slot, memory] : group_memory_) memory.Reset();
+  const auto fill = [&](Word first, Word end, const Value& value) {
+    const Column initial = Constant(value);
+    for (Word i = 4 * first; i < 4 * end; ++i)
+      lanes_.At(i / 4, static_cast<int>(i % 4)).Copy(initial);
+  };
   const auto last = static_cast<Word>(program_.code.size() - 1);
-  for (Word r = 0; r < program_.registers; ++r) {
-    const Value initial =
-        r < program_.first_output ? Value()
-        : r < program_.first_temp
-            ? Value::Anything({Effect::Undefined, HazardKind::UnwrittenOutput, last})
-            : Value::Anything({Effect::Undefined, HazardKind::UnwrittenRegister, last});
-    std::fill_n(lanes_.Component(r, 0), Offset(4), initial);
-  }
-}
-
-void Machine::RunTile(Word batch, int left, int top) {
-  Start(batch);
-  const LiquidGlass::Region& viewport = invocation_.viewport;
-  for (const Varying& input : program_.inputs) {
-    const int first = std::countr_zero(static_cast<unsigned>(input.mask));
-    const Planes planes = invocation_.PlanesOf(input);
-    for (int c = first; c < 4 && input.interpolation != 0 && (input.mask >> c & 1); ++c) {
-      Value* values = lanes_.Component(program_.first_input + input.number, c);
-      for (const int lane : lanes_.Running())
-        values[lane] = InputOf(input, c - first, planes[c - first], viewport, left + ColumnOf(lane),
-                               top + RowOf(lane));
-    }
-  }
-  // A lane outside the viewport only helps its quad to take derivatives.
-  const auto inside = [&](int lane) {
-    return viewport.Contains(left + ColumnOf(lane), top + RowOf(lane));
-  };
-  for (const int lane : lanes_.Running()) {
-    if (inside(lane)) continue;
-    lanes_.Component(Program::kDiscarded, 0)[lane] = Value::Exactly(kTrue);
-    const bool helps =
-        takes_derivatives_ && (inside(lane ^ 1) || inside(lane ^ 2) || inside(lane ^ 3));
-    if (!helps) lanes_.Send(lane, static_cast<Word>(program_.code.size()));
-  }
-  lanes_.Regroup();
-  Run();
-  WriteTargets(left, top);
-}
-
-void Machine::RunGroup(Word batch) {
-  Start(batch);
-  const auto split = [](Word number, const std::array<Word, 3>& size) {
-    return std::array{number % size[0], number / size[0] % size[1], number / size[0] / size[1]};
-  };
-  const std::array group = split(batch, invocation_.groups);
-  for (const int lane : lanes_.Running()) {
-    const std::array within = split(lane, program_.group_size);
-    for (int c = 0; c < 3; ++c) {
-      lanes_.Component(Program::kGroupId, c)[lane] = Value::Exactly(group[c]);
-      lanes_.Component(Program::kIdInGroup, c)[lane] = Value::Exactly(within[c]);
-      lanes_.Component(Program::kThreadId, c)[lane] =
-          Value::Exactly(group[c] * program_.group_size[c] + within[c]);
-    }
-    lanes_.Component(Program::kFlatIdInGroup, 0)[lane] = Value::Exactly(static_cast<Word>(lane));
-  }
-  Run();
+  fill(0, program_.first_output, {});
+  fill(program_.first_output, program_.first_temp,
+       Value::Anything({Effect::Undefined, HazardKind::UnwrittenOutput, last}));
+  fill(program_.first_temp, program_.registers,
+       Value::Anything({Effect::Undefined, HazardKind::UnwrittenRegister, last}));
 }
 
 void Machine::Run() {
@@ -161,8 +75,8 @@ void Machine::Run() {
     if (Now().op == Op::EndLoop) activity_.most_turns = std::max(activity_.most_turns, ++turns);
     scratch_used_ = 0;
     switch (InfoOf(Now().op).unit) {
-      case Unit::Float: RunFloat(); break;
-      case Unit::Integer: RunInteger(); break;
+      case Unit::Float:
+      case Unit::Integer: RunArithmetic(); break;
       case Unit::Texture: RunTexture(); break;
       case Unit::Memory: RunMemory(); break;
       default:
@@ -176,28 +90,15 @@ void Machine::Run() {
   }
 }
 
-void Machine::WriteTargets(int left, int top) {
-  for (auto& [slot, target] : shared_.targets) {
-    const Resource& before = *invocation_.targets.at(slot);
-    for (int lane = 0; lane < lanes_.Count(); ++lane) {
-      const int x = left + ColumnOf(lane), y = top + RowOf(lane);
-      if (!(invocation_.viewport & target.Bounds()).Contains(x, y)) continue;
-      const Value& discarded = lanes_.Component(Program::kDiscarded, 0)[lane];
-      const std::size_t texel = 4 * (static_cast<std::size_t>(y) * target.size[0] + x);
-      target.written[texel / 4] = discarded.nominal == 0;
-      for (int c = 0; c < target.format.channels; ++c) {
-        const Value& color = lanes_.Component(program_.first_output + slot, c)[lane];
-        const bool blank = before.words.empty() && before.values.empty();
-        target.values[texel + c] =
-            !discarded.MayBeNonzero()
-                ? color
-                : Select(discarded, blank ? Value() : before.Load(texel + c), color);
-      }
-    }
-  }
+Component& Machine::NewColumn() {
+  if (scratch_used_ == scratch_.size()) scratch_.emplace_back(lanes_.Packs());
+  return scratch_[scratch_used_++];
 }
 
-Value* Machine::NewColumn() { return &scratch_[Offset(scratch_used_++ % kScratchColumns)]; }
+std::span<LaneMask> Machine::Pending() {
+  std::ranges::copy(lanes_.Masks(), pending_.begin());
+  return pending_;
+}
 
 Value Machine::Literal(Word bits) const {
   constexpr float kMost = std::numeric_limits<float>::max();
@@ -226,102 +127,124 @@ Value Machine::Element(const Operand& operand, int component, Word index) const 
                                               : Value::Anything(Undefined(HazardKind::OutOfBounds));
 }
 
+Value Machine::Indexed(const Operand& operand, int component, const Value& offset, int lane) const {
+  const auto at = [&](std::int64_t by) {
+    const Word index = operand.index + static_cast<Word>(by);
+    if (operand.array_size == 0) return Element(operand, component, index);
+    return index < operand.array_size ? lanes_.Read(operand.first_register + index, component)[lane]
+                                      : Value::Anything(Undefined(HazardKind::OutOfBounds));
+  };
+  Value value = at(offset.nominal);
+  if (offset.IsExact()) return value;
+  constexpr std::int64_t kMostIndices = 4096;
+  const Integers range = offset.AsSigned();
+  if (range.Count() > kMostIndices) {
+    value = Join(value, Value::Anything());
+  } else {
+    for (std::int64_t i = range.lo; i <= range.hi; ++i) value = Join(value, at(i));
+  }
+  value.taint = std::max(value.taint, offset.taint);
+  return value;
+}
+
+Column Machine::Constant(const Value& value) {
+  const auto [entry, is_new] =
+      constants_.try_emplace({value.nominal, value.low, value.high, value.taint});
+  if (is_new) entry->second.Fill(value);
+  return {&entry->second, 0};
+}
+
 Column Machine::Fetch(const Operand& operand, int component) {
   const int c = operand.swizzle[component];
   const bool own = operand.array_size > 0;
   if (operand.relative.empty() || operand.file == File::Immediate) {
-    if (own) return {lanes_.Component(operand.first_register + operand.index, c), 1};
-    Value* constant = NewColumn();
-    *constant = operand.file == File::Immediate ? Literal(operand.literal[c])
-                                                : Element(operand, c, operand.index);
-    return {constant, 0};
+    if (own) return lanes_.Read(operand.first_register + operand.index, c);
+    return Constant(operand.file == File::Immediate ? Literal(operand.literal[c])
+                                                    : Element(operand, c, operand.index));
   }
 
-  constexpr std::int64_t kMostIndices = 4096;
-  const Column relative = Fetch(operand.relative[0], 0);
-  Value* values = NewColumn();
-  for (const int lane : lanes_.Running()) {
-    const auto at = [&](std::int64_t offset) {
-      const Word index = operand.index + static_cast<Word>(offset);
-      if (!own) return Element(operand, c, index);
-      return index < operand.array_size ? lanes_.Component(operand.first_register + index, c)[lane]
-                                        : Value::Anything(Undefined(HazardKind::OutOfBounds));
-    };
-    const Value& offset = relative[lane];
-    Value& value = values[lane] = at(offset.nominal);
-    if (offset.IsExact()) continue;
-    const Integers range = offset.AsSigned();
-    if (range.Count() > kMostIndices) {
-      value = Join(value, Value::Anything());
-    } else {
-      for (std::int64_t i = range.lo; i <= range.hi; ++i) value = Join(value, at(i));
-    }
-    value.taint = std::max(value.taint, offset.taint);
+  const Column offsets = Fetch(operand.relative[0], 0);
+  const Word index = operand.index + offsets.Nominal(0);
+  if (offsets.IsUniform() && offsets.IsCertain(0) && index < operand.array_size)
+    return lanes_.Read(operand.first_register + index, c);
+  Component& values = NewColumn();
+  if (offsets.IsUniform() && !own) {
+    values.Fill(Indexed(operand, c, offsets[0], 0));
+  } else {
+    values.Overwrite();
+    for (const int lane : lanes_.Running()) values.Set(lane, Indexed(operand, c, offsets[lane], lane));
   }
-  return {values, 1};
+  return values.View();
+}
+
+Column Machine::Modified(const Operand& operand, Column column, View view) {
+  if (view == View::Integer && (operand.negate || operand.absolute))
+    return Map(NewColumn(), {Op::Ineg}, {column});
+  if (operand.absolute) column = Map(NewColumn(), {Op::Absolute}, {column});
+  return operand.negate ? Map(NewColumn(), {Op::Negate}, {column}) : column;
 }
 
 Column Machine::Source(int number, int component, View view) {
   const Operand& operand = Now().operands[number];
-  const Column plain = Fetch(operand, component);
-  if (!operand.negate && !operand.absolute) return plain;
+  if (operand.array_size > 0 || !operand.relative.empty())
+    return Modified(operand, Fetch(operand, component), view);
 
-  Value* values = NewColumn();
-  const auto modified = [&](const Value& value) {
-    if (view == View::Integer) return Compute(Op::Ineg, std::array{&value});
-    if (!operand.absolute) return Negate(value);
-    return operand.negate ? Negate(Absolute(value)) : Absolute(value);
-  };
-  if (plain.step == 0) {
-    *values = modified(plain[0]);
-  } else {
-    for (const int lane : lanes_.Running()) values[lane] = modified(plain[lane]);
-  }
-  return {values, plain.step};
+  std::vector<const Pack*>& constants = constants_of_[at_];
+  constants.resize(4 * Now().operands.size());
+  const Pack*& constant = constants[4 * number + component];
+  if (!constant) constant = Constant(Modified(operand, Fetch(operand, component), view)[0]).first;
+  return {constant, 0};
 }
 
 // Results are written only now, since an instruction may read the register that it writes.
 void Machine::Commit() {
   const Instruction& instruction = Now();
   for (int destination = 0; destination < InfoOf(instruction.op).destinations; ++destination) {
+    const Operand& to = instruction.operands[destination];
     for (int c = 0; c < 4; ++c) {
       if (!Writes(c, destination)) continue;
-      Value* values = Result(c, destination);
-      if (instruction.Saturates()) {
-        for (const int lane : lanes_.Running()) {
-          const Taint taint = values[lane].taint;
-          values[lane] = Saturate(values[lane]);
-          if (taint) values[lane].taint = taint.Absorbed();
-        }
+      Component* values = &Result(c, destination);
+      if (instruction.saturates) {
+        const Column unclamped = values->View();
+        Map(*(values = &NewColumn()), {Op::Saturate}, {unclamped});
       }
-      Write(instruction.operands[destination], c, values);
+      const Column offsets = to.relative.empty() ? Column{} : Fetch(to.relative[0], 0);
+      const Word index = to.index + (offsets.first ? offsets.Nominal(0) : 0);
+      if (!offsets.first || (offsets.IsUniform() && offsets.IsCertain(0) && index < to.array_size)) {
+        Assign(lanes_.At(to.first_register + index, c), *values);
+      } else {
+        WriteIndexed(to, c, values->View());
+      }
     }
   }
 }
 
-void Machine::Write(const Operand& to, int component, const Value* values) {
-  if (to.relative.empty()) {
-    Value* held = lanes_.Component(to.first_register + to.index, component);
-    for (const int lane : lanes_.Running()) held[lane] = values[lane];
-    return;
-  }
-  const Column relative = Fetch(to.relative[0], 0);
+// In the lanes that run. It may leave anything in `from`.
+void Machine::Assign(Component& to, Component& from) {
+  if (lanes_.AllRun()) return std::swap(to, from);
+  const Column values = from.View();
+  kernels_.copy(values, to.Edit(), Pending());
+  ForEachLane(pending_, [&](int lane) { to.Set(lane, values[lane]); });
+}
+
+void Machine::WriteIndexed(const Operand& to, int component, const Column& values) {
+  const Column offsets = Fetch(to.relative[0], 0);
+  const auto element = [&](Word index) -> Component& {
+    return lanes_.At(to.first_register + index, component);
+  };
   for (const int lane : lanes_.Running()) {
-    const Value offset = relative[lane];
-    const auto held = [&](Word index) -> Value& {
-      return lanes_.Component(to.first_register + index, component)[lane];
-    };
+    const Value offset = offsets[lane], value = values[lane];
     const Word nominal = to.index + offset.nominal;
     if (offset.IsExact() && nominal < to.array_size) {
-      held(nominal) = values[lane];
+      element(nominal).Set(lane, value);
       continue;
     }
     for (Word index = 0; index < to.array_size; ++index) {
+      const Value held = element(index).View()[lane];
       if (nominal >= to.array_size) {  // which leaves the whole array undefined
-        held(index) = Value::Anything(Undefined(HazardKind::OutOfBounds));
+        element(index).Set(lane, Value::Anything(Undefined(HazardKind::OutOfBounds)));
       } else if (offset.Admits(index - to.index)) {
-        held(index) =
-            index == nominal ? Join(values[lane], held(index)) : Join(held(index), values[lane]);
+        element(index).Set(lane, index == nominal ? Join(value, held) : Join(held, value));
       }
     }
   }

@@ -1,16 +1,24 @@
 // Runs batches of threads through a program, one instruction for all of them at a time. A batch is
-// a tile of 2 x 2 quads, or a thread group. Each unit's instructions have a file of their own.
+// a tile of pixels, or a thread group. Each unit's instructions have a file of their own.
+//
+// What is the same in all lanes is computed once. Otherwise a kernel does the lanes that it can, and
+// the scalar rule does those that are left.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
+#include <span>
+#include <tuple>
 #include <vector>
 
-#include "reference/pipeline/execute.h"
+#include "reference/machine/activity.h"
+#include "reference/machine/invocation.h"
 #include "reference/machine/lanes.h"
 #include "reference/machine/memory.h"
+#include "reference/machine/vector/kernels.h"
 
 namespace reference::dxbc {
 
@@ -20,46 +28,45 @@ struct Shared {
   const Invocation& invocation;
   const std::map<Word, Races>& group_races;  // that earlier runs found
   std::map<Word, Memory> uavs;
-  std::map<Word, Resource> targets;
 };
 
 class Machine {
  public:
-  static constexpr int kTileWidth = 32, kTileHeight = 2;
-
-  explicit Machine(Shared& shared);
+  Machine(Shared& shared, int lanes);
   Machine(const Machine&) = delete;
 
-  // `batch` numbers them from 0. A tile's corner has even coordinates.
-  void RunTile(Word batch, int left, int top);
-  void RunGroup(Word batch);
+  // `batch` numbers them from 0. The caller fills in the inputs between these two.
+  void Start(Word batch);
+  void Run();
+  Lanes& Threads() { return lanes_; }
 
   // These add what all its batches have shown.
   void Report(std::map<Word, Races>& group_races) const;
   void Report(Activity& activity) const { activity.Add(activity_); }
 
  private:
-  using Columns = std::array<Column, 4>;
   enum class View { Float, Integer };  // what negating an operand means
 
   // machine.cpp
-  void Start(Word batch);
-  void Run();
-  void WriteTargets(int left, int top);
-  Value* NewColumn();
-  Column Fetch(const Operand& operand, int component);
+  Component& NewColumn();
+  // The running lanes, for a kernel to strike out those that it has done.
+  std::span<LaneMask> Pending();
   Value Literal(Word bits) const;
   Value Element(const Operand& operand, int component, Word index) const;
+  Value Indexed(const Operand& operand, int component, const Value& offset, int lane) const;
+  Column Constant(const Value& value);
+  Column Fetch(const Operand& operand, int component);
+  Column Modified(const Operand& operand, Column column, View view);
   Column Source(int number, int component, View view = View::Float);
-  Value* Result(int component, int destination = 0) {
-    return &results_[Offset(4 * destination + component)];
+  Component& Result(int component, int destination = 0) {
+    return results_[4 * destination + component];
   }
   bool Writes(int component, int destination = 0) const {
     return (Now().operands[destination].mask >> component & 1) != 0;
   }
   void Commit();
-  void Write(const Operand& to, int component, const Value* values);
-  std::size_t Offset(int column) const { return static_cast<std::size_t>(column) * lanes_.Count(); }
+  void Assign(Component& to, Component& from);
+  void WriteIndexed(const Operand& to, int component, const Column& values);
   const Instruction& Now() const { return program_.code[at_]; }
   Taint Undefined(HazardKind kind) const { return {Effect::Undefined, kind, at_}; }
 
@@ -71,23 +78,25 @@ class Machine {
   void GiveUpLoop(int lane);
 
   // arithmetic_unit.cpp
-  void RunFloat();
-  void RunInteger();
+  void RunArithmetic();
+  void RunComponent(int component, int destination);
   void RunDotProduct(int length);
-  template <class... Columns>
-  void Map(Value* results, bool gives_float, const auto& function, const Columns&... columns);
+  Column Product(Component& to, int component);
+  Column Map(Component& to, Rule rule, const Columns& operands);
+  Value InLane(Rule rule, const Columns& operands, int lane) const;
   void Settle(Value& result, bool gives_float, bool of_infinity = false) const;
   HazardKind KindOfNan(Taint operand) const;
 
   // texture_unit.cpp
   void RunTexture();
   void RunDerivative(bool across, bool fine);
-  Value Derivative(const Column& column, bool defined_anywhere, int lane, bool across,
-                   bool fine) const;
+  Column Derivative(Component& to, const Column& of, bool defined_anywhere, bool across, bool fine);
   void RunSample();
+  Taint TaintOfLoneLane(int lane) const;
   void RunLoad();
   void RunQuery();
-  void WriteTexel(int lane, const Operand& resource, const Value4& texel, Taint taint);
+  void Swizzle(const Operand& resource, const Channels& channels);
+  Channels ChannelsOf(const Operand& resource);
 
   // memory_unit.cpp
   struct Place;
@@ -104,25 +113,31 @@ class Machine {
   // activity.cpp
   void Observe();
   // Whether it draws, and is on the way that its nominal values take.
-  bool Counts(int lane);
+  bool Counts(int lane) const;
+  bool AnyCounts(const Column& a, const Column& b, const auto& test) const;
   Signs SignsOf(int component, Signs sought);
   void ObserveWidths();
 
   Shared& shared_;
   const Program& program_;
   const Invocation& invocation_;
+  const Kernels& kernels_ = BestKernels();
   Lanes lanes_;
   Word at_ = 0;  // the instruction that runs
   Word batch_ = 0;
-  bool takes_derivatives_;
   std::vector<int> unsure_turns_;  // of loops, by lane, off its nominal way
 
   Activity activity_;
   std::vector<std::array<Signs, 4>> possible_signs_;  // of each instruction
 
-  std::vector<Value> results_;
-  std::vector<Value> scratch_;  // for operands that are not a register as it stands
-  int scratch_used_ = 0;
+  std::vector<Component> results_;
+  std::deque<Component> scratch_;  // for operands that are not a register as it stands
+  std::size_t scratch_used_ = 0;
+  std::vector<LaneMask> pending_;
+
+  // Each constant is made once. An instruction finds its own by operand and component.
+  std::map<std::tuple<Word, Word, Word, Taint>, Pack> constants_;
+  std::vector<std::vector<const Pack*>> constants_of_;
 
   std::map<Word, Resource> group_shapes_;
   std::map<Word, Memory> group_memory_;

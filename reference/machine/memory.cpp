@@ -3,35 +3,40 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <utility>
-#include <vector>
 
 #include "reference/machine/integer_ops.h"
+#include "reference/numeric/parallel.h"
 
 namespace reference::dxbc {
 
-void Races::Add(std::size_t element, const Access& write, Word group_size) {
+namespace {
+
+HazardKind KindOfRace(const Access& a, const Access& b) {
+  return InOneGroup(a, b) ? HazardKind::MissingBarrier : HazardKind::Race;
+}
+
+}  // namespace
+
+void Races::Add(std::size_t element, const Access& write) {
   const auto [entry, is_new] = writes.try_emplace({element, write.barriers}, write);
   Access& known = entry->second;
-  const Word sharing = known.thread == write.thread ? 0
-                       : (known.thread - 1) / group_size == (write.thread - 1) / group_size
-                           ? Access::kInGroup
-                           : Access::kByGroups;
+  const Word sharing = known.SameThread(write)      ? 0
+                       : known.group == write.group ? Access::kInGroup
+                                                    : Access::kByGroups;
   const Word shared = std::max({sharing, Word{known.shared}, Word{write.shared}});
   grown |= is_new || shared != known.shared;
   known.shared = shared;
 }
 
-void Races::Add(const Races& other, Word group_size) {
-  for (const auto& [place, write] : other.writes) Add(place.first, write, group_size);
+void Races::Add(const Races& other) {
+  for (const auto& [place, write] : other.writes) Add(place.first, write);
 }
 
-Memory::Memory(const Resource& initial, bool read, bool of_group, Word group_size, Races known)
+Memory::Memory(const Resource& initial, bool read, bool of_group, Races known)
     : races(std::move(known)),
       initial_(initial),
       of_group_(of_group),
-      group_size_(group_size),
       width_(initial.WordsPerElement()),
       values_(initial.StartOf(1) * width_),
       states_(initial.StartOf(1)),
@@ -46,20 +51,6 @@ void Memory::Reset() {
   std::ranges::fill(reads_, std::array<Access, 2>{});
   forgotten_ = false;
   why_forgotten_ = {};
-}
-
-bool Memory::Ordered(const Access& earlier, const Access& later) const {
-  if (earlier.thread == 0 || (earlier.thread == later.thread && earlier.shared == 0)) return true;
-  return earlier.barriers != later.barriers && InOneGroup(earlier, later);
-}
-
-bool Memory::InOneGroup(const Access& a, const Access& b) const {
-  return a.shared != Access::kByGroups &&
-         (a.thread - 1) / group_size_ == (b.thread - 1) / group_size_;
-}
-
-HazardKind Memory::KindOfRace(const Access& a, const Access& b) const {
-  return InOneGroup(a, b) ? HazardKind::MissingBarrier : HazardKind::Race;
 }
 
 bool Memory::RacesWithLaterWrite(std::size_t element, const Access& read) const {
@@ -91,19 +82,10 @@ Value Memory::Current(std::size_t element, int channel) const {
                             : 0);
 }
 
-void Memory::NoteRead(std::size_t element, const Access& access) {
-  auto& [first, second] = reads_[element];
-  if (Ordered(first, access)) {
-    first = access;
-  } else if (Ordered(second, access) || !InOneGroup(first, access)) {
-    second = access;
-  }
-}
-
 void Memory::NoteWrite(std::size_t element, const Access& access, State state) {
   if (!reads_.empty()) {
     for (const Access& read : reads_[element]) {
-      if (!Ordered(read, access)) races.Add(element, access, group_size_);
+      if (!Ordered(read, access)) races.Add(element, access);
     }
   }
   states_[element] = state;
@@ -155,7 +137,7 @@ void Memory::Store(std::size_t element, const Value* values, const Access& acces
   }
   if (!changes) return;
   NoteOperation(element, Op::StoreRaw, access);
-  NoteWrite(element, access, State::Stored);
+  NoteWrite(element, access, sure ? State::Stored : State::MaybeStored);
 }
 
 Value Memory::Atomic(std::size_t element, Op op, const Value& operand, const Value* expected,
@@ -164,7 +146,7 @@ Value Memory::Atomic(std::size_t element, Op op, const Value& operand, const Val
   Value old = Current(element, 0);
   if (forgotten_) {
     old = Value::Anything(why_forgotten_);
-  } else if (!ordered && states_[element] == State::Stored) {
+  } else if (!ordered && states_[element] != State::Atomic) {
     old = Value::Anything(
         {Effect::Undefined, KindOfRace(writes_[element], access), access.instruction});
   } else if (of_group_ && states_[element] == State::Initial) {
@@ -201,19 +183,24 @@ void Memory::Forget(Taint why) {
 }
 
 Resource Memory::Finish(Word last_instruction, bool must_be_written) && {
-  std::vector<std::uint8_t> written(states_.size(), 1);
-  for (std::size_t element = 0; element < states_.size(); ++element) {
-    if (states_[element] != State::Initial && !forgotten_) continue;
-    written[element] = forgotten_;
-    for (std::size_t c = 0; c < width_; ++c) {
-      Value& value = values_[element * width_ + c];
-      value = forgotten_ ? Value::Anything(why_forgotten_) : Current(element, static_cast<int>(c));
-      if (must_be_written && !forgotten_)
-        value.taint = {Effect::Undefined, HazardKind::UnwrittenOutput, last_instruction};
+  Resource output{initial_.dimension, initial_.format, initial_.size, 1, initial_.stride};
+  output.written.resize(states_.size());
+  ForEachRun(states_.size(), [&](std::size_t first, std::size_t end) {
+    for (std::size_t element = first; element < end; ++element) {
+      const State state = forgotten_ ? State::MaybeStored : states_[element];
+      output.written[element] = state == State::Initial  ? Written::No
+                                : state == State::Stored ? Written::Surely
+                                                         : Written::Nominally;
+      for (std::size_t c = 0; c < width_ && (forgotten_ || state == State::Initial); ++c) {
+        Value& value = values_[element * width_ + c];
+        value = forgotten_ ? Value::Anything(why_forgotten_) : Current(element, static_cast<int>(c));
+        if (must_be_written && !forgotten_)
+          value.taint = {Effect::Undefined, HazardKind::UnwrittenOutput, last_instruction};
+      }
     }
-  }
-  return {initial_.dimension, initial_.format,   initial_.size, 1, initial_.stride, {},
-          std::move(values_), std::move(written)};
+  });
+  output.values = std::move(values_);
+  return output;
 }
 
 }  // namespace reference::dxbc

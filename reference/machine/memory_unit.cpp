@@ -1,6 +1,5 @@
 // Loads, stores and atomics on buffers, UAVs and group memory, and barriers.
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <mutex>
 #include <vector>
@@ -40,6 +39,7 @@ struct Machine::Place {
   static constexpr std::int64_t kOutside = -1, kOverrun = -2;
 
   static std::int64_t After(const Resource& shape, std::int64_t first, int words);
+  bool IsCertain() const { return others.empty() && !anywhere && !taint; }
   void ForEach(const auto& visit) const {
     visit(nominal, true);
     for (const std::int64_t element : others) visit(element, false);
@@ -60,15 +60,17 @@ const Resource& Machine::ShapeOf(const Operand& resource) const {
 }
 
 Access Machine::AccessOf(const Operand& resource, int lane) const {
-  const auto thread = static_cast<Word>(lane + 1);
-  if (resource.file == File::GroupMemory) return {thread, group_barriers_, at_};
-  return {batch_ * lanes_.Count() + thread, uav_barriers_, at_};
+  // Pixels are in no group.
+  const bool alone = program_.stage == Stage::Pixel;
+  const auto thread = static_cast<Word>(lane);
+  if (resource.file == File::GroupMemory) return {1, group_barriers_, thread, at_};
+  return {(alone ? batch_ * lanes_.Count() + thread : batch_) + 1, uav_barriers_, thread, at_};
 }
 
 // A structure's index and offset are two operands, except in an atomic.
-Machine::Columns Machine::AddressOf(const Resource& shape, int operand) {
-  static const Value kZero;
-  Columns address{Column{&kZero}, Column{&kZero}, Column{&kZero}};
+Columns Machine::AddressOf(const Resource& shape, int operand) {
+  Columns address;
+  address.fill(Constant({}));
   const bool structured = shape.dimension == Dimension::Structured;
   const int count = structured ? 2 : shape.Axes() + (shape.Layered() ? 1 : 0);
   const bool apart = Now().op == Op::LdStructured || Now().op == Op::StoreStructured;
@@ -88,8 +90,10 @@ Machine::Place Machine::PlaceOf(const Resource& shape, const Columns& address, i
     }
     return x < width && y < height && z < depth ? (z * height + y) * width + x : Place::kOutside;
   };
-  const Value &a = address[0][lane], &b = address[1][lane], &c = address[2][lane];
-  Place place{element(a.nominal, b.nominal, c.nominal)};
+  Place place{element(address[0].Nominal(lane), address[1].Nominal(lane), address[2].Nominal(lane))};
+  if (address[0].IsCertain(lane) && address[1].IsCertain(lane) && address[2].IsCertain(lane))
+    return place;
+  const Value a = address[0][lane], b = address[1][lane], c = address[2][lane];
   place.taint = std::max({a.taint, b.taint, c.taint});
   if (a.IsExact() && b.IsExact() && c.IsExact()) return place;
 
@@ -111,9 +115,10 @@ Machine::Place Machine::PlaceOf(const Resource& shape, const Columns& address, i
 
 // The element that is `words` after the first of a place.
 std::int64_t Machine::Place::After(const Resource& shape, std::int64_t first, int words) {
-  if (first < 0) return first;
-  if (shape.stride > 0 && first % shape.stride + words >= shape.stride) return kOverrun;
-  return first + words < static_cast<std::int64_t>(shape.StartOf(1)) ? first + words : kOutside;
+  if (first < 0 || words == 0) return first;
+  if (shape.stride > 0 && static_cast<Word>(first) % shape.stride + words >= shape.stride)
+    return kOverrun;
+  return first + words < shape.size[0] ? first + words : kOutside;
 }
 
 // A write beyond a variable leaves all group memory undefined, and one beyond a structure its whole
@@ -130,13 +135,10 @@ void Machine::WriteOutside(Memory& memory, const Operand& resource, std::int64_t
 }
 
 void Machine::RunMemory() {
-  enum : Word { kThreads = 1 << 11, kGroupMemory = 1 << 12, kUavs = 3 << 13 };
   const Instruction& instruction = Now();
   if (instruction.op == Op::Sync) {
-    // A fence alone makes no thread wait for another.
-    if (!(instruction.controls & kThreads)) return;
-    if (instruction.controls & kGroupMemory) ++group_barriers_;
-    if (instruction.controls & kUavs) ++uav_barriers_;
+    group_barriers_ += instruction.orders_group_memory ? 1 : 0;
+    uav_barriers_ += instruction.orders_uavs ? 1 : 0;
     return;
   }
 
@@ -153,17 +155,28 @@ void Machine::RunMemory() {
 void Machine::LoadMemory(Memory* memory, const Resource& shape, const Operand& resource) {
   const bool of_group = resource.file == File::GroupMemory;
   const Columns address = AddressOf(shape, 1);
+  const Channels channels = ChannelsOf(resource);
+  int last = 3;
+  while (last > 0 && !channels[last]) --last;
   for (const int lane : lanes_.Running()) {
     const Place place = PlaceOf(shape, address, lane);
-    for (int c = 0; c < 4; ++c) {
-      if (!Writes(c)) continue;
-      const int part = resource.swizzle[c], channel = shape.Typed() ? part : 0;
-      Value& result = Result(c)[lane];
+    const Access access = AccessOf(resource, lane);
+    const bool usual = memory && !shape.Typed() && place.IsCertain() &&
+                       Place::After(shape, place.nominal, last) >= 0;
+    for (int part = 0; part <= last; ++part) {
+      if (!channels[part]) continue;
+      Pack& to = channels[part][lane / kPackLanes];
+      if (const Value* stored = usual ? memory->LoadStored(place.nominal + part, access) : nullptr) {
+        to.Set(lane % kPackLanes, *stored);
+        continue;
+      }
+      const int channel = shape.Typed() ? part : 0;
+      Value result;
       place.ForEach([&](std::int64_t first, bool nominal) {
         const std::int64_t element = Place::After(shape, first, part - channel);
         Value value;  // beyond its end, a buffer reads as zero (22.4.12)
         if (element >= 0) {
-          value = memory ? memory->Load(element, channel, AccessOf(resource, lane))
+          value = memory ? memory->Load(element, channel, access)
                          : shape.Load(element);
         } else if (of_group || element == Place::kOverrun) {
           value = Value::Anything(Undefined(HazardKind::OutOfBounds));
@@ -174,8 +187,10 @@ void Machine::LoadMemory(Memory* memory, const Resource& shape, const Operand& r
       });
       if (place.anywhere) result = Join(result, shape.AnyValue(channel));
       result.taint = std::max(result.taint, place.taint);
+      to.Set(lane % kPackLanes, result);
     }
   }
+  Swizzle(resource, channels);
 }
 
 void Machine::StoreMemory(Memory& memory, const Operand& resource) {
@@ -184,7 +199,7 @@ void Machine::StoreMemory(Memory& memory, const Operand& resource) {
   Columns data;
   for (int c = 0; c < 4; ++c) data[c] = Source(InfoOf(Now().op).operands - 1, c);
   for (const int lane : lanes_.Running()) {
-    const Value& discarded = lanes_.Component(Program::kDiscarded, 0)[lane];
+    const Value discarded = lanes_.Read(Program::kDiscarded, 0)[lane];
     if (!discarded.MayBeZero()) continue;
     const Place place = PlaceOf(shape, address, lane);
     if (place.anywhere) memory.Forget(place.taint);
@@ -213,9 +228,10 @@ void Machine::RunAtomic(Memory& memory, const Operand& resource) {
   const Column operand = Source(info.operands - 1, 0, View::Integer);
   const Column expected = compares ? Source(info.operands - 2, 0, View::Integer) : operand;
   for (const int lane : lanes_.Running()) {
-    const Value& discarded = lanes_.Component(Program::kDiscarded, 0)[lane];
+    const Value discarded = lanes_.Read(Program::kDiscarded, 0)[lane];
     const Place place = PlaceOf(memory.Shape(), address, lane);
     const bool sure = place.others.empty() && !lanes_.Unsure(lane) && discarded.IsExact();
+    const Value wanted = expected[lane];
     Value old = Value::Anything();
     if (discarded.MayBeZero()) {
       if (place.anywhere) memory.Forget(place.taint);
@@ -223,12 +239,12 @@ void Machine::RunAtomic(Memory& memory, const Operand& resource) {
         if (element < 0)
           return WriteOutside(memory, resource, element, nominal && lanes_.Nominal(lane));
         const Value held = memory.Atomic(
-            element, OperationOf(op), operand[lane], compares ? &expected[lane] : nullptr,
+            element, OperationOf(op), operand[lane], compares ? &wanted : nullptr,
             AccessOf(resource, lane), sure, nominal && lanes_.Nominal(lane), info.destinations > 0);
         old = nominal ? held : Join(old, held);
       });
     }
-    for (int c = 0; c < 4; ++c) Result(c)[lane] = old;
+    for (int c = 0; c < 4; ++c) Result(c).Set(lane, old);
   }
 }
 

@@ -13,6 +13,9 @@ namespace reference::dxbc {
 
 using Int3 = std::array<int, 3>;
 
+// Whether a shader wrote an element. If only nominally, a device may also leave it as it was.
+enum class Written : std::uint8_t { No, Nominally, Surely };
+
 struct Resource {
   bool Typed() const { return dimension != Dimension::Raw && dimension != Dimension::Structured; }
   bool IsBuffer() const { return dimension <= Dimension::Structured; }
@@ -29,13 +32,15 @@ struct Resource {
   std::size_t Elements() const { return StartOf(mips); }
   std::size_t WordsPerElement() const { return Typed() ? 4 : 1; }
   std::size_t Channels() const { return Typed() ? format.channels : 1; }  // those words that count
-  LiquidGlass::Region Bounds() const {
-    return LiquidGlass::Region::OfSize(size[0], size[1] * size[2]);
+  // Slices lie below one another.
+  Region Bounds() const { return {left, top, left + size[0], top + size[1] * size[2]}; }
+  std::size_t ElementAt(int x, int y) const {
+    return static_cast<std::size_t>(y - top) * size[0] + (x - left);
   }
-
   std::size_t ElementBytes() const { return Typed() ? format.Bytes() : 4; }
   bool HasContents() const { return !words.empty() || !values.empty(); }
-  Resource Shape() const { return {dimension, format, size, mips, stride}; }
+  Resource Shape() const { return {dimension, format, size, mips, stride, left, top}; }
+  bool Wrote(std::size_t element) const { return written[element] != Written::No; }
 
   // Makes room for known contents in all its mips. What is new is zero.
   void Allocate() { words.resize((Elements() * ElementBytes() + 3) / 4); }
@@ -49,7 +54,7 @@ struct Resource {
   void SetTexel(std::size_t element, const Eigen::Array4d& channels) {
     format.Encode(channels, BytesOf(element));
   }
-  // The first mip, with its slices below one another.
+  // The first mip.
   RawTexels Texels() const { return {BytesOf(0), Bounds(), format}; }
 
   // A texel counts as four words, whatever its format. This is one of known contents, converted.
@@ -66,13 +71,13 @@ struct Resource {
   Int3 size{0, 1, 1};  // in texels and layers. A raw or structured buffer's is in words.
   int mips = 1;
   Word stride = 0;  // of a structure, in words
+  int left = 0, top = 0;  // of one that is only a part of a texture
 
   // The contents, mip after mip, as a GPU keeps them. Contents that are known only within bounds are
   // `values`, four for a texel.
   std::vector<Word> words;
   std::vector<Value> values;
-  // Of an executed output: whether the shader wrote each element.
-  std::vector<std::uint8_t> written;
+  std::vector<Written> written;  // of an executed output
 };
 
 // Adds every smaller mip to a texture of known contents, by averaging.

@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "reference/machine/pack.h"
 #include "reference/machine/resource.h"
 #include "reference/numeric/interval.h"
 
@@ -27,7 +28,7 @@ struct Lookup {
   const Resource& texture;
   const Sampler& sampler;
   bool exact_filter;  // leaves out the filter's own error
-  std::array<const Value*, 3> coordinate{};
+  std::array<Value, 3> coordinate{};
   Int3 offset{};
   const Value* reference = nullptr;  // what each texel is compared with, if anything
 };
@@ -37,9 +38,22 @@ Value4 Sample(const Lookup& lookup, const Interval& lod);
 // One channel of each of the four texels that a bilinear filter would read.
 Value4 Gather(const Lookup& lookup, int channel);
 
-// From the derivatives of the coordinate across and down.
-Interval LevelOfDetail(const Resource& texture, const std::array<Value, 3>& across,
-                       const std::array<Value, 3>& down, bool exact_filter);
+// The lookups of a batch of lanes.
+struct Samples {
+  const Resource& texture;
+  const Sampler& sampler;
+  bool exact_filter;
+  Int3 offset;
+  Columns position;
+  Columns across, down;  // its derivatives, if they give the level of detail
+  Column level;          // or its bias; it may be absent
+};
+
+// It adds the derivatives' taints to `taint`.
+Interval LevelOfDetail(const Samples& samples, int lane, Taint& taint);
+
+// By integers, of which the last is the mip. Out of bounds, it reads as zero.
+Value4 Load(const Resource& texture, const Value4& address, const Int3& offset);
 
 // Of any texel that the sampler can reach.
 Value4 AnyTexel(const Lookup& lookup);

@@ -106,7 +106,7 @@ Real Sum(std::initializer_list<Real> terms) {
       positive += Max(term.hi, 0);
       negative += Max(-term.lo, 0);
     }
-    return sum.Widened(static_cast<double>(terms.size() - 1) * kUlp / 2 * Max(positive, negative));
+    return sum.Widened(ReorderingError(static_cast<int>(terms.size()), Max(positive, negative)));
   } else {
     return std::accumulate(terms.begin(), terms.end(), Real(0));
   }

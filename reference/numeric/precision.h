@@ -20,6 +20,16 @@ inline constexpr double kUlp = 0x1p-23;
 // reciprocal of a power of two is exact, since it only changes the exponent.
 inline constexpr double kReciprocalError = 0x1p-21;
 
+// Ours. A compiler may add the n terms of a sum in any order. Each of the n - 1 additions rounds a
+// partial sum by half an ULP at most (3.1.3), and no partial sum is larger than the sum of the terms'
+// sizes. The errors of earlier additions enlarge the later sums, but Jeannerod and Rump show that the
+// total stays within this ("Improved error bounds for inner products in floating-point arithmetic").
+constexpr double ReorderingError(int terms, double sum_of_sizes) {
+  return (terms - 1) * (kUlp / 2) * sum_of_sizes;
+}
+// Ours. A longer sum is a loop's, which no compiler unrolls, and is reordered in pieces this long.
+inline constexpr int kMostTerms = 255;
+
 // Specified: denormals flush to zero (3.1.3).
 inline constexpr double kDenormal = 0x1p-126;
 
@@ -44,12 +54,23 @@ inline constexpr double kLargestHalf = 65504;
 inline constexpr double kCoordinateStep = 1.0 / 256;
 inline constexpr double kCoordinateError = 0.6 * kCoordinateStep;
 
+// Specified: the range of that coordinate, either way (7.18.16.1).
+inline constexpr double kFurthestTexel = 0x1p15;
+
 // Ours. Filtering UNORM texels needs only the format's own precision (7.18.16.2), and the text
 // gives no figure. We let each axis's interpolation round like a store, and the four weights be
-// truncated like a coordinate. This holds at a texel's centre too: 19.1.2 makes a sample exact only
-// between equal formats, and ours go on into arithmetic.
+// truncated like a coordinate.
 inline constexpr double kFilterError = kStoreError * kLevel;
 inline constexpr double kWeightError = kCoordinateStep;
+
+// Follows from kCoordinateError: a coordinate this near a texel's centre is converted to that
+// centre, or with more bits. It is not truncated to the step below, or the copy that 19.1.2 makes
+// exact would be a level off at an edge. In texels.
+inline constexpr double kSnapDistance = kCoordinateStep - kCoordinateError;
+
+// Ours: such a sample is exact only between equal formats, so it may pass through float16.
+// Relative.
+inline constexpr double kCentreError = 0x1p-11;
 
 // Specified: exp, relative (22.10.6); and log, relative or, from 0.5 to 2, absolute (22.10.8).
 inline constexpr double kExpLogError = 0x1p-21;
@@ -64,15 +85,6 @@ inline constexpr double kSineRange = 100 * 3.14159265358979;
 // Ours. An interpolated input, absolute. The text gives no figure, so this is a plane's two
 // products and two sums, and a division by w, in float32 on vertex values of up to 2.
 inline constexpr double kInterpolationError = 0x1p-21;
-
-// Follows from kCoordinateError: a coordinate this near a texel's centre is converted to that
-// centre, or with more bits. It is not truncated to the step below, or the copy that 19.1.2 makes
-// exact would be a level off at an edge. In texels.
-inline constexpr double kSnapDistance = kCoordinateStep - kCoordinateError;
-
-// Ours: such a sample is exact only between equal formats, so it may pass through float16.
-// Relative.
-inline constexpr double kCentreError = 0x1p-11;
 
 // Ours. 7.18.11 allows approximations to the level of detail, and bounds none. We take the bounds
 // that OpenGL sets on the footprint's length, and a logarithm that is a straight line between

@@ -1,38 +1,29 @@
 #include "reference/pipeline/execute.h"
 
 #include <algorithm>
-#include <atomic>
-#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <iterator>
+#include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
-#include <string>
-#include <string_view>
-#include <thread>
 #include <utility>
 #include <vector>
 
-#include "reference/machine/machine.h"
 #include "reference/dxbc/reader.h"
+#include "reference/machine/machine.h"
+#include "reference/numeric/parallel.h"
+#include "reference/pipeline/output_merger.h"
+#include "reference/pipeline/rasteriser.h"
+#include "reference/pipeline/thread_group.h"
 
 namespace reference::dxbc {
 namespace {
 
 void CheckSupplied(const Program& program, const Invocation& invocation) {
   if (program.stage == Stage::Vertex) Unsupported("the vertex stage");
-  for (const Varying& input : program.inputs) {
-    const std::string& name = input.semantic;
-    const bool given = input.scalar == Scalar::Float
-                           ? name == "SV_POSITION0" || input.IsCoordinate() || input.IsColor()
-                           : name == "SV_ISFRONTFACE0" || name == "SV_PRIMITIVEID0";
-    if (given || input.interpolation == 0) continue;
-    throw Refusal("the shader reads the input " + name +
-                  ", but is given only SV_Position, and TEXCOORD and COLOR as floats");
-  }
+  CheckInputsSupplied(program);
   const auto matches = [](const auto& declared, const auto& bound) {
     return std::ranges::all_of(declared, [&](const auto& entry) {
       const auto found = bound.find(entry.first);
@@ -44,141 +35,199 @@ void CheckSupplied(const Program& program, const Invocation& invocation) {
   for (const auto& [slot, binding] : program.uavs) {
     if (!invocation.uavs.contains(slot)) throw Refusal("nothing is bound to " + binding.name);
   }
-  const auto [x, y, z] = program.group_size;
-  if (std::uint64_t{x} * y * z * program.registers > 1 << 21)
+  if (std::uint64_t{ThreadsInGroup(program)} * program.registers > 1 << 21)
     Unsupported("more than 2097152 registers in a thread group");
 }
 
-Resource BlankTarget(const Resource& shape, const Varying& output) {
-  Resource target{shape.dimension, shape.format, shape.size};
-  target.format.channels =
-      std::min<int>(shape.format.channels, std::bit_width(static_cast<unsigned>(output.mask)));
-  target.values.resize(4 * target.Elements());
-  target.written.resize(target.Elements());
-  return target;
-}
+// The taints that were found in outputs.
+class Hazards {
+ public:
+  explicit Hazards(const Program& program) : last_(static_cast<Word>(program.code.size() - 1)) {}
 
-// Runs every batch, on all cores.
-void RunBatches(Shared& shared, std::map<Word, Races>& group_races, Activity& activity) {
-  const Invocation& invocation = shared.invocation;
-  const bool draws = shared.program.stage == Stage::Pixel;
-  const LiquidGlass::Region& viewport = invocation.viewport;
-  const int left = viewport.left & ~1, top = viewport.top & ~1;
-  const int columns = (viewport.right - left + Machine::kTileWidth - 1) / Machine::kTileWidth;
-  const int rows = (viewport.bottom - top + Machine::kTileHeight - 1) / Machine::kTileHeight;
-  const auto [x, y, z] = invocation.groups;
-  const auto batches = draws ? static_cast<Word>(columns * rows) : x * y * z;
-
-  std::atomic<Word> next = 0;
-  std::mutex mutex;
-  std::exception_ptr error;
-  const auto work = [&](bool reports) {
-    try {
-      Machine machine(shared);
-      for (Word batch = next++; batch < batches; batch = next++) {
-        const int tile = static_cast<int>(batch);
-        draws ? machine.RunTile(batch, left + tile % columns * Machine::kTileWidth,
-                                top + tile / columns * Machine::kTileHeight)
-              : machine.RunGroup(batch);
-        if (reports && invocation.progress) invocation.progress(1.0 * batch / batches);
+  void Note(Resource& output) {
+    std::mutex merging;
+    std::map<Taint, Hazard> in_output;
+    ForEachRun(output.written.size(), [&](std::size_t first, std::size_t end) {
+      std::map<Taint, Hazard> in_run;
+      for (std::size_t element = first; element < end; ++element) NoteAt(output, element, in_run);
+      const std::lock_guard lock(merging);
+      for (const auto& [taint, hazard] : in_run) {
+        Hazard& all = Add(in_output, hazard);
+        if (std::pair(hazard.y, hazard.x) < std::pair(all.y, all.x))
+          all.x = hazard.x, all.y = hazard.y;
       }
-      const std::lock_guard lock(mutex);
-      machine.Report(group_races);
-      machine.Report(activity);
-    } catch (...) {
-      const std::lock_guard lock(mutex);
-      next = batches;
-      if (!error) error = std::current_exception();
-    }
-  };
-  {
-    std::vector<std::jthread> others;
-    while (others.size() + 1 < std::min(std::thread::hardware_concurrency(), batches / 8))
-      others.emplace_back(work, false);
-    work(true);
+    });
+    for (const auto& [taint, hazard] : in_output) Add(found_, hazard);
   }
-  if (error) std::rethrow_exception(error);
-}
 
-void NoteHazards(Resource& output, Word last_instruction, std::map<Taint, Hazard>& hazards) {
-  const bool floats = output.Typed() && !output.format.IsInteger();
-  const std::size_t width = output.WordsPerElement();
-  for (std::size_t element = 0; element * width < output.values.size(); ++element) {
+  // Where a hazard is sure to occur, it adds nothing that it may occur at other pixels too.
+  std::vector<Hazard> MostSeriousFirst() const {
+    std::vector<Hazard> hazards;
+    for (auto entry = found_.rbegin(); entry != found_.rend(); ++entry) {
+      const Taint taint = entry->first;
+      const auto same = [taint](const Hazard& other) {
+        return other.taint.As(taint.Level()) == taint;
+      };
+      if (std::ranges::none_of(hazards, same)) hazards.push_back(entry->second);
+    }
+    return hazards;
+  }
+
+ private:
+  static Hazard& Add(std::map<Taint, Hazard>& to, const Hazard& hazard) {
+    const auto [entry, is_new] = to.try_emplace(hazard.taint, hazard);
+    if (!is_new) entry->second.count += hazard.count;
+    return entry->second;
+  }
+
+  void NoteAt(Resource& output, std::size_t element, std::map<Taint, Hazard>& to) const {
+    const bool floats = output.Typed() && !output.format.IsInteger();
     Taint worst;
     for (std::size_t c = 0; c < output.Channels(); ++c) {
-      Value& value = output.values[element * width + c];
+      Value& value = output.values[element * output.WordsPerElement() + c];
       // One that no instruction made is a literal, or comes from a texture or a constant.
-      if (floats && value.taint.Level() < Effect::Infinite && std::isnan(value.Nominal()))
-        value.taint = Taint(Effect::Nan, HazardKind::Nan, last_instruction);
+      if (floats && std::isnan(value.Nominal()) && value.taint.Level() < Effect::Infinite)
+        value.taint = Taint(Effect::Nan, HazardKind::Nan, last_);
       worst = std::max(worst, value.taint);
     }
-    if (!worst) continue;
+    if (!worst) return;
     const auto columns = static_cast<std::size_t>(output.size[0]);
-    const Hazard first{worst, 0, static_cast<int>(element % columns),
-                       static_cast<int>(element / columns),
-                       floats && output.format.IsNormalized() && worst.OfArithmetic()};
-    ++hazards.try_emplace(worst, first).first->second.count;
+    Add(to, {worst, 1, output.left + static_cast<int>(element % columns),
+             output.top + static_cast<int>(element / columns),
+             floats && output.format.IsNormalized() && worst.OfArithmetic()});
   }
-}
 
-Outcome Conclude(Shared& shared, Activity activity) {
-  const auto last = static_cast<Word>(shared.program.code.size() - 1);
-  Outcome outcome{.targets = std::move(shared.targets), .activity = std::move(activity)};
-  for (auto& [slot, memory] : shared.uavs) {
-    const bool must_be_written = shared.invocation.fills_uavs && !memory.Shape().IsBuffer() &&
-                                 !memory.Shape().HasContents() && !shared.program.uavs.at(slot).read;
-    outcome.uavs[slot] = std::move(memory).Finish(last, must_be_written);
-  }
-  std::map<Taint, Hazard> hazards;
-  for (auto* outputs : {&outcome.targets, &outcome.uavs}) {
-    for (auto& [slot, output] : *outputs) NoteHazards(output, last, hazards);
-  }
-  // Where a hazard is sure to occur, it adds nothing that it may occur at other pixels too.
-  for (auto entry = hazards.rbegin(); entry != hazards.rend(); ++entry) {
-    const Taint taint = entry->first;
-    const bool known = std::ranges::any_of(outcome.hazards, [&](const Hazard& other) {
-      return other.taint.As(taint.Level()) == taint;
-    });
-    if (!known) outcome.hazards.push_back(entry->second);
-  }
-  return outcome;
-}
+  Word last_;
+  std::map<Taint, Hazard> found_;
+};
 
-}  // namespace
-
-Planes Invocation::PlanesOf(const Varying& input) const {
-  if (const auto given = inputs.find(input.semantic); given != inputs.end()) return given->second;
-  if (input.IsCoordinate()) return {{{0, 1, 0}, {0, 0, 1}, {}, {1}}};
-  return {{{1}, {1}, {1}, {1}}};
-}
-
-Outcome Execute(const Program& program, const Invocation& invocation) {
-  CheckSupplied(program, invocation);
-  const auto [x, y, z] = program.group_size;
-  std::map<Word, Races> uav_races, group_races;
-  for (const auto& [slot, binding] : program.group_memory) group_races[slot] = {};
-  while (true) {
-    const std::map<Word, Races> known = group_races;
-    Shared shared{program, invocation, known};
+// One run of all the threads of a draw or a dispatch, on all cores.
+class Run {
+ public:
+  Run(const Program& program, const Invocation& invocation, std::map<Word, Races>& uav_races,
+      const std::map<Word, Races>& group_races)
+      : shared_{program, invocation, group_races}, machines_(Cores()) {
     for (const auto& [slot, binding] : program.uavs) {
-      shared.uavs.try_emplace(slot, *invocation.uavs.at(slot), binding.read, false, x * y * z,
-                              std::move(uav_races[slot]));
+      shared_.uavs.try_emplace(slot, *invocation.uavs.at(slot), binding.read, false, std::move(uav_races[slot]));
     }
-    for (const Varying& output : program.outputs) {
-      const auto before = invocation.targets.find(output.number);
-      if (before != invocation.targets.end())
-        shared.targets[output.number] = BlankTarget(*before->second, output);
-    }
-    Activity activity(program);
-    RunBatches(shared, group_races, activity);
+  }
 
-    for (auto& [slot, memory] : shared.uavs) uav_races[slot] = std::move(memory.races);
+  // Of the rows of `band`, which is a part of the `whole`.
+  void Draw(const Region& band, const Region& whole, std::map<Word, Resource>& targets) {
+    const Rasteriser rasteriser(shared_.program, shared_.invocation, band);
+    const OutputMerger merger(shared_.program, shared_.invocation, band, targets);
+    const double rows = whole.Height();
+    Batches(rasteriser.Tiles(), rasteriser.Lanes(), (band.top - whole.top) / rows,
+            band.Height() / rows, [&](Machine& machine, Word tile) {
+              rasteriser.Fill(tile, machine.Threads());
+              machine.Run();
+              merger.Write(rasteriser.TileAt(tile), machine.Threads());
+            });
+  }
+
+  void Dispatch() {
+    const auto [x, y, z] = shared_.invocation.groups;
+    Batches(x * y * z, static_cast<int>(ThreadsInGroup(shared_.program)), 0, 1,
+            [&](Machine& machine, Word group) {
+              FillThreadIds(shared_.program, shared_.invocation, group, machine.Threads());
+              machine.Run();
+            });
+  }
+
+  // Returns whether it found a race that it did not know of, so that it must be run again.
+  bool ReportRaces(std::map<Word, Races>& uav_races, std::map<Word, Races>& group_races) {
+    for (const auto& machine : machines_) {
+      if (machine) machine->Report(group_races);
+    }
+    for (auto& [slot, memory] : shared_.uavs) uav_races[slot] = std::move(memory.races);
     bool again = false;
     for (auto* all : {&uav_races, &group_races}) {
       for (auto& [slot, races] : *all) again |= std::exchange(races.grown, false);
     }
-    if (!again) return Conclude(shared, std::move(activity));
+    return again;
   }
+
+  void Finish(Outcome& outcome) && {
+    const Program& program = shared_.program;
+    outcome.activity = Activity(program);
+    for (const auto& machine : machines_) {
+      if (machine) machine->Report(outcome.activity);
+    }
+    for (auto& [slot, memory] : shared_.uavs) {
+      const bool must_be_written = shared_.invocation.fills_uavs && !memory.Shape().IsBuffer() &&
+                                   !memory.Shape().HasContents() && !program.uavs.at(slot).read;
+      outcome.uavs[slot] =
+          std::move(memory).Finish(static_cast<Word>(program.code.size() - 1), must_be_written);
+    }
+  }
+
+ private:
+  // They are a `share` of all the work, of which so much is `done`.
+  void Batches(Word count, int lanes, double done, double share, const auto& run) {
+    ForEachTask(count, count / 2, [&](std::size_t index, int worker) {
+      std::unique_ptr<Machine>& machine = machines_[worker];
+      if (!machine) machine = std::make_unique<Machine>(shared_, lanes);
+      machine->Start(batches_ + static_cast<Word>(index));
+      run(*machine, static_cast<Word>(index));
+      if (worker == 0 && shared_.invocation.progress)
+        shared_.invocation.progress(done + share * static_cast<double>(index) / count);
+    });
+    batches_ += count;
+  }
+
+  Shared shared_;
+  std::vector<std::unique_ptr<Machine>> machines_;  // by worker
+  Word batches_ = 0;
+};
+
+// About this many pixels, which keep every core busy and still fit its caches.
+int RowsOfBand(const Region& whole) {
+  constexpr int kPixels = 1 << 17, kStep = 8;
+  return (std::max(2, Cores() / 2) * (kPixels / 2) / std::max(whole.Width(), 1) / kStep + 1) * kStep;
+}
+
+}  // namespace
+
+bool ComesInBands(const Program& program) {
+  return program.stage == Stage::Pixel && program.uavs.empty();
+}
+
+Outcome Execute(const Program& program, const Invocation& invocation) {
+  return Execute(program, invocation, nullptr);
+}
+
+Outcome Execute(const Program& program, const Invocation& invocation,
+                const std::function<void(Outputs& part)>& visit) {
+  CheckSupplied(program, invocation);
+  const Region& whole = invocation.viewport;
+  const int rows = visit && ComesInBands(program) ? RowsOfBand(whole) : whole.Height();
+  std::map<Word, Races> uav_races, group_races;
+  for (const auto& [slot, binding] : program.group_memory) group_races[slot] = {};
+
+  Outcome outcome;
+  Hazards hazards(program);
+  const auto deliver = [&] {
+    for (auto* outputs : {&outcome.targets, &outcome.uavs}) {
+      for (auto& [slot, output] : *outputs) hazards.Note(output);
+    }
+    if (visit) visit(outcome);
+  };
+  for (bool again = true; again;) {
+    const std::map<Word, Races> known = group_races;
+    Run run(program, invocation, uav_races, known);
+    if (program.stage == Stage::Compute) run.Dispatch();
+    for (int top = whole.top; program.stage == Stage::Pixel; top += rows) {
+      run.Draw(whole & Region{whole.left, top, whole.right, top + rows}, whole, outcome.targets);
+      if (top + rows >= whole.bottom) break;
+      deliver();
+    }
+    again = run.ReportRaces(uav_races, group_races);
+    if (!again) std::move(run).Finish(outcome);
+  }
+  deliver();
+  outcome.hazards = hazards.MostSeriousFirst();
+  if (visit) outcome.targets.clear(), outcome.uavs.clear();
+  return outcome;
 }
 
 }  // namespace reference::dxbc

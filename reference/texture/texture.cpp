@@ -1,9 +1,61 @@
 #include "reference/texture/texture.h"
+
+#include <algorithm>
 #include <cstdint>
 
 #include "reference/numeric/parallel.h"
+#include "reference/texture/filter.h"
 
 namespace reference {
+namespace {
+
+// The texels of a texture that is known.
+auto ClampedTexels(const Texture& texture) {
+  return [&texture, bounds = texture.Bounds()](int x, int y, int) {
+    return texture.Texel(std::clamp(x, bounds.left, bounds.right - 1),
+                         std::clamp(y, bounds.top, bounds.bottom - 1));
+  };
+}
+
+}  // namespace
+
+Vec4<double> Sample(const Texture& texture, const Vec2<double>& position) {
+  const Region& bounds = texture.Bounds();
+  return Interpolate(ClampedTexels(texture),
+                     std::clamp<double>(position.x() - 0.5, bounds.left, bounds.right - 1),
+                     std::clamp<double>(position.y() - 0.5, bounds.top, bounds.bottom - 1), 0)
+      .cast<double>();
+}
+
+Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position) {
+  const Filter filter{texture.encoding};
+  const auto reach = [&](const Interval& at, int begin, int end) {
+    // On its way to 0..1 and back the position is rounded three times, by half an ULP each.
+    const Interval texel = at.Widened(1.5 * kUlp * at.Magnitude());
+    const auto clamped = [&](double x) { return std::clamp<double>(x - 0.5, begin - 1, end); };
+    return filter.ReachOf({clamped(texel.value), clamped(texel.lo), clamped(texel.hi)});
+  };
+  const Region& bounds = texture.Bounds();
+  const Reaches reaches{reach(position.x(), bounds.left, bounds.right),
+                        reach(position.y(), bounds.top, bounds.bottom)};
+  const auto between = [&](int x, int y, int) -> Texel {
+    const Eigen::Array4f &low = texture.low.Clamped(x, y), &high = texture.high.Clamped(x, y);
+    return {(low + high) / 2, low, high};
+  };
+
+  // A position this uncertain is not worth a search. The pixel will count as unconstrained.
+  constexpr int kMostTexels = 65 * 65;
+  Texel texel;
+  if (reaches[0].Texels() * reaches[1].Texels() <= kMostTexels &&
+      (texture.Known() ? filter.Apply(reaches, ClampedTexels(texture), texel)
+                       : filter.Apply(reaches, between, texel))) {
+    return Between(texel.nominal.cast<double>(), texel.lo.cast<double>(), texel.hi.cast<double>(),
+                   Eigen::Array4d::Zero());
+  }
+  return Between(Sample(texture, Vec2<double>(position.x().value, position.y().value)),
+                 Eigen::Array4d::Zero(), Eigen::Array4d::Ones(),
+                 Eigen::Array4d::Constant(IsUnorm(texture.encoding) ? 0 : kLargestHalf));
+}
 
 void Draw(Texture& target, const Region& region, const Shader<double>& shader) {
   ForEachPixel(region, [&](int x, int y) { target.low(x, y) = shader(x, y).cast<float>(); });

@@ -82,7 +82,7 @@ class Signatures {
     const dxbc::Instruction& instruction = shader_.program.code[node.at];
     const Op op = instruction.op;
     Hash hash;
-    hash.Add(HashOf(static_cast<int>(op), instruction.Saturates(), instruction.TestsNonzero()));
+    hash.Add(HashOf(static_cast<int>(op), instruction.saturates, instruction.tests_nonzero));
     if (const dxbc::Binding* binding = dxbc::BindingOf(shader_.program, instruction)) {
       const int resource = dxbc::ResourceOperand(op);
       const auto [x, y, z] = instruction.texel_offset;

@@ -1,0 +1,203 @@
+// The kernels that sample and load: sampler.cpp's level of detail and mips, around the filter.
+#if defined(GLASSPROOF_TEXTURES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef GLASSPROOF_TEXTURES_INL_H
+#undef GLASSPROOF_TEXTURES_INL_H
+#else
+#define GLASSPROOF_TEXTURES_INL_H
+#endif
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "reference/machine/vector/filter-inl.h"
+#include "reference/machine/vector/floats-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace reference::dxbc::HWY_NAMESPACE {
+
+// The square of the longer axis of a footprint's ellipse.
+HWY_INLINE F MajorSquared(const F (&squares)[2], F dot) {
+  const F half = (squares[0] - squares[1]) * Float(0.5);
+  return hn::MulAdd(squares[0] + squares[1], Float(0.5), hn::Sqrt(hn::MulAdd(half, half, dot * dot)));
+}
+
+// Far below the first mip, whatever the bias, all levels are alike.
+HWY_INLINE F LevelOfSquare(F square) {
+  return hn::Log2(kF, hn::Max(square, Float(0x1p-48))) * Float(0.5);
+}
+
+HWY_INLINE Bounds LevelFromSlopes(const Samples& samples, int p, int i, M& done) {
+  const F zero = Float(0);
+  F least = zero, dot = zero, most_dot = zero, sums[2] = {zero, zero};
+  F squares[2] = {zero, zero}, least_squares[2] = {zero, zero}, most_squares[2] = {zero, zero};
+  HWY_UNROLL(2)
+  for (int axis = 0; axis < 2; ++axis) {
+    const F size = Float(samples.texture.size[axis]);
+    F nominal[2], largest[2];
+    HWY_UNROLL(2)
+    for (int k = 0; k < 2; ++k) {
+      const Numbers slope = Read((k == 0 ? samples.across : samples.down)[axis], p, i);
+      const F smallest = hn::Max(zero, hn::Max(slope.lo, hn::Neg(slope.hi))) * size;
+      nominal[k] = slope.nominal * size, largest[k] = slope.Magnitude() * size;
+      done = done & slope.Plain() & (largest[k] < Float(0x1p20));
+      least = hn::Max(least, smallest), sums[k] = sums[k] + largest[k];
+      squares[k] = hn::MulAdd(nominal[k], nominal[k], squares[k]);
+      least_squares[k] = hn::MulAdd(smallest, smallest, least_squares[k]);
+      most_squares[k] = hn::MulAdd(largest[k], largest[k], most_squares[k]);
+    }
+    dot = hn::MulAdd(nominal[0], nominal[1], dot);
+    most_dot = hn::MulAdd(largest[0], largest[1], most_dot);
+  }
+  const bool exact = samples.exact_filter;
+  const F most = MajorSquared(most_squares, most_dot), sum = hn::Max(sums[0], sums[1]);
+  return {LevelOfSquare(MajorSquared(squares, dot)),
+          LevelOfSquare(exact ? hn::Max(least_squares[0], least_squares[1]) : least * least) -
+              Float(exact ? 0 : kLodLogError),
+          LevelOfSquare(exact ? most : hn::Max(most, sum * sum)) +
+              Float(exact ? 0 : kCoordinateError)};
+}
+
+// Within the texture's mips.
+HWY_INLINE Bounds LevelOf(const Samples& samples, int p, int i, M& done) {
+  const bool derived = samples.across[0].first != nullptr;
+  Bounds level = derived ? LevelFromSlopes(samples, p, i, done) : Bounds{Float(0), Float(0), Float(0)};
+  if (samples.level.first) {
+    const Numbers given = Read(samples.level, p, i);
+    done = done & given.Plain() & (given.Magnitude() <= Float(16));
+    level = {level.nominal + given.nominal, level.lo + given.lo, level.hi + given.hi};
+  }
+  // The floats that the level is worked out in have an error of their own.
+  F error = hn::MulAdd(hn::Abs(level.nominal), Float(0x1p-21), Float(0x1p-19)) +
+            Float(samples.exact_filter ? 0 : kCoordinateStep);
+  if (!derived) {
+    const M whole = (level.lo == level.hi) & (level.lo == hn::Floor(level.lo));
+    error = samples.exact_filter ? Float(0) : hn::IfThenZeroElse(whole, error);
+  }
+  const F top = Float(samples.texture.mips - 1);
+  return {hn::Clamp(level.nominal, Float(0), top), hn::Clamp(level.lo - error, Float(0), top),
+          hn::Clamp(level.hi + error, Float(0), top)};
+}
+
+constexpr int kMostMips = 3;  // that one lookup may touch
+
+// `level` counts from the first of `mips`, and `count` of them are filled. A lane that needs fewer
+// has its last one repeated.
+HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMips][4], int count,
+                            int c, const Bounds& level, M blends) {
+  const Bounds &a = mips[0][c], &b = mips[1][c], &z = mips[count - 1][c];
+  const F darkest = hn::Min(hn::Min(a.lo, b.lo), z.lo), brightest = hn::Max(hn::Max(a.hi, b.hi), z.hi);
+  if (!samples.sampler.linear_mips) {
+    return {Pick(level.nominal < Float(0.5), a.nominal,
+                 Pick(level.nominal < Float(1.5), b.nominal, z.nominal)),
+            darkest, brightest};
+  }
+  const auto at = [&](F Bounds::*bound, F position) HWY_ATTR {
+    return Pick(position < Float(1), hn::MulAdd(b.*bound - a.*bound, position, a.*bound),
+                hn::MulAdd(z.*bound - b.*bound, position - Float(1), b.*bound));
+  };
+  F lo = hn::Min(at(&Bounds::lo, level.lo), at(&Bounds::lo, level.hi));
+  F hi = hn::Max(at(&Bounds::hi, level.lo), at(&Bounds::hi, level.hi));
+  if (count > 2) {
+    const F middle = hn::Clamp(Float(1), level.lo, level.hi);
+    lo = hn::Min(lo, at(&Bounds::lo, middle)), hi = hn::Max(hi, at(&Bounds::hi, middle));
+  }
+  const F magnitude = hn::Max(brightest, hn::Neg(darkest));
+  const F rounding = hn::IfThenElseZero(
+      blends, hn::MulAdd(magnitude, Float(kOtherRounding),
+                         samples.exact_filter ? magnitude * Float(3 * kUlp)
+                                              : RoundingOf(samples.texture.format, magnitude)));
+  return {at(&Bounds::nominal, level.nominal), hn::Max(lo - rounding, darkest),
+          hn::Min(hi + rounding, brightest)};
+}
+
+inline void SampleAll(const Samples& samples, const Channels& results, std::span<LaneMask> lanes) {
+  const Resource& texture = samples.texture;
+  if (texture.dimension != Dimension::Texture2D || !Decoder::Reads(texture)) return;
+  const Decoder all[] = {{texture, 0}, {texture, 1}, {texture, 2}, {texture, 3}};
+  std::array<const Decoder*, 4> decoders{};
+  for (int c = 0; c < 4; ++c) decoders[c] = results[c] ? &all[c] : nullptr;
+  const auto side = [&](int axis, I mip) HWY_ATTR {
+    return hn::Max(Int(texture.size[axis]) >> mip, Int(1));
+  };
+
+  ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
+    const Numbers u = Read(samples.position[0], p, i), v = Read(samples.position[1], p, i);
+    done = done & u.Plain() & v.Plain();
+    Bounds level{Float(0), Float(0), Float(0)};
+    if (texture.mips > 1) level = LevelOf(samples, p, i, done);
+    const bool linear = samples.sampler.linear_mips;
+    F first = hn::Floor(linear ? level.lo : level.lo + Float(0.5));
+    F last = linear ? hn::Ceil(level.hi) : hn::Floor(level.hi + Float(0.5));
+    done = done & (last - first < Float(kMostMips));
+    if (!Any(done)) return done;
+    first = hn::IfThenElseZero(done, first), last = hn::IfThenElseZero(done, last);
+
+    Bounds mips[kMostMips][4];
+    I mip = Int(0), start = Int(0);
+    int count = 0;
+    for (F wanted = first; count == 0 || Any(wanted <= last); wanted = wanted + Float(1), ++count) {
+      const I target = hn::ConvertTo(kI, hn::Min(wanted, last));
+      for (M above = Where(mip < target); Any(above); above = Where(mip < target)) {
+        start = Pick(above, start + side(0, mip) * side(1, mip), start);
+        mip = Pick(above, mip + Int(1), mip);
+      }
+      const I width = side(0, mip);
+      const Footprint across = FootprintOf(samples, 0, u, hn::ConvertTo(kF, width), done);
+      const Footprint down = FootprintOf(samples, 1, v, hn::ConvertTo(kF, side(1, mip)), done);
+      (Any(done & (across.wide | down.wide)) ? FilterAmong<3> : FilterAmong<2>)(
+          samples, decoders, across, down, start, width, mips[count], done);
+    }
+
+    level = {level.nominal - first, level.lo - first, level.hi - first};
+    for (int c = 0; c < 4; ++c) {
+      if (!results[c]) continue;
+      const Bounds texel =
+          count == 1 ? mips[0][c] : AmongMips(samples, mips, count, c, level, first != last);
+      const Numbers result = Range(hn::Clamp(texel.nominal, texel.lo, texel.hi), texel.lo, texel.hi);
+      Write(result, results[c][p], i);
+      done = done & FitsPlain(result);
+    }
+    return done;
+  });
+}
+
+// From the first mip. Beyond the edge, a channel that the format has reads as zero.
+inline void LoadAll(const Resource& texture, const Columns& address, const Int3& offset,
+                    const Channels& results, std::span<LaneMask> lanes) {
+  if (!Decoder::Reads(texture)) return;
+  const Decoder decoders[] = {{texture, 0}, {texture, 1}, {texture, 2}, {texture, 3}};
+  ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
+    const Numbers mip = Read(address[3], p, i);
+    done = done & mip.Certain() & Where(BitsOf(mip.lo) == Bits(0));
+    M inside = done;
+    U texel = Bits(0);
+    for (int axis = 2; axis >= 0; --axis) {
+      const Numbers part = Read(address[axis], p, i);
+      const U at = BitsOf(part.lo) + Bits(axis < texture.Axes() ? offset[axis] : 0);
+      done = done & part.Certain();
+      inside = inside & Where(at < Bits(texture.size[axis]));
+      texel = texel * Bits(texture.size[axis]) + at;
+    }
+    const I index = hn::BitCast(kI, Pick(inside, texel, Bits(0)));
+    for (int c = 0; c < 4; ++c) {
+      if (!results[c]) continue;
+      const Decoder& decoder = decoders[c];
+      if (!decoder.Exists()) done = done & inside;
+      const F number =
+          hn::IfThenElseZero(inside, decoder.Decode(decoder.Exists() ? decoder.Gather(index) : Bits(0)));
+      if (texture.format.encoding == Encoding::Half) done = done & decoder.IsFinite(number);
+      const F error = hn::IfThenZeroElse(number == Float(1), Float(2 * kUlp));
+      Write(texture.format.IsUnorm() ? Range(number, hn::NegMulAdd(number, error, number),
+                                             hn::MulAdd(number, error, number))
+                                     : Pattern(BitsOf(number)),
+            results[c][p], i);
+    }
+    return done;
+  });
+}
+
+}  // namespace reference::dxbc::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
