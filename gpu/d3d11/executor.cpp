@@ -14,7 +14,7 @@
 namespace LiquidGlass::detail {
 namespace {
 
-constexpr UINT kViews = kMaxInputs + 2;  // and the two tables
+constexpr UINT kViews = kTilesSlot + 1;
 using Views = std::array<ID3D11ShaderResourceView*, kViews>;
 
 // Brackets a pass in a RenderDoc or PIX capture.
@@ -143,8 +143,8 @@ void Executor::Issue(const PassCall& call) {
   for (std::size_t slot = 0; slot < kMaxInputs; ++slot) {
     if (const Surface* input = call.Input(spec.inputs[slot])) views[slot] = input->srv.Get();
   }
-  views[kMaxInputs] = table_.view.Get();
-  views[kMaxInputs + 1] = tiles_.view.Get();
+  views[kTableSlot] = table_.view.Get();
+  views[kTilesSlot] = tiles_.view.Get();
   ID3D11Buffer* const buffers[] = {common_constants_.buffer.Get(), pass_constants_.buffer.Get()};
   ID3D11DeviceChild* shader = shaders_.Get(VariantOf(call)).object.Get();
   if (call.compute) {
@@ -175,7 +175,7 @@ void Executor::PrepareDraw(const PassCall& call, const Region& area) {
   ID3D11DeviceChild* triangle = shaders_.Get({"triangle.hlsl", ShaderKind::Vertex}).object.Get();
   if (call.spec->threads.scatters) {
     context_->OMSetRenderTargetsAndUnorderedAccessViews(1, ThreadGrid(area).rtv.GetAddressOf(),
-                                                        nullptr, 1, 1,
+                                                        nullptr, kScatterSlot, 1,
                                                         call.output->uav.GetAddressOf(), nullptr);
   } else {
     context_->OMSetRenderTargets(1, call.output->rtv.GetAddressOf(), nullptr);

@@ -23,6 +23,9 @@ struct alignas(16) CommonConstants {
   std::array<Tiles, Islands::kMost> island_tiles;
 };
 
+// The tables follow a call's inputs. A pixel shader that only stores has its UAV after its target.
+inline constexpr UINT kTableSlot = kMaxInputs, kTilesSlot = kTableSlot + 1, kScatterSlot = 1;
+
 // What a call's shader is launched with.
 struct Launch {
   CommonConstants constants;

@@ -18,6 +18,7 @@ void ForEachTask(std::size_t count, std::size_t threads,
 
 // Calls `row` with each y of the region, on as many cores as its size makes worthwhile.
 void ForEachRow(const LiquidGlass::Region& region, const std::function<void(int y)>& row);
+void ForEachRow(const LiquidGlass::Region& region, const std::function<void(int y, int worker)>& row);
 
 // The same for `visit(x, y)`.
 void ForEachPixel(const LiquidGlass::Region& region, const auto& visit) {

@@ -7,6 +7,11 @@
 
 namespace reference::dxbc {
 
+int DeclaredChannels(const Program& program, Word slot) {
+  const auto output = std::ranges::find(program.outputs, slot, &Varying::number);
+  return static_cast<int>(std::bit_width(static_cast<unsigned>(output->mask)));
+}
+
 OutputMerger::OutputMerger(const Program& program, const Invocation& invocation,
                            const Region& scissor, std::map<Word, Resource>& targets)
     : program_(program), invocation_(invocation), targets_(targets) {
@@ -17,7 +22,7 @@ OutputMerger::OutputMerger(const Program& program, const Invocation& invocation,
     Resource& target = targets[output.number];
     target.format = bound->second->format;
     target.format.channels =
-        std::min<int>(target.format.channels, std::bit_width(static_cast<unsigned>(output.mask)));
+        std::min(target.format.channels, DeclaredChannels(program, output.number));
     target.size = {part.Width(), part.Height(), 1};
     target.left = part.left, target.top = part.top;
     target.values.resize(4 * part.Area());

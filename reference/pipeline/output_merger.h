@@ -7,6 +7,9 @@
 
 namespace reference::dxbc {
 
+// The channels of a target up to the last that the shader declares. The rest are undefined.
+int DeclaredChannels(const Program& program, Word slot);
+
 class OutputMerger {
  public:
   // Makes each of `targets` the part of a bound one that lies in `scissor`.

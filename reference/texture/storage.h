@@ -58,6 +58,35 @@ EIGEN_ALWAYS_INLINE Interval Stored(const Interval& value, Encoding encoding, in
   return StoredAsUnorm(value, StepsOf(encoding, channel));
 }
 
+// The same for a whole texel: its exact values, and its bounds.
+struct Allowed {
+  Eigen::Array4d value, lo, hi;
+};
+EIGEN_ALWAYS_INLINE Allowed Stored(const Vec4<Interval>& pixel, Encoding encoding) {
+  const auto each = [&](const auto& stored) -> Allowed {
+    const Interval r = stored(pixel[0], 0), g = stored(pixel[1], 1), b = stored(pixel[2], 2),
+                   a = stored(pixel[3], 3);
+    return {{r.value, g.value, b.value, a.value}, {r.lo, g.lo, b.lo, a.lo}, {r.hi, g.hi, b.hi, a.hi}};
+  };
+  if (encoding == Encoding::Float) return each([](const Interval& c, int) { return c.Widened(kDenormal); });
+  if (encoding != Encoding::Unorm8)
+    return each([encoding](const Interval& c, int channel) { return Stored(c, encoding, channel); });
+  // StoredAsUnorm, with no branch.
+  const Allowed given = each([](const Interval& c, int) { return c; });
+  const Eigen::Array4d low = given.lo.max(0).min(1), high = given.hi.max(0).min(1);
+  const Eigen::Array4d exported = (low * (1 / kExportStep)).floor() * (kExportStep * 255) - 0.5;
+  return {given.value.max(0).min(1), (low * 255 - kStoreError).min(exported + (0.5 - low).max(0) * 1e300).ceil() / 255,
+          (high * 255 + kStoreError).floor() / 255};
+}
+
+// What no pass would write: NaN, or a green that is brighter than its alpha. A blur of float16 may
+// fetch beyond its reach with a weight of zero, which NaN would outlast.
+inline Eigen::Array4f PoisonFor(Encoding encoding) {
+  if (encoding == Encoding::Float) return Eigen::Array4f::Constant(NAN);
+  if (encoding == Encoding::Half) return {-9000, 20000, -3000, 7000};
+  return {0.1f, 0.9f, 0.3f, 0.2f};
+}
+
 // A colour both as it is and as a target may store it: a path that fuses two passes stores nothing
 // between them.
 Interval KeptOrStored(const Interval& value, Encoding encoding);

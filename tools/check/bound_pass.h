@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "judge/findings.h"
+#include "reference/pipeline/execute.h"
 #include "check/guesses.h"
 
 namespace glassproof {
@@ -14,6 +15,10 @@ namespace glassproof {
 struct BoundPass {
   // A render target or a UAV.
   struct Output {
+    dxbc::Resource& In(dxbc::Outputs& outputs) const {
+      return (is_uav ? outputs.uavs : outputs.targets).at(slot);
+    }
+
     bool is_uav;
     Word slot;
     std::string resource;  // its name in the job

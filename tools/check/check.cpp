@@ -11,9 +11,12 @@
 #include <vector>
 
 #include "check/coverage.h"
+#include "check/examination.h"
 #include "check/explain.h"
 #include "check/hazards.h"
 #include "check/outputs.h"
+#include "judge/output.h"
+#include "reference/pipeline/output_merger.h"
 
 namespace glassproof {
 namespace {
@@ -24,11 +27,13 @@ constexpr Word kLavapipeTurns = 65535;
 // One pass, from the search for its inputs to the reasons for doubting what it proved.
 class PassCheck {
  public:
-  PassCheck(const Subject& subject, CheckResult& result)
+  // Without a device, the main run keeps its pixels.
+  PassCheck(const Subject& subject, const Device* device, CheckResult& result)
       : subject_(subject),
+ device_(device),
         result_(result),
         search_({subject}, result.min_proved),
-        main_(Settle(subject, search_)),
+        main_(Settle(subject, search_, [this](BoundPass bound) { return Run(std::move(bound), Scale::Full); })),
         activity_(main_.prediction.evidence.activity) {
     AddCircumstances(subject, Main().bound, result);
     result.hazards.insert(result.hazards.end(), main_.hazards.begin(), main_.hazards.end());
@@ -44,21 +49,16 @@ class PassCheck {
   Prediction& Main() { return main_.prediction; }
 
   // Each other set that reaches code which none before it did, at the size of a trial.
-  void JudgeFurtherSets(const DeviceRun& run) {
+  void JudgeFurtherSets() {
     constexpr int kMostSets = 24;
     int judged = 0;
     for (const Trial* set : search_.Sets()) {
       if (set->choice == main_.choice || !Adds(set->evidence[0]) || ++judged > kMostSets) continue;
-      Prediction further =
-          Predict(subject_,
-                  subject_.workspace.Bind(subject_.pass, subject_.shader,
-                                          {search_.Options(), set->choice}, Scale::Trial),
-                  Scale::Trial);
+      Prediction further = Run(subject_.workspace.Bind(subject_.pass, subject_.shader, {search_.Options(), set->choice}, Scale::Trial), Scale::Trial);
       const std::string inputs = InWords(search_.Options(), set->choice,
                                          Differences(set->choice, main_.choice), set->sizes);
-      std::vector<dxbc::Resource> written = run(subject_.shader, further.bound);
-      for (std::size_t i = 0; i < written.size(); ++i) {
-        CheckedOutput output = Judged(further, i, written[i]);
+      for (std::size_t i = 0; i < further.judged.size(); ++i) {
+        CheckedOutput output = Judged(further, i);
         output.result.pass += ", where " + inputs;
         if (output.result.failure) result_.outputs.push_back(std::move(output));
         shown_[i] = shown_[i] || further.evidence.outputs[i].Shows();
@@ -70,8 +70,8 @@ class PassCheck {
     }
   }
 
-  void JudgeMain(std::size_t index, const dxbc::Resource& actual) {
-    result_.outputs.push_back(Judged(Main(), index, actual));
+  void JudgeMain(std::size_t index) {
+    result_.outputs.push_back(Judged(Main(), index));
     Weigh(index);
   }
 
@@ -99,6 +99,13 @@ class PassCheck {
   }
 
  private:
+  Prediction Run(BoundPass bound, Scale scale) {
+    if (!device_) return Predict(subject_, std::move(bound), scale);
+    Prediction prediction = Examine(subject_, std::move(bound), scale, *device_);
+    result_.device = device_->info();
+    return prediction;
+  }
+
   void NoteShown() {
     shown_.clear();
     for (const Evidence::Output& output : Main().evidence.outputs) shown_.push_back(output.Shows());
@@ -127,8 +134,8 @@ class PassCheck {
     }
   }
 
-  CheckedOutput Judged(Prediction& prediction, std::size_t index, const dxbc::Resource& actual) {
-    CheckedOutput output = JudgeOutput(prediction.Output(index), actual);
+  CheckedOutput Judged(Prediction& prediction, std::size_t index) {
+    CheckedOutput output = std::move(prediction.judged[index]);
     output.name = prediction.bound.outputs[index].resource;
     output.written = prediction.evidence.outputs[index].written;
     output.proved = prediction.evidence.outputs[index].Proved();
@@ -188,6 +195,7 @@ class PassCheck {
   }
 
   const Subject& subject_;
+  const Device* device_;
   CheckResult& result_;
   Search search_;
   Settled main_;
@@ -195,67 +203,113 @@ class PassCheck {
   std::vector<bool> shown_;  // whether any of them drew a picture in each output
 };
 
-// Later passes get the test data that this one was given.
-void KeepInputs(const BoundPass& bound, Workspace& workspace) {
-  for (const auto& [name, resource] : bound.resources) workspace.Keep(name, resource);
-}
+// A job's passes in turn.
+class JobCheck {
+ public:
+  JobCheck(const Job& job, const std::vector<CompiledShader>& shaders, const CheckSettings& settings)
+      : job_(job), shaders_(shaders), settings_(settings), workspace_(job) {
+    result.min_proved = settings.min_proved, result.strict = settings.strict;
+    result.device.adapter = "none";
+  }
+
+  void OnDevice(std::size_t index, const Device& device) {
+    const Subject subject = SubjectOf(index);
+    PassCheck check(subject, &device, result);
+    check.JudgeFurtherSets();
+    Prediction& main = check.Main();
+    KeepInputs(main.bound);
+    for (std::size_t i = 0; i < main.written.size(); ++i) {
+      const BoundPass::Output& output = main.bound.outputs[i];
+      const int channels = output.is_uav ? 4 : DeclaredChannels(subject.shader.program, output.slot);
+      if (channels < main.written[i].format.channels) {
+        AddOnce(result.notes,
+                fmt::format("{} is judged on {} alone, which is all that the shader declares.",
+                            output.resource, std::string("RGBA", channels)));
+      }
+      ForgetPictures();
+      check.JudgeMain(i);
+      if (IsLast(index)) continue;
+      workspace_.Keep(output.resource, std::make_shared<dxbc::Resource>(WithUndefinedFrom(channels, std::move(main.written[i]))));
+    }
+    check.Conclude();
+    workspace_.KeepOnlyFor(index + 1, shaders_);
+  }
+
+  void OfCandidate(std::size_t index, const ImageFile& candidate) {
+    const Subject subject = SubjectOf(index);
+    PassCheck check(subject, nullptr, result);
+    Prediction& main = check.Main();
+    const std::size_t last = main.bound.outputs.size() - 1;
+    if (IsLast(index)) {
+      dxbc::Resource& allowed = main.Output(last);
+      if (!candidate.has_alpha && allowed.format.channels == 4)
+        result.notes.emplace_back("The candidate has no alpha, so alpha is not judged.");
+      const dxbc::Resource actual = AsPictured(main.bound.outputs[last].resource, allowed, candidate);
+      check.MeasureAgain();
+      OutputJudge judge(actual);
+      judge.Look(allowed, actual);
+      main.judged.resize(last);
+      main.judged.push_back(std::move(judge).Conclude(actual));
+      check.JudgeMain(last);
+    } else {
+      KeepInputs(main.bound);
+      for (std::size_t i = 0; i <= last; ++i) {
+        const std::string& name = main.bound.outputs[i].resource;
+        workspace_.Keep(name, std::make_shared<dxbc::Resource>(AsStored(std::move(main.Output(i)), main.bound.resources.at(name)->format)));
+      }
+    }
+    check.Conclude();
+  }
+
+  CheckResult result;
+
+ private:
+  bool IsLast(std::size_t index) const { return index + 1 == job_.passes.size(); }
+
+  Subject SubjectOf(std::size_t index) {
+    const auto progress = [this, index](double share) {
+      const auto passes = static_cast<double>(job_.passes.size());
+      if (settings_.progress)
+        settings_.progress(job_.passes[index].name, (static_cast<double>(index) + share) / passes);
+    };
+    return {job_.passes[index], shaders_[index], workspace_, progress};
+  }
+
+  // Later passes get the test data that this one was given.
+  void KeepInputs(const BoundPass& bound) {
+    for (const auto& [name, resource] : bound.resources) workspace_.Keep(name, resource);
+  }
+
+  // Only the last output is the run's picture. A failure has its own.
+  void ForgetPictures() {
+    for (CheckedOutput& output : result.outputs) output.expected = output.actual = output.widths = {};
+  }
+
+  const Job& job_;
+  const std::vector<CompiledShader>& shaders_;
+  const CheckSettings& settings_;
+  Workspace workspace_;
+};
 
 }  // namespace
 
-void CheckOnDevice(const Job& job, const std::vector<CompiledShader>& shaders, const DeviceRun& run,
-                   CheckResult& result) {
-  Workspace workspace(job);
-  for (std::size_t i = 0; i < job.passes.size(); ++i) {
-    const Subject subject{job.passes[i], shaders[i], workspace};
-    PassCheck check(subject, result);
-    check.JudgeFurtherSets(run);
-    const BoundPass& bound = check.Main().bound;
-    std::vector<dxbc::Resource> written = run(shaders[i], bound);
-    KeepInputs(bound, workspace);
-    for (std::size_t j = 0; j < written.size(); ++j) {
-      const std::string& name = bound.outputs[j].resource;
-      const int channels = check.Main().Output(j).format.channels;
-      if (channels < written[j].format.channels) {
-        AddOnce(result.notes,
-                fmt::format("{} is judged on {} alone, which is all that the shader declares.",
-                            name, std::string("RGBA", channels)));
-      }
-      check.JudgeMain(j, written[j]);
-      if (i + 1 < job.passes.size())
-        workspace.Keep(name, std::make_shared<dxbc::Resource>(
-                                 WithUndefinedFrom(channels, std::move(written[j]))));
-    }
-    check.Conclude();
+CheckResult CheckOnDevice(const Job& job, const std::vector<CompiledShader>& shaders,
+                          const Device& device, const CheckSettings& settings) {
+  JobCheck check(job, shaders, settings);
+  try {
+    for (std::size_t i = 0; i < job.passes.size(); ++i) check.OnDevice(i, device);
+  } catch (const DeviceError& error) {
+    check.result.error = error.what();
   }
+  return std::move(check.result);
 }
 
-void CheckCandidate(const Job& job, const std::vector<CompiledShader>& shaders,
-                    const ImageFile& candidate, CheckResult& result) {
-  result.of_candidate = true;
-  Workspace workspace(job);
-  for (std::size_t i = 0; i < job.passes.size(); ++i) {
-    const Subject subject{job.passes[i], shaders[i], workspace};
-    PassCheck check(subject, result);
-    const BoundPass& bound = check.Main().bound;
-    const std::size_t last = bound.outputs.size() - 1;
-    if (i + 1 < job.passes.size()) {
-      KeepInputs(bound, workspace);
-      for (std::size_t j = 0; j <= last; ++j) {
-        const std::string& name = bound.outputs[j].resource;
-        workspace.Keep(
-            name, std::make_shared<dxbc::Resource>(AsStored(std::move(check.Main().Output(j)),
-                                                            bound.resources.at(name)->format)));
-      }
-    } else {
-      dxbc::Resource& allowed = check.Main().Output(last);
-      if (!candidate.has_alpha && allowed.format.channels == 4)
-        result.notes.emplace_back("The candidate has no alpha, so alpha is not judged.");
-      const dxbc::Resource actual = AsPictured(bound.outputs[last].resource, allowed, candidate);
-      check.MeasureAgain();
-      check.JudgeMain(last, actual);
-    }
-    check.Conclude();
-  }
+CheckResult CheckCandidate(const Job& job, const std::vector<CompiledShader>& shaders,
+                           const ImageFile& candidate, const CheckSettings& settings) {
+  JobCheck check(job, shaders, settings);
+  check.result.of_candidate = true;
+  for (std::size_t i = 0; i < job.passes.size(); ++i) check.OfCandidate(i, candidate);
+  return std::move(check.result);
 }
 
 }  // namespace glassproof

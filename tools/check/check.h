@@ -1,27 +1,30 @@
-// Runs a job's passes on the CPU and on a device, and judges each.
+// Runs a job's passes on the CPU and on a device, and judges each. It prints nothing.
 #pragma once
 
 #include <functional>
+#include <string>
 #include <vector>
 
+#include "check/device.h"
 #include "io/image_file.h"
 #include "judge/check_result.h"
-#include "check/bound_pass.h"
 
 namespace glassproof {
 
-// What a device wrote, for each of a pass's outputs in order.
-using DeviceRun =
-    std::function<std::vector<dxbc::Resource>(const CompiledShader& shader, const BoundPass& pass)>;
+struct CheckSettings {
+  double min_proved = kWellProved;
+  bool strict = false;  // findings fail
+  // Is told the pass that runs, and the share of the job that is done. It may be empty.
+  std::function<void(const std::string& pass, double share)> progress;
+};
 
-// `shaders` has one for each pass. Each is judged on what the device's earlier passes really wrote,
-// and is run there only once the CPU has seen it end. `result` comes with its standard, and has its
-// device once that has run.
-void CheckOnDevice(const Job& job, const std::vector<CompiledShader>& shaders, const DeviceRun& run,
-                   CheckResult& result);
+// `shaders` has one for each pass. Each is judged on what the device's earlier passes really wrote.
+// If the device fails, the result has the error, and what was judged until then. Throws InputError.
+CheckResult CheckOnDevice(const Job& job, const std::vector<CompiledShader>& shaders,
+                          const Device& device, const CheckSettings& settings = {});
 
 // Judges a picture of the last pass's output. Earlier outputs are known only within their bounds.
-void CheckCandidate(const Job& job, const std::vector<CompiledShader>& shaders,
-                    const ImageFile& candidate, CheckResult& result);
+CheckResult CheckCandidate(const Job& job, const std::vector<CompiledShader>& shaders,
+                           const ImageFile& candidate, const CheckSettings& settings = {});
 
 }  // namespace glassproof

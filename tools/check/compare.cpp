@@ -15,9 +15,9 @@
 
 #include "check/coverage.h"
 #include "check/difference.h"
+#include "check/examination.h"
 #include "check/explain.h"
-#include "check/picture.h"
-#include "check/outputs.h"
+#include "judge/picture.h"
 
 namespace glassproof {
 namespace {
@@ -67,8 +67,8 @@ struct Pair {
 
 class Comparer {
  public:
-  Comparer(const std::array<Version, 2>& versions, const DeviceRun& run, ShaderComparison& result)
-      : versions_(versions), run_(run), result_(result) {}
+  Comparer(const std::array<Version, 2>& versions, const Device& device, ShaderComparison& result)
+      : versions_(versions), device_(device), result_(result) {}
 
   std::array<BoundPass, 2> Compare() {
     Pair pair = Telling();
@@ -76,7 +76,7 @@ class Comparer {
       AddCircumstances(subjects_[side], pair.sides[side].bound, result_);
       for (const dxbc::Hazard& hazard : pair.sides[side].evidence.hazards)
         result_.hazards[side].push_back(Explained(subjects_[side], hazard));
-      written_[side] = run_(versions_[side].shader, pair.sides[side].bound);
+      written_[side] = RunWhole(device_, versions_[side].shader, pair.sides[side].bound);
       activity_[side].Add(pair.sides[side].evidence.activity);
     }
     Picture(pair);
@@ -95,16 +95,19 @@ class Comparer {
   }
 
  private:
-  Prediction Run(int side, const Choice& choice, Scale scale, bool exact) {
+  BoundPass Bind(int side, const Choice& choice, Scale scale) const {
     const Subject& subject = subjects_[side];
-    BoundPass bound =
-        subject.workspace.Bind(subject.pass, subject.shader, {search_.Options(), choice}, scale);
-    bound.invocation.exact_filter = bound.invocation.only_rounding = exact;
-    return Predict(subject, std::move(bound), scale);
+    return subject.workspace.Bind(subject.pass, subject.shader, {search_.Options(), choice}, scale);
+  }
+
+  Prediction RunExactly(int side, const Choice& choice, Scale scale) {
+    BoundPass bound = Bind(side, choice, scale);
+    bound.invocation.exact_filter = bound.invocation.only_rounding = true;
+    return Predict(subjects_[side], std::move(bound), scale);
   }
 
   Pair RunBoth(const Choice& choice, Scale scale) {
-    Pair pair{choice, scale, {Run(0, choice, scale, true), Run(1, choice, scale, true)}};
+    Pair pair{choice, scale, {RunExactly(0, choice, scale), RunExactly(1, choice, scale)}};
     auto& [before, after] = pair.sides;
     const std::size_t count = before.bound.outputs.size();
     for (std::size_t i = 0; i < count && count == after.bound.outputs.size(); ++i) {
@@ -297,11 +300,11 @@ class Comparer {
     result_.proved = 1;
     for (const int side : {0, 1}) {
       pair.sides[side].outcome = {};
-      Prediction real = Run(side, pair.choice, Scale::Full, false);
+      const Prediction real = Examine(subjects_[side], Bind(side, pair.choice, Scale::Full), Scale::Full, device_);
       for (std::size_t i = 0; i < written_[side].size(); ++i) {
         const Evidence::Output& output = real.evidence.outputs[i];
         if (output.written > 0) result_.proved = std::min(*result_.proved, output.Proved());
-        if (JudgeOutput(real.Output(i), written_[side][i]).result.failure) {
+        if (real.judged[i].result.failure) {
           result_.advice = {fmt::format("Run check on the {} shader.", kSides[side])};
           return Decide(Likeness::Inconclusive,
                         fmt::format("Their exact results agree, but the device drew what the {} "
@@ -337,7 +340,7 @@ class Comparer {
   }
 
   const std::array<Version, 2>& versions_;
-  const DeviceRun& run_;
+  const Device& device_;
   ShaderComparison& result_;
   std::array<Workspace, 2> workspaces_{Workspace(versions_[0].job, true),
                                        Workspace(versions_[1].job, true)};
@@ -351,11 +354,11 @@ class Comparer {
 
 }  // namespace
 
-std::array<BoundPass, 2> CompareVersions(Version before, Version after, const DeviceRun& run,
+std::array<BoundPass, 2> CompareVersions(Version before, Version after, const Device& device,
                                          ShaderComparison& comparison) {
   MatchNames(before, after);
   const std::array versions{std::move(before), std::move(after)};
-  return Comparer(versions, run, comparison).Compare();
+  return Comparer(versions, device, comparison).Compare();
 }
 
 }  // namespace glassproof

@@ -11,7 +11,7 @@ namespace glassproof {
 
 // Fills in all of `comparison` but its names, its device and its times. Returns the two passes as
 // they should be timed. Throws InputError.
-std::array<BoundPass, 2> CompareVersions(Version before, Version after, const DeviceRun& run,
+std::array<BoundPass, 2> CompareVersions(Version before, Version after, const Device& device,
                                          ShaderComparison& comparison);
 
 }  // namespace glassproof

@@ -4,17 +4,19 @@
 #include <cmath>
 #include <cstddef>
 
-#include "check/picture.h"
+#include "judge/picture.h"
 #include "check/proof.h"
 
 namespace glassproof {
 
 Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after, bool blank)
     : errors(PictureBounds(before)) {
-  const OutputRange range(before);
+  Specimens specimens(before);
+  specimens.Add(before);
+  const double ranges[] = {specimens.Range(false), specimens.Range(true)};
   for (std::size_t element = 0; element < before.written.size(); ++element) {
-    if (!before.written[element] && !after.written[element]) continue;
-    bool differs = false, parts = blank && before.written[element] != after.written[element];
+    if (!before.Wrote(element) && !after.Wrote(element)) continue;
+    bool differs = false, parts = blank && before.Wrote(element) != after.Wrote(element);
     bool shows = false, open = false;
     float& error = errors.Pixels()[element];
     for (std::size_t c = 0; c < before.Channels(); ++c) {
@@ -30,7 +32,7 @@ Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after
       const double size = std::abs(a.nominal - b.nominal), levels = size * (a.is_float ? 255 : 1);
       differs = true;
       parts |= a.lo > b.hi || b.lo > a.hi;
-      shows |= !(size <= range.Of(a) / 510);
+      shows |= !(size <= std::max(ranges[a.is_float], std::isfinite(a.nominal) ? std::abs(a.nominal) : 0) / 510);
       error = std::max(error, static_cast<float>(std::clamp(levels, 1e-30, 1e30)));
       if (levels > largest.levels) {
         const auto columns = static_cast<std::size_t>(errors.Width());

@@ -77,7 +77,7 @@ std::optional<Int3> WrittenBox(const dxbc::Resource& output) {
   Int3 box{0, 0, 0};
   std::size_t count = 0;
   for (int i = 0; i < std::ssize(output.written); ++i) {
-    if (!output.written[i]) continue;
+    if (!output.Wrote(i)) continue;
     const int row = i / output.size[0];
     box = {std::max(box[0], i % output.size[0] + 1), std::max(box[1], row % output.size[1] + 1),
            row / output.size[1] + 1};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -16,7 +17,8 @@ using Reach = FoundHazard::Reach;
 
 class Settler {
  public:
-  Settler(const Subject& subject, Search& search) : subject_(subject), search_(search) {}
+  Settler(const Subject& subject, Search& search, const std::function<Prediction(BoundPass)>& run)
+ : subject_(subject), search_(search), run_(run) {}
 
   Settled Settle() && {
     constexpr std::size_t kMostFullRuns = 3;
@@ -49,10 +51,7 @@ class Settler {
  private:
   void RunInFull(const Choice& choice) {
     Prediction prediction =
-        Predict(subject_,
-                subject_.workspace.Bind(subject_.pass, subject_.shader, {search_.Options(), choice},
-                                        Scale::Full),
-                Scale::Full);
+        run_(subject_.workspace.Bind(subject_.pass, subject_.shader, {search_.Options(), choice}, Scale::Full));
     const double score = search_.ScoreOf(subject_, prediction.evidence);
     const bool better =
         std::ranges::all_of(full_, [score](const Trial& run) { return score > run.score + 1; });
@@ -151,6 +150,7 @@ class Settler {
 
   const Subject& subject_;
   Search& search_;
+  const std::function<Prediction(BoundPass)>& run_;
   Settled settled_;
   std::vector<Trial> full_;
   std::vector<dxbc::Hazard> named_;
@@ -158,6 +158,7 @@ class Settler {
 
 }  // namespace
 
-Settled Settle(const Subject& subject, Search& search) { return Settler(subject, search).Settle(); }
+Settled Settle(const Subject& subject, Search& search,
+ const std::function<Prediction(BoundPass bound)>& run_in_full) { return Settler(subject, search, run_in_full).Settle(); }
 
 }  // namespace glassproof

@@ -1,6 +1,7 @@
 // Tells the hazards of a shader from those of some value that was made up for it.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "judge/findings.h"
@@ -17,6 +18,7 @@ struct Settled {
 
 // Runs the search's best set at full size. If that shows a hazard or a lack of proof which its
 // trial did not, a few more sets are run.
-Settled Settle(const Subject& subject, Search& search);
+Settled Settle(const Subject& subject, Search& search,
+ const std::function<Prediction(BoundPass bound)>& run_in_full);
 
 }  // namespace glassproof

@@ -1,16 +1,12 @@
-// Holds what a pass wrote to what its bytecode allows.
+// An output as a later pass reads it, or as a picture shows it.
 #pragma once
 
 #include <string>
 
 #include "io/image_file.h"
-#include "judge/check_result.h"
 #include "check/job.h"
 
 namespace glassproof {
-
-// `allowed` is an executed output, and `actual` has known contents of the same size.
-CheckedOutput JudgeOutput(const dxbc::Resource& allowed, const dxbc::Resource& actual);
 
 // An executed output as a later pass reads it from a resource of that format.
 dxbc::Resource AsStored(dxbc::Resource output, const Format& format);

@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <chrono>
 #include <cstddef>
-#include <cstdio>
+#include <functional>
 #include <optional>
 #include <set>
 #include <utility>
 #include <vector>
 
-#include "io/text.h"
+#include "io/memory_guard.h"
 #include "check/dispatch.h"
 
 namespace glassproof {
@@ -107,18 +106,72 @@ bool HasGaps(const dxbc::Resource& output, const dxbc::Program& program) {
   });
 }
 
-dxbc::Outcome Execute(const Subject& subject, dxbc::Invocation invocation, Scale scale) try {
-  using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::seconds kQuiet{2};
-  invocation.progress = [&subject, last = Clock::now(), kQuiet](double share) mutable {
-    if (Clock::now() - last < kQuiet) return;
-    last = Clock::now();
-    Print(stderr, "{}: {:.0f}% executed", subject.pass.name, 100 * share);
-  };
-  if (scale == Scale::Trial) invocation.progress = {}, invocation.budget = 1 << 15;
-  return dxbc::Execute(subject.shader.program, invocation);
-} catch (const dxbc::Refusal& refusal) {
-  throw InputError("{}: {}. It was not run on the GPU.", subject.pass.shader, refusal.what());
+// Gathers the evidence of a run, whose outputs may come in bands.
+class Witness {
+ public:
+  Witness(const CompiledShader& shader, const BoundPass& bound) : shader_(shader), bound_(bound) {
+    for (const BoundPass::Output& output : bound.outputs)
+      meters_.emplace_back(*bound.resources.at(output.resource));
+  }
+
+  void See(dxbc::Outputs& part) {
+    for (std::size_t i = 0; i < meters_.size(); ++i) {
+      const BoundPass::Output& output = bound_.outputs[i];
+      const dxbc::Resource& allowed = output.In(part);
+      meters_[i].Add(allowed);
+      if (output.is_uav && output.blank && !allowed.IsBuffer() && !bound_.invocation.fills_uavs &&
+          !shader_.program.uavs.at(output.slot).read && HasGaps(allowed, shader_.program))
+        with_gaps_.insert(i);
+    }
+  }
+
+  Evidence Conclude(const dxbc::Outcome& outcome) const {
+    Evidence evidence{.hazards = outcome.hazards, .activity = outcome.activity};
+    const std::vector<unsigned> varies = VaryingNodes(shader_, bound_.invocation);
+    for (std::size_t i = 0; i < meters_.size(); ++i) evidence.outputs.push_back(Shown(i, varies));
+    return evidence;
+  }
+
+ private:
+  Evidence::Output Shown(std::size_t index, const std::vector<unsigned>& varies) const {
+    const dxbc::Dataflow& flow = shader_.flow;
+    const BoundPass::Output& output = bound_.outputs[index];
+    std::array<bool, 4> varying{};
+    for (int c = 0; c < 4; ++c)
+      varying[c] = varies[(output.is_uav ? flow.uavs : flow.targets).at(output.slot)[c]] != 0;
+    Evidence::Output shown{meters_[index].Result(varying)};
+    shown.is_flag = output.is_uav && IsFlag(shader_, output.slot, varies);
+    if (bound_.partial) return shown;
+
+    const auto [x, y, z] = bound_.invocation.groups;
+    const std::size_t elements = bound_.resources.at(output.resource)->StartOf(1),
+                      handful = shader_.program.stage == dxbc::Stage::Pixel ? 16 : std::min(x * y * z, 16u);
+    shown.sparse = shown.written > 0 && shown.written < handful && 64 * shown.written < elements &&
+                   (!output.is_uav || ChoosesPlaces(flow, output.slot, varies));
+    shown.written_share = 1.0 * shown.written / elements;
+    shown.has_gaps = shown.written > 0 && with_gaps_.contains(index);
+    return shown;
+  }
+
+  const CompiledShader& shader_;
+  const BoundPass& bound_;
+  std::vector<OutputMeter> meters_;
+  std::set<std::size_t> with_gaps_;
+};
+
+// About how many bytes a run adds to those of its inputs, with a software device's copies.
+double MemoryNeed(const BoundPass& bound, bool in_bands) {
+  constexpr double kOfPictures = 12, kOfRedrawing = 16, kOfRaces = 40;
+  double bytes = 100e6;
+  for (const auto& [name, resource] : bound.resources)
+    bytes += 2.0 * resource->Elements() * resource->ElementBytes();
+  for (const BoundPass::Output& output : bound.outputs) {
+    const dxbc::Resource& resource = *bound.resources.at(output.resource);
+    const double bounds = 1.0 * sizeof(dxbc::Value) * resource.WordsPerElement();
+    bytes += static_cast<double>(resource.Elements()) *
+             (kOfPictures + (in_bands ? kOfRedrawing / 2 : bounds) + (output.is_uav ? kOfRaces : 0));
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -143,40 +196,39 @@ bool SameCause(const dxbc::Hazard& a, const dxbc::Hazard& b) {
   return a.taint.As(b.taint.Level()) == b.taint;
 }
 
-Prediction Predict(const Subject& subject, BoundPass bound, Scale scale) {
-  Prediction prediction{.outcome = Execute(subject, bound.invocation, scale)};
-  prediction.bound = std::move(bound);
-  Measure(subject, prediction);
+Prediction Predict(const Subject& subject, BoundPass bound, Scale scale,
+                   const std::function<void(dxbc::Outputs& part)>& visit) try {
+  const dxbc::Program& program = subject.shader.program;
+  dxbc::Invocation invocation = bound.invocation;
+  if (scale == Scale::Trial) {
+    invocation.budget = 1 << 15;
+  } else {
+    invocation.progress = subject.progress;
+    RequireMemory(MemoryNeed(bound, visit && dxbc::ComesInBands(program)),
+                  fmt::format("{}: checking it at {}x{}", subject.pass.shader,
+                              bound.sizes.picture[0], bound.sizes.picture[1]));
+  }
+
+  Prediction prediction{std::move(bound)};
+  Witness witness(subject.shader, prediction.bound);
+  if (visit) {
+    prediction.outcome = dxbc::Execute(program, invocation, [&](dxbc::Outputs& part) {
+      witness.See(part);
+      visit(part);
+    });
+  } else {
+    witness.See(prediction.outcome = dxbc::Execute(program, invocation));
+  }
+  prediction.evidence = witness.Conclude(prediction.outcome);
   return prediction;
+} catch (const dxbc::Refusal& refusal) {
+  throw InputError("{}: {}. It was not run on the GPU.", subject.pass.shader, refusal.what());
 }
 
 void Measure(const Subject& subject, Prediction& prediction) {
-  const BoundPass& pass = prediction.bound;
-  Evidence& evidence = prediction.evidence = {.hazards = prediction.outcome.hazards,
-                                              .activity = prediction.outcome.activity};
-  const dxbc::Dataflow& flow = subject.shader.flow;
-  const std::vector<unsigned> varies = VaryingNodes(subject.shader, pass.invocation);
-  for (std::size_t i = 0; i < pass.outputs.size(); ++i) {
-    const BoundPass::Output& output = pass.outputs[i];
-    const dxbc::Resource& allowed = prediction.Output(i);
-    std::array<bool, 4> varying{};
-    for (int c = 0; c < 4; ++c)
-      varying[c] = varies[(output.is_uav ? flow.uavs : flow.targets).at(output.slot)[c]] != 0;
-    Evidence::Output& shown = evidence.outputs.emplace_back(OutputProof(allowed, varying));
-    shown.is_flag = output.is_uav && IsFlag(subject.shader, output.slot, varies);
-    if (pass.partial) continue;
-    const auto [x, y, z] = pass.invocation.groups;
-    const std::size_t handful =
-        subject.shader.program.stage == dxbc::Stage::Pixel ? 16 : std::min(x * y * z, 16u);
-    shown.sparse = shown.written > 0 && shown.written < handful &&
-                   64 * shown.written < allowed.written.size() &&
-                   (!output.is_uav || ChoosesPlaces(flow, output.slot, varies));
-    shown.written_share = 1.0 * shown.written / allowed.written.size();
-    shown.has_gaps = output.is_uav && output.blank && !allowed.IsBuffer() && shown.written > 0 &&
-                     !pass.invocation.fills_uavs &&
-                     !subject.shader.program.uavs.at(output.slot).read &&
-                     HasGaps(allowed, subject.shader.program);
-  }
+  Witness witness(subject.shader, prediction.bound);
+  witness.See(prediction.outcome);
+  prediction.evidence = witness.Conclude(prediction.outcome);
 }
 
 }  // namespace glassproof

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "check/proof.h"
 #include "check/workspace.h"
+#include "judge/check_result.h"
 
 namespace glassproof {
 
@@ -14,6 +16,7 @@ struct Subject {
   const JobPass& pass;
   const CompiledShader& shader;
   Workspace& workspace;
+  std::function<void(double share)> progress;  // of a full run; it may be empty
 };
 
 // What is kept of a run once its pixels are gone.
@@ -37,18 +40,20 @@ struct Evidence {
 };
 
 struct Prediction {
-  dxbc::Resource& Output(std::size_t index) {
-    const BoundPass::Output& output = bound.outputs[index];
-    return (output.is_uav ? outcome.uavs : outcome.targets).at(output.slot);
-  }
+  dxbc::Resource& Output(std::size_t index) { return bound.outputs[index].In(outcome); }
 
   BoundPass bound;
   dxbc::Outcome outcome;
   Evidence evidence;
+
+  // If a device ran it too, for each output.
+  std::vector<dxbc::Resource> written;
+  std::vector<CheckedOutput> judged;
 };
 
-// A full run prints a line of progress now and then. Throws InputError.
-Prediction Predict(const Subject& subject, BoundPass bound, Scale scale);
+// With `visit`, the outputs go there, perhaps in bands, and are not kept. Throws InputError.
+Prediction Predict(const Subject& subject, BoundPass bound, Scale scale,
+                   const std::function<void(dxbc::Outputs& part)>& visit = {});
 
 // Gives a prediction its evidence.
 void Measure(const Subject& subject, Prediction& prediction);

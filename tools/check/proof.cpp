@@ -5,26 +5,43 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include "judge/bytecode.h"
+#include "judge/output.h"
+#include "reference/numeric/parallel.h"
 
 namespace glassproof {
 namespace {
 
 using dxbc::Resource, dxbc::Value;
 
-// Visits the words of up to about this many written elements, evenly spread.
-void ForSomeWords(const Resource& output, const auto& visit) {
-  constexpr std::size_t kMost = 1 << 14;
-  const auto written = static_cast<std::size_t>(std::ranges::count(output.written, 1));
-  const std::size_t step = written / kMost * 6 + 1;  // which no usual width or stride shares
-  for (std::size_t element = 0, seen = 0; element < output.written.size(); ++element) {
-    if (!output.written[element] || seen++ % step != 0) continue;
-    for (std::size_t c = 0; c < output.Channels(); ++c)
-      visit(element * output.WordsPerElement() + c);
+std::size_t PartsOf(const Resource& output) {
+  return output.Typed() ? output.Channels() : std::max(output.stride, 1u);
+}
+
+// Counts an element toward those of its type.
+void Count(const Resource& output, std::size_t element, std::array<Proof, 2>& proofs) {
+  Eigen::Array4d widths = Eigen::Array4d::Zero(), sizes = widths;
+  const bool normalized = output.Typed() && output.format.IsNormalized();
+  if (normalized) {
+    // Most are so narrow that the store cannot matter.
+    const Value* values = &output.values[4 * element];
+    const auto narrow = [](const Value& value) {
+      return !value.taint && !value.nan && (value.IsExact() || (value.kind == Value::Kind::Floats && dxbc::AsFloat(value.high) - dxbc::AsFloat(value.low) < kProvedLevels / 255));
+    };
+    if (std::all_of(values, values + output.format.channels, narrow)) return proofs[1].Add(widths, sizes);
   }
+  bool is_float = true;
+  for (int c = 0; c < static_cast<int>(output.Channels()); ++c) {
+    const Held held = HeldIn(output, element * output.WordsPerElement() + c);
+    widths[c] = held.lo == held.hi ? 0 : (held.hi - held.lo) / 2;
+    sizes[c] = normalized ? 1 : std::isfinite(held.nominal) ? std::abs(held.nominal) : 0;
+    is_float = held.is_float;
+  }
+  proofs[is_float].Add(widths, sizes);
 }
 
 // The lowest and highest of some numbers, without that share at each end.
@@ -71,71 +88,100 @@ Held HeldIn(const Resource& output, std::size_t word, bool known_float) {
           static_cast<double>(range.lo), static_cast<double>(range.hi), false};
 }
 
-OutputRange::OutputRange(const Resource& output) {
-  if (output.Typed() && output.format.IsNormalized()) {
-    floats = 1;
-    return;
-  }
-  std::array<std::vector<double>, 2> numbers;
-  ForSomeWords(output, [&](std::size_t word) {
-    const Held held = HeldIn(output, word);
-    if (std::isfinite(held.nominal) && held.nominal != 0)
-      numbers[held.is_float].push_back(held.nominal);
-  });
-  for (const bool is_float : {false, true}) {
-    const auto [lowest, highest] = Ends(numbers[is_float], 0.01);
-    (is_float ? floats : integers) = std::max(highest, 0.0) - std::min(lowest, 0.0);
-  }
-}
-
-double OutputRange::Of(const Held& held) const {
-  const double own = std::isfinite(held.nominal) ? std::abs(held.nominal) : 0;
-  return std::max({held.is_float ? floats : integers, own, 0x1p-100});
-}
-
-OutputProof::OutputProof(const Resource& output, const std::array<bool, 4>& varying) {
-  const OutputRange range(output);
-  // Each channel, or each word of a structure, is a picture of its own.
-  const std::size_t parts = output.Typed() ? output.Channels() : std::max(output.stride, 1u);
-  std::vector<Held> first(parts);
-  std::vector<std::size_t> seen(parts), unlike(parts);
-  const bool normalized = output.Typed() && output.format.IsNormalized();
-  for (std::size_t element = 0; element < output.written.size(); ++element) {
-    if (!output.written[element]) continue;
-    bool narrow = true;
-    for (std::size_t c = 0; c < output.Channels(); ++c) {
-      const Held held = HeldIn(output, element * output.WordsPerElement() + c);
-      narrow &= held.lo == held.hi ||
-                255 * (held.hi - held.lo) <= 2.000001 * kProvedLevels * range.Of(held);
-      const std::size_t part = output.Typed() ? c : element % parts;
-      if (seen[part]++ == 0) first[part] = held;
-      const double step = normalized      ? 1.5 / output.format.Steps()
-                          : held.is_float ? std::abs(held.nominal) * reference::kHalfUlp
-                                          : 0;
-      unlike[part] += !(std::abs(held.nominal - first[part].nominal) <= step);
+void Specimens::Add(const Resource& part) {
+  constexpr std::size_t kMost = 1 << 14;
+  normalized_ = part.Typed() && part.format.IsNormalized();
+  const auto written = part.written.size() - std::ranges::count(part.written, dxbc::Written::No);
+  const std::size_t bands = elements_ / std::max<std::size_t>(part.written.size(), 1);
+  const std::size_t step = written * bands / kMost * 6 + 1;  // which no usual width or stride shares
+  for (std::size_t element = 0, wait = 0; element < part.written.size(); ++element) {
+    if (!part.Wrote(element) || wait-- > 0) continue;
+    wait = step - 1;
+    for (std::size_t c = 0; c < part.Channels(); ++c) {
+      const Held held = HeldIn(part, element * part.WordsPerElement() + c);
+      numbers_.push_back({std::isfinite(held.nominal) ? held.nominal : 0, held.is_float,
+                          part.Typed() ? c : element % PartsOf(part)});
     }
-    ++written, proved += narrow;
+  }
+}
+
+double Specimens::Range(bool of_floats) const {
+  if (normalized_) return 1;
+  std::vector<double> numbers;
+  for (const Number& number : numbers_) {
+    if (number.is_float == of_floats && number.nominal != 0) numbers.push_back(number.nominal);
+  }
+  const auto [lowest, highest] = Ends(numbers, 0.01);
+  return std::max(std::max(highest, 0.0) - std::min(lowest, 0.0), 0x1p-100);
+}
+
+std::vector<double> Specimens::Of(std::size_t part) const {
+  std::vector<double> numbers;
+  for (const Number& number : numbers_) {
+    if (number.part == part) numbers.push_back(number.nominal);
+  }
+  return numbers;
+}
+
+void OutputMeter::NoteLife(const Resource& part) {
+  pictures_.resize(PartsOf(part));
+  for (std::size_t index = 0; Picture& picture : pictures_) {
+    const std::size_t step = typed_ ? 1 : pictures_.size(), channel = typed_ ? index : 0;
+    std::optional<Word> last;
+    for (std::size_t element = typed_ ? 0 : index; element < part.written.size() && !(picture.lively && picture.seen > 1); element += step) {
+      const std::size_t word = element * part.WordsPerElement() + channel;
+      if (!part.Wrote(element)) continue;
+      const Value& value = part.values[word];
+      if (++picture.seen > 1 && value.nominal == last && !value.taint) continue;
+      last = value.nominal;
+      const Held held = HeldIn(part, word);
+      if (picture.seen == 1) picture.first = held.nominal;
+      const double tolerance = normalized_     ? 1.5 / part.format.Steps()
+                               : held.is_float ? std::abs(held.nominal) * reference::kHalfUlp
+                                               : 0;
+      picture.lively |= !(std::abs(held.nominal - picture.first) <= tolerance);
+    }
+    ++index;
+  }
+}
+
+void OutputMeter::Add(const Resource& part) {
+  typed_ = part.Typed(), normalized_ = typed_ && part.format.IsNormalized();
+  specimens_.Add(part);
+  NoteLife(part);
+  std::mutex merging;
+  reference::ForEachRun(part.written.size(), [&](std::size_t first, std::size_t end) {
+    std::array<Proof, 2> proofs;
+    for (std::size_t element = first; element < end; ++element) {
+      if (part.Wrote(element)) Count(part, element, proofs);
+    }
+    const std::lock_guard lock(merging);
+    for (const bool is_float : {false, true}) proofs_[is_float].Add(proofs[is_float]);
+  });
+}
+
+OutputProof OutputMeter::Result(const std::array<bool, 4>& varying) const {
+  OutputProof result;
+  for (const bool is_float : {false, true}) {
+    result.written += proofs_[is_float].Pixels();
+    result.proved += proofs_[is_float].Proved(specimens_.Range(is_float));
   }
 
   // Alpha that passes through says nothing for the colours.
-  const bool has_color = output.Typed() && (varying[0] || varying[1] || varying[2]);
-  std::vector<std::vector<double>> numbers(parts);
-  ForSomeWords(output, [&](std::size_t word) {
-    const double nominal = HeldIn(output, word).nominal;
-    numbers[word % (output.Typed() ? 4 : parts)].push_back(std::isfinite(nominal) ? nominal : 0);
-  });
+  const bool has_color = typed_ && (varying[0] || varying[1] || varying[2]);
   std::size_t counted = 0, lively = 0;
   double sum = 0;
-  for (std::size_t part = 0; part < parts; ++part) {
-    if (!varying[output.Typed() ? part : 0] || (has_color && part == 3) || seen[part] < 2 ||
-        numbers[part].empty())
-      continue;
-    const auto [low, high] = Ends(numbers[part], 0.25);
-    sum += VarietyOf(numbers[part], (normalized ? 1 : std::max(high, -low)) / 32);
-    ++counted, lively += unlike[part] > 0;
+  for (std::size_t part = 0; part < pictures_.size(); ++part) {
+    if (!varying[typed_ ? part : 0] || (has_color && part == 3) || pictures_[part].seen < 2) continue;
+    std::vector<double> numbers = specimens_.Of(part);
+    if (numbers.empty()) continue;
+    const auto [low, high] = Ends(numbers, 0.25);
+    sum += VarietyOf(numbers, (normalized_ ? 1 : std::max(high, -low)) / 32);
+    ++counted, lively += pictures_[part].lively ? 1 : 0;
   }
-  flat = counted > 0 && lively == 0;
-  if (counted > 0) variety = sum / static_cast<double>(counted);
+  result.flat = counted > 0 && lively == 0;
+  if (counted > 0) result.variety = sum / static_cast<double>(counted);
+  return result;
 }
 
 }  // namespace glassproof

@@ -3,8 +3,10 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "check/job.h"
+#include "judge/widths.h"
 
 namespace glassproof {
 
@@ -19,24 +21,60 @@ struct Held {
 // is known to be a float.
 Held HeldIn(const dxbc::Resource& output, std::size_t word, bool known_float = false);
 
-// What counts as white: 1 in a normalized format, and else the span of the output's own numbers and
-// zero. The furthest hundredth at each end is left out, so that one spike cannot excuse all else.
-struct OutputRange {
-  explicit OutputRange(const dxbc::Resource& output);
-  double Of(const Held& held) const;
+// Numbers of an output that may come in bands: all of a small one's, and an even spread of a large one's.
+class Specimens {
+ public:
+  explicit Specimens(const dxbc::Resource& whole) : elements_(whole.StartOf(1)) {}
+  void Add(const dxbc::Resource& part);
 
-  double floats = 0, integers = 0;
+  // What counts as white: 1 in a normalized format, and else the span of the output's own numbers
+  // and zero. The furthest hundredth at each end is left out, so that one spike cannot excuse all else.
+  double Range(bool of_floats) const;
+  // Of a channel, or of a word of a structure. Those that are not finite count as zero.
+  std::vector<double> Of(std::size_t part) const;
+
+ private:
+  struct Number {
+    double nominal;
+    bool is_float;
+    std::size_t part;
+  };
+
+  std::size_t elements_;
+  bool normalized_ = false;
+  std::vector<Number> numbers_;
 };
 
 struct OutputProof {
-  // `varying` says which channels the shader computes from something that differs between pixels.
-  OutputProof(const dxbc::Resource& output, const std::array<bool, 4>& varying);
-
   double Proved() const { return written == 0 ? 0 : 1.0 * proved / written; }
 
   std::size_t written = 0, proved = 0;  // pixels, or a buffer's elements
   bool flat = false;                    // though it has varying channels
   double variety = 1;  // in those, the share of the pixels that are unlike the commonest
+};
+
+class OutputMeter {
+ public:
+  explicit OutputMeter(const dxbc::Resource& whole) : specimens_(whole) {}
+  void Add(const dxbc::Resource& part);
+
+  // `varying` says which channels the shader computes from something that differs between pixels.
+  OutputProof Result(const std::array<bool, 4>& varying) const;
+
+ private:
+  // Each channel, or each word of a structure, is a picture of its own.
+  struct Picture {
+    std::size_t seen = 0;
+    double first = 0;
+    bool lively = false;  // some number is unlike that one
+  };
+
+  void NoteLife(const dxbc::Resource& part);
+
+  Specimens specimens_;
+  std::array<Proof, 2> proofs_;  // of integers, and of floats
+  std::vector<Picture> pictures_;
+  bool typed_ = true, normalized_ = false;
 };
 
 }  // namespace glassproof

@@ -43,7 +43,7 @@ bool Rounds(Op op) {
   return (op >= Op::RoundNe && op <= Op::RoundZ) || IsAny(op, {Op::Frc, Op::Ftoi, Op::Ftou});
 }
 bool Converts(Op op) { return IsAny(op, {Op::Mov, Op::Itof, Op::Utof, Op::Ftoi, Op::Ftou}); }
-bool Multiplies(Op op) { return IsAny(op, {Op::Mul, Op::Mad, Op::Imul, Op::Imad, Op::Umad}); }
+bool Scales(Op op) { return IsAny(op, {Op::Mul, Op::Mad, Op::Imul, Op::Imad, Op::Umad}); }
 bool Adds(Op op) { return IsAny(op, {Op::Add, Op::Iadd, Op::Mad, Op::Imad, Op::Umad}); }
 bool IsEquality(Op op) { return IsAny(op, {Op::Eq, Op::Ne, Op::Ieq, Op::Ine}); }
 
@@ -215,7 +215,7 @@ class UseFinder {
                                                                     : Use::Any;
     const auto mark = [&](int index, Use as) { Mark(Source(node, index), as, axis, depth); };
     if (op == Op::Rcp) return mark(0, inverse);
-    if (Multiplies(op) || op == Op::Div) {
+    if (Scales(op) || op == Op::Div) {
       if (Adds(op)) mark(2, use);
       const int first = Likelihood(Source(node, 0), 3), second = Likelihood(Source(node, 1), 3);
       if (use == Use::Bound && axis == kAllAxes && op != Op::Div && first > 0 && second > 0) {
@@ -349,7 +349,7 @@ class UseFinder {
     for (const Edge& edge : nodes_[node].sources) {
       if (dxbc::DotLength(op) > 0 && (origins_[node] & kTexels)) Mark(edge.from, Use::Weight, 0, 1);
     }
-    if (!Multiplies(op) && op != Op::Div && op != Op::Udiv) return;
+    if (!Scales(op) && op != Op::Div && op != Op::Udiv) return;
     for (int i = op == Op::Div || op == Op::Udiv; i < 2; ++i) {
       const int factor = Source(node, i), other = Source(node, 1 - i);
       const unsigned origins = origins_[other];

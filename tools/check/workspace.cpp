@@ -349,6 +349,18 @@ void Workspace::Keep(const std::string& resource, std::shared_ptr<dxbc::Resource
   if (job_.resources.contains(resource)) kept_[resource] = std::move(contents);
 }
 
+void Workspace::KeepOnlyFor(std::size_t first, const std::vector<CompiledShader>& shaders) {
+  std::set<std::string> used;
+  for (std::size_t i = first; i < job_.passes.size(); ++i) {
+    const JobPass& pass = job_.passes[i];
+    const dxbc::Program& program = shaders[i].program;
+    for (const auto& [slot, binding] : program.resources) used.insert(NameOf(pass, program, false, slot));
+    for (const auto& [slot, binding] : program.uavs) used.insert(NameOf(pass, program, true, slot));
+    for (const dxbc::Varying& output : program.outputs) used.insert(TargetName(pass, output));
+  }
+  std::erase_if(kept_, [&](const auto& entry) { return !used.contains(entry.first); });
+}
+
 bool Declares(const dxbc::Program& program, const std::string& name) {
   for (const auto& [slot, buffer] : program.constant_buffers) {
     if (std::ranges::any_of(buffer.constants, [&](const dxbc::Constant& constant) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <map>
 #include <memory>
 #include <optional>
@@ -32,6 +33,8 @@ class Workspace {
 
   // For later passes, if the job names it.
   void Keep(const std::string& resource, std::shared_ptr<dxbc::Resource> contents);
+  // Lets go of what none of the passes from `first` on uses. `shaders` has one for each pass.
+  void KeepOnlyFor(std::size_t first, const std::vector<CompiledShader>& shaders);
 
  private:
   struct Binder;

@@ -1,11 +1,11 @@
 #include "device/gpu_pass.h"
 
 #include <algorithm>
-#include <array>
+#include <cstddef>
 #include <functional>
+#include <memory>
+#include <span>
 #include <string>
-#include <utility>
-#include <vector>
 
 namespace glassproof {
 namespace {
@@ -35,6 +35,7 @@ D3D11_SAMPLER_DESC DescriptionOf(const dxbc::Sampler& sampler, bool compares) {
 GpuPass::GpuPass(TestDevice& device, const SharedCompiler& compiler, const CompiledShader& shader,
                  const BoundPass& bound)
     : device_(device),
+      program_(shader.program),
       outputs_(bound.outputs),
       viewport_(bound.invocation.viewport),
       groups_(bound.invocation.groups) {
@@ -55,11 +56,42 @@ GpuPass::GpuPass(TestDevice& device, const SharedCompiler& compiler, const Compi
   }
   for (const auto& [slot, from] : invocation.resources)
     resources_.try_emplace(slot, d3d, *from, D3D11_BIND_SHADER_RESOURCE, true);
-  for (const auto& [slot, from] : invocation.targets)
-    targets_.try_emplace(slot, d3d, *from, D3D11_BIND_RENDER_TARGET, false);
-  for (const auto& [slot, from] : invocation.uavs)
-    uavs_.try_emplace(slot, d3d, *from, D3D11_BIND_UNORDERED_ACCESS,
-                      shader.program.uavs.at(slot).read);
+  for (const auto& [slot, from] : invocation.uavs) {
+    if (program_.uavs.at(slot).stored) continue;
+    uavs_[slot] = read_uavs_.try_emplace(slot, d3d, *from, D3D11_BIND_UNORDERED_ACCESS, program_.uavs.at(slot).read).first->second.As<ID3D11UnorderedAccessView>();
+  }
+  for (const BoundPass::Output& output : outputs_)
+    shapes_.push_back(bound.resources.at(output.resource)->Shape());
+  const D3D11_RASTERIZER_DESC rasteriser{.FillMode = D3D11_FILL_SOLID, .CullMode = D3D11_CULL_BACK, .DepthClipEnable = TRUE, .ScissorEnable = TRUE};
+  detail::Check(d3d->CreateRasterizerState(&rasteriser, &scissored_), "Creating a rasteriser state");
+}
+
+// The output, made in the format of `like` if this is its first use so.
+GpuResource& GpuPass::Bind(std::size_t index, const dxbc::Resource& like) {
+  const BoundPass::Output& output = outputs_[index];
+  dxbc::Resource shape = shapes_[index];
+  shape.format = like.format;
+  GpuResource& resource =
+      written_.try_emplace({index, like.format.dxgi}, device_.Device(), shape,
+                       output.is_uav ? D3D11_BIND_UNORDERED_ACCESS : D3D11_BIND_RENDER_TARGET,
+                       output.is_uav && program_.uavs.at(output.slot).read).first->second;
+  if (output.is_uav) {
+    uavs_[output.slot] = resource.As<ID3D11UnorderedAccessView>();
+  } else {
+    targets_[output.slot] = resource.As<ID3D11RenderTargetView>();
+  }
+  return resource;
+}
+
+void GpuPass::Run(std::span<dxbc::Resource> outputs) {
+  for (std::size_t i = 0; i < outputs.size(); ++i) Bind(i, outputs[i]).Write(device_, outputs[i]);
+  Issue(dxbc::ComesInBands(program_) ? outputs[0].Bounds() : viewport_);
+  for (std::size_t i = 0; i < outputs.size(); ++i) Bind(i, outputs[i]).Read(device_, outputs[i]);
+}
+
+void GpuPass::Run() {
+  for (std::size_t i = 0; i < shapes_.size(); ++i) Bind(i, shapes_[i]);
+  Issue(viewport_);
 }
 
 void GpuPass::CreateShaders(const SharedCompiler& compiler, const CompiledShader& shader,
@@ -78,7 +110,7 @@ void GpuPass::CreateShaders(const SharedCompiler& compiler, const CompiledShader
                 "Creating a shader");
 }
 
-void GpuPass::Run() {
+void GpuPass::Issue(const Region& scissor) {
   using Context = ID3D11DeviceContext;
   Context* context = device_.Context();
   const bool computes = compute_ != nullptr;
@@ -93,22 +125,22 @@ void GpuPass::Run() {
     (context->*(computes ? &Context::CSSetShaderResources : &Context::PSSetShaderResources))(
         slot, 1, &view);
   }
-  std::array<ID3D11RenderTargetView*, 9> targets{};
-  std::array<ID3D11UnorderedAccessView*, 9> uavs{};
-  for (const auto& [slot, target] : targets_) targets[slot] = target.As<ID3D11RenderTargetView>();
-  for (const auto& [slot, uav] : uavs_) uavs[slot] = uav.As<ID3D11UnorderedAccessView>();
 
   if (computes) {
     context->CSSetShader(compute_.Get(), nullptr, 0);
-    context->CSSetUnorderedAccessViews(0, 8, uavs.data(), nullptr);
+    context->CSSetUnorderedAccessViews(0, 8, uavs_.data(), nullptr);
     context->Dispatch(groups_[0], groups_[1], groups_[2]);
   } else {
-    const UINT count = targets_.empty() ? 0 : targets_.rbegin()->first + 1;
+    UINT count = 8;
+    while (count > 0 && !targets_[count - 1]) --count;
+    const D3D11_RECT rect{scissor.left, scissor.top, scissor.right, scissor.bottom};
     const D3D11_VIEWPORT viewport{
         0, 0, static_cast<float>(viewport_.Width()), static_cast<float>(viewport_.Height()), 0, 1};
-    context->OMSetRenderTargetsAndUnorderedAccessViews(count, targets.data(), nullptr, count,
-                                                       uavs_.empty() ? 0 : 8 - count, &uavs[count],
+    context->OMSetRenderTargetsAndUnorderedAccessViews(count, targets_.data(), nullptr, count,
+                                                       program_.uavs.empty() ? 0 : 8 - count, &uavs_[count],
                                                        nullptr);
+    context->RSSetState(scissored_.Get());
+    context->RSSetScissorRects(1, &rect);
     context->RSSetViewports(1, &viewport);
     context->IASetPrimitiveTopology(D3D11_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
     context->VSSetShader(vertex_.Get(), nullptr, 0);
@@ -118,20 +150,12 @@ void GpuPass::Run() {
   context->ClearState();
 }
 
-std::vector<dxbc::Resource> GpuPass::Read() {
-  std::vector<dxbc::Resource> written;
-  for (const BoundPass::Output& output : outputs_)
-    written.push_back((output.is_uav ? uavs_ : targets_).at(output.slot).Read(device_));
-  return written;
-}
-
-DeviceRun RunsOn(std::function<TestDevice&()> device, const SharedCompiler& compiler) {
-  return
-      [device = std::move(device), compiler](const CompiledShader& shader, const BoundPass& bound) {
-        GpuPass pass(device(), compiler, shader, bound);
-        pass.Run();
-        return pass.Read();
-      };
+Device DeviceOf(const std::function<TestDevice&()>& open, const SharedCompiler& compiler) {
+  const auto prepare = [open, compiler](const CompiledShader& shader, const BoundPass& bound) {
+    open().NoteScene();
+    return [pass = std::make_shared<GpuPass>(open(), compiler, shader, bound)](std::span<dxbc::Resource> outputs) { pass->Run(outputs); };
+  };
+  return {prepare, [open] { return open().Info(); }};
 }
 
 }  // namespace glassproof

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 namespace glassproof {
@@ -20,43 +21,41 @@ void CheckUavLoad(ID3D11Device* device, const Format& format, DXGI_FORMAT dxgi) 
     throw InputError("this device cannot read a UAV of the format {}", format.name);
 }
 
-}  // namespace
-
-DXGI_FORMAT GpuResource::Dxgi() const {
-  return shape_.Typed() ? static_cast<DXGI_FORMAT>(shape_.format.dxgi)
-         : shape_.dimension == Dimension::Raw ? DXGI_FORMAT_R32_TYPELESS
-                                              : DXGI_FORMAT_UNKNOWN;
+DXGI_FORMAT DxgiOf(const dxbc::Resource& shape) {
+  return shape.Typed()                       ? static_cast<DXGI_FORMAT>(shape.format.dxgi)
+         : shape.dimension == Dimension::Raw ? DXGI_FORMAT_R32_TYPELESS
+                                             : DXGI_FORMAT_UNKNOWN;
 }
 
-GpuResource::GpuResource(ID3D11Device* device, const dxbc::Resource& from, UINT bind, bool read)
-    : shape_(from.Shape()) {
-  if (bind == D3D11_BIND_UNORDERED_ACCESS && read && shape_.Typed())
-    CheckUavLoad(device, shape_.format, Dxgi());
-  const std::size_t each = shape_.ElementBytes();
-  dxbc::Resource zeros = shape_;
-  if (from.words.empty()) zeros.Allocate();
-  const std::uint8_t* bytes = (from.words.empty() ? zeros : from).BytesOf(0);
+int LayersOf(const dxbc::Resource& shape) { return shape.Layered() ? shape.size[shape.Axes()] : 1; }
 
-  std::vector<D3D11_SUBRESOURCE_DATA> data;
-  for (int layer = 0; layer < Layers(); ++layer) {
-    for (int mip = 0; mip < from.mips; ++mip) {
-      const auto [width, height, depth] = from.SizeOf(mip);
-      const std::size_t row = each * width, slice = from.Axes() == 1 ? row : row * height;
-      data.push_back({&bytes[each * from.StartOf(mip) + layer * slice], static_cast<UINT>(row),
-                      static_cast<UINT>(slice)});
-    }
-  }
-  resource_ = Create(device, bind, data.data());
-  CreateView(device, bind);
+// One layer of a mip, in bytes.
+struct Layout {
+  Layout(const dxbc::Resource& shape, int mip = 0)
+      : size(shape.SizeOf(mip)),
+        rows(shape.Axes() > 1 ? size[1] : 1),
+        slices(shape.Axes() > 2 ? size[2] : 1),
+        row(static_cast<UINT>(size[0] * shape.ElementBytes())),
+        slice(row * rows) {}
+
+  dxbc::Int3 size;
+  UINT rows, slices, row, slice;
+};
+
+// Of a part of a texture or a buffer.
+D3D11_BOX BoxOf(const dxbc::Resource& part) {
+  const Layout layout(part);
+  const auto top = static_cast<UINT>(part.top);
+  return {0, top, 0, part.IsBuffer() ? layout.row : static_cast<UINT>(part.size[0]), top + layout.rows, layout.slices};
 }
 
 // With no `bind`, it is for reading back.
-ComPtr<ID3D11Resource> GpuResource::Create(ID3D11Device* device, UINT bind,
-                                           const D3D11_SUBRESOURCE_DATA* data) const {
+ComPtr<ID3D11Resource> Create(ID3D11Device* device, const dxbc::Resource& shape, UINT bind,
+                                           const D3D11_SUBRESOURCE_DATA* data) {
   const D3D11_USAGE usage = bind ? D3D11_USAGE_DEFAULT : D3D11_USAGE_STAGING;
   const UINT access = bind ? 0 : D3D11_CPU_ACCESS_READ;
-  const UINT width = shape_.size[0], height = shape_.size[1], depth = shape_.size[2];
-  const UINT mips = shape_.mips, layers = Layers();
+  const UINT width = shape.size[0], height = shape.size[1], depth = shape.size[2];
+  const UINT mips = shape.mips, layers = LayersOf(shape);
   const auto make = [&]<class Made, class Description>(
                         HRESULT (STDMETHODCALLTYPE ID3D11Device::*create)(
                             const Description*, const D3D11_SUBRESOURCE_DATA*, Made**),
@@ -65,28 +64,28 @@ ComPtr<ID3D11Resource> GpuResource::Create(ID3D11Device* device, UINT bind,
     Check((device->*create)(&description, data, &made), "Creating a shader's resource");
     return made.Get();
   };
-  if (shape_.IsBuffer()) {
-    const UINT kind = !bind || shape_.Typed() ? 0
-                      : shape_.dimension == Dimension::Raw
+  if (shape.IsBuffer()) {
+    const UINT kind = !bind || shape.Typed() ? 0
+                      : shape.dimension == Dimension::Raw
                           ? D3D11_RESOURCE_MISC_BUFFER_ALLOW_RAW_VIEWS
                           : D3D11_RESOURCE_MISC_BUFFER_STRUCTURED;
     return make(&ID3D11Device::CreateBuffer,
-                D3D11_BUFFER_DESC{static_cast<UINT>(width * shape_.ElementBytes()), usage, bind, access,
-                                  kind, bind ? 4 * shape_.stride : 0});
+                D3D11_BUFFER_DESC{static_cast<UINT>(width * shape.ElementBytes()), usage, bind, access,
+                                  kind, bind ? 4 * shape.stride : 0});
   }
-  if (shape_.Axes() == 1)
+  if (shape.Axes() == 1)
     return make(&ID3D11Device::CreateTexture1D,
-                D3D11_TEXTURE1D_DESC{width, mips, layers, Dxgi(), usage, bind, access, 0});
-  if (shape_.Axes() == 3)
+                D3D11_TEXTURE1D_DESC{width, mips, layers, DxgiOf(shape), usage, bind, access, 0});
+  if (shape.Axes() == 3)
     return make(&ID3D11Device::CreateTexture3D,
-                D3D11_TEXTURE3D_DESC{width, height, depth, mips, Dxgi(), usage, bind, access, 0});
-  const bool is_depth = Dxgi() == DXGI_FORMAT_D32_FLOAT;
+                D3D11_TEXTURE3D_DESC{width, height, depth, mips, DxgiOf(shape), usage, bind, access, 0});
+  const bool is_depth = DxgiOf(shape) == DXGI_FORMAT_D32_FLOAT;
   return make(&ID3D11Device::CreateTexture2D,
               D3D11_TEXTURE2D_DESC{width,
                                    height,
                                    mips,
                                    layers,
-                                   is_depth ? DXGI_FORMAT_R32_TYPELESS : Dxgi(),
+                                   is_depth ? DXGI_FORMAT_R32_TYPELESS : DxgiOf(shape),
                                    {1, 0},
                                    usage,
                                    is_depth ? bind | D3D11_BIND_DEPTH_STENCIL : bind,
@@ -94,9 +93,26 @@ ComPtr<ID3D11Resource> GpuResource::Create(ID3D11Device* device, UINT bind,
                                    0});
 }
 
+}  // namespace
+
+GpuResource::GpuResource(ID3D11Device* device, const dxbc::Resource& from, UINT bind, bool read)
+    : shape_(from.Shape()) {
+  if (bind == D3D11_BIND_UNORDERED_ACCESS && read && shape_.Typed())
+    CheckUavLoad(device, shape_.format, DxgiOf(shape_));
+  std::vector<D3D11_SUBRESOURCE_DATA> data;
+  for (std::size_t layer = 0; !from.words.empty() && std::cmp_less(layer, LayersOf(from)); ++layer) {
+    for (int mip = 0; mip < from.mips; ++mip) {
+      const Layout layout(from, mip);
+      data.push_back({from.BytesOf(from.StartOf(mip)) + layer * layout.slice, layout.row, layout.slice});
+    }
+  }
+  resource_ = Create(device, shape_, bind, data.empty() ? nullptr : data.data());
+  CreateView(device, bind);
+}
+
 void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
   const UINT elements = shape_.size[0] / (shape_.stride == 0 ? 1 : shape_.stride),
-             mips = shape_.mips, layers = Layers();
+             mips = shape_.mips, layers = LayersOf(shape_);
   const bool raw = shape_.dimension == Dimension::Raw;
   const auto kind = static_cast<int>(shape_.dimension);
   if (bind == D3D11_BIND_RENDER_TARGET) {
@@ -109,7 +125,7 @@ void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
         D3D11_UAV_DIMENSION_BUFFER,         D3D11_UAV_DIMENSION_TEXTURE1D,
         D3D11_UAV_DIMENSION_TEXTURE1DARRAY, D3D11_UAV_DIMENSION_TEXTURE2D,
         D3D11_UAV_DIMENSION_TEXTURE2DARRAY, D3D11_UAV_DIMENSION_TEXTURE3D};
-    D3D11_UNORDERED_ACCESS_VIEW_DESC description{Dxgi(), kKinds[kind]};
+    D3D11_UNORDERED_ACCESS_VIEW_DESC description{DxgiOf(shape_), kKinds[kind]};
     // The members of every kind of texture lie alike.
     description.Texture3D = {0, 0, shape_.Axes() == 3 ? static_cast<UINT>(shape_.size[2]) : layers};
     if (shape_.IsBuffer())
@@ -125,7 +141,7 @@ void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
         D3D11_SRV_DIMENSION_TEXTURE1DARRAY, D3D11_SRV_DIMENSION_TEXTURE2D,
         D3D11_SRV_DIMENSION_TEXTURE2DARRAY, D3D11_SRV_DIMENSION_TEXTURE3D};
     D3D11_SHADER_RESOURCE_VIEW_DESC description{
-        Dxgi() == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : Dxgi(), kKinds[kind]};
+        DxgiOf(shape_) == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : DxgiOf(shape_), kKinds[kind]};
     description.Texture2DArray = {0, mips, 0, layers};
     if (shape_.IsBuffer())
       description.BufferEx = {0, elements, raw ? UINT{D3D11_BUFFEREX_SRV_FLAG_RAW} : 0};
@@ -136,31 +152,31 @@ void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
   }
 }
 
-dxbc::Resource GpuResource::Read(TestDevice& device) const {
-  const ComPtr<ID3D11Resource> staging = Create(device.Device(), 0, nullptr);
-  device.Context()->CopyResource(staging.Get(), resource_.Get());
-  device.Finish();
-
-  dxbc::Resource contents = shape_;
-  contents.Allocate();
-  std::uint8_t* to = contents.BytesOf(0);
-  const std::size_t row_bytes = shape_.size[0] * shape_.ElementBytes();
-  const int rows = shape_.Axes() > 1 ? shape_.size[1] : 1,
-            slices = shape_.Axes() > 2 ? shape_.size[2] : 1;
-  for (int layer = 0; layer < Layers(); ++layer) {
-    D3D11_MAPPED_SUBRESOURCE mapped;
-    Check(device.Context()->Map(staging.Get(), layer, D3D11_MAP_READ, 0, &mapped),
-          "Reading a resource back");
-    for (int row = 0; row < rows * slices; ++row) {
-      const std::byte* from = static_cast<const std::byte*>(mapped.pData) +
-                              std::size_t{mapped.DepthPitch} * (row / rows) +
-                              std::size_t{mapped.RowPitch} * (row % rows);
-      std::memcpy(to, from, row_bytes);
-      to += row_bytes;
-    }
-    device.Context()->Unmap(staging.Get(), layer);
+void GpuResource::Write(TestDevice& device, const dxbc::Resource& part) const {
+  const Layout layout(part);
+  const D3D11_BOX box = BoxOf(part);
+  for (int layer = 0; layer < LayersOf(part); ++layer) {
+    device.Context()->UpdateSubresource(resource_.Get(), layer, &box,
+                                        part.BytesOf(0) + std::size_t{layout.slice} * layer, layout.row, layout.slice);
   }
-  return contents;
+}
+
+void GpuResource::Read(TestDevice& device, dxbc::Resource& part) {
+  if (part.size[1] > staging_rows_) {
+    staging_ = Create(device.Device(), part, 0, nullptr);
+    staging_rows_ = part.size[1];
+  }
+  const Layout layout(part);
+  const D3D11_BOX box = BoxOf(part);
+  for (int layer = 0; layer < LayersOf(part); ++layer)
+    device.Context()->CopySubresourceRegion(staging_.Get(), layer, 0, 0, 0, resource_.Get(), layer, &box);
+
+  std::uint8_t* to = part.BytesOf(0);
+  for (int layer = 0; layer < LayersOf(part); ++layer) {
+    const TestDevice::Mapping mapped(device, staging_.Get(), layer);
+    for (UINT row = 0; row < layout.rows * layout.slices; ++row, to += layout.row)
+      std::memcpy(to, mapped.Row(row % layout.rows, row / layout.rows), layout.row);
+  }
 }
 
 }  // namespace glassproof

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
-#include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -68,14 +68,7 @@ TestDevice::~TestDevice() {
 }
 
 void TestDevice::Poison(const Surface& surface) {
-  constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-  constexpr float kNans[] = {kNan, kNan, kNan, kNan}, kGreen[] = {0.1f, 0.9f, 0.3f, 0.2f};
-  // A blur of float16 may fetch beyond its reach with a weight of zero, which NaN would outlast.
-  constexpr float kGlare[] = {-9000, 20000, -3000, 7000};
-  const Encoding encoding = FormatOf(surface.format).encoding;
-  context_->ClearRenderTargetView(surface.rtv.Get(), encoding == Encoding::Float  ? kNans
-                                                     : encoding == Encoding::Half ? kGlare
-                                                                                : kGreen);
+  context_->ClearRenderTargetView(surface.rtv.Get(), reference::PoisonFor(FormatOf(surface.format).encoding).data());
 }
 
 SharedReadback TestDevice::Read(const Surface& surface, const Region& part) {
@@ -90,18 +83,21 @@ SharedReadback TestDevice::Read(const Surface& surface, const Region& part) {
   }
   ID3D11Texture2D* staging = kept.texture.Get();
 
-  auto readback = std::make_shared<const Readback>(format, part, [&](int y) {
-    if (y > part.top) context_->Unmap(staging, 0);
+  std::optional<Mapping> mapped;
+  return std::make_shared<const Readback>(format, part, [&](int y) {
+    mapped.reset();
     const Region band = part & Region{part.left, y, part.right, y + height};
     const D3D11_BOX box = detail::BoxOf(band);
     context_->CopySubresourceRegion(staging, 0, 0, 0, 0, surface.texture.Get(), 0, &box);
-    Finish();
-    D3D11_MAPPED_SUBRESOURCE mapped;
-    Check(context_->Map(staging, 0, D3D11_MAP_READ, 0, &mapped), "Reading a texture back");
-    return Readback::Rows{mapped.pData, mapped.RowPitch, band.Height()};
+    mapped.emplace(*this, staging, 0);
+    return Readback::Rows{mapped->Row(0), mapped->Pitch(), band.Height()};
   });
-  context_->Unmap(staging, 0);
-  return readback;
+}
+
+TestDevice::Mapping::Mapping(TestDevice& device, ID3D11Resource* staging, UINT subresource)
+    : context_(device.Context()), staging_(staging), subresource_(subresource) {
+  device.Finish();
+  Check(context_->Map(staging, subresource, D3D11_MAP_READ, 0, &mapped_), "Reading a texture back");
 }
 
 void TestDevice::Finish() {

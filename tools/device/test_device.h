@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
@@ -32,6 +34,25 @@ ComPtr<ID3D11Query> CreateQuery(ID3D11Device* device, D3D11_QUERY kind, std::str
 // is lost.
 class TestDevice {
  public:
+  // A staging resource, once the device has filled it.
+  class Mapping {
+   public:
+    Mapping(TestDevice& device, ID3D11Resource* staging, UINT subresource);
+    Mapping(const Mapping&) = delete;
+    ~Mapping() { context_->Unmap(staging_, subresource_); }
+
+    std::size_t Pitch() const { return mapped_.RowPitch; }
+    const std::uint8_t* Row(std::size_t y, std::size_t z = 0) const {
+      return static_cast<const std::uint8_t*>(mapped_.pData) + z * mapped_.DepthPitch + y * Pitch();
+    }
+
+   private:
+    ID3D11DeviceContext* context_;
+    ID3D11Resource* staging_;
+    UINT subresource_;
+    D3D11_MAPPED_SUBRESOURCE mapped_{};
+  };
+
   explicit TestDevice(const GpuOptions& options);
   TestDevice(const TestDevice&) = delete;
   ~TestDevice();
@@ -44,7 +65,7 @@ class TestDevice {
     info_.compiler = std::move(compiler);
   }
 
-  // Fills a surface with what no pass would write: NaN, or a green that is brighter than its alpha.
+  // Fills a surface with what no pass would write.
   void Poison(const Surface& surface);
   SharedReadback Read(const Surface& surface) { return Read(surface, surface.Bounds()); }
   SharedReadback Read(const Surface& surface, const Region& part);

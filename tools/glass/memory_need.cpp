@@ -1,37 +1,15 @@
 #include "glass/memory_need.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstdlib>
 #include <filesystem>
 #include <variant>
 
+#include "io/memory_guard.h"
 #include "reference/glass/formats.h"
 #include "reference/glass/layer.h"
 #include "reference/glass/render.h"
 
-#ifdef _WIN32
-#include <windows.h>
-#else
-#include <unistd.h>
-#endif
-
 namespace glassproof {
-namespace {
-
-double FreeMemory() {
-  if (const char* limit = std::getenv("GLASSPROOF_MEMORY");
-      limit && std::strtod(limit, nullptr) > 0)
-    return std::strtod(limit, nullptr) * 0x1p20;
-#ifdef _WIN32
-  MEMORYSTATUSEX status{.dwLength = sizeof status};
-  return GlobalMemoryStatusEx(&status) ? static_cast<double>(status.ullAvailPageFile) : HUGE_VAL;
-#else
-  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-#endif
-}
-
-}  // namespace
 
 // The factors are fitted to the peaks of runs on lavapipe; docs/benchmarks.md has the method.
 double MemoryNeed(const Scene& scene, Work work) {
@@ -55,13 +33,9 @@ double MemoryNeed(const Scene& scene, Work work) {
 }
 
 void CheckMemory(const fs::path& file, const Scene& scene, Work work) {
-  const double need = MemoryNeed(scene, work), free = FreeMemory();
-  if (need <= free) return;
-  throw InputError(
-      "{}: {} this {}x{} frame needs about {:.1f} GB of memory, and {:.1f} GB is free; "
-      "GLASSPROOF_MEMORY sets that limit, in MiB",
-      file, work == Work::Verify ? "verifying" : "drawing", scene.width, scene.height, need / 1e9,
-      free / 1e9);
+  RequireMemory(MemoryNeed(scene, work),
+                fmt::format("{}: {} this {}x{} frame", file,
+                            work == Work::Verify ? "verifying" : "drawing", scene.width, scene.height));
 }
 
 }  // namespace glassproof

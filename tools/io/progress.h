@@ -20,7 +20,9 @@ class Progress {
           for (auto spent = period; done.wait_for(period) == std::future_status::timeout;
                spent += period) {
             const std::lock_guard lock(mutex_);
-            Print(stderr, "  {}: {} ({} s)", task, step_, spent.count() / 1000);
+            const auto seconds = static_cast<double>(spent.count()) / 1000;
+            Print(stderr, "  {}: {} ({:.0f} s{})", task, step_, seconds,
+                  share_ > 0 ? fmt::format(", about {:.0f} s left", seconds * (1 - share_) / share_) : "");
           }
         }) {}
   Progress(const Progress&) = delete;
@@ -29,14 +31,16 @@ class Progress {
     thread_.join();
   }
 
-  void Reach(std::string step) {
+  // With the `share` of the task that is done, it tells the time that is left.
+  void Reach(std::string step, double share = 0) {
     const std::lock_guard lock(mutex_);
-    step_ = std::move(step);
+    step_ = std::move(step), share_ = share;
   }
 
  private:
   std::mutex mutex_;
   std::string step_ = "starting";
+  double share_ = 0;
   std::promise<void> done_;
   std::thread thread_;
 };

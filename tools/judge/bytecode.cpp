@@ -2,41 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstddef>
-#include <cstdint>
+#include <memory>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "io/hash.h"
+#include "reference/pipeline/execute.h"
 
 namespace glassproof {
-
-Interval AllowedFor(const dxbc::Value& value, const Format& format) {
-  const dxbc::Floats range = value.AsFloats();
-  if (value.taint.Level() >= dxbc::Effect::Nan) return {NAN, -HUGE_VAL, HUGE_VAL};
-  if (range.nan && !format.IsNormalized()) return {value.Nominal(), -HUGE_VAL, HUGE_VAL};
-  const auto [lo, hi, nan] = range.nan ? range | dxbc::Floats{0, 0} : range;  // NaN is stored as 0
-  // A store clamps it, so no bound is too wide. These still suit the same pass drawn into float32.
-  constexpr float kFar = 1e9f;
-  if (format.IsNormalized())
-    return {value.Nominal(), std::clamp(lo, -kFar, kFar), std::clamp(hi, -kFar, kFar)};
-
-  if (format.encoding == Encoding::Float && value.IsExact() && std::isinf(lo))
-    return {lo, lo, hi};
-  // What is too large for the format is stored as its largest number, or as infinity.
-  const double largest =
-      format.encoding == Encoding::Half ? reference::kLargestHalf : reference::kUnbounded;
-  return {value.Nominal(), lo < -largest ? -HUGE_VAL : std::min<double>(lo, largest),
-          hi > largest ? HUGE_VAL : std::max<double>(hi, -largest)};
-}
-
 namespace {
 
 // Where the bytecode writes nothing, the pixel must be as the oracle wants it.
 Expectation Over(Execution execution, Expectation rest, const Region& region) {
-  return [execution = std::move(execution), rest = std::move(rest), region](int x, int y) {
-    return region.Contains(x, y) && execution.written(x, y) ? execution.expected(x, y) : rest(x, y);
+  const auto kept = std::make_shared<const Execution>(std::move(execution));
+  return [kept, own = kept->Expected(), rest = std::move(rest), region](int x, int y) {
+    return region.Contains(x, y) && kept->Wrote(x, y) ? own(x, y) : rest(x, y);
   };
 }
 
@@ -75,23 +57,56 @@ dxbc::Resource ResourceOf(const Readback& readback) {
   return resource;
 }
 
-Expectation ExpectationOf(const dxbc::Resource& output) {
-  return [&output](int x, int y) {
-    const std::size_t first = 4 * (static_cast<std::size_t>(y) * output.size[0] + x);
-    reference::Vec4<Interval> pixel;
-    for (int c = 0; c < 4; ++c) {
-      pixel[c] = c < output.format.channels ? AllowedFor(output.values[first + c], output.format)
-                                            : Interval(c == 3 ? 1 : 0);
-    }
-    return pixel;
+Execution::Execution(std::string_view bytecode, const Invoker& invoker, const Region& window,
+                     bool exact_filter)
+    : program_(dxbc::ReadProgram(bytecode)) {
+  dxbc::Invocation invocation = invoker(window);
+  invocation.fills_uavs = false, invocation.exact_filter = exact_filter;
+  dxbc::Outcome outcome = dxbc::Execute(program_, invocation);
+  auto& outputs = invocation.uavs.empty() ? outcome.targets : outcome.uavs;
+  if (outputs.empty()) throw dxbc::Refusal("the shader does not write the pass's output");
+  output_ = std::move(outputs.begin()->second);
+}
+
+bool Execution::Wrote(int x, int y) const {
+  return output_.Bounds().Contains(x, y) && output_.Wrote(output_.ElementAt(x, y));
+}
+
+dxbc::Taint Execution::WorstAt(int x, int y) const {
+  dxbc::Taint worst;
+  for (int c = 0; c < output_.format.channels && Wrote(x, y); ++c)
+    worst = std::max(worst, output_.values[4 * output_.ElementAt(x, y) + c].taint);
+  return worst;
+}
+
+void HoldTo(Oracle& oracle, std::string_view bytecode, const Invoker& invoker, const Region& region) {
+  oracle.parameters = HashOf(oracle.parameters, bytecode);
+  oracle.expect = [bytecode, invoker, region, formulas = oracle.expect](const Inputs& inputs) {
+    return Over({bytecode, invoker, region}, formulas(inputs), region);
   };
 }
 
-void HoldTo(Oracle& oracle, const Emulator& emulator, std::uint64_t hash, const Region& region) {
-  oracle.parameters = HashOf(oracle.parameters, hash);
-  oracle.expect = [emulator, region, formulas = oracle.expect](const Inputs& inputs) {
-    return Over(emulator(region, false), formulas(inputs), region);
-  };
+void FailOnHazard(const RecordedPass& pass, const Islands& pixels, PassResult& result) try {
+  const Execution execution(pass.bytecode, pass.invoker, pass.region);
+  PassFailure failure{.blame = Blame::Hazard};
+  dxbc::Taint worst;
+  for (const Region& island : pixels.Regions()) {
+    island.ForEach([&](int x, int y) {
+      const dxbc::Taint taint = execution.WorstAt(x, y);
+      if (taint.Level() <= dxbc::Effect::Absorbed) return;
+      ++failure.bad_pixels, failure.bounds = failure.bounds | Region{x, y, x + 1, y + 1};
+      if (worst < taint) worst = taint, failure.worst_x = x, failure.worst_y = y;
+    });
+  }
+  if (!worst) return;
+  const dxbc::Instruction& origin = execution.Code().code[worst.Origin()];
+  failure.cause = fmt::format("its bytecode has the hazard {} ({}), at instruction {}: {}",
+                              TextOf(worst.Kind()).id, TextOf(worst.Kind()).description,
+                              origin.number, dxbc::Print(origin));
+  failure.worst = Reading::Unknown();
+  result.failure = std::move(failure);
+} catch (const dxbc::Refusal&) {
+  // What it drew is right, and no more is known.
 }
 
 void ConsultBytecode(const RecordedPass& pass, const Criteria& criteria,
@@ -104,18 +119,18 @@ void ConsultBytecode(const RecordedPass& pass, const Criteria& criteria,
   // Most failures are settled by the few pixels around the worst one.
   const Region near_worst = Region{x, y, x + 1, y + 1}.Grown(4, 4) & pass.region;
   const auto expectation = [&](const Region& window, bool exact_filter) {
-    return Over(pass.emulator(window, exact_filter), criteria.expected, window);
+    return Over({pass.bytecode, pass.invoker, window, exact_filter}, criteria.expected, window);
   };
-  const Execution sample = pass.emulator(near_worst, false);
+  const Execution sample(pass.bytecode, pass.invoker, near_worst);
   Drawing part = drawings[failed - judgements.begin()];
   part.region = near_worst;
-  const Expectation own = [&](int i, int j) {
+  const Expectation own = [&, expected = sample.Expected()](int i, int j) {
     constexpr double kAny = HUGE_VAL;
-    return sample.written(i, j) ? sample.expected(i, j)
+    return sample.Wrote(i, j) ? expected(i, j)
                                 : reference::Vec4<Interval>::Constant({0, -kAny, kAny}).eval();
   };
   Blame blame = Fails(Judge({own, criteria.quantity, {}, false}, {&part, 1})[0]) ? Blame::Driver
-                : sample.hazardous(x, y)                                         ? Blame::Hazard
+                : sample.WorstAt(x, y).Level() > dxbc::Effect::Absorbed                                         ? Blame::Hazard
                                                                                  : Blame::Shader;
   if (blame == Blame::Shader && pass.edited &&
       Agree(expectation(near_worst, true), criteria, drawings, near_worst) &&

@@ -1,28 +1,38 @@
-// A shader's own bytecode as an oracle, and as a second opinion on a failure.
+// A recorded pass's own bytecode as an oracle, as a second opinion on a failure, and as the source
+// of its hazards.
 #pragma once
 
-#include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
-#include "reference/machine/resource.h"
-#include "judge/judge.h"
+#include "judge/output.h"
+#include "reference/dxbc/program.h"
 
 namespace glassproof {
 
-namespace dxbc = reference::dxbc;
-
 dxbc::Resource ResourceOf(const Readback& readback);
 
-// What a channel may be before a format that is not an integer one has rounded it.
-Interval AllowedFor(const dxbc::Value& value, const Format& format);
+// What some bytecode draws in the place of a pass's own, in a window that it covers at least.
+class Execution {
+ public:
+  // With `exact_filter`, textures are filtered without error. Throws dxbc::Refusal.
+  Execution(std::string_view bytecode, const Invoker& invoker, const Region& window,
+            bool exact_filter = false);
 
-// Of an executed output, which must outlive it. Slices lie below one another. Where a hazard
-// reaches it, anything is allowed.
-Expectation ExpectationOf(const dxbc::Resource& output);
+  bool Wrote(int x, int y) const;
+  dxbc::Taint WorstAt(int x, int y) const;
+  // It must outlive this.
+  Expectation Expected() const { return ExpectationOf(output_, output_.format); }
+  const dxbc::Program& Code() const { return program_; }
 
-// Has an oracle expect, within `region`, what some bytecode draws. `hash` identifies that.
-void HoldTo(Oracle& oracle, const Emulator& emulator, std::uint64_t hash, const Region& region);
+ private:
+  dxbc::Program program_;
+  dxbc::Resource output_;
+};
+
+// Has an oracle expect, within `region`, what some bytecode draws, which must outlive it.
+void HoldTo(Oracle& oracle, std::string_view bytecode, const Invoker& invoker, const Region& region);
 
 // If a judgement is a failure, runs the pass's bytecode to see whose fault it is.
 //
@@ -31,5 +41,8 @@ void HoldTo(Oracle& oracle, const Emulator& emulator, std::uint64_t hash, const 
 // an exact filter agrees with the reference.
 void ConsultBytecode(const RecordedPass& pass, const Criteria& criteria,
                      std::span<const Drawing> drawings, std::vector<Judgement>& judgements);
+
+// Makes a failure of a hazard that reaches one of the pixels, though this device drew them right.
+void FailOnHazard(const RecordedPass& pass, const Islands& pixels, PassResult& result);
 
 }  // namespace glassproof

@@ -1,17 +1,13 @@
 #include "judge/judge.h"
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <functional>
 #include <limits>
-#include <mutex>
-#include <numeric>
 #include <span>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -24,7 +20,6 @@ namespace {
 
 using Pixel = reference::Vec4<Interval>;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kProvedWidth = (kProvedLevels + 1e-4) / 255;  // bounds of 8 bits are floats
 
 double UnitsOf(Quantity quantity) {
   return quantity == Quantity::Color || quantity == Quantity::Channels ? 255 : 1;
@@ -33,10 +28,7 @@ double UnitsOf(Quantity quantity) {
 // How far a number lies outside an interval. A drawing holds floats, so the bounds are compared as
 // floats. NaN is outside every interval but that between the two infinities, and nothing is inside
 // one that is NaN.
-EIGEN_ALWAYS_INLINE double Excess(float actual, const Interval& allowed) {
-  if (std::abs(allowed.lo) + std::abs(allowed.hi) < 3e38 &&
-      actual >= static_cast<float>(allowed.lo) && actual <= static_cast<float>(allowed.hi))
-    return 0;  // nearly always
+double Excess(float actual, const Interval& allowed) {
   const auto as_float = [](double bound) {
     return static_cast<float>(std::isinf(bound) ? bound : std::clamp(bound, -3e38, 3e38));
   };
@@ -46,74 +38,94 @@ EIGEN_ALWAYS_INLINE double Excess(float actual, const Interval& allowed) {
   return actual < low ? double{low} - actual : actual > high ? double{actual} - high : kInfinity;
 }
 
-bool Same(const Interval& a, const Interval& b) {
-  return a.value == b.value && a.lo == b.lo && a.hi == b.hi;
-}
-
 // What is known of some pixels of one drawing.
-struct Findings {
-  void Look(const Pixel& expected, Quantity quantity, const Drawing& drawing, int x, int y) {
-    const Eigen::Array4f actual = drawing.texture.Texel(x, y);
-    // In a flat area, a pixel repeats both the question and the answer of the last good one.
-    if (last_was_good && (actual == last_actual).all() &&
-        std::equal(expected.begin(), expected.end(), last_expected.begin(), Same))
-      return;
+class Findings {
+ public:
+  // Returns how far the pixel lies outside its intervals.
+  EIGEN_ALWAYS_INLINE double Look(const Pixel& expected, Quantity quantity, const Drawing& drawing,
+                                  int x, int y) {
+    Eigen::Array4f actual = drawing.texture.Texel(x, y);
+    reference::Allowed allowed = Stored(expected, drawing.encoding);
+    for (int c = drawing.channels; c < 4; ++c) actual[c] = 0, allowed.value[c] = allowed.lo[c] = allowed.hi[c] = 0;
 
-    double excess = 0;
-    int channel = 0;
-    width = 0;
-    for (int c = 0; c < drawing.channels; ++c) {
-      const Interval allowed = Stored(expected[c], drawing.encoding, c);
-      widths[c] = (allowed.hi - allowed.lo) / 2;
-      width = std::max(width, widths[c]);
-      if (std::abs(allowed.value) < std::sqrt(reference::kUnbounded))
-        least[c] = std::min(least[c], allowed.value), most[c] = std::max(most[c], allowed.value);
-      worst_error = std::max(worst_error, std::abs(actual[c] - allowed.value));
-      if (const double by = Excess(actual[c], allowed); by > excess) excess = by, channel = c;
-    }
-    const bool open = !(width < 0.5) && Unconstrained(expected, drawing, quantity);
-    if (open) ++unconstrained;
-    if (excess > 0) Merge({{1, {x, y, x + 1, y + 1}, x, y, channel}, excess});
-    last_was_good = !open && excess == 0;
-    last_actual = actual;
-    last_expected = expected;
+    half_widths_ = (allowed.hi - allowed.lo) * 0.5;
+    const Eigen::Array4d drawn = actual.cast<double>();
+    worst_errors_ = worst_errors_.max((drawn - allowed.value).abs());
+    // Nearly always it is narrow, and inside.
+    open_ = !(half_widths_.sum() < 0.5) && Unconstrained(expected, drawing, quantity);
+    unconstrained += open_ ? 1 : 0;
+    if (!open_) least_ = least_.min(allowed.value), most_ = most_.max(allowed.value);
+    const Eigen::Array4f lo = allowed.lo.max(-3e38).min(3e38).cast<float>(),
+                         hi = allowed.hi.max(-3e38).min(3e38).cast<float>();
+    const Eigen::Array4f beyond = (actual - actual.max(lo).min(hi)).abs();
+    if (beyond.sum() == 0 && half_widths_.sum() >= 0) return 0;
+    return NoteExcess(actual, allowed, x, y);
   }
 
-  // Counts the last pixel toward the share that is proved.
-  void Measure() {
-    ++measured;
-    if (!(widths <= kProvedWidth).all()) wide.emplace_back(widths.min(1e30).cast<float>());
+  // These are of the last pixel.
+  double Width() const { return half_widths_.maxCoeff(); }
+  Rgba8 PictureOfWidth() const {
+    const auto grey = static_cast<std::uint8_t>(255 * std::min(1.0, Width() * (255 / kProvedLevels)));
+    return open_ ? Sketch::kUnconstrained : Rgba8{grey, grey, grey, 255};
   }
+  void Measure() { proof_.Add(half_widths_, Eigen::Array4d::Ones()); }
 
   void Merge(const Findings& other) {
-    worst_error = std::max(worst_error, other.worst_error);
+    worst_errors_ = worst_errors_.max(other.worst_errors_);
     unconstrained += other.unconstrained;
-    least = least.min(other.least), most = most.max(other.most);
-    measured += other.measured;
-    wide.insert(wide.end(), other.wide.begin(), other.wide.end());
-    const std::size_t count = bad.bad_pixels + other.bad.bad_pixels;
-    const Region bounds = bad.bounds | other.bad.bounds;
-    // Ties go to the first row, so that the verdict does not depend on the threads' timing.
-    if (std::pair(other.worst_excess, -other.bad.worst_y) > std::pair(worst_excess, -bad.worst_y)) {
-      bad = other.bad;
-      worst_excess = other.worst_excess;
-    }
-    bad.bad_pixels = count;
-    bad.bounds = bounds;
+    least_ = least_.min(other.least_), most_ = most_.max(other.most_);
+    proof_.Add(other.proof_);
+    MergeFailure(other.bad, other.worst_excess);
   }
 
-  PassFailure bad;
-  double worst_excess = 0, worst_error = 0;
-  double width = 0;                                // of the last pixel
-  Eigen::Array4d widths = Eigen::Array4d::Zero();  // the same by channel
-  Eigen::Array4d least = widths, most = widths;    // of the exact values, and zero
-  std::size_t measured = 0;
-  std::vector<Eigen::Array4f> wide;  // the widths of those that only a range above 1 would excuse
+  double WorstError() const { return worst_errors_.maxCoeff(); }
+
+  double ProvedShare(Quantity quantity, const Region& size) const {
+    // Some positions are far off, only to say that there is none.
+    const double range = quantity == Quantity::Position ? std::max(size.Width(), size.Height())
+                         : quantity == Quantity::Vector ? 2
+                                                        : (most_ - least_).maxCoeff();
+    return proof_.Pixels() == 0 ? 1 : 1.0 * proof_.Proved(range) / proof_.Pixels();
+  }
+
+  struct Bad {
+    std::size_t pixels = 0;
+    Region bounds;
+    int x = 0, y = 0, channel = 0;  // of the worst
+  };
+  Bad bad;
+  double worst_excess = 0;
   std::size_t unconstrained = 0;
-  bool last_was_good = false;
-  Eigen::Array4f last_actual = Eigen::Array4f::Zero();
-  Pixel last_expected{0, 0, 0, 0};
+
+ private:
+  double NoteExcess(const Eigen::Array4f& actual, const reference::Allowed& allowed, int x, int y) {
+    double excess = 0;
+    int channel = 0;
+    for (int c = 0; c < 4; ++c) {
+      const double by = Excess(actual[c], {allowed.value[c], allowed.lo[c], allowed.hi[c]});
+      if (by > excess) excess = by, channel = c;
+    }
+    if (excess > 0) MergeFailure({1, {x, y, x + 1, y + 1}, x, y, channel}, excess);
+    return excess;
+  }
+
+  // Ties go to the first row, so that the verdict does not depend on the threads' timing.
+  void MergeFailure(const Bad& other, double excess) {
+    const Bad known = bad;
+    if (std::pair(excess, -other.y) > std::pair(worst_excess, -bad.y)) bad = other, worst_excess = excess;
+    bad.pixels = known.pixels + other.pixels, bad.bounds = known.bounds | other.bounds;
+  }
+
+  Eigen::Array4d half_widths_ = Eigen::Array4d::Zero(), worst_errors_ = half_widths_;
+  Eigen::Array4d least_ = half_widths_, most_ = half_widths_;  // of the exact values, and zero
+  bool open_ = false;
+  Proof proof_;
 };
+
+Rgba8 PictureOf(const Pixel& expected, Quantity quantity, const Drawing& drawing) {
+  return Depict(quantity, {expected[0].value, expected[1].value, expected[2].value, expected[3].value},
+                drawing.texture.Bounds());
+}
 
 Reading ReadingAt(const Criteria& criteria, const Drawing& drawing, int x, int y) {
   const Pixel expected = criteria.expected(x, y);
@@ -134,22 +146,19 @@ Reading ReadingAt(const Criteria& criteria, const Drawing& drawing, int x, int y
   return reading;
 }
 
-void AddPictures(PassFailure& failure, const Criteria& criteria, const Drawing& drawing) {
+void AddPictures(Judgement& judgement, const Criteria& criteria, const Drawing& drawing) {
   const Region& region = drawing.region;
-  failure.reference = failure.gpu = Image8(region);
-  Image<float> excess(region);
+  Image8 reference(region), gpu(region);
+  judgement.excess = Image<float>(region);
   reference::ForEachPixel(region, [&, judged = drawing.Judged()](int x, int y) {
     const Pixel expected = criteria.expected(x, y);
-    Findings pixel;
-    if (judged.Contains(x, y)) pixel.Look(expected, criteria.quantity, drawing, x, y);
-    excess(x, y) = static_cast<float>(std::min(pixel.worst_excess, 1e30));
-    const Eigen::Array4d value = expected.unaryExpr([](const Interval& c) { return c.value; });
-    failure.reference(x, y) = Depict(criteria.quantity, value, drawing.texture.Bounds());
-    failure.gpu(x, y) =
-        Depict(criteria.quantity, drawing.texture.Low(x, y), drawing.texture.Bounds());
+    const double excess = judged.Contains(x, y) ? Findings().Look(expected, criteria.quantity, drawing, x, y) : 0;
+    judgement.excess(x, y) = static_cast<float>(std::min(excess, 1e30));
+    reference(x, y) = PictureOf(expected, criteria.quantity, drawing);
+    gpu(x, y) = Depict(criteria.quantity, drawing.texture.Low(x, y), drawing.texture.Bounds());
   });
-  failure.diff = HeatMap(failure.reference, excess).Colors();
-  failure.pattern = PatternOf(failure.reference, failure.gpu);
+  PassFailure& failure = *judgement.result.failure;
+  Illustrate(failure, std::move(reference), std::move(gpu), judgement.excess);
 
   const Region worst{failure.worst_x, failure.worst_y, failure.worst_x, failure.worst_y};
   failure.readings = Image<Reading>::Of(worst.Grown(64, 64) & region, [&](int x, int y) {
@@ -157,29 +166,40 @@ void AddPictures(PassFailure& failure, const Criteria& criteria, const Drawing& 
   });
 }
 
-double ProvedShare(Quantity quantity, const Drawing& drawing, const Findings& findings) {
-  Eigen::Array4d range = (findings.most - findings.least).max(quantity == Quantity::Vector ? 2 : 1);
-  // Some positions are far off, only to say that there is none.
-  if (const Region size = drawing.texture.Bounds(); quantity == Quantity::Position)
-    range = std::max(size.Width(), size.Height());
-  const auto unproved = std::ranges::count_if(findings.wide, [&](const Eigen::Array4f& widths) {
-    return !(widths.cast<double>() <= kProvedWidth * range).all();
-  });
-  return 1 - static_cast<double>(unproved) /
-                 static_cast<double>(std::max<std::size_t>(findings.measured, 1));
-}
-
 PassResult Conclude(const Criteria& criteria, const Drawing& drawing, const Findings& findings) {
   constexpr const char* kUnits[] = {"levels", "px", "px", "", "levels"};
   PassResult result{.unit = kUnits[static_cast<int>(criteria.quantity)],
                     .pixels = drawing.Judged().Area(),
-                    .worst_error = findings.worst_error * UnitsOf(criteria.quantity),
+                    .worst_error = findings.WorstError() * UnitsOf(criteria.quantity),
                     .unconstrained = findings.unconstrained,
-                    .proved = ProvedShare(criteria.quantity, drawing, findings)};
-  if (const PassFailure& bad = findings.bad; bad.bad_pixels > 0) {
-    result.failure.emplace(bad).worst = ReadingAt(criteria, drawing, bad.worst_x, bad.worst_y);
-  }
+                    .proved = findings.ProvedShare(criteria.quantity, drawing.texture.Bounds())};
+  if (const auto& [pixels, bounds, x, y, channel] = findings.bad; pixels > 0)
+    result.failure = {pixels, bounds, x, y, channel, ReadingAt(criteria, drawing, x, y)};
   return result;
+}
+
+// Of one worker, for each drawing.
+struct Share {
+  Findings findings;
+  Widths widths;
+};
+
+// `expected` has the pixels of the row from `left` on.
+void JudgeRow(const Criteria& criteria, const Drawing& drawing, Sketch* sketch,
+              std::span<const Pixel> expected, int left, const Region& row, Share& share) {
+  Findings& findings = share.findings;
+  const double units = UnitsOf(criteria.quantity);
+  for (int x = row.left, y = row.top; x < row.right; ++x) {
+    const Pixel& pixel = expected[x - left];
+    findings.Look(pixel, criteria.quantity, drawing, x, y);
+    if (sketch) {
+      sketch->expected(x, y) = PictureOf(pixel, criteria.quantity, drawing);
+      sketch->widths(x, y) = findings.PictureOfWidth();
+    }
+    if (!criteria.measured.Contains(x, y)) continue;
+    share.widths.Add(findings.Width() * units);
+    findings.Measure();
+  }
 }
 
 }  // namespace
@@ -191,9 +211,7 @@ bool Unconstrained(const reference::Vec4<Interval>& expected, const Drawing& dra
     // A factor below 1 shrinks kUnbounded, but it stays beyond all that has a bound.
     if (expected[c].Magnitude() > std::sqrt(reference::kUnbounded)) return true;
     const Interval allowed = Stored(expected[c], drawing.encoding, c);
-    if (quantity == Quantity::Channels &&
-        allowed.hi - allowed.lo >= std::max(1.0, std::abs(allowed.value)))
-      return true;
+    if (quantity == Quantity::Channels && MayBeAnything(allowed)) return true;
     if (whole_range < c) continue;
     if (allowed.hi >= 1 && allowed.lo <= (quantity == Quantity::Vector ? -1 : 0)) ++whole_range;
   }
@@ -205,93 +223,61 @@ std::vector<Judgement> Judge(const Criteria& criteria, std::span<const Drawing> 
   Islands all;
   std::vector<Islands> judged;
   for (const Drawing& drawing : drawings) all.Add(judged.emplace_back(drawing.Judged()));
-  std::vector<Judgement> judgements(drawings.size());
-  std::vector<Findings> findings(drawings.size());
-  std::mutex merging;
-  for (const Region& region : all.Regions())
-    reference::ForEachRow(region, [&](int y) {
-      std::vector<Findings> row(drawings.size());
-      std::vector<std::vector<double>> widths(drawings.size());
-      for (int x = region.left; x < region.right; ++x) {
-        const Pixel expected = criteria.expected(x, y);
+  std::vector<std::vector<Share>> shares(reference::Cores());  // by worker
+  for (const Region& region : all.Regions()) {
+    reference::ForEachRow(region, [&](int y, int worker) {
+      shares[worker].resize(drawings.size());
+      constexpr int kRun = 128;
+      std::array<Pixel, kRun> expected;
+      for (int left = region.left; left < region.right; left += kRun) {
+        const Region run = region & Region{left, y, left + kRun, y + 1};
+        for (int x = left; x < run.right; ++x) expected[x - left] = criteria.expected(x, y);
         for (std::size_t i = 0; i < drawings.size(); ++i) {
-          if (!judged[i].Contains(x, y)) continue;
-          row[i].Look(expected, criteria.quantity, drawings[i], x, y);
-          if (!criteria.measured.Contains(x, y)) continue;
-          widths[i].push_back(row[i].width);
-          row[i].Measure();
+          for (const Region& island : judged[i].Regions()) {
+            if (const Region row = island & run; !row.Empty())
+              JudgeRow(criteria, drawings[i], i == 0 ? criteria.sketch : nullptr, expected, left, row, shares[worker][i]);
+          }
         }
       }
-      const std::lock_guard lock(merging);
-      for (std::size_t i = 0; i < drawings.size(); ++i) {
-        findings[i].Merge(row[i]);
-        for (const double width : widths[i])
-          judgements[i].widths.Add(width * UnitsOf(criteria.quantity));
-      }
     });
+  }
 
+  std::vector<Judgement> judgements(drawings.size());
   bool pictures = criteria.pictures;
   for (std::size_t i = 0; i < drawings.size(); ++i) {
-    PassResult& result = judgements[i].result = Conclude(criteria, drawings[i], findings[i]);
-    if (result.failure && std::exchange(pictures, false)) {
-      AddPictures(*result.failure, criteria, drawings[i]);
+    Judgement& judgement = judgements[i];
+    Findings findings;
+    for (const std::vector<Share>& of_worker : shares) {
+      if (of_worker.empty()) continue;
+      findings.Merge(of_worker[i].findings);
+      judgement.widths.Add(of_worker[i].widths);
     }
+    judgement.result = Conclude(criteria, drawings[i], findings);
+    judgement.worst_excess = findings.worst_excess;
+    if (judgement.result.failure && std::exchange(pictures, false))
+      AddPictures(judgement, criteria, drawings[i]);
   }
   return judgements;
 }
 
-// A float's exponent and the first five bits of its fraction number its bin.
-void Widths::Add(double width) {
-  const auto bits =
-      std::bit_cast<std::int32_t>(static_cast<float>(std::min(width, 1e30) * 0.99999));
-  const int bin = (bits >> 18) - (127 + kSmallestExponent) * kBinsAnOctave + 1;
-  ++bins_[std::clamp(bin, 0, kBinsAnOctave * kOctaves)];
+void Judgement::Add(Judgement more) {
+  const PassResult& other = more.result;
+  result.unit = other.unit;
+  result.pixels += other.pixels, result.unconstrained += other.unconstrained;
+  result.worst_error = std::max(result.worst_error, other.worst_error);
+  widths.Add(more.widths);
+  if (!other.failure) return;
+  const PassFailure known = result.failure.value_or(PassFailure{});
+  if (!result.failure || more.worst_excess > worst_excess)
+    result.failure = other.failure, worst_excess = more.worst_excess;
+  result.failure->bad_pixels = known.bad_pixels + other.failure->bad_pixels;
+  result.failure->bounds = known.bounds | other.failure->bounds;
 }
 
-void Widths::Add(const Widths& other) {
-  std::ranges::transform(bins_, other.bins_, bins_.begin(), std::plus{});
-}
-
-double Widths::Quantile(double share) const {
-  const auto total =
-      static_cast<double>(std::accumulate(bins_.begin(), bins_.end(), std::uint64_t{0}));
-  int bin = 0;
-  for (std::uint64_t below = bins_[0]; static_cast<double>(below) < share * total;)
-    below += bins_[++bin];
-  return bin == 0 ? 0
-                  : std::bit_cast<float>((bin + (127 + kSmallestExponent) * kBinsAnOctave) << 18);
-}
-
-void Tally::Add(const Judgement& judgement) {
-  const PassResult& result = judgement.result;
-  Add({result.pass, result.path, result.target, result.unit, result.worst_error}, judgement.widths);
-}
-
-void Tally::Add(const Tally& other) {
-  for (const Row& row : other.rows_) Add(row.summary, row.widths);
-}
-
-void Tally::Add(const PassSummary& summary, const Widths& widths) {
-  auto row = std::ranges::find_if(rows_, [&](const Row& known) {
-    const PassSummary& s = known.summary;
-    return s.pass == summary.pass && s.path == summary.path && s.target == summary.target;
-  });
-  if (row == rows_.end()) row = rows_.insert(row, {summary});
-  row->summary.worst_error = std::max(row->summary.worst_error, summary.worst_error);
-  row->widths.Add(widths);
-}
-
-std::vector<PassSummary> Tally::Summary(std::span<const std::string_view> passes) const {
-  std::vector<PassSummary> summaries;
-  for (const Row& row : rows_) {
-    summaries.push_back(row.summary);
-    summaries.back().median_width = row.widths.Quantile(0.5);
-    summaries.back().p99_width = row.widths.Quantile(0.99);
-  }
-  std::ranges::stable_sort(summaries, {}, [&](const PassSummary& summary) {
-    return std::ranges::find(passes, summary.pass) - passes.begin();
-  });
-  return summaries;
+void Illustrate(PassFailure& failure, Image8 expected, Image8 drawn, const Image<float>& excess) {
+  failure.reference = std::move(expected), failure.gpu = std::move(drawn);
+  failure.diff = HeatMap(failure.reference, excess).Colors();
+  failure.pattern = PatternOf(failure.reference, failure.gpu);
 }
 
 }  // namespace glassproof

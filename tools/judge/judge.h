@@ -1,31 +1,22 @@
 // The comparator: holds what a GPU drew to the reference's intervals, pixel by pixel.
 #pragma once
 
-#include <cstdint>
 #include <span>
-#include <string_view>
 #include <vector>
-#include "judge/verdict.h"
+
 #include "judge/oracle.h"
+#include "judge/widths.h"
 
 namespace glassproof {
 
-// The half widths of many intervals, kept in bins that are 2% wide.
-class Widths {
- public:
-  void Add(double width);
-  void Add(const Widths& other);
-  // The upper edge of the bin below which this share of the widths lies.
-  double Quantile(double share) const;
-
- private:
-  static constexpr int kBinsAnOctave = 32, kOctaves = 48, kSmallestExponent = -24;
-  std::vector<std::uint64_t> bins_ = std::vector<std::uint64_t>(kBinsAnOctave * kOctaves + 1);
-};
-
 struct Judgement {
+  // Of more pixels of the same output. It leaves out a failure's pictures.
+  void Add(Judgement more);
+
   PassResult result;  // without its names
   Widths widths;
+  double worst_excess = 0;  // by how much a pixel lies outside its interval
+  Image<float> excess;      // the same for each, if a failure has pictures
 };
 
 // What a GPU drew, and the pixels of it to judge.
@@ -39,11 +30,20 @@ struct Drawing {
   Islands islands;  // if there are any, the rest of the region is not judged
 };
 
+// Pictures of what is expected of an output, which must hold all the pixels that are judged.
+struct Sketch {
+  static constexpr Rgba8 kUnconstrained{255, 0, 255, 255};
+
+  Image8 expected;
+  Image8 widths;  // from black for one value alone to white for as many as may count as proved
+};
+
 struct Criteria {
   const Expectation& expected;
   Quantity quantity = Quantity::Color;
-  Region measured;  // the pixels whose widths count
-  bool pictures = true;
+  Region measured;           // the pixels whose widths count
+  bool pictures = true;      // of a failure
+  Sketch* sketch = nullptr;  // is drawn as the first drawing is judged
 };
 
 // Whether a channel has no bound, or the pixel may be any colour or point in any direction. Of
@@ -54,23 +54,8 @@ bool Unconstrained(const reference::Vec4<Interval>& expected, const Drawing& dra
 // One judgement for each drawing. One channel of one pixel outside its interval is a failure.
 std::vector<Judgement> Judge(const Criteria& criteria, std::span<const Drawing> drawings);
 
-// Gathers the judgements of a run by pass, path and target.
-class Tally {
- public:
-  void Add(const Judgement& judgement);
-  void Add(const Tally& other);
-  // In the order of `passes`, with any others last.
-  std::vector<PassSummary> Summary(std::span<const std::string_view> passes) const;
-
- private:
-  struct Row {
-    PassSummary summary;
-    Widths widths;
-  };
-  void Add(const PassSummary& summary, const Widths& widths);
-
-  std::vector<Row> rows_;
-};
+// Gives a failure its pictures, and a name for how they differ.
+void Illustrate(PassFailure& failure, Image8 expected, Image8 drawn, const Image<float>& excess);
 
 // A pixel of any pass as a colour that a person can read. `size` is that of the pass's target.
 Rgba8 Depict(Quantity quantity, const Eigen::Array4d& value, const Region& size);

@@ -6,13 +6,16 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <span>
 #include <string_view>
 #include <vector>
 
 #include "io/errors.h"
 #include "reference/texture/texture.h"
 #include "reference/types/islands.h"
+
+namespace reference::dxbc {
+struct Invocation;
+}
 
 namespace glassproof {
 
@@ -60,18 +63,12 @@ using SharedReadback = std::shared_ptr<const Readback>;
 // Tells one of the GPU's textures from another. The verifier never looks behind it.
 using TextureHandle = const void*;
 
-// What a pass's bytecode makes of its inputs, by executing it on the CPU.
-struct Execution {
-  Expectation expected;
-  std::function<bool(int x, int y)> written, hazardous;
-};
-// Runs enough of a pass to cover `window`. With `exact_filter`, textures are filtered without
-// error.
-using Emulator = std::function<Execution(const Region& window, bool exact_filter)>;
+// Enough of a pass to cover `window`, as the CPU takes it. It has one output.
+using Invoker = std::function<reference::dxbc::Invocation(const Region& window)>;
 
 // One draw, dispatch or copy, as it was issued, and what it drew.
 struct RecordedPass {
-  std::span<const std::byte> bytecode;  // empty for the device's own copy
+  std::string_view bytecode;  // empty for the device's own copy
   std::vector<std::byte> constants;
   std::map<std::string_view, TextureHandle> inputs;
   TextureHandle output = nullptr;  // null if no later pass can read it
@@ -81,7 +78,7 @@ struct RecordedPass {
   SharedReadback stored;  // its output
   SharedReadback probe;   // the same call drawn into float32, where 8 bits cannot hide a fault
 
-  Emulator emulator;    // may be empty; it is good until the next pass runs
+  Invoker invoker;    // may be empty; it is good until the next pass runs
   bool edited = false;  // its shader may reach the right result in another way than the reference
   Islands islands;      // if there are any, it was told to leave the rest of the region alone
 };

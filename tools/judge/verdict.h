@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -17,6 +18,11 @@ using Float4 = std::array<float, 4>;
 
 // One pixel of a pass: what the reference expects and allows, and what the GPU wrote.
 struct Reading {
+  static Reading Unknown() {
+    constexpr Float4 kNans{NAN, NAN, NAN, NAN};
+    return {kNans, kNans, kNans, kNans};
+  }
+
   Float4 expected, low, high, actual;  // `actual` may be NaN; the bounds may be infinite
 };
 
@@ -42,7 +48,7 @@ struct PassFailure {
   Reading worst{};
   Image8 reference, gpu, diff;  // pictures of the region that the pass drew, with its bounds
   Image<Reading> readings;      // of at most 128 x 128 pixels around the worst one
-  std::string cause;  // set when the pass read the wrong image, so that no pixel was judged
+  std::string cause;  // of one that no pixel shows, such as a wrong input or a hazard
   Blame blame = Blame::Unknown;
   std::string pattern;  // what the difference looks like, if it has a name: "flipped top to bottom"
 };

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <span>
 #include <string>
@@ -16,10 +15,12 @@
 namespace glassproof {
 namespace {
 
+// An edited shader is executed for its hazards if its output has at most this many pixels. The
+// shipped ones have none, which a test shows.
+constexpr std::size_t kMostExecuted = 1 << 20;
+
 // A failure that leaves no pixel worth judging.
 Judgement Rejected(const RecordedPass& pass, const std::string& cause) {
-  constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
-  constexpr Float4 kUnknown{kNan, kNan, kNan, kNan};
   const Region& region = pass.region;
   return {{.target = std::string(pass.stored ? TargetName(pass.stored->format) : "any"),
            .pixels = region.Area(),
@@ -27,7 +28,7 @@ Judgement Rejected(const RecordedPass& pass, const std::string& cause) {
                                   .bounds = region,
                                   .worst_x = region.left,
                                   .worst_y = region.top,
-                                  .worst = {kUnknown, kUnknown, kUnknown, kUnknown},
+                                  .worst = Reading::Unknown(),
                                   .cause = cause}}};
 }
 
@@ -118,10 +119,13 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
     drawings[0] = whole;
     if (narrowed && pictures && judgements[0].result.failure)
       judgements = Judge(criteria, drawings);  // so that they show all of it
-    if (pass.emulator) ConsultBytecode(pass, criteria, drawings, judgements);
+    if (pass.invoker) ConsultBytecode(pass, criteria, drawings, judgements);
+    if (pass.invoker && pass.edited && pass.stored && pass.stored->bounds.Area() <= kMostExecuted && !judgements[0].result.failure)
+      FailOnHazard(pass, written, judgements[0].result);
   }
   judgements[0].result.pixels = whole.Judged().Area();
   for (std::size_t i = 0; i < drawn.size(); ++i) {
+    judgements[i].excess = {};
     if (remembering_ && !judgements[i].result.failure) passed_.try_emplace(keys[i], judgements[i]);
     judgements[i].result.target = TargetName(drawn[i].first->format);
   }

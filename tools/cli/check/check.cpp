@@ -7,6 +7,7 @@
 #include "cli/check/job_options.h"
 #include "cli/command_line.h"
 #include "io/image_file.h"
+#include "io/progress.h"
 #include "io/text.h"
 #include "report/check_report.h"
 #include "report/report_folder.h"
@@ -37,35 +38,24 @@ Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   words.insert(words.begin(), ToUtf8(options.subject));
   if (options.strict) words.emplace_back("--strict");
   if (!on_device) words.insert(words.end(), {"--candidate", ToUtf8(options.candidate)});
-  CheckResult result{{.min_proved = options.shader.min_proved},
-                     ToUtf8(options.subject),
-                     CommandLine("check", words, options.gpu),
-                     {.adapter = "none"}};
-  result.strict = options.strict;
-  const auto finish = [&] {
-    result.device.shader_hash = fmt::format("{:016x}", hash.Value());
-    result.device.compiler =
-        shaders.back().source_lines ? NameOf(*compiler) : "none: the bytecode was given";
-    result.seconds =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    WriteCheckReport(folder, result, options.candidate);
-  };
-
   std::optional<TestDevice> device;
-  const auto opened = [&]() -> TestDevice& {
-    if (!device) result.device = device.emplace(options.gpu).Info();
-    device->NoteScene();
-    return *device;
-  };
-  try {
-    on_device ? CheckOnDevice(job, shaders, RunsOn(opened, compiler), result)
-              : CheckCandidate(job, shaders, candidate, result);
-  } catch (const DeviceError& error) {
-    result.error = error.what();
-    finish();
-    throw;
-  }
-  finish();
+  const auto opened = [&]() -> TestDevice& { return device ? *device : device.emplace(options.gpu); };
+  CheckResult result = [&] {
+    Progress progress(ToUtf8(options.subject), std::chrono::seconds(3));
+    const CheckSettings settings{options.shader.min_proved, options.strict,
+                                 [&](const std::string& pass, double share) { progress.Reach(pass, share); }};
+    return on_device ? CheckOnDevice(job, shaders, DeviceOf(opened, compiler), settings)
+                     : CheckCandidate(job, shaders, candidate, settings);
+  }();
+  result.subject = ToUtf8(options.subject);
+  result.reproduce = CommandLine("check", words, options.gpu);
+  if (device) result.device = device->Info();
+  result.device.shader_hash = fmt::format("{:016x}", hash.Value());
+  result.device.compiler =
+      shaders.back().source_lines ? NameOf(*compiler) : "none: the bytecode was given";
+  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  WriteCheckReport(folder, result, options.candidate);
+  if (!result.error.empty()) throw DeviceError(result.error);
 
   Print("{}",
         Describe(result, fmt::format("{}Compiler: {}\nReport: {}\n",

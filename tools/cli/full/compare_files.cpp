@@ -27,7 +27,7 @@ ShaderComparison CompareFiles(const CompareOptions& options) {
   ShaderComparison comparison{{.min_proved = options.shader.min_proved}};
   comparison.device = device.Info();
   const auto [old_bound, new_bound] = CompareVersions(
-      before, after, RunsOn([&]() -> TestDevice& { return device; }, compiler), comparison);
+      before, after, DeviceOf([&]() -> TestDevice& { return device; }, compiler), comparison);
 
   GpuPass old_pass(device, compiler, before.shader, old_bound),
       new_pass(device, compiler, after.shader, new_bound);

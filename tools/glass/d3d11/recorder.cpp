@@ -1,9 +1,7 @@
 #include "glass/d3d11/recorder.h"
-#include <span>
-#include <string>
 #include <string_view>
 
-#include "glass/d3d11/emulator.h"
+#include "glass/d3d11/invoker.h"
 
 namespace glassproof {
 
@@ -23,9 +21,8 @@ RecordedPass Recorder::Execute(const PassCall& call) {
   executor_.Run(call);
   RecordedPass record = Bindings(call);
   if (!call.spec->shader.empty()) {
-    const std::string& code = executor_.Shaders().Get(detail::Executor::VariantOf(call)).code;
-    record.bytecode = std::as_bytes(std::span(code));
-    record.emulator = EmulatorOf(device_, call, code);
+    record.bytecode = executor_.Shaders().Get(detail::Executor::VariantOf(call)).code;
+    record.invoker = InvokerOf(device_, call);
   }
   return record;
 }

@@ -19,9 +19,8 @@
 #include "glass/test_scenes.h"
 #include "reference/glass/formats.h"
 #include "judge/bytecode.h"
-#include "glass/d3d11/emulator.h"
+#include "glass/d3d11/invoker.h"
 #include "glass/d3d11/recorder.h"
-#include "io/hash.h"
 
 namespace glassproof {
 namespace {
@@ -69,6 +68,7 @@ struct SceneVerifier::PathRun {
       const SharedReadback frame = Inspect(setup, frames.empty());
       const auto same = std::ranges::find(frames, frame->hash, &Readback::hash);
       frames.push_back(same == frames.end() ? frame : SharedReadback(*same));  // held only once
+      done = 0.5 + 0.4 * static_cast<double>(frames.size()) / static_cast<double>(setups.size());
     }
     if (settings.cold_only) return;
 
@@ -90,9 +90,15 @@ struct SceneVerifier::PathRun {
     return found;
   }
 
+  // The first frame of a path is about half of its work.
+  double Done() const {
+    const auto before = std::ranges::find(settings.paths, path) - settings.paths.begin();
+    return (static_cast<double>(before) + done) / static_cast<double>(settings.paths.size());
+  }
+
   void Reach(std::string_view pass) const {
     if (settings.progress)
-      settings.progress(fmt::format("{} path, {}: {}", NameOf(path), setup_name, pass));
+      settings.progress(fmt::format("{} path, {}: {}", NameOf(path), setup_name, pass), Done());
   }
 
   bool IsLarge() const { return original.Bounds().Area() > 1 << 20; }
@@ -182,7 +188,7 @@ struct SceneVerifier::PathRun {
     }
     const std::string* accepted = AcceptedFor(call);
     if (accepted) {
-      HoldTo(oracles[0], EmulatorOf(gpu, call, *accepted), HashOf(*accepted), call.region);
+      HoldTo(oracles[0], *accepted, InvokerOf(gpu, call), call.region);
       by_formulas = false;
     } else if (probe && path == Path::Direct &&  // a wrong input is no fault of a debug view's
                provenance.Mismatch(Recorder::Bindings(call), oracles[0]).empty()) {
@@ -270,10 +276,10 @@ struct SceneVerifier::PathRun {
     const bool accepted = call && AcceptedFor(*call);
     std::vector<std::string> changed = gpu.EditsIn(shader);
     pass.edited = accepted || !changed.empty();
-    // The emulator knows the vertex shader only as it is shipped.
+    // The CPU knows the vertex shader only as it is shipped.
     const bool moved = !shader.empty() && !call->compute && !gpu.EditsIn(kVertexShader).empty();
     if (moved) changed.emplace_back(kVertexShader);
-    if (!call || moved) pass.emulator = {};
+    if (!call || moved) pass.invoker = {};
     const bool pictures =
         settings.pictures && !settings.stop_at_failure && !pictured.contains(shader);
     for (Judgement& judgement : owner.verifier_.Check(pass, oracle, provenance, pictures)) {
@@ -308,6 +314,7 @@ struct SceneVerifier::PathRun {
   Provenance provenance;
   SharedReadback background;
   std::string setup_name;
+  double done = 0;  // of this path
   std::set<std::tuple<std::string, std::string, int>> known_failures;  // pass, target and element
   std::set<std::string_view>
       pictured;  // the shaders whose first failure on this path has been seen

@@ -11,6 +11,7 @@
 #include "glass/d3d11/gpu.h"
 #include "glass/d3d11/host_fault.h"
 #include "glass/oracles.h"
+#include "judge/tally.h"
 #include "judge/verifier.h"
 
 namespace glassproof {
@@ -24,7 +25,7 @@ struct VerifySettings {
   // If it is given, only the passes of these shader files are judged, and the others merely run.
   std::optional<std::set<std::string, std::less<>>> only_shaders;
   bool pictures = true;
-  std::function<void(std::string step)> progress;  // may be empty
+  std::function<void(std::string step, double done)> progress;  // may be empty
   EditCoverage* coverage = nullptr;
 };
 

@@ -1,14 +1,16 @@
-#include "check/picture.h"
+#include "judge/picture.h"
 
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstring>
 
 #include "judge/judge.h"
+#include "reference/numeric/parallel.h"
 
 namespace glassproof {
 
-using dxbc::AsFloat;
+using dxbc::AsFloat, dxbc::Word;
 
 Region PictureBounds(const dxbc::Resource& resource) {
   constexpr int kRow = 512;
@@ -19,9 +21,15 @@ Region PictureBounds(const dxbc::Resource& resource) {
 
 Image8 PictureOf(const dxbc::Resource& resource, int channels, double white) {
   const Region bounds = PictureBounds(resource);
-  return Image8::Of(bounds, [&](int x, int y) -> Rgba8 {
-    const std::size_t element = static_cast<std::size_t>(y) * bounds.Width() + x;
-    if (element >= resource.StartOf(1)) return {};
+  const std::size_t elements = resource.StartOf(1);
+  Image8 picture(bounds);
+  if (resource.Typed() && resource.format.name == "rgba8" && !resource.words.empty() && channels == 4 && white == 1 && elements == bounds.Area()) {
+    std::memcpy(picture.Pixels().data(), resource.BytesOf(0), picture.Pixels().size_bytes());
+    return picture;
+  }
+  const auto color_at = [&](int x, int y) -> Rgba8 {
+    const std::size_t element = static_cast<std::size_t>(y - bounds.top) * bounds.Width() + x;
+    if (element >= elements) return {};
     Eigen::Array4d color(0, 0, 0, 1);
     for (int c = 0; c < (resource.Typed() ? std::min(resource.format.channels, channels) : 3);
          ++c) {
@@ -33,7 +41,9 @@ Image8 PictureOf(const dxbc::Resource& resource, int channels, double white) {
       color[c] = whole ? (c == 3 ? 1 : (bits & 255) / 255.0) : AsFloat(bits) / (c < 3 ? white : 1);
     }
     return Depict(Quantity::Channels, color, bounds);
-  });
+  };
+  reference::ForEachPixel(bounds, [&](int x, int y) { picture(x, y) = color_at(x, y); });
+  return picture;
 }
 
 }  // namespace glassproof

@@ -1,10 +1,12 @@
-// Pictures of a job's textures and buffers.
+// Pictures of a shader's textures and buffers.
 #pragma once
 
-#include "reference/types/image.h"
-#include "check/job.h"
+#include "io/errors.h"
+#include "reference/machine/resource.h"
 
 namespace glassproof {
+
+namespace dxbc = reference::dxbc;
 
 // A buffer is folded into rows.
 Region PictureBounds(const dxbc::Resource& resource);

@@ -1,0 +1,137 @@
+#include "check/examination.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "judge/output.h"
+
+namespace glassproof {
+namespace {
+
+using dxbc::Resource;
+
+// That many pixels of a target are drawn into float32 too, from its top: all of a 4K frame.
+constexpr std::size_t kMostRedrawn = 1 << 23;
+
+// The rows of `whole` that `part` has.
+Resource PartOf(const Resource& whole, const Resource& part) {
+  Resource rows = part.Shape();
+  rows.format = whole.format;
+  rows.Allocate();
+  if (!whole.words.empty()) {
+    std::memcpy(rows.BytesOf(0), whole.BytesOf(whole.ElementAt(0, part.top)),
+                rows.Elements() * rows.ElementBytes());
+  }
+  return rows;
+}
+
+// What the shader is sure to write starts as what it is unlikely to write, so that a device that
+// leaves it out cannot be right by luck.
+void Poison(Resource& contents, const Resource& allowed) {
+  std::uint8_t poison[16];
+  std::memset(poison, 0xa5, sizeof poison);
+  if (contents.Typed() && !contents.format.IsInteger())
+    contents.format.Encode(reference::PoisonFor(contents.format.encoding).cast<double>(), poison);
+  const std::size_t bytes = contents.ElementBytes();
+  std::uint8_t* to = contents.BytesOf(0);
+  for (const dxbc::Written written : allowed.written) {
+    if (written == dxbc::Written::Surely) std::copy_n(poison, bytes, to);
+    to += bytes;
+  }
+}
+
+class Examiner {
+ public:
+  Examiner(const CompiledShader& shader, const BoundPass& bound, const Device& device)
+      : shader_(shader), bound_(bound), device_(device) {}
+
+  void Look(dxbc::Outputs& part) {
+    if (!pass_) Begin();
+    std::vector<Resource> drawn;
+    for (const BoundPass::Output& output : bound_.outputs) {
+      drawn.push_back(PartOf(*bound_.resources.at(output.resource), output.In(part)));
+      if (!output.is_uav || !shader_.program.uavs.at(output.slot).read)
+        Poison(drawn.back(), output.In(part));
+    }
+    pass_(drawn);
+    for (std::size_t i = 0; i < drawn.size(); ++i) {
+      judges_[i].Look(bound_.outputs[i].In(part), drawn[i]);
+      std::memcpy(written_[i].BytesOf(written_[i].ElementAt(0, drawn[i].top)), drawn[i].BytesOf(0),
+                  drawn[i].Elements() * drawn[i].ElementBytes());
+    }
+    if (dxbc::ComesInBands(shader_.program)) Redraw(part, drawn);
+  }
+
+  void Conclude(Prediction& to) && {
+    pass_ = {};
+    for (std::size_t i = 0; i < judges_.size(); ++i)
+      to.judged.push_back(std::move(judges_[i]).Conclude(written_[i]));
+    to.written = std::move(written_);
+  }
+
+ private:
+  void Begin() {
+    pass_ = device_.prepare(shader_, bound_);
+    for (const BoundPass::Output& output : bound_.outputs) {
+      Resource& whole = written_.emplace_back(bound_.resources.at(output.resource)->Shape());
+      whole.Allocate();
+      judges_.emplace_back(whole);
+    }
+  }
+
+  // A UAV must have the type that its shader declares, so only a target can be drawn so.
+  void Redraw(dxbc::Outputs& part, std::vector<Resource>& drawn) {
+    const auto rounds = [](const Resource& target) {
+      return !target.format.IsInteger() && target.format.encoding != Encoding::Float;
+    };
+    const Region rows = drawn[0].Bounds();
+    if (std::ranges::none_of(drawn, rounds) ||
+        Region::OfSize(rows.right, rows.bottom).Area() > kMostRedrawn)
+      return;
+    for (std::size_t i = 0; i < drawn.size(); ++i) {
+      if (!rounds(written_[i])) continue;
+      drawn[i].format = FormatNamed("rgba32f");
+      drawn[i].Allocate();
+      Poison(drawn[i], bound_.outputs[i].In(part));
+    }
+    pass_(drawn);
+    for (std::size_t i = 0; i < drawn.size(); ++i) {
+      if (rounds(written_[i])) judges_[i].LookUnrounded(bound_.outputs[i].In(part), drawn[i]);
+    }
+  }
+
+  const CompiledShader& shader_;
+  const BoundPass& bound_;
+  const Device& device_;
+  DevicePass pass_;
+  std::vector<OutputJudge> judges_;
+  std::vector<Resource> written_;
+};
+
+}  // namespace
+
+Prediction Examine(const Subject& subject, BoundPass bound, Scale scale, const Device& device) {
+  Examiner examiner(subject.shader, bound, device);
+  Prediction prediction =
+      Predict(subject, bound, scale, [&](dxbc::Outputs& part) { examiner.Look(part); });
+  std::move(examiner).Conclude(prediction);
+  return prediction;
+}
+
+std::vector<Resource> RunWhole(const Device& device, const CompiledShader& shader,
+                               const BoundPass& bound) {
+  std::vector<Resource> outputs;
+  for (const BoundPass::Output& output : bound.outputs) {
+    const Resource& before = *bound.resources.at(output.resource);
+    outputs.push_back(PartOf(before, before));
+  }
+  device.prepare(shader, bound)(outputs);
+  return outputs;
+}
+
+}  // namespace glassproof

@@ -1,0 +1,177 @@
+#include "judge/output.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "judge/picture.h"
+
+namespace glassproof {
+namespace {
+
+using dxbc::Resource, dxbc::Value, reference::Word;
+
+bool IsUndefined(const Value& value) { return value.taint.Level() >= dxbc::Effect::Nan; }
+
+Interval AllowedForOdd(const Value& value, const Format& format) {
+  const dxbc::Floats range = value.AsFloats();
+  if (IsUndefined(value)) return {NAN, -HUGE_VAL, HUGE_VAL};
+  if (range.nan && !format.IsNormalized()) return {value.Nominal(), -HUGE_VAL, HUGE_VAL};
+  const auto [lo, hi, nan] = range.nan ? range | dxbc::Floats{0, 0} : range;  // NaN is stored as 0
+  // A store clamps it, so no bound is too wide. These still suit the same pass drawn into float32.
+  constexpr float kFar = 1e9f;
+  if (format.IsNormalized())
+    return {value.Nominal(), std::clamp(lo, -kFar, kFar), std::clamp(hi, -kFar, kFar)};
+
+  if (format.encoding == Encoding::Float && value.IsExact() && std::isinf(lo)) return {lo, lo, hi};
+  // What is too large for the format is stored as its largest number, or as infinity.
+  const double largest =
+      format.encoding == Encoding::Half ? reference::kLargestHalf : reference::kUnbounded;
+  return {value.Nominal(), lo < -largest ? -HUGE_VAL : std::min<double>(lo, largest),
+          hi > largest ? HUGE_VAL : std::max<double>(hi, -largest)};
+}
+
+// The rest are words, whose bits a float could not hold.
+bool HoldsFloats(const Resource& resource) {
+  return resource.Typed() && !resource.format.IsInteger();
+}
+
+// An integer's white is that of a byte.
+bool IsFree(const Value& word) {
+  if (IsUndefined(word)) return true;
+  if (word.kind == Value::Kind::Integers) {
+    const double size = std::min(word.nominal, 0 - word.nominal);
+    return MayBeAnything({size, 0, 1.0 * (word.high - word.low)}, 255);
+  }
+  const dxbc::Floats range = word.AsFloats();
+  return word.kind == Value::Kind::Floats &&
+         (range.nan || MayBeAnything({word.Nominal(), range.lo, range.hi}));
+}
+
+bool Allows(const Value& word, Word bits) {
+  const bool both_zero = word.IsExact() && ((word.low | bits) << 1) == 0;
+  return IsUndefined(word) || both_zero || word.Admits(bits);
+}
+
+std::string WordInWords(Word bits, bool as_float) {
+  return as_float ? fmt::format("{}", dxbc::AsFloat(bits)) : fmt::format("{:#x}", bits);
+}
+
+// Also draws their widths, from the element `first` on.
+Judgement JudgeWords(const Resource& allowed, const Resource& actual, std::size_t first,
+                     Image8& widths) {
+  Judgement judgement{{.pixels = allowed.Elements()}};
+  auto& failure = judgement.result.failure;
+  for (std::size_t element = 0; element < judgement.result.pixels; ++element) {
+    bool free = false, bad = false;
+    double width = 0;
+    for (std::size_t c = 0; c < allowed.Channels(); ++c) {
+      const std::size_t at = element * allowed.WordsPerElement() + c;
+      const Value& word = allowed.values[at];
+      const bool floats = word.kind == Value::Kind::Floats;
+      free |= IsFree(word);
+      width = std::max(width, floats ? (1.0 * word.AsFloats().hi - word.AsFloats().lo) / 2
+                                     : (word.high - word.low) / 2.0);
+      if (bad || Allows(word, actual.Bits(at))) continue;
+      bad = true;
+      if (++(failure ? *failure : failure.emplace()).bad_pixels > 1) continue;
+      failure->cause = fmt::format("the first is element {}, which is {} and not from {} to {}",
+                                   first + element, WordInWords(actual.Bits(at), floats),
+                                   WordInWords(word.low, floats), WordInWords(word.high, floats));
+    }
+    judgement.widths.Add(width);
+    judgement.result.unconstrained += free ? 1 : 0;
+    widths.Pixels()[first + element] = free ? Sketch::kUnconstrained : Rgba8{0, 0, 0, 255};
+  }
+  return judgement;
+}
+
+Judgement JudgeFloats(const Resource& allowed, const Resource& actual, const Expectation& expected,
+                      Sketch* sketch) {
+  const Encoding encoding = actual.format.encoding;
+  const Drawing drawing{{.encoding = encoding, .raw = actual.Texels()},
+                        actual.Bounds(),
+                        encoding,
+                        allowed.format.channels};
+  const Criteria criteria{expected, Quantity::Channels, drawing.region, !allowed.IsBuffer(), sketch};
+  return std::move(Judge(criteria, {&drawing, 1})[0]);
+}
+
+}  // namespace
+
+Interval AllowedFor(const Value& value, const Format& format) {
+  const float lo = dxbc::AsFloat(value.low), hi = dxbc::AsFloat(value.high);
+  const bool usual = !value.taint && !value.nan && -lo < 60000 && hi < 60000 &&
+                     (value.kind == Value::Kind::Floats ||
+                      (value.IsExact() && (value.low == 0 || std::abs(lo) >= dxbc::kLeastNormal)));
+  return usual ? Interval(value.Nominal(), lo, hi) : AllowedForOdd(value, format);
+}
+
+Expectation ExpectationOf(const Resource& output, const Format& format) {
+  return [&output, format](int x, int y) -> reference::Vec4<Interval> {
+    const Value* values = &output.values[4 * output.ElementAt(x, y)];
+    const auto channel = [&](int c) {
+      return c < output.format.channels ? AllowedFor(values[c], format) : Interval(c == 3 ? 1 : 0);
+    };
+    return {channel(0), channel(1), channel(2), channel(3)};
+  };
+}
+
+OutputJudge::OutputJudge(const Resource& whole)
+    : sketch_{Image8(PictureBounds(whole)), Image8(PictureBounds(whole))} {
+  if (whole.IsBuffer()) std::ranges::fill(sketch_.widths.Pixels(), Rgba8{0, 0, 0, 255});
+}
+
+void OutputJudge::Drawn::Add(Judgement part, const Region& whole) {
+  if (!part.excess.Empty()) {
+    if (excess.Empty()) excess = Image<float>(whole.Width(), whole.Height(), 0);
+    part.excess.Bounds().ForEach([&](int x, int y) { excess(x, y) = part.excess(x, y); });
+  }
+  judgement.Add(std::move(part));
+}
+
+void OutputJudge::Look(const Resource& allowed, const Resource& actual) {
+  channels_ = allowed.format.channels;
+  const Region& whole = sketch_.expected.Bounds();
+  const bool is_picture = HoldsFloats(allowed) && !allowed.IsBuffer();
+  if (HoldsFloats(allowed)) {
+    stored_.Add(JudgeFloats(allowed, actual, ExpectationOf(allowed, allowed.format),
+                            is_picture ? &sketch_ : nullptr),
+                whole);
+  }
+  if (is_picture) return;
+  const std::size_t first = static_cast<std::size_t>(allowed.top) * whole.Width();
+  Judgement of_words = JudgeWords(allowed, actual, first, sketch_.widths);
+  if (!HoldsFloats(allowed)) stored_.Add(std::move(of_words), whole);
+  std::ranges::copy(PictureOf(allowed).Pixels(), &sketch_.expected.Pixels()[first]);
+}
+
+void OutputJudge::LookUnrounded(const Resource& allowed, const Resource& redrawn) {
+  const auto where_written = [&allowed, expected = ExpectationOf(allowed, redrawn.format)](int x, int y) {
+    if (allowed.written[allowed.ElementAt(x, y)] == dxbc::Written::Surely) return expected(x, y);
+    return reference::Vec4<Interval>::Constant({0, -HUGE_VAL, HUGE_VAL}).eval();
+  };
+  unrounded_.Add(JudgeFloats(allowed, redrawn, where_written, nullptr), sketch_.expected.Bounds());
+}
+
+CheckedOutput OutputJudge::Conclude(const Resource& actual) && {
+  const Judgement& judgement = stored_.judgement;
+  CheckedOutput output{.result = judgement.result,
+                       .median_width = judgement.widths.Quantile(0.5),
+                       .p99_width = judgement.widths.Quantile(0.99),
+                       .expected = std::move(sketch_.expected),
+                       .actual = PictureOf(actual, channels_),
+                       .widths = std::move(sketch_.widths)};
+  PassResult& result = output.result;
+  result.target = actual.Typed() ? actual.format.name : "words";
+  const bool only_unrounded = !result.failure && unrounded_.judgement.result.failure;
+  if (only_unrounded) result.failure = unrounded_.judgement.result.failure, result.target = "float32";
+  if (const Image<float>& excess = (only_unrounded ? unrounded_ : stored_).excess; !excess.Empty())
+    Illustrate(*result.failure, output.expected, output.actual, excess);
+  return output;
+}
+
+}  // namespace glassproof

@@ -1,0 +1,45 @@
+// Holds what a device wrote to what a shader's bytecode allows.
+#pragma once
+
+#include "judge/check_result.h"
+#include "judge/judge.h"
+#include "reference/machine/resource.h"
+
+namespace glassproof {
+
+namespace dxbc = reference::dxbc;
+
+// What a channel may be before a format that is not an integer one has rounded it.
+Interval AllowedFor(const dxbc::Value& value, const Format& format);
+
+// Of an executed output, which must outlive it, in a format that may not be its own. Slices lie below
+// one another. Where a hazard reaches it, anything is allowed.
+Expectation ExpectationOf(const dxbc::Resource& output, const Format& format);
+
+// One render target or UAV, which may come in bands.
+class OutputJudge {
+ public:
+  explicit OutputJudge(const dxbc::Resource& whole);
+
+  // `allowed` is a part of an executed output, and the other has known contents of the same part.
+  void Look(const dxbc::Resource& allowed, const dxbc::Resource& actual);
+  // The same drawn into float32, where 8 bits cannot hide a fault.
+  void LookUnrounded(const dxbc::Resource& allowed, const dxbc::Resource& redrawn);
+
+  // `actual` is all of it. A fault of the second drawing is told if the first has none.
+  CheckedOutput Conclude(const dxbc::Resource& actual) &&;
+
+ private:
+  struct Drawn {
+    void Add(Judgement part, const Region& whole);
+
+    Judgement judgement;
+    Image<float> excess;  // of the whole, once a part has failed
+  };
+
+  Drawn stored_, unrounded_;
+  Sketch sketch_;
+  int channels_ = 4;
+};
+
+}  // namespace glassproof
