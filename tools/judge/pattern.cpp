@@ -14,7 +14,7 @@ namespace glassproof {
 namespace {
 
 using Eigen::Array4d;
-using Place = std::pair<int, int>;
+using Spot = std::pair<int, int>;
 
 Array4d ColorAt(const Image8& image, int x, int y) {
   const Rgba8& pixel = image.Clamped(x, y);
@@ -54,7 +54,7 @@ struct Contest {
   }
 
   const Image8& actual;
-  std::vector<Place> places;
+  std::vector<Spot> places;
   double to_beat = HUGE_VAL;
   std::string best;
 };
@@ -109,7 +109,7 @@ void TryColors(Contest& contest, const Image8& expected) {
 std::string PatternOf(const Image8& expected, const Image8& actual) {
   // Pixels that differ by more than rounding, and enough of them to rule out luck.
   constexpr std::size_t kFewest = 16, kMost = 1000;
-  std::vector<Place> differing;
+  std::vector<Spot> differing;
   expected.Bounds().ForEach([&](int x, int y) {
     if ((ColorAt(expected, x, y) - ColorAt(actual, x, y)).abs().maxCoeff() > 1)
       differing.emplace_back(x, y);
@@ -121,7 +121,7 @@ std::string PatternOf(const Image8& expected, const Image8& actual) {
     contest.places.push_back(differing[i * differing.size() / count]);
 
   // A guess must explain most of the difference. Over one flat colour, too many guesses would.
-  const auto as_first = [&](const Place& place) {
+  const auto as_first = [&](const Spot& place) {
     return expected(place.first, place.second) == expected(differing[0].first, differing[0].second);
   };
   contest.to_beat = contest.ErrorOf([&](int x, int y) { return ColorAt(expected, x, y); }) / 6;
