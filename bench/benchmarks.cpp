@@ -18,6 +18,8 @@
 #include <vector>
 
 #include "bench/blurs.h"
+#include "bench/executor.h"
+#include "device/compiler.h"
 #include "bench/first_frame.h"
 #include "glass/oracles.h"
 #include "io/text.h"
@@ -39,9 +41,9 @@ class Benchmarks {
   void Register(const Resolution& resolution) {
     std::set<std::string> taken;
     const auto add = [&](std::string_view kind, std::string_view what, const std::string& path,
-                         std::function<double()> time, std::function<BlurError()> error = {}) {
+                         std::function<double()> time, std::function<benchmark::UserCounters()> counters = {}) {
       const std::string name = fmt::format("{}/{}/{}/{}", kind, what, path, resolution.name);
-      if (taken.insert(name).second) Add(name, std::move(time), std::move(error));
+      if (taken.insert(name).second) Add(name, std::move(time), std::move(counters));
     };
 
     for (const Workload& load : FrameWorkloads()) {
@@ -62,7 +64,10 @@ class Benchmarks {
               BlurTrial& trial = BlursAt(resolution);
               return timer_.Time([&] { trial.Run(method, path); });
             },
-            [&, path] { return BlursAt(resolution).ErrorOf(method, path); });
+            [&, path]() -> benchmark::UserCounters {
+              const BlurError error = BlursAt(resolution).ErrorOf(method, path);
+              return {{"worst_error", error.worst}, {"rms_error", error.rms}};
+            });
       }
     }
     for (const Workload& load : PassWorkloads()) {
@@ -80,6 +85,17 @@ class Benchmarks {
          {"background", "blur_h", "blur_v", "shadow", "glass", "composite"}) {
       add("pass", pass, "reference", [&, pass] { return TimeReferencePass(resolution, pass); });
     }
+    for (const std::string_view load : kExecutorLoads) {
+      if (load == "tile" && compiler_->IsWines()) continue;  // which has no barriers
+      const auto trial = [&, load]() -> ExecutorTrial& { return ExecutorAt(load, resolution); };
+      const auto counters = [trial]() -> benchmark::UserCounters { return {{"instructions", trial().Instructions()}}; };
+      add("execute", load, "reference", [trial] {
+        const auto start = Clock::now();
+        trial().RunOnCpu();
+        return SecondsSince(start);
+      }, counters);
+      add("execute", load, "device", [this, trial] { return timer_.Time([&] { trial().RunOnDevice(); }); }, counters);
+    }
     if (gpu_.CompilesShaders()) return;  // an application starts from the shipped bytecode
     for (const Workload& load : StartupWorkloads()) {
       for (const bool prepared : {false, true}) {
@@ -94,12 +110,12 @@ class Benchmarks {
  private:
   // Each repetition is one batch, which the timer sizes.
   static void Add(const std::string& name, std::function<double()> time,
-                  std::function<BlurError()> error) {
-    const auto run = [time = std::move(time), error = std::move(error),
-                      found = std::optional<BlurError>()](benchmark::State& state) mutable {
-      if (error && !found) found = error();
+                  std::function<benchmark::UserCounters()> count) {
+    const auto run = [time = std::move(time), count = std::move(count),
+                      counters = benchmark::UserCounters()](benchmark::State& state) mutable {
+      if (count && counters.empty()) counters = count();
       while (state.KeepRunning()) state.SetIterationTime(time());
-      if (found) state.counters = {{"worst_error", found->worst}, {"rms_error", found->rms}};
+      state.counters = counters;
     };
     benchmark::RegisterBenchmark(name, run)
         ->UseManualTime()
@@ -124,6 +140,13 @@ class Benchmarks {
   BlurTrial& BlursAt(const Resolution& resolution) {
     const Scene& scene = SceneOf(FrameWorkloads().front(), resolution);
     return blurs_ ? *blurs_ : blurs_.emplace(gpu_, *scene.background_image);
+  }
+
+  ExecutorTrial& ExecutorAt(std::string_view load, const Resolution& resolution) {
+    const std::pair wanted(load, &resolution);
+    if (std::exchange(executed_, wanted) != wanted)
+      executor_.emplace(gpu_, compiler_, load, resolution.width, resolution.height);
+    return *executor_;
   }
 
   double TimeFrame(const Workload& load, const Resolution& resolution, Path path) {
@@ -215,6 +238,9 @@ class Benchmarks {
   Scene scene_;
   Surface target_;
   std::optional<BlurTrial> blurs_;
+  SharedCompiler compiler_ = LoadCompiler(options_.compiler);
+  std::pair<std::string_view, const Resolution*> executed_;
+  std::optional<ExecutorTrial> executor_;
   std::map<std::string_view, std::vector<double>> reference_passes_;
 };
 
@@ -226,7 +252,7 @@ class Reporter : public benchmark::JSONReporter {
     for (const Run& run : runs) {
       if (run.aggregate_name != "median") continue;
       Print(stderr, "{}  {:g} ms", run.run_name.function_name, run.GetAdjustedRealTime());
-      if (run.counters.empty()) continue;
+      if (!run.counters.contains("worst_error")) continue;
       Print(stderr, "  levels from a true Gaussian: {:.2f} at worst, {:.2f} RMS",
             run.counters.at("worst_error").value, run.counters.at("rms_error").value);
     }

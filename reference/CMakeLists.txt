@@ -1,9 +1,14 @@
 add_library(reference STATIC)
-glassproof_sources(reference numeric/*.cpp texture/*.cpp glass/*.cpp)
+glassproof_sources(reference numeric/*.cpp texture/*.cpp)
 target_link_libraries(reference PUBLIC eigen Threads::Threads)
 if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(reference PUBLIC -msse4.1)  # or every floor is a call
 endif()
+
+# The formulas.
+add_library(glass STATIC)
+glassproof_sources(glass glass/*.cpp)
+target_link_libraries(glass PUBLIC reference)
 
 # Reads and executes shader bytecode.
 add_library(dxbc STATIC)

@@ -40,7 +40,7 @@ target_link_libraries(judge PUBLIC results dxbc)
 # The verifier's client for glass.
 add_library(harness STATIC)
 glassproof_sources(harness glass/*.cpp glass/oracles/*.cpp)
-target_link_libraries(harness PUBLIC judge PRIVATE json)
+target_link_libraries(harness PUBLIC judge glass PRIVATE json)
 
 # The verifier's client for anyone's shaders.
 add_library(check STATIC)
@@ -53,46 +53,48 @@ add_library(sharpness STATIC)
 glassproof_sources(sharpness glass/sharpness/*.cpp)
 target_link_libraries(sharpness PUBLIC harness)
 
-# The command line, and the commands that both programs have.
-add_library(commands OBJECT)
-glassproof_sources(commands cli/*.cpp)
-target_compile_definitions(commands PRIVATE GLASSPROOF_VERSION="${PROJECT_VERSION}")
-target_link_libraries(commands PUBLIC harness report PRIVATE cli11)
-target_link_options(commands INTERFACE $<$<BOOL:${MINGW}>:-municode>)
-add_dependencies(commands fixtures)
+# The command line. Only the Windows program has the commands that need Direct3D.
+add_library(parser OBJECT)
+glassproof_sources(parser cli/parser.cpp)
+target_compile_definitions(parser PUBLIC GLASSPROOF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(parser PUBLIC report PRIVATE cli11)
+target_link_options(parser INTERFACE $<$<BOOL:${MINGW}>:-municode>)
 
-glassproof_unoptimised(commands results report pugixml)
+add_executable(glassproof)
+glassproof_sources(glassproof cli/glassproof.cpp cli/diff.cpp cli/import.cpp cli/merge.cpp cli/render.cpp)
+target_link_libraries(glassproof PRIVATE parser import)
+add_dependencies(glassproof fixtures)
+
+glassproof_unoptimised(parser results report pugixml)
 target_compile_options(harness PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")  # which is slow to optimise, and draws no frames
   glassproof_unoptimised(harness judge check sharpness import)
 endif()
 
-add_executable(glassproof)
-target_link_libraries(glassproof PRIVATE commands import)
-
 if(WIN32)
   # Direct3D 11: compiles, runs, reads back and times.
   add_library(device STATIC)
   glassproof_sources(device device/*.cpp)
-  target_link_libraries(device PUBLIC check LiquidGlass PRIVATE version)
-  target_compile_options(device PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
+  target_link_libraries(device PUBLIC check d3d11 dxgi PRIVATE version
+    INTERFACE $<$<NOT:$<BOOL:$<TARGET_PROPERTY:WITHOUT_GLASS>>>:LiquidGlass>)
+  glassproof_unoptimised(device)
 
-  target_link_libraries(harness PUBLIC device)
+  target_link_libraries(harness PUBLIC device LiquidGlass)
   glassproof_sources(harness glass/d3d11/*.cpp)
   glassproof_embed(harness shipped_notes.inc ../gpu/bytecode/*.txt)
   glassproof_sources(sharpness glass/sharpness/d3d11/*.cpp)
-  glassproof_sources(commands cli/d3d11/*.cpp)
 
-  glassproof_sources(glassproof cli/check/*.cpp cli/full/*.cpp demo/*.cpp ../bench/*.cpp)
+  glassproof_sources(parser cli/check.cpp cli/job_options.cpp)
+  target_link_libraries(parser PUBLIC device)
+  add_executable(glassproof-check EXCLUDE_FROM_ALL)
+  glassproof_sources(glassproof-check cli/glassproof_check.cpp
+    ../gpu/d3d11/shader_compiler.cpp ../gpu/d3d11/surface.cpp)
+  set_target_properties(glassproof-check PROPERTIES WITHOUT_GLASS ON)
+  glassproof_unoptimised(glassproof-check)
+  target_link_libraries(glassproof-check PRIVATE parser)
+
+  glassproof_sources(glassproof cli/bench.cpp cli/bytecode.cpp cli/compare*.cpp cli/demo.cpp
+    cli/info.cpp cli/mutate.cpp cli/sweep.cpp cli/verify.cpp demo/*.cpp ../bench/*.cpp)
   glassproof_embed(glassproof bench_shaders.inc ../bench/*.hlsl)
   target_link_libraries(glassproof PRIVATE sharpness benchmark imgui shell32)
-
-  add_executable(glassproof-lean EXCLUDE_FROM_ALL)
-  glassproof_sources(glassproof-lean cli/lean/*.cpp)
-  target_link_libraries(glassproof-lean PRIVATE commands)
-
-  add_executable(glassproof-check EXCLUDE_FROM_ALL)
-  glassproof_sources(glassproof-check cli/check/*.cpp cli/lean/*.cpp)
-  target_compile_definitions(glassproof-check PRIVATE GLASSPROOF_WITH_CHECK)
-  target_link_libraries(glassproof-check PRIVATE commands)
 endif()

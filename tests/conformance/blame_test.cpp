@@ -12,19 +12,20 @@ namespace {
 using Bytecode = GpuTest;
 
 // Which also holds the executor to the device on every shader that the library ships.
-TEST_F(Bytecode, AgreesWithTheDeviceOnEveryPass) {
+TEST_F(Bytecode, AgreesWithTheDeviceOnEveryPassAndHasNoHazard) {
   int passes = 0;
   for (const char* name : {"smoke-panel", "smoke-layer"}) {
     for (const Path path : kPaths) {
       Recorder recorder(gpu(), gpu().Executor(), {});
       gpu().ListPasses(Fixture(name), path, [&](const PassCall& call, const PassLabel&) {
         const RecordedPass pass = recorder.Run(call, false);
-        if (!pass.emulator) return;
-        const Execution execution = pass.emulator(pass.region, false);
+        if (!pass.invoker) return;
+        const Execution execution(pass.bytecode, pass.invoker, pass.region);
         const Drawing drawing{pass.stored->Decode(), pass.region, pass.stored->format.encoding,
                               pass.stored->format.channels, pass.islands};
-        const PassResult result =
-            Judge({execution.expected, Quantity::Color, {}, false}, {&drawing, 1})[0].result;
+        PassResult result =
+            Judge({execution.Expected(), Quantity::Color, {}, false}, {&drawing, 1})[0].result;
+        FailOnHazard(pass, drawing.Judged(), result);
         EXPECT_FALSE(result.failure)
             << call.spec->name << " of " << name << ": " << Describe(result);
         EXPECT_LT(2 * result.unconstrained, result.pixels) << call.spec->name << " of " << name;
@@ -53,7 +54,7 @@ TEST_F(Bytecode, TellsAWrongDriverFromAWrongShader) {
             blame([](int, int) { return reference::Vec4<Interval>::Constant(0).eval(); }, drawing),
             Blame::Shader);
         drawing.texture.low(pass.region.left + 3, pass.region.top + 2)[3] = 0.5f;
-        EXPECT_EQ(blame(pass.emulator(pass.region, false).expected, drawing), Blame::Driver);
+        EXPECT_EQ(blame(Execution(pass.bytecode, pass.invoker, pass.region).Expected(), drawing), Blame::Driver);
         ++passes;
       });
   EXPECT_GT(passes, 0);

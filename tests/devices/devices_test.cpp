@@ -196,22 +196,6 @@ Trial TrialOf(const Device& one, const std::string& fixture) {
   return Trial(glassproof::ReadScene(glassproof::BuiltInFixtures() / (fixture + ".json")));
 }
 
-// All of the allowance that is left once the result is rounded to a float.
-constexpr double kReciprocal = kReciprocalError - kUlp / 2, kRoot = kUlp / 2 * (1 - kUlp);
-
-constexpr Device kLikeAmd{.name = "exports through float16, fuses, and filters in levels",
-                          .fuses = true,
-                          .reciprocal_error = kReciprocal,
-                          .root_error = kRoot,
-                          .export_bits = 10,
-                          .filters_in_levels = true};
-constexpr Device kLikeWarp{.name = "truncates filter weights, and regroups sums",
-                           .regroups = true,
-                           .reciprocal_error = -kReciprocal,
-                           .root_error = -kRoot,
-                           .truncates = true,
-                           .filters_in_levels = true};
-
 class Conforming : public testing::TestWithParam<Device> {};
 
 TEST_P(Conforming, RaisesNoAlarmOnAnyFixture) {
@@ -233,10 +217,7 @@ TEST_P(BeyondTheModel, RaisesAnAlarm) { EXPECT_NE(TrialOf(GetParam(), "smoke-pan
 
 INSTANTIATE_TEST_SUITE_P(
     Devices, BeyondTheModel,
-    testing::Values(Device{.name = "exports with one bit less", .export_bits = 9},
-                    Device{.name = "filters with 4 bits", .filter_bits = 4, .truncates = true},
-                    Device{.name = "divides 4 times as loosely",
-                           .reciprocal_error = 4 * kReciprocal}));
+    testing::ValuesIn(kBeyondTheModel));
 
 }  // namespace
 }  // namespace simulated

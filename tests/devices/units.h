@@ -35,7 +35,10 @@ inline Vec4<Number> Sample(const Texture& texture, const Vec2<Number>& position)
     return (device.truncates ? std::floor(value * steps) : std::round(value * steps)) / steps;
   };
   const auto coordinate = [&](const Number& at, int size) {
-    return fixed(Value(reference::Saturate(at * (1.0 / size)) * size - 0.5));
+    const double texel = Value(reference::Saturate(at * (1.0 / size)) * size - 0.5);
+    // Or it could not copy a texture exactly (19.1.2).
+    const bool snaps = std::abs(texel - std::round(texel)) < reference::kSnapDistance;
+    return snaps ? std::round(texel) : fixed(texel);
   };
   const double x = coordinate(position.x(), texture.Bounds().Width());
   const double y = coordinate(position.y(), texture.Bounds().Height());

@@ -22,7 +22,8 @@ inline bool ReadsAndRuns(std::string_view bytes) try {
       resource.size = {static_cast<int>(2 * std::max(binding.stride, 2u)),
                        resource.Axes() > 1 ? 4 : 1, 1};
       resource.mips = resource.IsBuffer() ? 1 : 2;
-      resource.words.assign(resource.Elements() * resource.WordsPerElement(), AsWord(0.5f));
+      resource.Allocate();
+      std::ranges::fill(resource.words, AsWord(0.5f));
       bound[slot] = &resource;
     }
   };

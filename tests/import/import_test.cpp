@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <string>
 #include <vector>
-#include "cli/commands.h"
+#include "import/import.h"
 #include "glass/scene_file.h"
 #include "import/artwork.h"
 #include "import/import_icon.h"

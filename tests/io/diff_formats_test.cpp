@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/commands.h"
+#include "io/diff.h"
 #include "glass/scene_file.h"
 #include "image_samples.h"
 #include "io/decoders.h"

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "cli/commands.h"
+#include "io/diff.h"
 #include "io/image_difference.h"
 #include "io/image_file.h"
 #include "scratch.h"

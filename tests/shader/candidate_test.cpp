@@ -9,6 +9,7 @@
 
 #include "io/image_difference.h"
 #include "io/text.h"
+#include "check/examination.h"
 #include "check/prediction.h"
 #include "glass/sharpness/mutants.h"
 #include "tests/shader/support.h"
@@ -22,16 +23,11 @@ class Candidates : public ShaderTest {
     const CompiledShader shader = CompileShader(compiler(), job_.passes[0], hlsl);
     Workspace workspace(job_);
     const BoundPass bound = workspace.Bind(job_.passes[0], shader, {{}, {}}, Scale::Full);
-    Predict({job_.passes[0], shader, workspace}, bound,
-            Scale::Full);  // which refuses an endless one
-    return PictureOf(Draw(shader, bound).back());
+    return Examine({job_.passes[0], shader, workspace}, bound, Scale::Full, Direct3D()).judged.back().actual;
   }
 
   CheckResult Judged(const std::string& hlsl, const Image8& candidate) {
-    CheckResult result;
-    CheckCandidate(job_, {CompileShader(compiler(), job_.passes[0], hlsl)},
-                   {DecodeDeep(EncodePng(candidate))}, result);
-    return result;
+    return CheckCandidate(job_, {CompileShader(compiler(), job_.passes[0], hlsl)}, {DecodeDeep(EncodePng(candidate))});
   }
 
   const std::map<std::string, std::string> examples_{

@@ -16,7 +16,7 @@ class Compare : public ShaderTest {
                                    const Job& job = GenericJob()) {
     ShaderComparison comparison;
     CompareVersions({job, CompileShader(compiler(), job.passes[0], before)},
-                    {job, CompileShader(compiler(), job.passes[0], after)}, Draw, comparison);
+                    {job, CompileShader(compiler(), job.passes[0], after)}, Direct3D(), comparison);
     return comparison;
   }
 

@@ -97,7 +97,7 @@ TEST_F(Corpus, TheDeviceStaysWithinOurIntervals) {
     }
   for (const auto& [reason, count] : refusals) Print("refused {}: {}", count, reason);
   Print("{} shaders run and {} agree", ran, agreed);
-  EXPECT_GT(ran, 100u);
+  EXPECT_GE(ran, 173u);
 }
 
 using DearImGui = ShaderTest;

@@ -251,13 +251,8 @@ TEST_F(Features, TheRestIsRefusedByName) {
     std::string message = "not refused";
     try {
       const Job job = JobOfSize(2, 2);
-      CheckResult result;
-      CheckOnDevice(
-          job, {CompileShader(compiler(), job.passes[0], hlsl)},
-          [](auto&, auto&) -> std::vector<dxbc::Resource> {
-            throw InputError("it reached the GPU");
-          },
-          result);
+      CheckOnDevice(job, {CompileShader(compiler(), job.passes[0], hlsl)},
+ {[](auto&, auto&) -> DevicePass { throw InputError("it reached the GPU"); }});
     } catch (const InputError& error) {
       message = error.what();
     }

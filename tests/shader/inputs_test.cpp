@@ -76,10 +76,8 @@ TEST_F(GivenInputs, SixteenBitsStaySixteen) {
   const CompiledShader copy = CompileShader(
       compiler(), job.passes[0], "Texture2D t; float4 main() : SV_Target { return t.Load(0); }");
   for (const int red : {0x1234, 0x1238}) {
-    CheckResult result;
-    CheckCandidate(job, {copy},
-                   ReadDeepImage(Write("drawn.png", PngOf(16, {red, 0x5678, 0x9abc, 0xdef1})), 1),
-                   result);
+    const CheckResult result = CheckCandidate(job, {copy},
+                   ReadDeepImage(Write("drawn.png", PngOf(16, {red, 0x5678, 0x9abc, 0xdef1})), 1));
     EXPECT_EQ(result.Passed(), red == 0x1234);
   }
 }
@@ -124,9 +122,7 @@ TEST_F(GivenInputs, ACandidateWithoutAlphaIsJudgedOnItsColours) {
       CompileShader(compiler(), job.passes[0],
                     "float4 main() : SV_Target { return float4(9, 99, 199, 0) / 255; }");
   const auto judged = [&](const std::string& png) {
-    CheckResult result;
-    CheckCandidate(job, {shader}, ReadDeepImage(Write("drawn.png", png), 1), result);
-    return result;
+    return CheckCandidate(job, {shader}, ReadDeepImage(Write("drawn.png", png), 1));
   };
   EXPECT_TRUE(Is(Outcome::Passed, judged(PngOf(8, {9, 99, 199})), "alpha is not judged"));
   EXPECT_TRUE(Is(Outcome::Failed, judged(PngOf(8, {9, 99, 190}))));

@@ -120,7 +120,7 @@ TEST_F(RandomShaders, StayWithinTheirBounds) {
       "unconstrained",
       compiled, count, outside, 100.0 * static_cast<double>(open) / static_cast<double>(pixels));
   EXPECT_GE(10 * compiled, 9 * count);
-  EXPECT_LT(4 * open, pixels);
+  EXPECT_LT(50 * open, pixels);
 }
 
 // The mnemonic and the registers, without what the two spell in their own ways.

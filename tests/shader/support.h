@@ -7,7 +7,6 @@
 #include <memory>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "device/gpu_pass.h"
 #include "device/compiler.h"
@@ -46,16 +45,22 @@ class ShaderTest : public testing::Test {
     return job;
   }
 
-  static std::vector<dxbc::Resource> Draw(const CompiledShader& shader, const BoundPass& bound) {
-    return RunsOn(device, compiler())(shader, bound);
-  }
+  static Device Direct3D() { return DeviceOf(device, compiler()); }
 
   static CheckResult Checked(const CompiledShader& shader, const Job& job) {
-    CheckResult result;
-    result.device = device().Info();
-    CheckOnDevice(job, {shader}, Draw, result);
-    return result;
+    return CheckOnDevice(job, {shader}, Direct3D());
   }
+
+  // One pass into "out", and another that loads from it.
+  static CheckResult CheckedAndCopied(const std::string& hlsl) {
+    Job job = JobOfSize(16, 16);
+    job.passes.push_back(
+        {.name = "second", .shader = "second.hlsl", .bindings = {{"picture", "out"}}});
+    const std::string copy =
+        "Texture2D picture; float4 main(float4 at : SV_Position) : SV_Target { return picture[at.xy]; }";
+    return CheckOnDevice(job, {CompileShader(compiler(), job.passes[0], hlsl), CompileShader(compiler(), job.passes[1], copy)}, Direct3D());
+  }
+
   static CheckResult Checked(const std::string& hlsl, const Job& job = JobOfSize(37, 29)) {
     return Checked(CompileShader(compiler(), job.passes[0], hlsl), job);
   }

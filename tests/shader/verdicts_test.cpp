@@ -89,17 +89,7 @@ TEST_F(Verdicts, EveryOutputCounts) {
       Is(Outcome::Inconclusive, Checked(two + "a = 0.5; b = " + hash_ + "; }"), "SV_Target1"));
   EXPECT_TRUE(
       Is(Outcome::Inconclusive, Checked(two + "b = 0.5; a = " + hash_ + "; }"), "written to out"));
-
-  Job job = JobOfSize(16, 16);
-  job.passes.push_back(
-      {.name = "second", .shader = "second.hlsl", .bindings = {{"picture", "out"}}});
-  CheckResult result;
-  CheckOnDevice(
-      job,
-      {CompileShader(compiler(), job.passes[0], PixelShader("return " + hash_ + ";")),
-       CompileShader(compiler(), job.passes[1], PixelShader("return picture[position.xy];"))},
-      Draw, result);
-  EXPECT_TRUE(Is(Outcome::Inconclusive, result, "out of test"));
+  EXPECT_TRUE(Is(Outcome::Inconclusive, CheckedAndCopied(PixelShader("return " + hash_ + ";")), "out of test"));
 }
 
 TEST_F(Verdicts, AUavThatIsOnlyReadIsNoOutput) {
@@ -120,16 +110,7 @@ TEST_F(Verdicts, ATargetIsJudgedOnTheChannelsThatAreDeclared) {
                  Checked("float main(float2 uv : TEXCOORD0) : SV_Target { return uv.x; }")));
 
   // What a later pass makes of the other channel is not proved.
-  Job job = JobOfSize(16, 16);
-  job.passes.push_back(
-      {.name = "second", .shader = "second.hlsl", .bindings = {{"picture", "out"}}});
-  CheckResult chain;
-  CheckOnDevice(
-      job,
-      {CompileShader(compiler(), job.passes[0],
-                     "float3 main(float2 uv : TEXCOORD0) : SV_Target { return uv.xyx; }"),
-       CompileShader(compiler(), job.passes[1], PixelShader("return picture[position.xy];"))},
-      Draw, chain);
+  const CheckResult chain = CheckedAndCopied("float3 main(float2 uv : TEXCOORD0) : SV_Target { return uv.xyx; }");
   EXPECT_TRUE(Is(Outcome::Inconclusive, chain, "of second"));
 }
 
@@ -241,15 +222,10 @@ TEST_F(Verdicts, LavapipesCeilingOnLoopsIsNamed) {
     const std::string shader =
         PixelShader("uint x = position.x; [loop] for (uint i = 0; i < " + std::string(turns) +
                     "; ++i) x = x * 3 + i; return (x & 127) / 255.0;");
-    CheckResult result;
-    result.device.adapter = adapter;
-    const auto white = [](const CompiledShader&, const BoundPass& bound) {
-      dxbc::Resource drawn = *bound.invocation.targets.at(0);
-      drawn.words.assign(16, dxbc::AsWord(1));
-      return std::vector{drawn};
-    };
-    CheckOnDevice(job, {CompileShader(compiler(), job.passes[0], shader)}, white, result);
-    return result;
+    const Device white{[](auto&, auto&) {
+      return [](std::span<dxbc::Resource> drawn) { std::ranges::fill(drawn[0].words, dxbc::kTrue); };
+    }, [adapter] { return DeviceInfo{adapter}; }};
+    return CheckOnDevice(job, {CompileShader(compiler(), job.passes[0], shader)}, white);
   };
   EXPECT_TRUE(Is(Outcome::Inconclusive, checked("llvmpipe (LLVM 15)", "66000"), "65,535"));
   EXPECT_TRUE(Is(Outcome::Failed, checked("llvmpipe (LLVM 15)", "6600"), "driver"));
@@ -263,13 +239,14 @@ TEST_F(Verdicts, EachSetThatCountsForCoverageIsJudgedOnTheDevice) {
       compiler(), job.passes[0],
       PixelShader("[branch] if (flag) return picture.SampleLevel(s, uv, 0); return uv.xyxy;",
                   "bool flag;"));
-  const auto wrong_when_small = [](const CompiledShader& one, const BoundPass& bound) {
-    std::vector<dxbc::Resource> drawn = Draw(one, bound);
-    if (drawn[0].size[0] < 80) drawn[0].words.assign(drawn[0].words.size(), 0);
-    return drawn;
+  Device wrong_when_small = Direct3D();
+  wrong_when_small.prepare = [](const CompiledShader& one, const BoundPass& bound) {
+    return [pass = Direct3D().prepare(one, bound)](std::span<dxbc::Resource> drawn) {
+      pass(drawn);
+      if (drawn[0].size[0] < 80) std::ranges::fill(drawn[0].words, 0);
+    };
   };
-  CheckResult result;
-  CheckOnDevice(job, {shader}, wrong_when_small, result);
+  const CheckResult result = CheckOnDevice(job, {shader}, wrong_when_small);
   EXPECT_TRUE(Is(Outcome::Failed, result, "where flag = 0"));
 }
 

@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <vector>
 
 #include "cli/commands.h"
 #include "io/text.h"
@@ -6,6 +7,11 @@
 
 namespace glassproof {
 namespace {
+
+struct MergeOptions {
+  std::vector<fs::path> runs;
+  fs::path output;
+};
 
 Status MergeInto(ReportFolder& folder, const MergeOptions& options) {
   const auto [report, devices, error] = MergeReports(options.runs, folder);
@@ -17,8 +23,6 @@ Status MergeInto(ReportFolder& folder, const MergeOptions& options) {
   return report.Passed() && error.empty() ? Status::Passed : Status::Differs;
 }
 
-}  // namespace
-
 Status Merge(const MergeOptions& options) {
   for (const fs::path& run : options.runs) {
     if (SameFile(run, options.output))
@@ -26,6 +30,19 @@ Status Merge(const MergeOptions& options) {
   }
   ReportFolder folder(options.output);
   return folder.Run([&] { return MergeInto(folder, options); });
+}
+
+void DeclareMerge(Command& command, MergeOptions& options) {
+  command.Files("runs", options.runs, "The folders that verify wrote");
+  command.Require();
+  command.File("--out", options.output, "The folder for the joined report");
+  command.Require();
+}
+
+}  // namespace
+
+CommandSpec MergeCommand() {
+  return SpecOf("merge", "Join the reports of shards and devices into one", DeclareMerge, Merge, ReportKind::Results);
 }
 
 }  // namespace glassproof

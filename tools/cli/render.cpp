@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,14 @@
 
 namespace glassproof {
 namespace {
+
+struct RenderOptions {
+  GpuOptions gpu;
+  fs::path scene, output;
+  fs::path dump;  // may be empty
+  bool reference = false;
+  Path path = Path::Auto;
+};
 
 // A later pass of the same name replaces an earlier one.
 reference::Observer DumpTo(const fs::path& folder) {
@@ -60,8 +69,6 @@ Image8 RenderOnGpu([[maybe_unused]] const RenderOptions& options,
 #endif
 }
 
-}  // namespace
-
 Status Render(const RenderOptions& options) {
   std::vector<fs::path> inputs;
   std::vector<std::string> warnings;
@@ -78,6 +85,23 @@ Status Render(const RenderOptions& options) {
   WritePng(options.output,
            options.reference ? reference::Render(scene, dump) : RenderOnGpu(options, scene, dump));
   return Status::Passed;
+}
+
+void DeclareRender(Command& command, RenderOptions& options) {
+  command.File("scene", options.scene, "The scene file");
+  command.File("-o,--out", options.output, "The PNG to write");
+  command.Require();
+  command.Choice("--backend", options.reference, {{"d3d11", false}, {"reference", true}}, "What draws it; d3d11 unless given");
+  const std::map<std::string, Path> paths{{"auto", Path::Auto}, {"direct", Path::Direct}, {"pixel", Path::Pixel}, {"compute", Path::Compute}};
+  command.Choice("--path", options.path, paths, "How the GPU draws it; auto unless given");
+  command.File("--dump", options.dump, "A folder for a picture of every pass");
+  command.DeviceAndShaders(options.gpu);
+}
+
+}  // namespace
+
+CommandSpec RenderCommand() {
+  return SpecOf("render", "Draw a scene", DeclareRender, Render);
 }
 
 }  // namespace glassproof

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "LiquidGlass.h"
-#include "cli/commands.h"
+#include "demo/demo.h"
 #include "demo/comparison.h"
 #include "demo/controls.h"
 #include "demo/document.h"

@@ -15,7 +15,7 @@ namespace {
 
 struct TimingPoint {
   std::string kind, subject, path, resolution;  // the name's four parts
-  double pixels = 0, median = 0, fastest = 0, slowest = 0;
+  double pixels = 0, median = 0, fastest = 0, slowest = 0, instructions = 0;
 };
 using Points = std::vector<TimingPoint>;
 
@@ -31,11 +31,11 @@ double PixelCount(const std::string& resolution) {
 // The entries that have a time and a name of four parts, in their order.
 Points TimingPoints(const Timings& timings) {
   Points points;
-  for (const auto& [name, times] : timings.entries) {
+  for (const auto& [name, times, instructions] : timings.entries) {
     if (std::ranges::count(name, '/') != 3 || times.empty()) continue;
     TimingPoint& point = points.emplace_back(TimingPoint{.median = Median(times),
                                                          .fastest = std::ranges::min(times),
-                                                         .slowest = std::ranges::max(times)});
+                                                         .slowest = std::ranges::max(times), .instructions = instructions});
     std::istringstream parts(name);
     for (std::string* part : {&point.kind, &point.subject, &point.path, &point.resolution}) {
       std::getline(parts, *part, '/');
@@ -135,12 +135,16 @@ std::string TimingTable(const Timings& timings) {
     if (point.subject == "copy" || point.path == "reference") return {};
     return Ratio(point.median, FrameTime(points, "copy", "", point.resolution));
   };
+  const Figure each = [](const TimingPoint& point) -> std::string {
+    return point.instructions > 0 ? fmt::format("{:.3g}", 1e6 * point.median / point.instructions) : "";
+  };
   const std::string tables =
       Table("Passes: median milliseconds", points, "pass", median) +
       Table("Frames: median milliseconds", points, "frame", median) +
       Table("Frames: times as fast as direct", points, "frame", speed_up) +
       Table("Frames: times as long as the fastest copy", points, "frame", copies) +
-      Table("First frames: median milliseconds of CPU time", points, "startup", median);
+      Table("First frames: median milliseconds of CPU time", points, "startup", median) +
+ Table("Bytecode: nanoseconds for an instruction and a pixel", points, "execute", each);
   return tables.empty() ? tables : tables.substr(1);
 }
 

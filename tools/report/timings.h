@@ -11,8 +11,9 @@
 namespace glassproof {
 
 struct Timing {
-  std::string name;                  // <pass, frame or startup>/<subject>/<path>/<resolution>
+  std::string name;                  // <kind>/<subject>/<path>/<resolution>
   std::vector<double> milliseconds;  // one a repetition
+  double instructions = 0;  // that a shader executes, over all its threads
 };
 
 // 0 for no values.

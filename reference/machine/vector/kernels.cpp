@@ -1,6 +1,9 @@
 // Highway compiles this file, with the -inl.h files, once for each instruction set.
 #include "reference/machine/vector/kernels.h"
 
+#include <cstdint>
+#include <vector>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reference/machine/vector/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -31,6 +34,8 @@ const Kernels* KernelsOfTarget() {
 namespace reference::dxbc {
 
 HWY_EXPORT(KernelsOfTarget);
+
+std::vector<std::int64_t> InstructionSets() { return hwy::SupportedAndGeneratedTargets(); }
 
 const Kernels& BestKernels() { return *HWY_DYNAMIC_DISPATCH(KernelsOfTarget)(); }
 

@@ -6,8 +6,10 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "reference/machine/pack.h"
 #include "reference/machine/rules.h"
@@ -33,6 +35,9 @@ struct Kernels {
   void (*load)(const Resource& texture, const Columns& address, const Int3& offset,
                const Channels& results, std::span<LaneMask> lanes);
 };
+
+// Highway's numbers for those that were compiled and that the processor has.
+std::vector<std::int64_t> InstructionSets();
 
 // In the widest instruction set that the processor has.
 const Kernels& BestKernels();

@@ -4,10 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "cli/commands.h"
+#include "cli/parser.h"
 #include "device/hlsl.h"
 
 namespace glassproof {
+
+// How to run a shader of the user's own, as the command line gives it.
+struct ShaderOptions {
+  std::string entry, stage, size, groups;                 // each may be empty
+  std::vector<std::string> textures, constants, defines;  // each NAME=VALUE
+  std::vector<std::string> include_folders;
+  // These go with a job too.
+  std::string unset, format;
+  double min_proved = kWellProved;
+};
+
+void DeclareShader(Command& command, ShaderOptions& options);
 
 // The job of a job file, or of one shader and the command line. Throws InputError.
 Job JobOf(const fs::path& subject, const ShaderOptions& options);

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/d3d11/accept.h"
-#include "cli/d3d11/run.h"
+#include "glass/d3d11/accept.h"
+#include "cli/verification.h"
 #include "glass/d3d11/suite.h"
 #include "glass/memory_need.h"
 #include "glass/scene_file.h"
@@ -24,6 +24,17 @@
 
 namespace glassproof {
 namespace {
+
+struct VerifyOptions {
+  GpuOptions gpu;
+  std::vector<fs::path> scenes;
+  fs::path output = kDefaultOutput;
+  std::string filter = "*";
+  bool watch = false;
+  bool verbose = false;
+  bool accept = false;
+  std::string shard;  // "I/N", or empty
+};
 
 void PrintSummary(const std::vector<PassSummary>& summary) {
   Print("\npass          path     target   worst error   half width: median       99%");
@@ -94,8 +105,8 @@ Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu, SuiteVe
             [&](const SceneFile& scene, SceneResult result) {
               const auto& [name, file, built_in] = scene;
               result.name = name;
-              result.reproduce = built_in ? VerifyCommand({"--filter", name}, options.gpu)
-                                          : VerifyCommand({ToUtf8(file)}, options.gpu);
+              result.reproduce = built_in ? VerifyAgain({"--filter", name}, options.gpu)
+                                          : VerifyAgain({ToUtf8(file)}, options.gpu);
               const PassResult* failure = result.FirstFailure();
               std::string remarks;
               if (const std::size_t open = result.Unconstrained(); open > 0)
@@ -142,8 +153,6 @@ std::uint64_t Fingerprint(const VerifyOptions& options, const std::vector<fs::pa
   return hash.Value();
 }
 
-}  // namespace
-
 Status Verify(const VerifyOptions& options) {
   ReportFolder folder(options.output, ReportKind::Results, options.scenes);
   Suite suite;
@@ -151,7 +160,7 @@ Status Verify(const VerifyOptions& options) {
   std::optional<SuiteVerifier> verifier;
   const Status status = folder.Run([&] {
     Load(options, suite, folder);
-    if (options.accept && !Accept(options, suite.scenes)) {
+    if (options.accept && !Accept(options.gpu, suite.scenes)) {
       folder.Withdraw("--accept met a failure that is not an edit's own, and accepted nothing");
       return Status::Differs;
     }
@@ -180,6 +189,23 @@ Status Verify(const VerifyOptions& options) {
     while (Fingerprint(options, suite.inputs) == seen) Sleep(150);
     Sleep(50);  // lets a save finish
   }
+}
+
+void DeclareVerify(Command& command, VerifyOptions& options) {
+  command.Files("scenes", options.scenes, "Scene files and folders; the built-in fixtures unless given");
+  command.File("--out", options.output, "The folder for the report");
+  command.Text("--filter", options.filter, "Only the scenes whose names match this glob");
+  command.Flag("--watch", options.watch, "Check again whenever a shader or scene is saved");
+  command.Flag("--verbose", options.verbose, "Also print each pass's error and tolerance");
+  command.Flag("--accept", options.accept, "Record the edits in --shaders as intended");
+  command.Text("--shard", options.shard, "Only this part of the scenes, for merge", "I/N");
+  command.DeviceAndShaders(options.gpu);
+}
+
+}  // namespace
+
+CommandSpec VerifyCommand() {
+  return SpecOf("verify", "Check the GPU against the reference, pass by pass", DeclareVerify, Verify, ReportKind::Results);
 }
 
 }  // namespace glassproof

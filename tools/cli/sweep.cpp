@@ -1,3 +1,4 @@
+#include <climits>
 #include <algorithm>
 #include <cstddef>
 #include <filesystem>
@@ -5,13 +6,20 @@
 #include <string>
 
 #include "cli/commands.h"
-#include "cli/d3d11/run.h"
+#include "cli/verification.h"
 #include "glass/scene_file.h"
 #include "glass/test_scenes.h"
 #include "io/text.h"
 
 namespace glassproof {
 namespace {
+
+struct SweepOptions {
+  GpuOptions gpu;
+  std::uint64_t seed = 1;
+  int count = 200;
+  fs::path output = kDefaultOutput;
+};
 
 Status SweepInto(ReportFolder& folder, const SweepOptions& options) {
   constexpr std::size_t kMostFailures = 10;  // more would be the same fault again
@@ -37,7 +45,7 @@ Status SweepInto(ReportFolder& folder, const SweepOptions& options) {
         folder.Keep(EncodeScene(file, least));
         // A fault that comes and goes is still reported as it was first seen.
         if (SceneResult shrunk = scratch.Verify(least); shrunk.FirstFailure()) result = shrunk;
-        result.reproduce = VerifyCommand({ToUtf8(file)}, options.gpu);
+        result.reproduce = VerifyAgain({ToUtf8(file)}, options.gpu);
         Print("FAIL {}, shrunk to {}\n{}", name, file, Describe(*result.FirstFailure()));
       } else {
         // The summary has the rest, in constant space.
@@ -54,11 +62,22 @@ Status SweepInto(ReportFolder& folder, const SweepOptions& options) {
   });
 }
 
-}  // namespace
-
 Status Sweep(const SweepOptions& options) {
   ReportFolder folder(options.output);
   return folder.Run([&] { return SweepInto(folder, options); });
+}
+
+void DeclareSweep(Command& command, SweepOptions& options) {
+  command.Number("--seed", options.seed, "Of the first scene; each next one's is one more");
+  command.Within("--count", options.count, 1, INT_MAX, "How many scenes");
+  command.File("--out", options.output, "The folder for the report and the shrunk scenes");
+  command.DeviceAndShaders(options.gpu);
+}
+
+}  // namespace
+
+CommandSpec SweepCommand() {
+  return SpecOf("sweep", "Verify random scenes and shrink any failure", DeclareSweep, Sweep, ReportKind::Results);
 }
 
 }  // namespace glassproof

@@ -1,5 +1,6 @@
 // Mutants run in worker processes, since one may hang a device or crash a compiler. A worker prints
 // an empty line as a sign of life, and a line of JSON for its threshold and for each mutant.
+#include <climits>
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
@@ -16,7 +17,7 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/full/worker.h"
+#include "cli/worker.h"
 #include "glass/scene_file.h"
 #include "glass/test_scenes.h"
 #include "io/text.h"
@@ -24,6 +25,20 @@
 #include "glass/sharpness/d3d11/mutant_trial.h"
 
 namespace glassproof {
+namespace {
+
+struct MutateOptions {
+  GpuOptions gpu;
+  fs::path output = kDefaultOutput;
+  std::string filter = "*";  // of shader files
+  std::string fixtures = "*";
+  int sample = 0;  // 0: every mutant
+  std::uint64_t seed = 1;
+  int threshold = -1;    // in levels; -1: the least that passes the good shaders on this device
+  int time_limit = 60;   // seconds without progress on one mutant
+  int jobs = 0;          // 0: by the number of cores
+  int worker_from = -1;  // set in a worker process: its first mutant
+};
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MutantResult, outcome, scene, pass, caught_by_threshold,
                                    caught_by_own_threshold)
@@ -256,6 +271,27 @@ Status Mutate(const MutateOptions& options) {
   if (options.worker_from >= 0) return Work(options, ChooseFaults(options));
   ReportFolder folder(options.output, ReportKind::Mutants);
   return folder.Run([&] { return MutateInto(folder, options); });
+}
+
+void DeclareMutate(Command& command, MutateOptions& options) {
+  command.File("--out", options.output, "The folder for mutants.json");
+  command.Text("--filter", options.filter, "Only the shader files whose names match one of these globs, with commas between; "
+                "\"host\" for the host faults");
+  command.Text("--fixtures", options.fixtures, "Only the fixtures whose names match this glob");
+  command.Within("--sample", options.sample, 1, INT_MAX, "Try only this many mutants, picked by --seed");
+  command.Number("--seed", options.seed, "Picks the sample");
+  command.Within("--threshold", options.threshold, 0, 255, "Levels of the fixed threshold to compare with; the least that passes unless given");
+  command.Within("--time-limit", options.time_limit, 1, INT_MAX, "Seconds that one scene may take");
+  command.Within("--jobs", options.jobs, 1, 64, "Worker processes");
+  command.Number("--worker-from", options.worker_from, "");
+  command.Hide();
+  command.DeviceAndShaders(options.gpu);
+}
+
+}  // namespace
+
+CommandSpec MutateCommand() {
+  return SpecOf("mutate", "Measure which faults verify catches", DeclareMutate, Mutate, ReportKind::Mutants);
 }
 
 }  // namespace glassproof

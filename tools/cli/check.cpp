@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "cli/check/job_options.h"
-#include "cli/command_line.h"
+#include "cli/commands.h"
+#include "cli/job_options.h"
+#include "cli/reproduce.h"
 #include "io/image_file.h"
 #include "io/progress.h"
 #include "io/text.h"
@@ -17,6 +18,15 @@
 
 namespace glassproof {
 namespace {
+
+struct CheckOptions {
+  GpuOptions gpu;
+  fs::path subject;  // a shader or a job
+  ShaderOptions shader;
+  fs::path candidate;  // may be empty
+  bool strict = false;
+  fs::path output = kDefaultOutput;
+};
 
 Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   const auto start = std::chrono::steady_clock::now();
@@ -64,11 +74,24 @@ Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   return result.Passed() ? Status::Passed : Status::Differs;
 }
 
-}  // namespace
-
 Status CheckShader(const CheckOptions& options) {
   ReportFolder folder(options.output, ReportKind::Results, {options.subject, options.candidate});
   return folder.Run([&] { return CheckInto(folder, options); });
+}
+
+void DeclareCheck(Command& command, CheckOptions& options) {
+  command.File("shader", options.subject, "HLSL, compiled bytecode, or a job file (.json)");
+  DeclareShader(command, options.shader);
+  command.File("--candidate", options.candidate, "A picture made elsewhere, to judge in place of the GPU's");
+  command.Flag("--strict", options.strict, "Fail on a hazard that is only possible");
+  command.File("--out", options.output, "The folder for the report");
+  command.DeviceAndCompiler(options.gpu);
+}
+
+}  // namespace
+
+CommandSpec CheckCommand() {
+  return SpecOf("check", "Check any shader against what its own bytecode allows", DeclareCheck, CheckShader, ReportKind::Results);
 }
 
 }  // namespace glassproof

@@ -1,11 +1,12 @@
-#include "cli/full/compare.h"
+#include "cli/compare.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <iterator>
 #include <vector>
 
-#include "cli/check/job_options.h"
+#include "cli/commands.h"
+#include "cli/job_options.h"
 #include "io/text.h"
 #include "report/report_folder.h"
 #include "device/test_device.h"
@@ -41,11 +42,24 @@ Status CompareInto(ReportFolder& folder, const CompareOptions& options) {
   return comparison.verdict >= Likeness::Inconclusive ? Status::Differs : Status::Passed;
 }
 
-}  // namespace
-
 Status CompareShaders(const CompareOptions& options) {
   ReportFolder folder(options.output, ReportKind::Results, {options.before, options.after});
   return folder.Run([&] { return CompareInto(folder, options); });
+}
+
+void DeclareCompare(Command& command, CompareOptions& options) {
+  command.File("old", options.before, "A shader, or a folder of edited copies of shaders/");
+  command.File("new", options.after, "Another");
+  DeclareShader(command, options.shader);
+  command.Text("--filter", options.filter, "For folders: only the fixtures that match this glob");
+  command.File("--out", options.output, "The folder for the report");
+  command.DeviceAndCompiler(options.gpu);
+}
+
+}  // namespace
+
+CommandSpec CompareCommand() {
+  return SpecOf("compare", "Judge and time a change to a shader", DeclareCompare, CompareShaders, ReportKind::Results);
 }
 
 }  // namespace glassproof

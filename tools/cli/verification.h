@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 #include <vector>
-#include "cli/command_line.h"
+#include "cli/reproduce.h"
 #include "glass/d3d11/scene_verifier.h"
 #include "io/text.h"
 #include "report/run_report.h"
@@ -35,7 +35,7 @@ Status WithReport(ReportFolder& folder, const Gpu& gpu, const auto& verifier,
 }
 
 // The command that verifies one scene again. `words` are a file, or `--filter` and a name.
-inline std::string VerifyCommand(std::vector<std::string> words, const GpuOptions& gpu) {
+inline std::string VerifyAgain(std::vector<std::string> words, const GpuOptions& gpu) {
   return CommandLine("verify", std::move(words), gpu);
 }
 

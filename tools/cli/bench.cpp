@@ -14,6 +14,14 @@
 namespace glassproof {
 namespace {
 
+struct BenchOptions {
+  GpuOptions gpu;
+  std::vector<std::string> resolutions;  // empty: chosen by the kind of device
+  std::string filter = ".";
+  fs::path output = kDefaultOutput;
+  fs::path baseline;  // may be empty
+};
+
 // The smoke fixtures run every shader. An edited one has to pass wherever any fixture runs it.
 bool ShadersPass(Gpu& gpu, const GpuOptions& options) {
   SceneVerifier verifier(gpu);
@@ -80,11 +88,23 @@ Status BenchInto(ReportFolder& folder, const BenchOptions& options) {
   return options.baseline.empty() ? Status::Passed : Compare(baseline, timings);
 }
 
-}  // namespace
-
 Status Bench(const BenchOptions& options) {
   ReportFolder folder(options.output, ReportKind::Timings, {options.baseline});
   return folder.Run([&] { return BenchInto(folder, options); });
+}
+
+void DeclareBench(Command& command, BenchOptions& options) {
+  command.List("--resolutions", options.resolutions, "TEXT", "From 720p, 1080p, 1440p, 4k and WxH", true);
+  command.Text("--filter", options.filter, "Only the benchmarks whose names match this regex");
+  command.File("--out", options.output, "The folder for bench.json and bench.html");
+  command.File("--baseline", options.baseline, "An earlier bench.json; a slowdown gives status 1");
+  command.DeviceAndShaders(options.gpu);
+}
+
+}  // namespace
+
+CommandSpec BenchCommand() {
+  return SpecOf("bench", "Time passes and frames", DeclareBench, Bench, ReportKind::Timings);
 }
 
 }  // namespace glassproof

@@ -1,4 +1,4 @@
-#include "cli/d3d11/accept.h"
+#include "glass/d3d11/accept.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -63,12 +63,12 @@ Files Outgrown(Gpu& gpu, const fs::path& folder, const std::vector<SceneFile>& s
 
 }  // namespace
 
-bool Accept(const VerifyOptions& options, const std::vector<SceneFile>& scenes) {
-  const fs::path& folder = options.gpu.shaders;
+bool Accept(const GpuOptions& options, const std::vector<SceneFile>& scenes) {
+  const fs::path& folder = options.shaders;
   if (folder.empty()) throw InputError("--accept needs --shaders, the folder of edits to accept");
   if (!options.shard.empty())
     throw InputError("--accept needs all the scenes, and so takes no --shard");
-  GpuOptions by_formulas = options.gpu;
+  GpuOptions by_formulas = options;
   by_formulas.ignore_accepted = true;
   Gpu gpu(by_formulas);
   const std::vector<std::string> edited = ShadersToCompile(ReadShaders(folder));

@@ -9,6 +9,11 @@
 #include "io/text.h"
 
 namespace glassproof {
+namespace {
+
+struct BytecodeOptions {
+  fs::path shaders, output;
+};
 
 Status Bytecode(const BytecodeOptions& options) {
   Gpu gpu({.shaders = options.shaders, .compiler = Compiler::Microsoft, .compile_all = true});
@@ -29,6 +34,17 @@ Status Bytecode(const BytecodeOptions& options) {
   WriteFile(options.output / "compiler.txt", gpu.Info().compiler + '\n');
   WriteFile(options.output / "sources.txt", Manifest(ReadShaders(options.shaders)));
   return Status::Passed;
+}
+
+void DeclareBytecode(Command& command, BytecodeOptions& options) {
+  command.File("shaders", options.shaders, "");
+  command.File("out", options.output, "");
+}
+
+}  // namespace
+
+CommandSpec BytecodeCommand() {
+  return SpecOf("bytecode", nullptr, DeclareBytecode, Bytecode);
 }
 
 }  // namespace glassproof

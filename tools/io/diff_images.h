@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "cli/commands.h"
+#include "io/diff.h"
 
 namespace glassproof {
 

@@ -2,8 +2,8 @@
 #include <string>
 #include <utility>
 
-#include "cli/check/job_options.h"
-#include "cli/full/compare.h"
+#include "cli/job_options.h"
+#include "cli/compare.h"
 #include "check/compare.h"
 #include "device/gpu_pass.h"
 #include "device/compiler.h"

@@ -6,6 +6,7 @@
 #include "device/compiler.h"
 
 namespace glassproof {
+namespace {
 
 Status Info(const GpuOptions& options) {
   Print("glassproof " GLASSPROOF_VERSION);
@@ -17,6 +18,16 @@ Status Info(const GpuOptions& options) {
   Print("shipped bytecode: from {}\nshader hash: {}", ShippedCompiler(), gpu.Info().shader_hash);
   Print("auto path: {}", NameOf(gpu.Pipeline().Resolve(Path::Auto)));
   return Status::Passed;
+}
+
+void DeclareInfo(Command& command, GpuOptions& options) {
+  command.DeviceAndCompiler(options);
+}
+
+}  // namespace
+
+CommandSpec InfoCommand() {
+  return SpecOf("info", "List the adapters, the runtime and the shader compiler", DeclareInfo, Info);
 }
 
 }  // namespace glassproof

@@ -1,9 +1,10 @@
-// glassproof import: turns an SVG, an image or an Icon Composer bundle into a scene.
+#include "import/import.h"
+
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
 #include <string>
-#include "cli/commands.h"
+
 #include "glass/scene_file.h"
 #include "import/import_icon.h"
 #include "io/outputs.h"

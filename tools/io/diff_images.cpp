@@ -1,4 +1,4 @@
-#include "cli/diff_images.h"
+#include "io/diff_images.h"
 
 #include <cmath>
 #include <cstddef>

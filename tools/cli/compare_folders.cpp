@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "bench/benchmarks.h"
-#include "cli/full/compare.h"
+#include "cli/compare.h"
 #include "glass/d3d11/scene_verifier.h"
 #include "glass/scene_file.h"
 #include "io/image_difference.h"

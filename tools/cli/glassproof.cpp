@@ -1,0 +1,16 @@
+#include <vector>
+
+#include "cli/commands.h"
+
+namespace glassproof {
+
+std::vector<CommandSpec> Commands() {
+  return {
+#ifdef _WIN32
+      CheckCommand(),  CompareCommand(), VerifyCommand(), BenchCommand(),    SweepCommand(),
+      MutateCommand(), InfoCommand(),    DemoCommand(),   BytecodeCommand(),
+#endif
+      RenderCommand(), DiffCommand(),    MergeCommand(),  ImportCommand()};
+}
+
+}  // namespace glassproof

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "device/gpu_options.h"
+
+namespace glassproof {
+
+struct DemoOptions {
+  GpuOptions gpu;
+  fs::path scene;  // may be empty
+};
+
+// Until its window is closed.
+Status Demo(const DemoOptions& options);
+
+}  // namespace glassproof
