@@ -23,7 +23,7 @@ std::size_t PartsOf(const Resource& output) {
 }
 
 // Counts an element toward those of its type.
-void Count(const Resource& output, std::size_t element, std::array<Proof, 2>& proofs) {
+void Count(const Resource& output, std::size_t element, std::array<ProofCount, 2>& proofs) {
   Eigen::Array4d widths = Eigen::Array4d::Zero(), sizes = widths;
   const bool normalized = output.Typed() && output.format.IsNormalized();
   if (normalized) {
@@ -151,7 +151,7 @@ void OutputMeter::Add(const Resource& part) {
   NoteLife(part);
   std::mutex merging;
   reference::ForEachRun(part.written.size(), [&](std::size_t first, std::size_t end) {
-    std::array<Proof, 2> proofs;
+    std::array<ProofCount, 2> proofs;
     for (std::size_t element = first; element < end; ++element) {
       if (part.Wrote(element)) Count(part, element, proofs);
     }

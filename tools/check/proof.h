@@ -72,7 +72,7 @@ class OutputMeter {
   void NoteLife(const dxbc::Resource& part);
 
   Specimens specimens_;
-  std::array<Proof, 2> proofs_;  // of integers, and of floats
+  std::array<ProofCount, 2> proofs_;  // of integers, and of floats
   std::vector<Picture> pictures_;
   bool typed_ = true, normalized_ = false;
 };

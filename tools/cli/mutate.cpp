@@ -25,7 +25,15 @@
 #include "glass/sharpness/d3d11/mutant_trial.h"
 
 namespace glassproof {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MutantResult, outcome, scene, pass, caught_by_threshold,
+                                   caught_by_own_threshold)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mutant, file, line, column, kind, before, after)
+
 namespace {
+
+using Clock = std::chrono::steady_clock;
+using nlohmann::json;
 
 struct MutateOptions {
   GpuOptions gpu;
@@ -39,15 +47,6 @@ struct MutateOptions {
   int jobs = 0;          // 0: by the number of cores
   int worker_from = -1;  // set in a worker process: its first mutant
 };
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MutantResult, outcome, scene, pass, caught_by_threshold,
-                                   caught_by_own_threshold)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Mutant, file, line, column, kind, before, after)
-
-namespace {
-
-using Clock = std::chrono::steady_clock;
-using nlohmann::json;
 
 // The ways in which a trial ends without a verdict. Its worker is of no further use.
 constexpr const char *kHung = "hung", *kCrashed = "crashed", *kLostDevice = "lost the device";
@@ -118,7 +117,7 @@ bool EndsItsWorker(const MutantResult& result) {
   return result.outcome == kHung || result.outcome == kCrashed || result.outcome == kLostDevice;
 }
 
-Status Work(const MutateOptions& options, const std::vector<Fault>& mutants) {
+Status RunWorker(const MutateOptions& options, const std::vector<Fault>& mutants) {
   SetErrorMode(SEM_NOGPFAULTERRORBOX);
   Gpu gpu(DeviceFor(options));
   MutantTrial trial(gpu, ReadShaders(options.gpu.shaders), options.fixtures, [] { Print(""); });
@@ -268,7 +267,7 @@ Status MutateInto(ReportFolder& folder, const MutateOptions& options) {
 }  // namespace
 
 Status Mutate(const MutateOptions& options) {
-  if (options.worker_from >= 0) return Work(options, ChooseFaults(options));
+  if (options.worker_from >= 0) return RunWorker(options, ChooseFaults(options));
   ReportFolder folder(options.output, ReportKind::Mutants);
   return folder.Run([&] { return MutateInto(folder, options); });
 }

@@ -119,7 +119,7 @@ class Findings {
   Eigen::Array4d half_widths_ = Eigen::Array4d::Zero(), worst_errors_ = half_widths_;
   Eigen::Array4d least_ = half_widths_, most_ = half_widths_;  // of the exact values, and zero
   bool open_ = false;
-  Proof proof_;
+  ProofCount proof_;
 };
 
 Rgba8 PictureOf(const Pixel& expected, Quantity quantity, const Drawing& drawing) {

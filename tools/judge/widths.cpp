@@ -10,18 +10,18 @@
 
 namespace glassproof {
 
-void Proof::AddWide(const Eigen::Array4d& half_widths, const Eigen::Array4d& range) {
+void ProofCount::AddWide(const Eigen::Array4d& half_widths, const Eigen::Array4d& range) {
   const Eigen::Array4d wide = (half_widths <= kShare * range).select(0, half_widths);
   const double needed = (wide < 1e36).select(wide / kShare, HUGE_VAL).maxCoeff();
   needed_.push_back(static_cast<float>(needed));
 }
 
-void Proof::Add(const Proof& other) {
+void ProofCount::Add(const ProofCount& other) {
   pixels_ += other.pixels_;
   needed_.insert(needed_.end(), other.needed_.begin(), other.needed_.end());
 }
 
-std::size_t Proof::Proved(double range) const {
+std::size_t ProofCount::Proved(double range) const {
   return pixels_ - std::ranges::count_if(needed_, [range](float needed) { return needed > range; });
 }
 

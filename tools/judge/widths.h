@@ -19,14 +19,14 @@ inline bool MayBeAnything(const reference::Interval& allowed, double white = 1) 
 
 // Counts the pixels that are proved: whose half widths are all within kProvedLevels 255ths of the
 // output's range. That range may be known only once all have been seen.
-class Proof {
+class ProofCount {
  public:
   // `range` is as much of it as is known.
   void Add(const Eigen::Array4d& half_widths, const Eigen::Array4d& range) {
     ++pixels_;
     if (!(half_widths <= kShare * range).all()) AddWide(half_widths, range);
   }
-  void Add(const Proof& other);
+  void Add(const ProofCount& other);
 
   std::size_t Pixels() const { return pixels_; }
   std::size_t Proved(double range) const;

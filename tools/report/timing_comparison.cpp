@@ -32,7 +32,7 @@ double RobustSigma(std::vector<double> values, double median) {
 Measurements Measure(const Timings& timings) {
   Measurements measurements;
   std::vector<double> noises;
-  for (const auto& [name, values] : timings.entries) {
+  for (const auto& [name, values, instructions] : timings.entries) {
     if (values.empty()) continue;
     Measurement measurement{Median(values), std::ranges::min(values)};
     if (values.size() >= kFewestRepetitions && measurement.median > 0) {

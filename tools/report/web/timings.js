@@ -110,4 +110,5 @@ fill(document.body, {}, [
   plots('frame', 'Frames'),
   plots('pass', 'Passes'),
   plots('startup', 'First frames, in CPU time'),
+  plots('execute', 'Bytecode, in intervals on the CPU and on the device'),
 ]);
