@@ -31,7 +31,7 @@ enum class Op : std::uint16_t {
   ImmAtomicImax, ImmAtomicImin, ImmAtomicUmax, ImmAtomicUmin, Sync,
   Msad = 213,
   // These are in no bytecode. They are parts and special cases of instructions, with rules of their own.
-  Square = 256, PreciseAdd, Saturate, Negate, Absolute, SelfEq, SelfNe, RoundedSincos,
+  Square = 256, SquareAndAdd, PreciseAdd, Saturate, Negate, Absolute, SelfEq, SelfNe, RoundedSincos,
 };
 // clang-format on
 

@@ -114,6 +114,13 @@ Signs Machine::SignsOf(int component, Signs sought) {
   const auto is_false = [](Word bits) { return bits == 0; };
   const auto has_size = [](Word bits) { return bits << 1 != 0; };
   const auto inside = [](Word bits) { return (bits <= AsWord(1)) != (bits == kSignBit); };
+  // A computed number that gets through only as zero shows nothing of its factors.
+  const auto gets_through = [&](int operand, int gate, const auto& opens) {
+    if ((sought & Mattered(operand)) == 0) return;
+    const Word given = instruction.operands[operand].array_size == 0 ? kTrue : 0;
+    const auto test = [&](Word value, Word of_gate) { return has_size(value | given) && opens(of_gate); };
+    if (AnyCounts(plain(operand), plain(gate), test)) seen |= Mattered(operand);
+  };
 
   look(kWasUnclamped, results, inside);
   look(kWasClamped, results, [&](Word bits) { return !inside(bits); });
@@ -127,15 +134,12 @@ Signs Machine::SignsOf(int component, Signs sought) {
     look(kWasTrue, truth, is_true);
     look(kWasFalse, truth, is_false);
   } else if (op == Op::Movc) {
-    const Column truth = plain(1);
-    look(Mattered(2), truth, is_true);
-    look(Mattered(3), truth, is_false);
-  } else if (Multiplies(op) || op == Op::And) {
-    for (const int i : {1, 2}) {
-      if ((sought & Mattered(i)) == 0) continue;
-      op == Op::And ? look(Mattered(i), plain(3 - i), is_true)
-                    : look(Mattered(i), plain(3 - i), has_size);
-    }
+    for (const int i : {2, 3})
+      gets_through(i, 1, [i](Word truth) { return (truth != 0) == (i == 2); });
+  } else if (op == Op::And) {
+    for (const int i : {1, 2}) gets_through(i, 3 - i, is_true);
+  } else if (Multiplies(op)) {
+    for (const int i : {1, 2}) gets_through(i, 3 - i, has_size);
   } else if (TakesExtreme(op)) {
     const View view = InfoOf(op).unit == Unit::Float ? View::Float : View::Integer;
     for (const int i : {1, 2}) {

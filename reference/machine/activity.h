@@ -12,7 +12,7 @@ namespace reference::dxbc {
 
 // Things that some thread was seen to do, with its nominal values, in one component.
 using Signs = std::uint16_t;
-// That operand got through: it was chosen, or was not multiplied by zero.
+// That operand got through: it was chosen, or was not multiplied by zero, where it was not zero.
 constexpr Signs Mattered(int operand) { return static_cast<Signs>(1 << operand); }
 inline constexpr Signs kWasTrue = 1 << 8, kWasFalse = 1 << 9;  // a comparison or a condition
 inline constexpr Signs kWasClamped = 1 << 10, kWasUnclamped = 1 << 11;  // by a saturation

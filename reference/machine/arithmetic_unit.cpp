@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -66,21 +67,24 @@ void Machine::Settle(Value& result, bool gives_float, bool of_infinity) const {
   }
 }
 
+Value Machine::Settled(Rule rule, std::span<const Value> operands) const {
+  Value result = Apply(rule, operands);
+  if (rule.CarriesTaints()) return result;
+  result.taint = std::ranges::max(operands, std::less(), &Value::taint).taint;
+  Settle(result, rule.GivesFloat(),
+         std::ranges::any_of(operands, [](const Value& one) { return std::isinf(one.Nominal()); }));
+  return result;
+}
+
 Value Machine::InLane(Rule rule, const Columns& operands, int lane) const {
   const int count = rule.Operands();
   std::array<Value, 4> values;
-  Taint taint;
-  bool of_infinity = false;
-  for (int i = 0; i < count; ++i) {
-    values[i] = operands[i][lane];
-    taint = std::max(taint, values[i].taint);
-    of_infinity |= std::isinf(values[i].Nominal());
-  }
-  Value result = Apply(rule, std::span(values).first(count));
-  if (rule.CarriesTaints()) return result;
-  result.taint = taint;
-  Settle(result, rule.GivesFloat(), of_infinity);
-  return result;
+  for (int i = 0; i < count; ++i) values[i] = operands[i][lane];
+  const std::span all = std::span(values).first(count);
+  if (rule.op != Op::Mad && rule.op != Op::SquareAndAdd) return Settled(rule, all);
+  // A hazard may arise in either step.
+  all[count - 2] = Settled({rule.op == Op::Mad ? Op::Mul : Op::Square}, all.first(count - 1));
+  return Settled({Op::Add}, all.last(2));
 }
 
 Column Machine::Map(Component& to, Rule rule, const Columns& operands) {
@@ -100,12 +104,20 @@ Column Machine::Product(Component& to, int component) {
   return Map(to, {Op::Mul}, {a, Source(2, component)});
 }
 
+Column Machine::ProductPlus(Component& to, int component, const Column& addend, bool precise) {
+  const Column a = Source(1, component), b = Source(2, component);
+  if (precise || (a.IsUniform() && b.IsUniform()))
+    return Map(to, {precise ? Op::PreciseAdd : Op::Add}, {Product(NewColumn(), component), addend});
+  return SameNumber(Now().operands[1], Now().operands[2], component)
+             ? Map(to, {Op::SquareAndAdd}, {a, addend})
+             : Map(to, {Op::Mad}, {a, b, addend});
+}
+
 void Machine::RunDotProduct(int length) {
-  const Rule add{Now().precise != 0 ? Op::PreciseAdd : Op::Add};
   const int first = std::countr_zero(static_cast<unsigned>(Now().operands[0].mask | 8));
   Column sum = Product(NewColumn(), 0);
   for (int c = 1; c < length; ++c)
-    sum = Map(c + 1 < length ? NewColumn() : Result(first), add, {sum, Product(NewColumn(), c)});
+    sum = ProductPlus(c + 1 < length ? NewColumn() : Result(first), c, sum, Now().precise != 0);
   for (int c = first + 1; c < 4; ++c) {
     if (Writes(c)) Result(c).Copy(sum);
   }
@@ -115,10 +127,9 @@ void Machine::RunComponent(int c, int destination) {
   const Instruction& instruction = Now();
   const OpInfo& info = InfoOf(instruction.op);
   Component& result = Result(c, destination);
-  const Op add = instruction.Precise(c) ? Op::PreciseAdd : Op::Add;
   if (instruction.op == Op::Mul) return void(Product(result, c));
   if (instruction.op == Op::Mad)
-    return void(Map(result, {add}, {Product(NewColumn(), c), Source(3, c)}));
+    return void(ProductPlus(result, c, Source(3, c), instruction.Precise(c)));
 
   Columns sources;
   for (int i = info.destinations; i < info.operands; ++i)
@@ -126,7 +137,9 @@ void Machine::RunComponent(int c, int destination) {
   Rule rule{instruction.op, destination == 1};
   switch (rule.op) {
     case Op::Mov: return result.Copy(sources[0]);
-    case Op::Add: rule.op = add; break;
+    case Op::Add:
+ if (instruction.Precise(c)) rule.op = Op::PreciseAdd;
+ break;
     case Op::Swapc:
       if (!rule.second) std::swap(sources[1], sources[2]);
       rule = {Op::Movc};

@@ -82,8 +82,10 @@ class Machine {
   void RunComponent(int component, int destination);
   void RunDotProduct(int length);
   Column Product(Component& to, int component);
+  Column ProductPlus(Component& to, int component, const Column& addend, bool precise);
   Column Map(Component& to, Rule rule, const Columns& operands);
   Value InLane(Rule rule, const Columns& operands, int lane) const;
+  Value Settled(Rule rule, std::span<const Value> operands) const;
   void Settle(Value& result, bool gives_float, bool of_infinity = false) const;
   HazardKind KindOfNan(Taint operand) const;
 

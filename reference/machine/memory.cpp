@@ -12,6 +12,15 @@ namespace reference::dxbc {
 
 namespace {
 
+bool InOneGroup(const Access& a, const Access& b) {
+  return a.shared != Access::kByGroups && a.group == b.group;
+}
+
+bool Ordered(const Access& earlier, const Access& later) {
+  if (earlier.group == 0 || (earlier.SameThread(later) && earlier.shared == 0)) return true;
+  return earlier.barriers != later.barriers && InOneGroup(earlier, later);
+}
+
 HazardKind KindOfRace(const Access& a, const Access& b) {
   return InOneGroup(a, b) ? HazardKind::MissingBarrier : HazardKind::Race;
 }
@@ -42,13 +51,17 @@ Memory::Memory(const Resource& initial, bool read, bool of_group, Races known)
       states_(initial.StartOf(1)),
       writes_(states_.size()),
       histories_(read ? states_.size() : 0),
-      reads_(read ? states_.size() : 0) {}
+      reads_(read ? states_.size() : 0),
+ cells_(of_group ? states_.size() / kPackLanes + 1 : 0) {}
 
 void Memory::Reset() {
   std::ranges::fill(states_, State::Initial);
   std::ranges::fill(writes_, Access{});
   std::ranges::fill(histories_, History{});
   std::ranges::fill(reads_, std::array<Access, 2>{});
+  for (Pack& pack : cells_) std::ranges::fill(pack.tag, Pack::kTainted);
+  gathers_.clear(), gathered_.clear();
+  last_written_ = kTrue;
   forgotten_ = false;
   why_forgotten_ = {};
 }
@@ -82,7 +95,47 @@ Value Memory::Current(std::size_t element, int channel) const {
                             : 0);
 }
 
+void Memory::NoteRead(std::size_t element, const Access& access) {
+  auto& [first, second] = reads_[element];
+  if (Ordered(first, access)) {
+    first = access;
+  } else if (Ordered(second, access) || !InOneGroup(first, access)) {
+    second = access;
+  }
+}
+
+const Pack* Memory::Cells(Word barriers) const {
+  return of_group_ && !forgotten_ && races.writes.empty() && last_written_ != barriers ? cells_.data() : nullptr;
+}
+
+Word* Memory::NoteGather(const Access& access, unsigned parts, int lanes) {
+  constexpr std::size_t kMostKept = 1 << 18;
+  if (!gathers_.empty() && gathers_[0].access.barriers != access.barriers) gathers_.clear(), gathered_.clear();
+  if (gathered_.size() > kMostKept) NoteGathers();
+  gathers_.push_back({access, parts, lanes});
+  gathered_.resize(gathered_.size() + lanes, kTrue);
+  return &gathered_[gathered_.size() - lanes];
+}
+
+void Memory::NoteGathers() {
+  const Word* start = gathered_.data();
+  for (auto [access, parts, lanes] : gathers_) {
+    for (int lane = 0; lane < lanes; ++lane, ++start) {
+      access.lane = lane;
+      for (Word part = 0; part < 4 && *start != kTrue; ++part) {
+        if (parts >> part & 1) NoteRead(*start + part, access);
+      }
+    }
+  }
+  gathers_.clear(), gathered_.clear();
+}
+
 void Memory::NoteWrite(std::size_t element, const Access& access, State state) {
+  if (of_group_) {
+    if (!gathers_.empty() && gathers_[0].access.barriers == access.barriers) NoteGathers();
+    cells_[element / kPackLanes].Set(static_cast<int>(element % kPackLanes), values_[element]);
+    last_written_ = access.barriers;
+  }
   if (!reads_.empty()) {
     for (const Access& read : reads_[element]) {
       if (!Ordered(read, access)) races.Add(element, access);

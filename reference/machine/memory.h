@@ -25,15 +25,6 @@ struct Access {
   Word shared : 2 = 0;  // of a write: whether others wrote too, in no order
 };
 
-inline bool InOneGroup(const Access& a, const Access& b) {
-  return a.shared != Access::kByGroups && a.group == b.group;
-}
-
-inline bool Ordered(const Access& earlier, const Access& later) {
-  if (earlier.group == 0 || (earlier.SameThread(later) && earlier.shared == 0)) return true;
-  return earlier.barriers != later.barriers && InOneGroup(earlier, later);
-}
-
 // The writes that came after a read of their element, in no order with it. What that read gave
 // cannot be trusted, so the dispatch must run again, knowing of them.
 struct Races {
@@ -52,15 +43,12 @@ class Memory {
   void Reset();
 
   Value Load(std::size_t element, int channel, const Access& access);
-  // The same for the usual load, of an untyped word that a thread has stored in good order. It gives
-  // null for any other.
-  const Value* LoadStored(std::size_t element, const Access& access) {
-    if (states_[element] == State::Initial || forgotten_ || !races.writes.empty() ||
-        !Ordered(writes_[element], access))
-      return nullptr;
-    NoteRead(element, access);
-    return &values_[element];
-  }
+  // Of group memory that no thread has written since that barrier, the words for a kernel to gather.
+  // Those that it may not are tainted. Otherwise it is null.
+  const Pack* Cells(Word barriers) const;
+  // Gives room for the first word that each lane gathers, or kTrue. `parts` has a bit for each word
+  // from there on. Only a write before the next barrier has these reads looked at.
+  Word* NoteGather(const Access& access, unsigned parts, int lanes);
   // A store that is not `sure` may also not happen.
   void Store(std::size_t element, const Value* values, const Access& access, bool sure,
              bool nominal);
@@ -91,14 +79,8 @@ class Memory {
   // Returns whether the result may depend on the order of the threads.
   bool NoteOperation(std::size_t element, Op op, const Access& access);
   Value Current(std::size_t element, int channel) const;
-  void NoteRead(std::size_t element, const Access& access) {
-    auto& [first, second] = reads_[element];
-    if (Ordered(first, access)) {
-      first = access;
-    } else if (Ordered(second, access) || !InOneGroup(first, access)) {
-      second = access;
-    }
-  }
+  void NoteRead(std::size_t element, const Access& access);
+  void NoteGathers();
   void NoteWrite(std::size_t element, const Access& access, State state);
 
   const Resource& initial_;
@@ -109,6 +91,16 @@ class Memory {
   std::vector<Access> writes_;
   std::vector<History> histories_;            // only if it is read, as by an atomic
   std::vector<std::array<Access, 2>> reads_;  // of two threads: any writer is not one of them
+
+  struct Gather {
+    Access access;
+    unsigned parts;
+    int lanes;
+  };
+  std::vector<Pack> cells_;
+  std::vector<Gather> gathers_;
+  std::vector<Word> gathered_;  // the starts of them all
+  Word last_written_ = kTrue;   // after so many barriers
   bool forgotten_ = false;
   Taint why_forgotten_;
 };

@@ -39,7 +39,6 @@ struct Machine::Place {
   static constexpr std::int64_t kOutside = -1, kOverrun = -2;
 
   static std::int64_t After(const Resource& shape, std::int64_t first, int words);
-  bool IsCertain() const { return others.empty() && !anywhere && !taint; }
   void ForEach(const auto& visit) const {
     visit(nominal, true);
     for (const std::int64_t element : others) visit(element, false);
@@ -156,20 +155,20 @@ void Machine::LoadMemory(Memory* memory, const Resource& shape, const Operand& r
   const bool of_group = resource.file == File::GroupMemory;
   const Columns address = AddressOf(shape, 1);
   const Channels channels = ChannelsOf(resource);
-  int last = 3;
-  while (last > 0 && !channels[last]) --last;
-  for (const int lane : lanes_.Running()) {
+  Pending();
+  if (const Pack* cells = memory ? memory->Cells(group_barriers_) : nullptr) {
+    unsigned parts = 0;
+    for (int part = 0; part < 4; ++part) parts |= channels[part] ? 1 << part : 0;
+    Word* starts = memory->NoteGather(AccessOf(resource, 0), parts, lanes_.Packs() * kPackLanes);
+    kernels_.gather(shape, cells, address, channels, starts, pending_);
+  } else if (!memory && shape.values.empty() && !shape.words.empty()) {
+    kernels_.gather(shape, nullptr, address, channels, nullptr, pending_);
+  }
+  ForEachLane(pending_, [&](int lane) {
     const Place place = PlaceOf(shape, address, lane);
     const Access access = AccessOf(resource, lane);
-    const bool usual = memory && !shape.Typed() && place.IsCertain() &&
-                       Place::After(shape, place.nominal, last) >= 0;
-    for (int part = 0; part <= last; ++part) {
+    for (int part = 0; part < 4; ++part) {
       if (!channels[part]) continue;
-      Pack& to = channels[part][lane / kPackLanes];
-      if (const Value* stored = usual ? memory->LoadStored(place.nominal + part, access) : nullptr) {
-        to.Set(lane % kPackLanes, *stored);
-        continue;
-      }
       const int channel = shape.Typed() ? part : 0;
       Value result;
       place.ForEach([&](std::int64_t first, bool nominal) {
@@ -187,9 +186,9 @@ void Machine::LoadMemory(Memory* memory, const Resource& shape, const Operand& r
       });
       if (place.anywhere) result = Join(result, shape.AnyValue(channel));
       result.taint = std::max(result.taint, place.taint);
-      to.Set(lane % kPackLanes, result);
+      channels[part][lane / kPackLanes].Set(lane % kPackLanes, result);
     }
-  }
+  });
   Swizzle(resource, channels);
 }
 

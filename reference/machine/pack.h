@@ -53,9 +53,9 @@ struct alignas(64) Pack {
     const Word a = value.nominal & ~kSignBit, b = value.low & ~kSignBit, c = value.high & ~kSignBit;
     const Word size = value.terms > 1 ? AsWord(value.mass) : std::max(b, c);
     const auto kind = static_cast<Word>(value.kind);
-    const bool plain = (kind & 1) == 0 && !value.nan && !value.taint &&
-                       std::min({a - 1, b - 1, c - 1}) >= kLeastPlain - 1 &&
-                       std::max({b, c, size}) <= kMostPlain &&
+    const Word least = std::min(std::min(a - 1, b - 1), c - 1);  // zero wraps around
+    const bool plain = (kind & 1) == 0 && !value.nan && !value.taint && least >= kLeastPlain - 1 &&
+                       std::max(std::max(b, c), size) <= kMostPlain &&
                        AsFloat(value.low) <= value.Nominal() &&
                        value.Nominal() <= AsFloat(value.high);
     nominal[i] = value.nominal, low[i] = value.low, high[i] = value.high, mass[i] = size;

@@ -23,7 +23,7 @@ Value SaturateTainted(const Value& a) {
 }  // namespace
 
 int Rule::Operands() const {
-  if (op >= Op::Square) return op == Op::PreciseAdd ? 2 : 1;
+  if (op >= Op::Square) return op == Op::PreciseAdd || op == Op::SquareAndAdd ? 2 : 1;
   return InfoOf(op).operands - InfoOf(op).destinations;
 }
 
@@ -43,7 +43,7 @@ std::span<const Rule> Rules() {
     for (int number = 0; number <= static_cast<int>(Op::RoundedSincos); ++number) {
       const auto op = static_cast<Op>(number);
       const OpInfo& info = InfoOf(op);
-      const bool in_steps = op == Op::Mad || op == Op::Mov || op == Op::Swapc || DotLength(op) > 0;
+      const bool in_steps = op == Op::Mov || op == Op::Swapc || DotLength(op) > 0;
       if (op >= Op::Square) rules.push_back({op});
       if (in_steps || (info.unit != Unit::Float && info.unit != Unit::Integer)) continue;
       for (int i = 0; i < info.destinations; ++i) rules.push_back({op, i == 1});
@@ -60,6 +60,8 @@ Value Apply(Rule rule, std::span<const Value> operands) {
     case Op::PreciseAdd: return Add(a, b, true);
     case Op::Mul: return Multiply(a, b);
     case Op::Square: return Squared(a);
+    case Op::Mad: return Add(Multiply(a, operands[1]), b);
+    case Op::SquareAndAdd: return Add(Squared(a), b);
     case Op::Div: return Divide(a, b);
     case Op::Min: return Minimum(a, b);
     case Op::Max: return Maximum(a, b);

@@ -87,6 +87,11 @@ Eigen::Array4f Format::DecodeByChannel(const std::uint8_t* texel) const {
 }
 
 void Format::Encode(const Eigen::Array4d& numbers, std::uint8_t* texel) const {
+  if (encoding == Encoding::Unorm8 && channels == 4 && std::isfinite(numbers.sum())) {
+    const Eigen::Array4d levels = numbers.max(0).min(1).cast<float>().cast<double>() * 255 + 0.5;
+    for (int c = 0; c < 4; ++c) texel[c] = static_cast<std::uint8_t>(levels[c]);
+    return;
+  }
   Word packed = 0;
   for (int c = 0; c < channels; ++c) {
     const auto number = static_cast<float>(numbers[c]);

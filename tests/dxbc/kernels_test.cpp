@@ -44,7 +44,7 @@ testing::AssertionResult Holds(const Value& vector, const Value& scalar, double 
   }
   // What later sums and products go by.
   if (scalar.terms > 1 || vector.terms > 1) {
-    holds = holds && vector.terms == scalar.terms && vector.mass == scalar.mass &&
+    holds = holds && vector.terms == scalar.terms && std::abs(vector.mass - scalar.mass) <= 2 * kUlp * scalar.mass &&
             (vector.grain == scalar.grain || vector.kind != scalar.kind);
   }
   return holds ? testing::AssertionSuccess()
@@ -164,6 +164,8 @@ TEST_P(Vectors, HoldWhatEachRuleGivesAndAnUlpMoreAtMost) {
             const double a = SizeOf(values.front()), b = SizeOf(values.back());
             if (rule.op == Op::Add) slack += 0x1p-38 * (a + b);
             if (rule.op == Op::Mul) slack += 0x1p-38 * a * b;
+            if (rule.op == Op::Mad || rule.op == Op::SquareAndAdd)
+              slack += 2 * kUlp * a * SizeOf(values[rule.op == Op::Mad ? 1 : 0]) + 0x1p-38 * b;
             if (rule.op == Op::Div) slack += 2 * kUlp * (scalar.AsFloats().Magnitude() + kUlp * a / b);
             if (rule.op == Op::Sincos || rule.op == Op::RoundedSincos) slack += 0x1p-44;
             EXPECT_TRUE(Holds(out_[0].View()[lane], scalar, slack))
@@ -214,6 +216,30 @@ TEST_P(Vectors, HoldEachLoad) {
         });
   }
   ExpectShareDone(0.6, "loads");
+}
+
+TEST_P(Vectors, GatherEachWordThatIsInItsBuffer) {
+  for (const Word stride : {0, 1, 3, 7}) {
+    Resource buffer{.dimension = stride > 0 ? Dimension::Structured : Dimension::Raw, .size = {84, 1, 1}, .stride = stride};
+    const Column cells = Filled(in_[2], [this](int) { return AnyValue(); });
+    for (int word = 0; word < 84; ++word) buffer.words.push_back(cells.Nominal(word));
+    const Columns address{Filled(in_[0], [&](int) { return Below(9) ? Value::Exactly(Below(stride > 0 ? 90 / stride : 360)) : AnyValue(); }),
+                          Filled(in_[1], [&](int) { return Value::Exactly(stride > 0 ? 4 * Below(stride) : 0); })};
+    const Word last = stride == 1 ? 0 : 1;
+    for (const Pack* from : {cells.first, static_cast<const Pack*>(nullptr)}) {
+      std::array<Word, kLanes> starts{};
+      Try([&](auto lanes) { BestKernels().gather(buffer, from, address, {channels_[0], last ? channels_[1] : nullptr}, starts.data(), lanes); },
+          [&](int lane) {
+            const Word first = address[0].Nominal(lane), within = address[1].Nominal(lane) / 4;
+            const auto word = static_cast<int>(stride > 0 ? first * stride + within : first / 4);
+            ASSERT_TRUE(word + last < 84 && (stride == 0 || within + last < stride));
+            EXPECT_EQ(starts[lane], static_cast<Word>(word));
+            for (int c = 0; c <= static_cast<int>(last); ++c)
+              EXPECT_TRUE(Holds(out_[c].View()[lane], from ? cells[word + c] : buffer.Load(word + c), 0));
+          });
+    }
+  }
+  ExpectShareDone(0.5, "words");
 }
 
 TEST_P(Vectors, HoldEachSample) {

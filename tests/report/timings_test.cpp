@@ -56,6 +56,12 @@ TEST_F(ReadTimingsTest, TakesEveryEncoding) {
   }
 }
 
+TEST_F(ReadTimingsTest, TakesAHostsNameInItsOwnCodePage) {
+  std::string bytes = kBenchJson;
+  bytes.insert(bytes.find("\"adapter"), "\"host_name\": \"B\xDCRO\", ");
+  EXPECT_EQ(From(bytes).entries.size(), 2U);
+}
+
 TEST_F(ReadTimingsTest, TakesABaselineWhateverItsShaderHash) {
   std::string bytes = kBenchJson;
   bytes.insert(bytes.find("\"adapter"),

@@ -18,6 +18,10 @@ struct BoundPass {
     dxbc::Resource& In(dxbc::Outputs& outputs) const {
       return (is_uav ? outputs.uavs : outputs.targets).at(slot);
     }
+    std::vector<int> NodesIn(const dxbc::Dataflow& flow) const {  // one for each channel
+      const auto& nodes = (is_uav ? flow.uavs : flow.targets).at(slot);
+      return {nodes.begin(), nodes.end()};
+    }
 
     bool is_uav;
     Word slot;

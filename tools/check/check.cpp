@@ -53,7 +53,7 @@ class PassCheck {
     constexpr int kMostSets = 24;
     int judged = 0;
     for (const Trial* set : search_.Sets()) {
-      if (set->choice == main_.choice || !Adds(set->evidence[0]) || ++judged > kMostSets) continue;
+      if (set->choice == main_.choice || !(Adds(set->evidence[0]) || IsMainWithMips(*set)) || ++judged > kMostSets) continue;
       Prediction further = Run(subject_.workspace.Bind(subject_.pass, subject_.shader, {search_.Options(), set->choice}, Scale::Trial), Scale::Trial);
       const std::string inputs = InWords(search_.Options(), set->choice,
                                          Differences(set->choice, main_.choice), set->sizes);
@@ -113,6 +113,12 @@ class PassCheck {
 
   bool HasMadeUp(MadeUpInput::Kind kind) {
     return std::ranges::count(Main().bound.made_up, kind, &MadeUpInput::kind) > 0;
+  }
+
+  bool IsMainWithMips(const Trial& set) const {
+    const auto samples = [](const dxbc::Instruction& one) { return dxbc::UsesSampler(one.op); };
+    return set.choice == main_.with_mips && !set.evidence[0].HasHazard() &&
+           std::ranges::any_of(subject_.shader.program.code, samples);
   }
 
   bool Adds(const Evidence& evidence) const {
@@ -182,7 +188,7 @@ class PassCheck {
     if (output.Proved() < result_.min_proved || output.proved == 0) {
       Doubt(fmt::format("Of what was written to {}, {} is proved, and a pass needs {}.{}", name,
                         Percent(output.Proved()), Percent(result_.min_proved),
-                        WhereBoundsOpen(subject_, Main().evidence.activity)));
+                        WhereBoundsOpen(subject_, Main().evidence.activity, bound.outputs[index])));
       if (output.Proved() >= kBarelyProved) {
         AddOnce(result_.advice, fmt::format("Or settle for less proof: --min-proved {:g}",
                                             std::floor(100 * output.Proved()) / 100));

@@ -173,12 +173,13 @@ class Comparer {
     } else if (Difference& difference = pair.differences[shown[0]]; difference.largest.levels > 0) {
       const auto [before, after, levels, x, y, channel] = difference.largest;
       const bool floats = output.Typed() && !output.format.IsInteger();
+      const int digits = before == std::floor(before) && after == std::floor(after) ? 10 : 8;
       result_.largest = fmt::format(
-          "{:.4g}{} in {}, {}: {:.8g} before, {:.8g} after", std::abs(after - before),
+          "{:.4g}{} in {}, {}: {:.{}g} before, {:.{}g} after", std::abs(after - before),
           floats && levels <= 255 ? fmt::format(" ({:.4g} levels)", levels) : "", result_.pictured,
           output.IsBuffer() ? fmt::format("element {}", y * difference.errors.Width() + x)
                             : fmt::format("pixel ({}, {}), channel {}", x, y, "RGBA"[channel]),
-          before, after);
+          before, digits, after, digits);
       result_.largest_difference = std::abs(after - before);
       result_.worst = {x, y, levels};
       if (const double most = std::max(before, after); floats && most > 1 && std::isfinite(most))
@@ -280,10 +281,11 @@ class Comparer {
       return Decide(Likeness::Identical, "They compile to the same instructions.");
     if (const std::string why = Untested(pair); !why.empty()) return doubt(why);
     if (const std::size_t count = pair.Total(&Difference::visible); count > 0) {
+      const auto widest = std::ranges::max_element(pair.differences, {}, &Difference::visible) - pair.differences.begin();
       return doubt(
           fmt::format("{} pixels differ visibly, but their bounds are too wide to tell a change "
                       "from rounding.{}",
-                      count, WhereBoundsOpen(subjects_[1], pair.sides[1].evidence.activity)));
+                      count, WhereBoundsOpen(subjects_[1], pair.sides[1].evidence.activity, pair.sides[1].bound.outputs[widest])));
     }
     bool same_bits = alike_;
     for (std::size_t i = 0; i < written_[0].size(); ++i) {
@@ -313,11 +315,12 @@ class Comparer {
         }
       }
       if (*result_.proved < result_.min_proved || *result_.proved == 0) {
+        const auto widest = std::ranges::min_element(real.evidence.outputs, {}, &OutputProof::Proved) - real.evidence.outputs.begin();
         return doubt(
             fmt::format("The bounds are too wide to tell: {} of what the {} shader writes is "
                         "proved, and it needs {}.{}",
                         Percent(*result_.proved), kSides[side], Percent(result_.min_proved),
-                        WhereBoundsOpen(subjects_[side], real.evidence.activity)));
+                        WhereBoundsOpen(subjects_[side], real.evidence.activity, real.bound.outputs[widest])));
       }
     }
     Decide(

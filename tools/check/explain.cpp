@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <tuple>
@@ -94,20 +95,25 @@ void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstan
   for (const std::string& note : bound.notes) AddOnce(to.notes, note);
 }
 
-std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity) {
+std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity,
+                            const BoundPass::Output& output) {
+  const dxbc::Dataflow& flow = subject.shader.flow;
+  const std::vector<bool> behind = flow.Behind(output.NodesIn(flow), [](auto&, auto&) { return true; });
   // An order of the threads spoils all that follows, however seldom it is drawn.
-  for (Word at = 0; at < activity.steps.size(); ++at) {
-    if (activity.steps[at].widened > 0 && dxbc::WritesMemory(subject.shader.program.code[at].op)) {
-      return fmt::format(
-          " What the atomic at {} returns depends on the order of the threads, which no input can "
-          "settle.",
-          Describe(PlaceOf(subject, at)));
-    }
+  const auto rank = [&](Word at) {
+    const std::size_t widened = activity.steps[at].widened;
+    return std::tuple(widened > 0 && dxbc::WritesMemory(subject.shader.program.code[at].op), widened);
+  };
+  std::optional<Word> most;
+  for (std::size_t i = 0; i < behind.size(); ++i) {
+    const dxbc::Node& node = flow.nodes[i];
+    if (behind[i] && node.kind == dxbc::Node::Kind::Result && (!most || rank(node.at) > rank(*most))) most = node.at;
   }
-  const auto most = std::ranges::max_element(activity.steps, {}, &dxbc::Activity::Step::widened);
-  if (most->widened == 0) return "";
-  return fmt::format(" The bounds open most often at {}.",
-                     Describe(PlaceOf(subject, static_cast<Word>(most - activity.steps.begin()))));
+  if (!most || activity.steps[*most].widened == 0) return "";
+  const std::string place = Describe(PlaceOf(subject, *most));
+  return std::get<0>(rank(*most))
+             ? fmt::format(" What the atomic at {} returns depends on the order of the threads.", place)
+             : fmt::format(" The bounds open most often at {}.", place);
 }
 
 std::string WhyNothingShows(const Evidence::Output& output, const std::string& name) {

@@ -25,8 +25,9 @@ std::string UnusedDefine(const JobPass& pass, const std::string& name);
 // Adds the warnings of a pass's compilation, and what it was given for lack of a word.
 void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstances& to);
 
-// A sentence on where narrow bounds first became wide, or nothing.
-std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity);
+// A sentence on where narrow bounds first became wide on their way to an output, or nothing.
+std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity,
+ const BoundPass::Output& output);
 
 // Of an output that was written, but is flat or sparse.
 std::string WhyNothingShows(const Evidence::Output& output, const std::string& name);

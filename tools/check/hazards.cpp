@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "check/difference.h"
 #include "check/explain.h"
 
 namespace glassproof {
@@ -49,14 +50,45 @@ class Settler {
   }
 
  private:
-  void RunInFull(const Choice& choice) {
+  Prediction Tried(const Choice& choice) const {
+    return Predict(subject_, subject_.workspace.Bind(subject_.pass, subject_.shader, {search_.Options(), choice}, Scale::Trial), Scale::Trial);
+  }
+
+  // A device may blend a little of the next mip into any sample, so mips that the shader never asks
+  // for would only widen the bounds.
+  Choice WithoutIdleMips(Choice choice) const {
+    const std::vector<Knob>& knobs = search_.Options().Knobs();
+    if (std::ranges::count(knobs, Knob::Kind::Mips, &Knob::kind) == 0 || search_.Try(choice).evidence.empty())
+      return choice;
+    Prediction with = Tried(choice);
+    const auto changes_nothing = [&](const Choice& fewer) {
+      if (search_.Try(fewer).evidence.empty()) return false;
+      Prediction without = Tried(fewer);
+      bool same = without.evidence.HasHazard() == with.evidence.HasHazard();
+      for (std::size_t i = 0; i < with.bound.outputs.size(); ++i) {
+        const Difference difference(with.Output(i), without.Output(i), true);
+        same &= difference.apart == 0 && difference.largest.levels < 0.05;
+      }
+      return same;
+    };
+    for (std::size_t knob = 0, tries = 0; knob < knobs.size() && tries < 8; ++knob) {
+      if (knobs[knob].kind != Knob::Kind::Mips || choice[knob] != 0) continue;
+      Choice fewer = choice;
+      fewer[knob] = 1, ++tries;
+      if (changes_nothing(fewer)) choice = fewer;
+    }
+    return choice;
+  }
+
+  void RunInFull(const Choice& set) {
+    const Choice choice = WithoutIdleMips(set);
     Prediction prediction =
         run_(subject_.workspace.Bind(subject_.pass, subject_.shader, {search_.Options(), choice}, Scale::Full));
     const double score = search_.ScoreOf(subject_, prediction.evidence);
     const bool better =
         std::ranges::all_of(full_, [score](const Trial& run) { return score > run.score + 1; });
     full_.push_back({choice, {prediction.evidence}, prediction.bound.sizes, score});
-    if (better) settled_ = {choice, std::move(prediction)};
+    if (better) settled_ = {choice, set, std::move(prediction)};
   }
 
   bool ShowsInTrials(const dxbc::Hazard& hazard) const {
@@ -75,31 +107,32 @@ class Settler {
     return found == full_.end() ? nullptr : &*found;
   }
 
-  // For a race between the groups of a guessed dispatch: the made-up numbers, other than sizes,
-  // that its addresses are computed from. Only their real values keep the groups apart, and no
-  // search would hit on those.
-  // If lone threads race at a fixed address there are none, and the guess alone may be at fault.
-  std::optional<std::vector<int>> GuessedPlaces(const dxbc::Hazard& hazard) const {
-    if (hazard.taint.Kind() != dxbc::HazardKind::Race || subject_.pass.groups ||
-        subject_.shader.program.stage != dxbc::Stage::Compute)
+  // The made-up inputs that say where a compute shader writes, if they may be why its groups race or
+  // leave texels out. Only their real values keep the groups apart and together cover the output, and
+  // no search would hit on those. If lone threads race at a fixed address there are none, and the
+  // guess of the dispatch alone may be at fault.
+  std::optional<std::vector<int>> GuessedPlaces(const dxbc::Hazard& hazard, const Choice& choice) const {
+    const bool of_gaps = hazard.taint.Kind() == dxbc::HazardKind::UnwrittenOutput;
+    const dxbc::Program& program = subject_.shader.program;
+    if ((!of_gaps && hazard.taint.Kind() != dxbc::HazardKind::Race) || program.stage != dxbc::Stage::Compute)
       return {};
     const dxbc::Dataflow& flow = subject_.shader.flow;
-    std::vector<int> addresses, knobs;
+    std::vector<int> places = of_gaps ? flow.conditions : std::vector<int>(), knobs;
     for (const dxbc::Node& node : flow.nodes) {
+      const bool stores = of_gaps ? dxbc::WritesMemory(program.code[node.at].op) : node.at == hazard.taint.Origin();
       for (const dxbc::Edge& edge : node.sources) {
-        if (node.at == hazard.taint.Origin() && edge.role == dxbc::Edge::Role::Address)
-          addresses.push_back(edge.from);
+        if (stores && edge.role == dxbc::Edge::Role::Address) places.push_back(edge.from);
       }
     }
-    const auto all = [](auto&, auto&) { return true; };
-    const std::vector<bool> behind = flow.Behind(addresses, all);
+    const std::vector<bool> behind = flow.Behind(places, [](auto&, auto&) { return true; });
     for (const int number : search_.Options().ReadBy(subject_.shader, behind)) {
       const Knob& knob = search_.Options().Knobs()[number];
-      const bool is_size = knob.first.scalar != dxbc::Scalar::Float &&
-                           (knob.use.use == Use::Extent || knob.use.use == Use::Bound);
-      if (knob.kind == Knob::Kind::Constant && !is_size) knobs.push_back(number);
+      const bool is_integer = knob.first.scalar != dxbc::Scalar::Float;
+      const bool is_size = is_integer && choice[number] == 0 && (knob.use.use == Use::Extent || knob.use.use == Use::Bound);
+      if (knob.kind == Knob::Kind::Constant ? !is_size : knob.kind == Knob::Kind::Contents && !knob.data.integers.empty())
+        knobs.push_back(number);
     }
-    bool fixed = subject_.shader.program.group_size == std::array<Word, 3>{1, 1, 1};
+    bool fixed = !of_gaps && !subject_.pass.groups && program.group_size == std::array<Word, 3>{1, 1, 1};
     for (std::size_t i = 0; i < behind.size(); ++i)
       fixed &= !behind[i] || flow.nodes[i].kind != dxbc::Node::Kind::Input;
     return knobs.empty() && !fixed ? std::nullopt : std::optional(knobs);
@@ -114,11 +147,10 @@ class Settler {
       const bool in_trial = !trial.evidence.empty() && trial.evidence[0].Has(hazard);
       const Trial* clean = in_trial ? search_.Without(hazard) : FullRunWithout(hazard);
       if (!clean && !judged) return;
-      if (const auto guessed = GuessedPlaces(hazard); !clean && guessed) {
+      if (const auto guessed = GuessedPlaces(hazard, choice); !clean && guessed) {
         found.reach = Reach::MadeUp;
-        found.when = "the dispatch is guessed";
-        if (!guessed->empty())
-          found.when += ", and " + InWords(search_.Options(), choice, *guessed, sizes);
+        const std::string values = InWords(search_.Options(), choice, *guessed, sizes);
+        found.when = subject_.pass.groups ? values : "the dispatch is guessed" + (values.empty() ? "" : ", and " + values);
       } else if (clean) {
         const std::vector<int> causes = in_trial ? search_.Causes(hazard, choice, clean->choice)
                                                  : Differences(choice, clean->choice);

@@ -12,6 +12,7 @@ namespace glassproof {
 // The run of a pass that is judged at full size.
 struct Settled {
   Choice choice;
+  Choice with_mips;  // the same, with those that were left out because they changed nothing
   Prediction prediction;
   std::vector<FoundHazard> hazards;  // the most serious first
 };

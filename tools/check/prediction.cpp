@@ -106,12 +106,26 @@ bool HasGaps(const dxbc::Resource& output, const dxbc::Program& program) {
   });
 }
 
+// Whether what is written is a float's whole part.
+bool IsTruncated(const CompiledShader& shader, const BoundPass::Output& output) {
+  using dxbc::Op;
+  const dxbc::Dataflow& flow = shader.flow;
+  const auto op = [&](const Node& node) { return node.kind == Node::Kind::Result ? shader.program.code[node.at].op : Op::Mov; };
+  const std::vector<bool> behind = flow.Behind(output.NodesIn(flow), [&](const Node& node, const Edge& edge) {
+    return edge.role == Edge::Role::Data && (op(node) == Op::Mov || op(node) == Op::StoreUavTyped);
+  });
+  for (std::size_t i = 0; i < behind.size(); ++i) {
+    if (behind[i] && (op(flow.nodes[i]) == Op::Ftoi || op(flow.nodes[i]) == Op::Ftou)) return true;
+  }
+  return false;
+}
+
 // Gathers the evidence of a run, whose outputs may come in bands.
 class Witness {
  public:
   Witness(const CompiledShader& shader, const BoundPass& bound) : shader_(shader), bound_(bound) {
     for (const BoundPass::Output& output : bound.outputs)
-      meters_.emplace_back(*bound.resources.at(output.resource));
+      meters_.emplace_back(*bound.resources.at(output.resource), IsTruncated(shader, output));
   }
 
   void See(dxbc::Outputs& part) {
@@ -138,7 +152,7 @@ class Witness {
     const BoundPass::Output& output = bound_.outputs[index];
     std::array<bool, 4> varying{};
     for (int c = 0; c < 4; ++c)
-      varying[c] = varies[(output.is_uav ? flow.uavs : flow.targets).at(output.slot)[c]] != 0;
+      varying[c] = varies[output.NodesIn(flow)[c]] != 0;
     Evidence::Output shown{meters_[index].Result(varying)};
     shown.is_flag = output.is_uav && IsFlag(shader_, output.slot, varies);
     if (bound_.partial) return shown;

@@ -123,7 +123,23 @@ std::vector<double> Specimens::Of(std::size_t part) const {
   return numbers;
 }
 
+// By more than the format rounds. A faint difference counts only if the bounds are far narrower, and
+// a few steps of a truncated float show next to nothing of it.
+bool OutputMeter::Unlike(const Held& a, const Held& b, const Format& format) const {
+  const double difference = std::abs(a.nominal - b.nominal);
+  if (!a.is_float) return !(difference <= (truncated_ ? 2 : 0));
+  const double rounding = normalized_ ? 1.5 / format.Steps() : std::abs(a.nominal) * reference::kHalfUlp;
+  const double faint = std::min(white_ / 32, 8 * std::max(a.hi - a.lo, b.hi - b.lo));
+  return !(difference <= std::max(rounding, typed_ ? faint : 0));
+}
+
 void OutputMeter::NoteLife(const Resource& part) {
+  const auto first = std::ranges::find_if(part.written, [](dxbc::Written one) { return one != dxbc::Written::No; });
+  if (first == part.written.end()) return;
+  for (std::size_t c = 0; pictures_.empty() && !normalized_ && c < std::min<std::size_t>(part.Channels(), 3); ++c) {
+    const double size = std::abs(HeldIn(part, (first - part.written.begin()) * part.WordsPerElement() + c).nominal);
+    white_ = c == 0 ? size : std::max(white_, size);
+  }
   pictures_.resize(PartsOf(part));
   for (std::size_t index = 0; Picture& picture : pictures_) {
     const std::size_t step = typed_ ? 1 : pictures_.size(), channel = typed_ ? index : 0;
@@ -135,11 +151,8 @@ void OutputMeter::NoteLife(const Resource& part) {
       if (++picture.seen > 1 && value.nominal == last && !value.taint) continue;
       last = value.nominal;
       const Held held = HeldIn(part, word);
-      if (picture.seen == 1) picture.first = held.nominal;
-      const double tolerance = normalized_     ? 1.5 / part.format.Steps()
-                               : held.is_float ? std::abs(held.nominal) * reference::kHalfUlp
-                                               : 0;
-      picture.lively |= !(std::abs(held.nominal - picture.first) <= tolerance);
+      if (picture.seen == 1) picture.first = held;
+      picture.lively |= Unlike(held, picture.first, part.format);
     }
     ++index;
   }

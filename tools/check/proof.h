@@ -55,7 +55,8 @@ struct OutputProof {
 
 class OutputMeter {
  public:
-  explicit OutputMeter(const dxbc::Resource& whole) : specimens_(whole) {}
+  // `truncated` says that its integers are made from floats.
+  OutputMeter(const dxbc::Resource& whole, bool truncated) : specimens_(whole), truncated_(truncated) {}
   void Add(const dxbc::Resource& part);
 
   // `varying` says which channels the shader computes from something that differs between pixels.
@@ -65,15 +66,18 @@ class OutputMeter {
   // Each channel, or each word of a structure, is a picture of its own.
   struct Picture {
     std::size_t seen = 0;
-    double first = 0;
+    Held first;
     bool lively = false;  // some number is unlike that one
   };
 
+  bool Unlike(const Held& a, const Held& b, const Format& format) const;
   void NoteLife(const dxbc::Resource& part);
 
   Specimens specimens_;
+  bool truncated_;
   std::array<ProofCount, 2> proofs_;  // of integers, and of floats
   std::vector<Picture> pictures_;
+  double white_ = 1;  // the brightest colour of the first pixel, in a format of floats
   bool typed_ = true, normalized_ = false;
 };
 

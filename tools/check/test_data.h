@@ -13,7 +13,7 @@ struct TestData {
     Plain,    // that of --unset zero: opaque, and the same for every resource
     Full,     // every level from 0 to 1, in alpha too; integers up to 255
     Mild,     // no level is near 0 or 1; integers from 1 to 4
-    Bright,   // its highlights go up to kBrightest; integers have high bits
+    Bright,   // from far below a level up to kBrightest; integers have high bits
     Cleared,  // all zero
   };
   static constexpr double kBrightest = 8;

@@ -66,11 +66,11 @@ std::string Describe(const ShaderComparison& comparison, const std::string& sett
                           Describe(comparison.hazards[side]));
   }
   text += fmt::format(
-      "Times at {}{}, in median milliseconds:\n  {:<16}{:<9}{:>9}{:>9}  new / old\n",
+      "Times at {}{}, in median milliseconds:\n  {:<15} {:<9}{:>9}{:>9}  new / old\n",
       comparison.timed_at, comparison.device.software ? ", on a software device and not a GPU" : "",
       "pass", "path", "old", "new");
   for (const PassTimes& pass : comparison.times) {
-    text += fmt::format("  {:<16}{:<9}{:>9}{:>9}  {}  {}\n", pass.pass, pass.path,
+    text += fmt::format("  {:<15} {:<9}{:>9}{:>9}  {}  {}\n", pass.pass, pass.path,
                         Milliseconds(MillisecondsOf(pass.old_seconds)),
                         Milliseconds(MillisecondsOf(pass.new_seconds)),
                         InWords(RatioOf({&pass, 1})), WordFor(pass.likeness));

@@ -1,3 +1,5 @@
+#include <utf8.h>
+
 #include <cstddef>
 #include <filesystem>
 #include <map>
@@ -34,7 +36,10 @@ bool HasTime(const JsonValue& row) {
 
 Timings ReadTimings(const fs::path& bench_json) {
   constexpr double kInMilliseconds[] = {1e-6, 1e-3, 1, 1e3};
-  const JsonFile file(ReadFile(bench_json, std::size_t{64} << 20), ToUtf8(bench_json));
+  std::string bytes = ReadFile(bench_json, std::size_t{64} << 20);
+  // Some baselines hold the name of their host in its own code page. UTF-16 has zeros.
+  if (bytes.find('\0') == bytes.npos) bytes = utf8::replace_invalid(bytes);
+  const JsonFile file(bytes, ToUtf8(bench_json));
   const auto adapter = file.Root().Section("context").Find("adapter");
   Timings timings{adapter ? adapter->String() : ""};
   std::map<std::string, std::size_t> places;

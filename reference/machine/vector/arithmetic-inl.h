@@ -104,22 +104,23 @@ HWY_INLINE Numbers OfFloats(Rule rule, const Numbers& a, const Numbers& b, M& do
   }
 }
 
-// For a rule from one or two plain operands to floats.
+// For a rule from plain operands to floats.
 template <class Function>
-HWY_NOINLINE void MapFloats(Column first, Column second, Pack* results, std::span<LaneMask> lanes,
-                            Function function) {
+HWY_NOINLINE HWY_FLATTEN void MapFloats(const Columns& operands, int count, Pack* results,
+                                        std::span<LaneMask> lanes, Function function) {
+  const Column first = operands[0], second = operands[count > 1 ? 1 : 0], last = operands[count - 1];
   ForEachVector(lanes, [&](int p, int i, M) HWY_ATTR {
-    const Numbers a = Read(first, p, i), b = Read(second, p, i);
-    M done = Where(((a.tag | b.tag) & Bits(Pack::kNotPlain)) == Bits(0));
+    const Numbers a = Read(first, p, i), b = Read(second, p, i), c = Read(last, p, i);
+    M done = Where(((a.tag | b.tag | c.tag) & Bits(Pack::kNotPlain)) == Bits(0));
     if (!Any(done)) return done;
-    const Numbers result = function(a, b, done);
+    const Numbers result = function(a, b, c, done);
     Write(result, results[p], i);
     return done & FitsPlain(result);
   });
 }
 
 template <class Function>
-HWY_NOINLINE void MapAny(const Columns& operands, int count, Pack* results,
+HWY_NOINLINE HWY_FLATTEN void MapAny(const Columns& operands, int count, Pack* results,
                          std::span<LaneMask> lanes, Function function) {
   const Column a = operands[0], b = operands[count > 1 ? 1 : 0], c = operands[count - 1];
   ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
@@ -132,16 +133,18 @@ inline void ApplyAll(Rule rule, const Columns& operands, Pack* results, std::spa
   using In = const Numbers&;
   const int count = rule.Operands();
   const auto floats = [&](auto function) HWY_ATTR {
-    MapFloats(operands[0], operands[count - 1], results, lanes, function);
+    MapFloats(operands, count, results, lanes, function);
   };
   const auto any = [&](auto function) HWY_ATTR {
     MapAny(operands, count, results, lanes, function);
   };
   switch (rule.op) {
-    case Op::Add: return floats([](In a, In b, M&) HWY_ATTR { return Sum(a, b); });
-    case Op::Mul: return floats([](In a, In b, M&) HWY_ATTR { return Product(a, b); });
-    case Op::Square: return floats([](In a, In, M&) HWY_ATTR { return SquareOf(a); });
-    case Op::Div: return floats([](In a, In b, M& done) HWY_ATTR { return Quotient(a, b, done); });
+    case Op::Add: return floats([](In a, In b, In, M&) HWY_ATTR { return Sum(a, b); });
+    case Op::Mul: return floats([](In a, In b, In, M&) HWY_ATTR { return Product(a, b); });
+    case Op::Square: return floats([](In a, In, In, M&) HWY_ATTR { return SquareOf(a); });
+    case Op::Mad: return floats([](In a, In b, In c, M&) HWY_ATTR { return Sum(Product(a, b), c); });
+    case Op::SquareAndAdd: return floats([](In a, In b, In, M&) HWY_ATTR { return Sum(SquareOf(a), b); });
+    case Op::Div: return floats([](In a, In b, In, M& done) HWY_ATTR { return Quotient(a, b, done); });
     case Op::Negate:
       return any([](In a, In, In, M& done) HWY_ATTR { return done = a.Plain(), Negated(a); });
     case Op::Saturate:
@@ -172,7 +175,7 @@ inline void ApplyAll(Rule rule, const Columns& operands, Pack* results, std::spa
     case Op::F32ToF16: return;
     default:
       if (InfoOf(rule.op).unit != Unit::Integer)
-        return floats([rule](In a, In b, M& done) HWY_ATTR { return OfFloats(rule, a, b, done); });
+        return floats([rule](In a, In b, In, M& done) HWY_ATTR { return OfFloats(rule, a, b, done); });
       return any([rule](In a, In b, In c, M& done) HWY_ATTR {
         done = a.Certain() & b.Certain() & c.Certain();
         return Pattern(OfIntegers(rule, BitsOf(a.lo), BitsOf(b.lo), BitsOf(c.lo), done));
@@ -180,7 +183,7 @@ inline void ApplyAll(Rule rule, const Columns& operands, Pack* results, std::spa
   }
 }
 
-inline void CopyAll(const Column& from, Pack* to, std::span<LaneMask> lanes) {
+HWY_FLATTEN inline void CopyAll(const Column& from, Pack* to, std::span<LaneMask> lanes) {
   ForEachVector(lanes, [&](int p, int i, M wanted) HWY_ATTR {
     const Numbers value = Read(from, p, i);
     const M done = wanted & value.Lacks(Pack::kTainted);
@@ -189,7 +192,7 @@ inline void CopyAll(const Column& from, Pack* to, std::span<LaneMask> lanes) {
   });
 }
 
-inline void DifferentiateAll(const Column& of, bool across, QuadRow row, Pack* results,
+HWY_FLATTEN inline void DifferentiateAll(const Column& of, bool across, QuadRow row, Pack* results,
                              std::span<LaneMask> lanes) {
   const int step = across ? 1 : 2;
   const I first = hn::Iota(kI, 0) & Int(row == QuadRow::Own ? ~step : ~3);

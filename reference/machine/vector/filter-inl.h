@@ -193,7 +193,7 @@ HWY_INLINE F Interpolated(const F (&texels)[kSide], const Footprint::Weights& at
 
 // Filters the channels that have a decoder, among kSide x kSide texels of one mip.
 template <int kSide>
-HWY_NOINLINE void FilterAmong(const Samples& samples, const std::array<const Decoder*, 4>& decoders,
+HWY_NOINLINE HWY_FLATTEN void FilterAmong(const Samples& samples, const std::array<const Decoder*, 4>& decoders,
                               const Footprint& u, const Footprint& v, const I& start,
                               const I& width, Bounds* results, M& done) {
   U words[kSide][kSide] = {};

@@ -11,12 +11,13 @@
 
 #if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64 && !HWY_HAVE_SCALABLE
 #include "reference/machine/vector/arithmetic-inl.h"
+#include "reference/machine/vector/memory-inl.h"
 #include "reference/machine/vector/textures-inl.h"
 
 namespace reference::dxbc::HWY_NAMESPACE {
 const Kernels* KernelsOfTarget() {
   static const Kernels kernels{
-      hwy::TargetName(HWY_TARGET), ApplyAll, CopyAll, DifferentiateAll, SampleAll, LoadAll};
+      hwy::TargetName(HWY_TARGET), ApplyAll, CopyAll, DifferentiateAll, SampleAll, LoadAll, GatherAll};
   return &kernels;
 }
 }  // namespace reference::dxbc::HWY_NAMESPACE
@@ -24,7 +25,7 @@ const Kernels* KernelsOfTarget() {
 namespace reference::dxbc::HWY_NAMESPACE {
 const Kernels* KernelsOfTarget() {
   constexpr auto kLeave = []<class... Arguments>(Arguments...) {};
-  static const Kernels kernels{"none", kLeave, kLeave, kLeave, kLeave, kLeave};
+  static const Kernels kernels{"none", kLeave, kLeave, kLeave, kLeave, kLeave, kLeave};
   return &kernels;
 }
 }  // namespace reference::dxbc::HWY_NAMESPACE

@@ -111,7 +111,7 @@ HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMi
           hn::Min(hi + rounding, brightest)};
 }
 
-inline void SampleAll(const Samples& samples, const Channels& results, std::span<LaneMask> lanes) {
+HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& results, std::span<LaneMask> lanes) {
   const Resource& texture = samples.texture;
   if (texture.dimension != Dimension::Texture2D || !Decoder::Reads(texture)) return;
   const Decoder all[] = {{texture, 0}, {texture, 1}, {texture, 2}, {texture, 3}};
@@ -163,7 +163,7 @@ inline void SampleAll(const Samples& samples, const Channels& results, std::span
 }
 
 // From the first mip. Beyond the edge, a channel that the format has reads as zero.
-inline void LoadAll(const Resource& texture, const Columns& address, const Int3& offset,
+HWY_FLATTEN inline void LoadAll(const Resource& texture, const Columns& address, const Int3& offset,
                     const Channels& results, std::span<LaneMask> lanes) {
   if (!Decoder::Reads(texture)) return;
   const Decoder decoders[] = {{texture, 0}, {texture, 1}, {texture, 2}, {texture, 3}};
