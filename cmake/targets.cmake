@@ -26,6 +26,11 @@ function(glassproof_sources target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
       -Wno-missing-field-initializers -fno-math-errno $<$<BOOL:${GLASSPROOF_WERROR}>:-Werror>)
   endif()
+  if(MINGW)
+    # Its GCC counts on the registers that an inline function leaves alone, though the linker may
+    # take that function from a file that was optimised otherwise.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-ipa-ra>)
+  endif()
 endfunction()
 
 # For code that takes longer to optimise than it ever runs. It shortens a user's first build.

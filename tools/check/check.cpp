@@ -288,7 +288,7 @@ class JobCheck {
 
   // Only the last output is the run's picture. A failure has its own.
   void ForgetPictures() {
-    for (CheckedOutput& output : result.outputs) output.expected = output.actual = output.widths = {};
+    for (CheckedOutput& output : result.outputs) output.expected = output.actual = {}, output.widths = {};
   }
 
   const Job& job_;

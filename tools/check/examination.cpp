@@ -15,19 +15,17 @@ namespace {
 
 using dxbc::Resource;
 
-// That many pixels of a target are drawn into float32 too, from its top: all of a 4K frame.
-constexpr std::size_t kMostRedrawn = 1 << 23;
-
-// The rows of `whole` that `part` has.
-Resource PartOf(const Resource& whole, const Resource& part) {
-  Resource rows = part.Shape();
-  rows.format = whole.format;
+// Makes `rows` those of `whole` that `part` has, in the memory that it has already.
+void Take(Resource& rows, const Resource& whole, const Resource& part) {
+  std::vector<Word> memory = std::move(rows.words);
+  rows = part.Shape();
+  rows.format = whole.format, rows.words = std::move(memory);
+  rows.words.clear();
   rows.Allocate();
   if (!whole.words.empty()) {
     std::memcpy(rows.BytesOf(0), whole.BytesOf(whole.ElementAt(0, part.top)),
                 rows.Elements() * rows.ElementBytes());
   }
-  return rows;
 }
 
 // What the shader is sure to write starts as what it is unlikely to write, so that a device that
@@ -40,7 +38,7 @@ void Poison(Resource& contents, const Resource& allowed) {
   const std::size_t bytes = contents.ElementBytes();
   std::uint8_t* to = contents.BytesOf(0);
   for (const dxbc::Written written : allowed.written) {
-    if (written == dxbc::Written::Surely) std::copy_n(poison, bytes, to);
+    if (written == dxbc::Written::Surely) bytes == 4 ? std::memcpy(to, poison, 4) : std::memcpy(to, poison, bytes);
     to += bytes;
   }
 }
@@ -52,19 +50,18 @@ class Examiner {
 
   void Look(dxbc::Outputs& part) {
     if (!pass_) Begin();
-    std::vector<Resource> drawn;
-    for (const BoundPass::Output& output : bound_.outputs) {
-      drawn.push_back(PartOf(*bound_.resources.at(output.resource), output.In(part)));
-      if (!output.is_uav || !shader_.program.uavs.at(output.slot).read)
-        Poison(drawn.back(), output.In(part));
+    for (std::size_t i = 0; const BoundPass::Output& output : bound_.outputs) {
+      Take(drawn_[i], *bound_.resources.at(output.resource), output.In(part));
+      if (!output.is_uav || !shader_.program.uavs.at(output.slot).read) Poison(drawn_[i], output.In(part));
+      ++i;
     }
-    pass_(drawn);
-    for (std::size_t i = 0; i < drawn.size(); ++i) {
-      judges_[i].Look(bound_.outputs[i].In(part), drawn[i]);
-      std::memcpy(written_[i].BytesOf(written_[i].ElementAt(0, drawn[i].top)), drawn[i].BytesOf(0),
-                  drawn[i].Elements() * drawn[i].ElementBytes());
+    pass_(drawn_);
+    for (std::size_t i = 0; i < drawn_.size(); ++i) {
+      judges_[i].Look(bound_.outputs[i].In(part), drawn_[i]);
+      std::memcpy(written_[i].BytesOf(written_[i].ElementAt(0, drawn_[i].top)), drawn_[i].BytesOf(0),
+                  drawn_[i].Elements() * drawn_[i].ElementBytes());
     }
-    if (dxbc::ComesInBands(shader_.program)) Redraw(part, drawn);
+    if (dxbc::ComesInBands(shader_.program)) Redraw(part);
   }
 
   void Conclude(Prediction& to) && {
@@ -85,23 +82,22 @@ class Examiner {
   }
 
   // A UAV must have the type that its shader declares, so only a target can be drawn so.
-  void Redraw(dxbc::Outputs& part, std::vector<Resource>& drawn) {
+  void Redraw(dxbc::Outputs& part) {
     const auto rounds = [](const Resource& target) {
       return !target.format.IsInteger() && target.format.encoding != Encoding::Float;
     };
-    const Region rows = drawn[0].Bounds();
-    if (std::ranges::none_of(drawn, rounds) ||
-        Region::OfSize(rows.right, rows.bottom).Area() > kMostRedrawn)
+    const Region rows = drawn_[0].Bounds();
+    if (std::ranges::none_of(drawn_, rounds) || rows.bottom > RowsRedrawn(rows.Width()))
       return;
-    for (std::size_t i = 0; i < drawn.size(); ++i) {
+    for (std::size_t i = 0; i < drawn_.size(); ++i) {
       if (!rounds(written_[i])) continue;
-      drawn[i].format = FormatNamed("rgba32f");
-      drawn[i].Allocate();
-      Poison(drawn[i], bound_.outputs[i].In(part));
+      drawn_[i].format = FormatNamed("rgba32f");
+      drawn_[i].Allocate();
+      Poison(drawn_[i], bound_.outputs[i].In(part));
     }
-    pass_(drawn);
-    for (std::size_t i = 0; i < drawn.size(); ++i) {
-      if (rounds(written_[i])) judges_[i].LookUnrounded(bound_.outputs[i].In(part), drawn[i]);
+    pass_(drawn_);
+    for (std::size_t i = 0; i < drawn_.size(); ++i) {
+      if (rounds(written_[i])) judges_[i].LookUnrounded(bound_.outputs[i].In(part), drawn_[i]);
     }
   }
 
@@ -110,6 +106,7 @@ class Examiner {
   const Device& device_;
   DevicePass pass_;
   std::vector<OutputJudge> judges_;
+  std::vector<Resource> drawn_{bound_.outputs.size()};  // of one band
   std::vector<Resource> written_;
 };
 
@@ -128,7 +125,7 @@ std::vector<Resource> RunWhole(const Device& device, const CompiledShader& shade
   std::vector<Resource> outputs;
   for (const BoundPass::Output& output : bound.outputs) {
     const Resource& before = *bound.resources.at(output.resource);
-    outputs.push_back(PartOf(before, before));
+    Take(outputs.emplace_back(), before, before);
   }
   device.prepare(shader, bound)(outputs);
   return outputs;

@@ -55,10 +55,10 @@ GpuPass::GpuPass(TestDevice& device, const SharedCompiler& compiler, const Compi
     detail::Check(d3d->CreateSamplerState(&description, &samplers_[slot]), "Creating a sampler");
   }
   for (const auto& [slot, from] : invocation.resources)
-    resources_.try_emplace(slot, d3d, *from, D3D11_BIND_SHADER_RESOURCE, true);
+    resources_.try_emplace(slot, device, *from, D3D11_BIND_SHADER_RESOURCE, true);
   for (const auto& [slot, from] : invocation.uavs) {
     if (program_.uavs.at(slot).stored) continue;
-    uavs_[slot] = read_uavs_.try_emplace(slot, d3d, *from, D3D11_BIND_UNORDERED_ACCESS, program_.uavs.at(slot).read).first->second.As<ID3D11UnorderedAccessView>();
+    uavs_[slot] = read_uavs_.try_emplace(slot, device, *from, D3D11_BIND_UNORDERED_ACCESS, program_.uavs.at(slot).read).first->second.As<ID3D11UnorderedAccessView>();
   }
   for (const BoundPass::Output& output : outputs_)
     shapes_.push_back(bound.resources.at(output.resource)->Shape());
@@ -67,12 +67,13 @@ GpuPass::GpuPass(TestDevice& device, const SharedCompiler& compiler, const Compi
 }
 
 // The output, made in the format of `like` if this is its first use so.
-GpuResource& GpuPass::Bind(std::size_t index, const dxbc::Resource& like) {
+GpuResource& GpuPass::Bind(std::size_t index, const dxbc::Resource& like, bool redraws) {
   const BoundPass::Output& output = outputs_[index];
   dxbc::Resource shape = shapes_[index];
   shape.format = like.format;
+  if (redraws) shape.size[1] = std::min(shape.size[1], RowsRedrawn(shape.size[0]));
   GpuResource& resource =
-      written_.try_emplace({index, like.format.dxgi}, device_.Device(), shape,
+      written_.try_emplace({index, redraws}, device_, shape,
                        output.is_uav ? D3D11_BIND_UNORDERED_ACCESS : D3D11_BIND_RENDER_TARGET,
                        output.is_uav && program_.uavs.at(output.slot).read).first->second;
   if (output.is_uav) {
@@ -84,13 +85,15 @@ GpuResource& GpuPass::Bind(std::size_t index, const dxbc::Resource& like) {
 }
 
 void GpuPass::Run(std::span<dxbc::Resource> outputs) {
-  for (std::size_t i = 0; i < outputs.size(); ++i) Bind(i, outputs[i]).Write(device_, outputs[i]);
+  const auto format = [](const dxbc::Resource& output) { return output.format.dxgi; };
+  const bool redraws = !std::ranges::equal(outputs, shapes_, {}, format, format);
+  for (std::size_t i = 0; i < outputs.size(); ++i) Bind(i, outputs[i], redraws).Write(device_, outputs[i]);
   Issue(dxbc::ComesInBands(program_) ? outputs[0].Bounds() : viewport_);
-  for (std::size_t i = 0; i < outputs.size(); ++i) Bind(i, outputs[i]).Read(device_, outputs[i]);
+  for (std::size_t i = 0; i < outputs.size(); ++i) Bind(i, outputs[i], redraws).Read(device_, outputs[i]);
 }
 
 void GpuPass::Run() {
-  for (std::size_t i = 0; i < shapes_.size(); ++i) Bind(i, shapes_[i]);
+  for (std::size_t i = 0; i < shapes_.size(); ++i) Bind(i, shapes_[i], false);
   Issue(viewport_);
 }
 

@@ -28,7 +28,7 @@ class GpuPass {
   void CreateShaders(const SharedCompiler& compiler, const CompiledShader& shader,
                      const dxbc::Invocation& invocation);
 
-  GpuResource& Bind(std::size_t index, const dxbc::Resource& like);
+  GpuResource& Bind(std::size_t index, const dxbc::Resource& like, bool redraws);
   void Issue(const Region& scissor);
 
   TestDevice& device_;
@@ -44,7 +44,7 @@ class GpuPass {
   std::map<Word, ComPtr<ID3D11SamplerState>> samplers_;
   ComPtr<ID3D11RasterizerState> scissored_;
   std::map<Word, GpuResource> resources_, read_uavs_;
-  std::map<std::pair<std::size_t, int>, GpuResource> written_;  // by output and DXGI_FORMAT
+  std::map<std::pair<std::size_t, bool>, GpuResource> written_;  // by output, and whether it is redrawn
   std::array<ID3D11RenderTargetView*, 9> targets_{};
   std::array<ID3D11UnorderedAccessView*, 9> uavs_{};
 };

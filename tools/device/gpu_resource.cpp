@@ -1,9 +1,9 @@
 #include "device/gpu_resource.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <utility>
 #include <vector>
 
 namespace glassproof {
@@ -43,10 +43,10 @@ struct Layout {
 };
 
 // Of a part of a texture or a buffer.
-D3D11_BOX BoxOf(const dxbc::Resource& part) {
-  const Layout layout(part);
+D3D11_BOX BoxOf(const dxbc::Resource& part, int mip = 0) {
+  const Layout layout(part, mip);
   const auto top = static_cast<UINT>(part.top);
-  return {0, top, 0, part.IsBuffer() ? layout.row : static_cast<UINT>(part.size[0]), top + layout.rows, layout.slices};
+  return {0, top, 0, part.IsBuffer() ? layout.row : static_cast<UINT>(layout.size[0]), top + layout.rows, layout.slices};
 }
 
 // With no `bind`, it is for reading back.
@@ -95,19 +95,22 @@ ComPtr<ID3D11Resource> Create(ID3D11Device* device, const dxbc::Resource& shape,
 
 }  // namespace
 
-GpuResource::GpuResource(ID3D11Device* device, const dxbc::Resource& from, UINT bind, bool read)
+GpuResource::GpuResource(TestDevice& device, const dxbc::Resource& from, UINT bind, bool read)
     : shape_(from.Shape()) {
   if (bind == D3D11_BIND_UNORDERED_ACCESS && read && shape_.Typed())
-    CheckUavLoad(device, shape_.format, DxgiOf(shape_));
+    CheckUavLoad(device.Device(), shape_.format, DxgiOf(shape_));
+  // A depth texture takes its contents only as it is made.
+  const bool is_depth = DxgiOf(shape_) == DXGI_FORMAT_D32_FLOAT && !from.words.empty();
   std::vector<D3D11_SUBRESOURCE_DATA> data;
-  for (std::size_t layer = 0; !from.words.empty() && std::cmp_less(layer, LayersOf(from)); ++layer) {
+  for (int layer = 0; is_depth && layer < LayersOf(from); ++layer) {
     for (int mip = 0; mip < from.mips; ++mip) {
       const Layout layout(from, mip);
-      data.push_back({from.BytesOf(from.StartOf(mip)) + layer * layout.slice, layout.row, layout.slice});
+      data.push_back({from.BytesOf(from.StartOf(mip)) + std::size_t{layout.slice} * layer, layout.row, layout.slice});
     }
   }
-  resource_ = Create(device, shape_, bind, data.empty() ? nullptr : data.data());
-  CreateView(device, bind);
+  resource_ = Create(device.Device(), shape_, bind, is_depth ? data.data() : nullptr);
+  CreateView(device.Device(), bind);
+  if (!is_depth && !from.words.empty()) Write(device, from);
 }
 
 void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
@@ -152,12 +155,22 @@ void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
   }
 }
 
+// A large texture goes in pieces, since the driver keeps a copy of what it has yet to take in.
 void GpuResource::Write(TestDevice& device, const dxbc::Resource& part) const {
-  const Layout layout(part);
-  const D3D11_BOX box = BoxOf(part);
+  constexpr UINT kMostBytes = 4 << 20;
   for (int layer = 0; layer < LayersOf(part); ++layer) {
-    device.Context()->UpdateSubresource(resource_.Get(), layer, &box,
-                                        part.BytesOf(0) + std::size_t{layout.slice} * layer, layout.row, layout.slice);
+    for (int mip = 0; mip < part.mips; ++mip) {
+      const Layout layout(part, mip);
+      const std::uint8_t* bytes = part.BytesOf(part.StartOf(mip)) + std::size_t{layout.slice} * layer;
+      const UINT rows = std::max(kMostBytes / (layout.row * layout.slices), 1u);
+      for (UINT row = 0; row < layout.rows; row += rows) {
+        if (row > 0) device.Finish();
+        D3D11_BOX box = BoxOf(part, mip);
+        box.top += row, box.bottom = std::min(box.bottom, box.top + rows);
+        device.Context()->UpdateSubresource(resource_.Get(), layer * shape_.mips + mip, &box,
+                                            bytes + std::size_t{layout.row} * row, layout.row, layout.slice);
+      }
+    }
   }
 }
 

@@ -12,14 +12,14 @@ class GpuResource {
  public:
   // `bind` is a D3D11_BIND_FLAG. Throws InputError if the
   // device cannot use the format so.
-  GpuResource(ID3D11Device* device, const dxbc::Resource& from, UINT bind, bool read);
+  GpuResource(TestDevice& device, const dxbc::Resource& from, UINT bind, bool read);
 
   template <class View>
   View* As() const {
     return static_cast<View*>(view_.Get());
   }
 
-  // Of one that has a single mip. `part` is all of it, or some rows of a 2D texture.
+  // `part` is all of it, or some rows of a 2D texture. Only one with a single mip is read.
   void Write(TestDevice& device, const dxbc::Resource& part) const;
   void Read(TestDevice& device, dxbc::Resource& part);
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/image_file.h"
 #include "judge/findings.h"
 #include "judge/verdict.h"
 
@@ -19,7 +20,7 @@ struct CheckedOutput {
   bool excused = false;  // it is outside because of a known limit of the device
   double median_width = 0, p99_width = 0;
   Image8 expected, actual;
-  Image8 widths;  // a picture of the intervals' widths, with the unconstrained pixels marked
+  IndexedImage widths;  // a picture of the intervals' widths, with the unconstrained pixels marked
 };
 
 enum class Outcome { Passed, Failed, Inconclusive };

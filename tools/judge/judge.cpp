@@ -55,18 +55,18 @@ class Findings {
     open_ = !(half_widths_.sum() < 0.5) && Unconstrained(expected, drawing, quantity);
     unconstrained += open_ ? 1 : 0;
     if (!open_) least_ = least_.min(allowed.value), most_ = most_.max(allowed.value);
-    const Eigen::Array4f lo = allowed.lo.max(-3e38).min(3e38).cast<float>(),
-                         hi = allowed.hi.max(-3e38).min(3e38).cast<float>();
-    const Eigen::Array4f beyond = (actual - actual.max(lo).min(hi)).abs();
-    if (beyond.sum() == 0 && half_widths_.sum() >= 0) return 0;
+    if ((allowed.lo.abs() + allowed.hi.abs()).sum() < 3e38) {
+      const Eigen::Array4f inside = actual.max(allowed.lo.cast<float>()).min(allowed.hi.cast<float>());
+      if ((actual - inside).abs().sum() == 0) return 0;
+    }
     return NoteExcess(actual, allowed, x, y);
   }
 
   // These are of the last pixel.
   double Width() const { return half_widths_.maxCoeff(); }
-  Rgba8 PictureOfWidth() const {
-    const auto grey = static_cast<std::uint8_t>(255 * std::min(1.0, Width() * (255 / kProvedLevels)));
-    return open_ ? Sketch::kUnconstrained : Rgba8{grey, grey, grey, 255};
+  std::uint8_t ShadeOfWidth() const {
+    return open_ ? Sketch::kUnconstrained
+                 : static_cast<std::uint8_t>(Sketch::kWidest * std::min(1.0, Width() * (255 / kProvedLevels)));
   }
   void Measure() { proof_.Add(half_widths_, Eigen::Array4d::Ones()); }
 
@@ -194,7 +194,7 @@ void JudgeRow(const Criteria& criteria, const Drawing& drawing, Sketch* sketch,
     findings.Look(pixel, criteria.quantity, drawing, x, y);
     if (sketch) {
       sketch->expected(x, y) = PictureOf(pixel, criteria.quantity, drawing);
-      sketch->widths(x, y) = findings.PictureOfWidth();
+      sketch->widths(x, y) = findings.ShadeOfWidth();
     }
     if (!criteria.measured.Contains(x, y)) continue;
     share.widths.Add(findings.Width() * units);

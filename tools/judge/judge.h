@@ -1,6 +1,7 @@
 // The comparator: holds what a GPU drew to the reference's intervals, pixel by pixel.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -32,10 +33,10 @@ struct Drawing {
 
 // Pictures of what is expected of an output, which must hold all the pixels that are judged.
 struct Sketch {
-  static constexpr Rgba8 kUnconstrained{255, 0, 255, 255};
+  static constexpr std::uint8_t kWidest = 254, kUnconstrained = 255;
 
   Image8 expected;
-  Image8 widths;  // from black for one value alone to white for as many as may count as proved
+  Image<std::uint8_t> widths;  // from 0 for one value alone to kWidest for as many as may count as proved
 };
 
 struct Criteria {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "judge/picture.h"
 
@@ -32,6 +33,23 @@ Interval AllowedForOdd(const Value& value, const Format& format) {
       format.encoding == Encoding::Half ? reference::kLargestHalf : reference::kUnbounded;
   return {value.Nominal(), lo < -largest ? -HUGE_VAL : std::min<double>(lo, largest),
           hi > largest ? HUGE_VAL : std::max<double>(hi, -largest)};
+}
+
+EIGEN_ALWAYS_INLINE Interval AllowedInline(const Value& value, const Format& format) {
+  const float lo = dxbc::AsFloat(value.low), hi = dxbc::AsFloat(value.high);
+  const bool usual = !value.taint && !value.nan && -lo < 60000 && hi < 60000 &&
+                     (value.kind == Value::Kind::Floats ||
+                      (value.IsExact() && (value.low == 0 || std::abs(lo) >= dxbc::kLeastNormal)));
+  return usual ? Interval(value.Nominal(), lo, hi) : AllowedForOdd(value, format);
+}
+
+std::vector<Rgba8> PaletteOfWidths() {
+  std::vector<Rgba8> palette(256, {255, 0, 255, 255});
+  for (int shade = 0; shade <= Sketch::kWidest; ++shade) {
+    const auto grey = static_cast<std::uint8_t>(shade * 255 / Sketch::kWidest);
+    palette[shade] = {grey, grey, grey, 255};
+  }
+  return palette;
 }
 
 // The rest are words, whose bits a float could not hold.
@@ -62,7 +80,7 @@ std::string WordInWords(Word bits, bool as_float) {
 
 // Also draws their widths, from the element `first` on.
 Judgement JudgeWords(const Resource& allowed, const Resource& actual, std::size_t first,
-                     Image8& widths) {
+                     Image<std::uint8_t>& widths) {
   Judgement judgement{{.pixels = allowed.Elements()}};
   auto& failure = judgement.result.failure;
   for (std::size_t element = 0; element < judgement.result.pixels; ++element) {
@@ -84,45 +102,39 @@ Judgement JudgeWords(const Resource& allowed, const Resource& actual, std::size_
     }
     judgement.widths.Add(width);
     judgement.result.unconstrained += free ? 1 : 0;
-    widths.Pixels()[first + element] = free ? Sketch::kUnconstrained : Rgba8{0, 0, 0, 255};
+    widths.Pixels()[first + element] = free ? Sketch::kUnconstrained : 0;
   }
   return judgement;
 }
 
 Judgement JudgeFloats(const Resource& allowed, const Resource& actual, const Expectation& expected,
-                      Sketch* sketch) {
+                      const Region& measured, Sketch* sketch) {
   const Encoding encoding = actual.format.encoding;
   const Drawing drawing{{.encoding = encoding, .raw = actual.Texels()},
                         actual.Bounds(),
                         encoding,
                         allowed.format.channels};
-  const Criteria criteria{expected, Quantity::Channels, drawing.region, !allowed.IsBuffer(), sketch};
+  const Criteria criteria{expected, Quantity::Channels, measured, !allowed.IsBuffer(), sketch};
   return std::move(Judge(criteria, {&drawing, 1})[0]);
 }
 
 }  // namespace
 
-Interval AllowedFor(const Value& value, const Format& format) {
-  const float lo = dxbc::AsFloat(value.low), hi = dxbc::AsFloat(value.high);
-  const bool usual = !value.taint && !value.nan && -lo < 60000 && hi < 60000 &&
-                     (value.kind == Value::Kind::Floats ||
-                      (value.IsExact() && (value.low == 0 || std::abs(lo) >= dxbc::kLeastNormal)));
-  return usual ? Interval(value.Nominal(), lo, hi) : AllowedForOdd(value, format);
-}
+Interval AllowedFor(const Value& value, const Format& format) { return AllowedInline(value, format); }
 
 Expectation ExpectationOf(const Resource& output, const Format& format) {
   return [&output, format](int x, int y) -> reference::Vec4<Interval> {
     const Value* values = &output.values[4 * output.ElementAt(x, y)];
-    const auto channel = [&](int c) {
-      return c < output.format.channels ? AllowedFor(values[c], format) : Interval(c == 3 ? 1 : 0);
-    };
-    return {channel(0), channel(1), channel(2), channel(3)};
+    reference::Vec4<Interval> pixel;
+    for (int c = 0; c < 4; ++c)
+      pixel[c] = c < output.format.channels ? AllowedInline(values[c], format) : Interval(c == 3 ? 1 : 0);
+    return pixel;
   };
 }
 
 OutputJudge::OutputJudge(const Resource& whole)
-    : sketch_{Image8(PictureBounds(whole)), Image8(PictureBounds(whole))} {
-  if (whole.IsBuffer()) std::ranges::fill(sketch_.widths.Pixels(), Rgba8{0, 0, 0, 255});
+    : sketch_{Image8(PictureBounds(whole)), Image<std::uint8_t>(PictureBounds(whole))} {
+  if (whole.IsBuffer()) std::ranges::fill(sketch_.widths.Pixels(), 0);
 }
 
 void OutputJudge::Drawn::Add(Judgement part, const Region& whole) {
@@ -138,7 +150,7 @@ void OutputJudge::Look(const Resource& allowed, const Resource& actual) {
   const Region& whole = sketch_.expected.Bounds();
   const bool is_picture = HoldsFloats(allowed) && !allowed.IsBuffer();
   if (HoldsFloats(allowed)) {
-    stored_.Add(JudgeFloats(allowed, actual, ExpectationOf(allowed, allowed.format),
+    stored_.Add(JudgeFloats(allowed, actual, ExpectationOf(allowed, allowed.format), actual.Bounds(),
                             is_picture ? &sketch_ : nullptr),
                 whole);
   }
@@ -154,7 +166,7 @@ void OutputJudge::LookUnrounded(const Resource& allowed, const Resource& redrawn
     if (allowed.written[allowed.ElementAt(x, y)] == dxbc::Written::Surely) return expected(x, y);
     return reference::Vec4<Interval>::Constant({0, -HUGE_VAL, HUGE_VAL}).eval();
   };
-  unrounded_.Add(JudgeFloats(allowed, redrawn, where_written, nullptr), sketch_.expected.Bounds());
+  unrounded_.Add(JudgeFloats(allowed, redrawn, where_written, {}, nullptr), sketch_.expected.Bounds());
 }
 
 CheckedOutput OutputJudge::Conclude(const Resource& actual) && {
@@ -164,7 +176,7 @@ CheckedOutput OutputJudge::Conclude(const Resource& actual) && {
                        .p99_width = judgement.widths.Quantile(0.99),
                        .expected = std::move(sketch_.expected),
                        .actual = PictureOf(actual, channels_),
-                       .widths = std::move(sketch_.widths)};
+                       .widths = {std::move(sketch_.widths), PaletteOfWidths()}};
   PassResult& result = output.result;
   result.target = actual.Typed() ? actual.format.name : "words";
   const bool only_unrounded = !result.failure && unrounded_.judgement.result.failure;

@@ -22,7 +22,7 @@ OrderedJson WriteOutput(ReportFolder& folder, const CheckedOutput& output,
   };
   std::vector files{always("reference", "expected.png", output.expected),
                     always("gpu", "gpu.png", output.actual),
-                    always("unconstrained", "unconstrained.png", output.widths)};
+                    ViewerFile{"unconstrained", prefix + "unconstrained.png", [&] { return EncodePng(output.widths); }}};
   if (is_candidate) files[1].bytes = nullptr;
   if (result.failure && !result.failure->diff.Empty()) {
     files.push_back(PictureFile("diff", prefix + "diff.png", result.failure->diff));

@@ -80,18 +80,21 @@ HWY_INLINE Numbers Sum(const Numbers& a, const Numbers& b) {
     grain = hn::Max(hn::Min(GrainOf(a), GrainOf(b)), grain);
     reordered = reordered & ~(both_exact & Where(grain > Int(-128)) & AllFit(mass, grain));
   }
-  const F error = hn::IfThenElseZero(
-      reordered, hn::MulAdd(NewRoundings(a, terms), a.mass, NewRoundings(b, terms) * b.mass) *
-                     Float(Ample(kUlp / 2)));
-  const F lo = BoundOfSum<-1>(a.lo, b.lo, error);
-  const M stays_positive = (hn::Min(a.lo, b.lo) >= Float(0)) & (a.mass <= a.hi) & (b.mass <= b.hi);
-  Numbers sum = Range(a.nominal + b.nominal, hn::IfThenZeroElse(stays_positive & (lo < Float(0)), lo),
-                      BoundOfSum<1>(a.hi, b.hi, error));
+  F error = Float(0);
+  if (Any(reordered)) {
+    error = hn::MulAdd(NewRoundings(a, terms), a.mass, NewRoundings(b, terms) * b.mass);
+    error = hn::IfThenElseZero(reordered, error * Float(Ample(kUlp / 2)));
+  }
+  F lo = BoundOfSum<-1>(a.lo, b.lo, error);
+  if (const M crossed = (hn::Min(a.lo, b.lo) >= Float(0)) & (lo < Float(0)); Any(crossed))
+    lo = hn::IfThenZeroElse(crossed & (a.mass <= a.hi) & (b.mass <= b.hi), lo);
+  Numbers sum = Range(a.nominal + b.nominal, lo, BoundOfSum<1>(a.hi, b.hi, error));
 
-  const M first = HasNoFraction(a);
-  const I of_power = Pick(pair & (first | HasNoFraction(b)),
-                          ExponentOf(Pick(first, a.lo, b.lo)) - Int(127), Int(-128));
-  grain = Pick(sum.Exact(), grain, of_power);
+  grain = Pick(sum.Exact(), grain, Int(-128));
+  if (const M inexact_pair = pair & ~sum.Exact(); Any(inexact_pair & (a.Exact() | b.Exact()))) {
+    const M first = HasNoFraction(a);
+    grain = Pick(inexact_pair & (first | HasNoFraction(b)), ExponentOf(Pick(first, a.lo, b.lo)) - Int(127), grain);
+  }
   sum.mass = mass;
   sum.tag = (sum.tag & Bits(Pack::kKind)) | hn::ShiftLeft<Pack::kTermsAt>(terms) |
             hn::BitCast(kU, hn::ShiftLeft<Pack::kGrainAt>(grain));
@@ -99,16 +102,17 @@ HWY_INLINE Numbers Sum(const Numbers& a, const Numbers& b) {
 }
 
 // The least product of a number from `lo` to `hi` and one of `b`, less `error` and an ULP. A fused
-// multiply-add rounds it only once. With `keeps_sign`, it does not cross zero.
-HWY_INLINE F LeastProduct(F lo, F hi, const Numbers& b, F error, M keeps_sign) {
+// multiply-add rounds it only once. Where `keeps_sign()`, it does not cross zero.
+template <class Test>
+HWY_INLINE F LeastProduct(F lo, F hi, const Numbers& b, F error, const Test& keeps_sign) {
   const F with_lo = hn::IfNegativeThenElse(b.lo, hi, lo),
           with_hi = hn::IfNegativeThenElse(b.hi, hi, lo);
   const F least = hn::Min(with_lo * b.lo, with_hi * b.hi);
   const F margin = hn::MulAdd(hn::Abs(least), Float(Ample(kUlp)), error);
   const F p = hn::MulSub(with_lo, b.lo, margin), q = hn::MulSub(with_hi, b.hi, margin);
   const F bound = hn::Min(p, q) | hn::Min(q, p);  // of two zeros, the negative one
-  return Pick(keeps_sign & (least >= Float(0)) & (bound < Float(0)), least & hn::SignBit(kF),
-              bound);
+  const M crossed = (least >= Float(0)) & (bound < Float(0));
+  return Any(crossed) ? Pick(crossed & keeps_sign(), least & hn::SignBit(kF), bound) : bound;
 }
 
 HWY_INLINE M KeepsSign(const Numbers& a) {
@@ -121,7 +125,7 @@ HWY_INLINE Numbers Product(const Numbers& a, const Numbers& b) {
   const F nominal = a.nominal * b.nominal;
   const M of_sums = ~(a.OneTerm() & b.OneTerm());
   M exact = a.Exact() & b.Exact() & (hn::MulSub(a.lo, b.lo, nominal) == Float(0));
-  M keeps_sign = ~All();
+  const auto keeps_sign = [&]() HWY_ATTR { return KeepsSign(a) & KeepsSign(b); };
   F error = Float(0);
   if (Any(of_sums)) {
     const F mass = a.mass * b.mass;
@@ -131,7 +135,6 @@ HWY_INLINE Numbers Product(const Numbers& a, const Numbers& b) {
     }
     const F excess = hn::MulSub(mass, Float(1 + 4 * kUlp), a.Magnitude() * b.Magnitude());
     error = hn::IfThenElseZero(of_sums & (excess > Float(0)), excess * Float(Ample(kUlp)));
-    keeps_sign = KeepsSign(a) & KeepsSign(b);
   }
   const F lo = LeastProduct(a.lo, a.hi, b, error, keeps_sign);
   const F hi = hn::Neg(LeastProduct(hn::Neg(a.hi), hn::Neg(a.lo), b, error, keeps_sign));
