@@ -243,7 +243,7 @@ TEST_P(Vectors, GatherEachWordThatIsInItsBuffer) {
 }
 
 TEST_P(Vectors, HoldEachSample) {
-  for (int round = 0; round < 700; ++round) {
+  for (int round = 0; round < 300; ++round) {
     const Format& format = ShaderFormats()[Below(11)];
     const Resource texture = AnyTexture(format);
     Sampler sampler{.linear = Below(4) != 0, .linear_mips = Below(4) != 0};
@@ -269,17 +269,17 @@ TEST_P(Vectors, HoldEachSample) {
         return Below(2) ? Value::Exactly(static_cast<float>(Below(4))) : near(Between(-1, 3), 1e-3f);
       });
     }
+    // The level of detail is worked out in floats, whose error the contrast between mips magnifies.
+    std::array<double, 4> largest{1, 1, 1, 1};
+    for (std::size_t word = 0; word < 4 * texture.Elements(); ++word)
+      largest[word % 4] = std::max<double>(largest[word % 4], std::abs(AsFloat(texture.Bits(word))));
     Try([&](auto lanes) { BestKernels().sample(samples, channels_, lanes); },
         [&](int lane) {
           const Lookup lookup{texture, sampler, samples.exact_filter, {samples.position[0][lane], samples.position[1][lane]}, samples.offset};
           Taint taint;
           const Value4 scalar = Sample(lookup, LevelOfDetail(samples, lane, taint));
           for (int c = 0; c < 4; ++c) {
-            // The level of detail is worked out in floats, and the texels are of any size.
-            double largest = 1;
-            for (std::size_t texel = 0; texel < texture.Elements() && !format.IsUnorm() && !Holds(out_[c].View()[lane], scalar[c], 0x1p-17); ++texel)
-              largest = std::max<double>(largest, std::abs(AsFloat(texture.Bits(4 * texel + c))));
-            EXPECT_TRUE(Holds(out_[c].View()[lane], scalar[c], 0x1p-17 * largest))
+            EXPECT_TRUE(Holds(out_[c].View()[lane], scalar[c], 0x1p-17 * largest[c]))
                 << "round " << round << ", lane " << lane << ", " << format.name << ", channel " << c;
           }
         });

@@ -17,10 +17,11 @@ class CheckReport : public InFolder {
     const PassFailure failure = failed.failure.value_or(PassFailure{});
     CheckResult result;
     result.subject = "a.hlsl";
+    const Region rect = failure.gpu.Bounds();
+    const IndexedImage widths{Image<std::uint8_t>(4, 3, 0), {Rgba8{}}};
     result.outputs = {
-        {"a", failed, 9, 0.5, false, 1, 2, failure.reference, failure.gpu, failure.diff},
-        {"b", Passing("main", "device"), 9, 1, false, 1, 2, failure.gpu, failure.gpu,
-         failure.diff}};
+        {"a", failed, 9, 0.5, false, 1, 2, rect, failure.reference, failure.gpu, widths},
+ {"b", Passing("main", "device"), 9, 1, false, 1, 2, rect, failure.gpu, failure.gpu, widths}};
     return result;
   }
 };

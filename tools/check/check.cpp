@@ -232,7 +232,7 @@ class JobCheck {
                 fmt::format("{} is judged on {} alone, which is all that the shader declares.",
                             output.resource, std::string("RGBA", channels)));
       }
-      ForgetPictures();
+      HandOnPictures();
       check.JudgeMain(i);
       if (IsLast(index)) continue;
       workspace_.Keep(output.resource, std::make_shared<dxbc::Resource>(WithUndefinedFrom(channels, std::move(main.written[i]))));
@@ -286,9 +286,14 @@ class JobCheck {
     for (const auto& [name, resource] : bound.resources) workspace_.Keep(name, resource);
   }
 
-  // Only the last output is the run's picture. A failure has its own.
-  void ForgetPictures() {
-    for (CheckedOutput& output : result.outputs) output.expected = output.actual = {}, output.widths = {};
+  // Of the outputs so far, which another is about to follow.
+  void HandOnPictures() {
+    for (std::size_t i = 0; i < result.outputs.size() && settings_.take_pictures; ++i) {
+      CheckedOutput& output = result.outputs[i];
+      if (output.expected.Empty()) continue;
+      settings_.take_pictures(i, output);
+      output.expected = output.actual = {}, output.widths = {};
+    }
   }
 
   const Job& job_;

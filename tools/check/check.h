@@ -1,6 +1,7 @@
 // Runs a job's passes on the CPU and on a device, and judges each. It prints nothing.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <string>
 #include <vector>
@@ -16,6 +17,8 @@ struct CheckSettings {
   bool strict = false;  // findings fail
   // Is told the pass that runs, and the share of the job that is done. It may be empty.
   std::function<void(const std::string& pass, double share)> progress;
+  // If this is given, it gets each output but the last, whose pictures the result then lacks.
+  std::function<void(std::size_t index, const CheckedOutput& output)> take_pictures;
 };
 
 // `shaders` has one for each pass. Each is judged on what the device's earlier passes really wrote.

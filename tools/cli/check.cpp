@@ -1,4 +1,5 @@
 #include <chrono>
+#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -51,9 +52,10 @@ Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   std::optional<TestDevice> device;
   const auto opened = [&]() -> TestDevice& { return device ? *device : device.emplace(options.gpu); };
   CheckResult result = [&] {
-    Progress progress(ToUtf8(options.subject), std::chrono::seconds(3));
+    Progress progress("check", std::chrono::seconds(3));
     const CheckSettings settings{options.shader.min_proved, options.strict,
-                                 [&](const std::string& pass, double share) { progress.Reach(pass, share); }};
+                                 [&](const std::string& pass, double share) { progress.Reach(pass, share); },
+ [&](std::size_t index, const CheckedOutput& output) { WritePictures(folder, index, output); }};
     return on_device ? CheckOnDevice(job, shaders, DeviceOf(opened, compiler), settings)
                      : CheckCandidate(job, shaders, candidate, settings);
   }();

@@ -264,7 +264,6 @@ Status MutateInto(ReportFolder& folder, const MutateOptions& options) {
   return escaped == 0 && host_caught == host_rows.size() ? Status::Passed : Status::Differs;
 }
 
-}  // namespace
 
 Status Mutate(const MutateOptions& options) {
   if (options.worker_from >= 0) return RunWorker(options, ChooseFaults(options));

@@ -160,6 +160,8 @@ Status Verify(const VerifyOptions& options) {
   std::optional<SuiteVerifier> verifier;
   const Status status = folder.Run([&] {
     Load(options, suite, folder);
+    if (options.accept && !options.shard.empty())
+    throw InputError("--accept needs all the scenes, and so takes no --shard");
     if (options.accept && !Accept(options.gpu, suite.scenes)) {
       folder.Withdraw("--accept met a failure that is not an edit's own, and accepted nothing");
       return Status::Differs;

@@ -19,6 +19,7 @@ struct CheckedOutput {
   double proved = 0;     // the share of those
   bool excused = false;  // it is outside because of a known limit of the device
   double median_width = 0, p99_width = 0;
+  Region pictured;  // the bounds of these three, which may have been handed on
   Image8 expected, actual;
   IndexedImage widths;  // a picture of the intervals' widths, with the unconstrained pixels marked
 };

@@ -174,6 +174,7 @@ CheckedOutput OutputJudge::Conclude(const Resource& actual) && {
   CheckedOutput output{.result = judgement.result,
                        .median_width = judgement.widths.Quantile(0.5),
                        .p99_width = judgement.widths.Quantile(0.99),
+                       .pictured = sketch_.expected.Bounds(),
                        .expected = std::move(sketch_.expected),
                        .actual = PictureOf(actual, channels_),
                        .widths = {std::move(sketch_.widths), PaletteOfWidths()}};

@@ -14,15 +14,23 @@ namespace glassproof {
 namespace {
 
 // Writes the output's files, but for a gpu.png that `is_candidate`.
+std::string PrefixOf(std::size_t index) { return fmt::format("output-{}-", index + 1); }
+
+std::vector<ViewerFile> PicturesOf(const CheckedOutput& output, const std::string& prefix) {
+  std::vector<ViewerFile> files{
+      {"reference", prefix + "expected.png", [&] { return EncodePngQuickly(output.expected); }},
+      {"gpu", prefix + "gpu.png", [&] { return EncodePngQuickly(output.actual); }},
+      {"unconstrained", prefix + "unconstrained.png", [&] { return EncodePng(output.widths); }}};
+  for (ViewerFile& file : files) {
+    if (output.expected.Empty()) file.bytes = nullptr;  // they were written earlier
+  }
+  return files;
+}
+
 OrderedJson WriteOutput(ReportFolder& folder, const CheckedOutput& output,
                         const std::string& prefix, bool is_candidate) {
   const PassResult& result = output.result;
-  const auto always = [&](const char* key, const char* name, const Image8& image) {
-    return ViewerFile{key, prefix + name, [&image] { return EncodePngQuickly(image); }};
-  };
-  std::vector files{always("reference", "expected.png", output.expected),
-                    always("gpu", "gpu.png", output.actual),
-                    ViewerFile{"unconstrained", prefix + "unconstrained.png", [&] { return EncodePng(output.widths); }}};
+  std::vector<ViewerFile> files = PicturesOf(output, prefix);
   if (is_candidate) files[1].bytes = nullptr;
   if (result.failure && !result.failure->diff.Empty()) {
     files.push_back(PictureFile("diff", prefix + "diff.png", result.failure->diff));
@@ -40,11 +48,15 @@ OrderedJson WriteOutput(ReportFolder& folder, const CheckedOutput& output,
                {"median_half_width", Number(output.median_width)},
                {"p99_half_width", Number(output.p99_width)},
                {"failure", result.failure ? ToJson(result, *result.failure) : OrderedJson()},
-               {"files", WriteViewerFiles(folder, output.expected.Bounds(), files)}});
+               {"files", WriteViewerFiles(folder, output.pictured, files)}});
   return json;
 }
 
 }  // namespace
+
+void WritePictures(ReportFolder& folder, std::size_t index, const CheckedOutput& output) {
+  WriteViewerFiles(folder, output.pictured, PicturesOf(output, PrefixOf(index)));
+}
 
 void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate) {
   std::size_t unconstrained = 0;
@@ -74,7 +86,7 @@ void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs:
   for (std::size_t i = 0; i < result.outputs.size(); ++i) {
     const bool last = i + 1 == result.outputs.size();
     json["outputs"].push_back(
-        WriteOutput(folder, result.outputs[i], last ? "" : fmt::format("output-{}-", i + 1),
+        WriteOutput(folder, result.outputs[i], last ? "" : PrefixOf(i),
                     last && SameFile(candidate, folder.Location() / "gpu.png")));
   }
 

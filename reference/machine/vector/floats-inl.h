@@ -226,7 +226,8 @@ HWY_INLINE Numbers Wave(const Numbers& a, bool cosine, double error, M& done) {
       },
       a.nominal, a.lo, a.hi);
   const M known = a.Magnitude() == Float(0);
-  return Range(nominal, Pick(known, nominal, lo), Pick(known, nominal, hi));
+  const F at_zero = cosine ? Float(1) : a.nominal;
+  return Range(Pick(known, at_zero, nominal), Pick(known, at_zero, lo), Pick(known, at_zero, hi));
 }
 
 HWY_INLINE Numbers FractionOf(const Numbers& a, M& done) {

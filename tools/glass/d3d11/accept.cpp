@@ -66,8 +66,6 @@ Files Outgrown(Gpu& gpu, const fs::path& folder, const std::vector<SceneFile>& s
 bool Accept(const GpuOptions& options, const std::vector<SceneFile>& scenes) {
   const fs::path& folder = options.shaders;
   if (folder.empty()) throw InputError("--accept needs --shaders, the folder of edits to accept");
-  if (!options.shard.empty())
-    throw InputError("--accept needs all the scenes, and so takes no --shard");
   GpuOptions by_formulas = options;
   by_formulas.ignore_accepted = true;
   Gpu gpu(by_formulas);
