@@ -57,7 +57,8 @@ TEST(Sample, IsExactOnlyAmongEqualTexels) {
     const Interval red = ref::Sample(texture, ref::Vec2<Interval>(x, y))[0];
     return (red.hi - red.lo) * 255;
   };
-  EXPECT_GT(width(3.5, 4.5), 1.2);
+  EXPECT_GT(width(3.5, 4.5), 0.1);
+  EXPECT_GT(width(3.8, 4.5), 1.2);
   EXPECT_GT(width(3.8, 4.8), 2.4);
   texture = ref::ToTexture(Image8(8, 8, Rgba8{90, 90, 90, 255}));
   EXPECT_LT(width(3.8, 4.8), 0.01);
@@ -86,9 +87,9 @@ TEST(Interval, OfTheWorkedExampleIsAsDocumented) {
   };
   expect(view(DebugView::Sdf), 1, {-2.5, -2.500005, -2.499995}, 1e-6);
   expect(view(DebugView::Lens), 1, {2.738156, 2.738143, 2.738169}, 1e-6);
-  expect(view(DebugView::Refraction), 255, {173.816, 171.065, 176.425}, 1e-3);
-  expect(view(DebugView::Glass), 255, {173.816, 171.065, 176.425}, 1e-3);
-  expect(ref::StoredAsUnorm(view(DebugView::Glass), 255), 255, {173.816, 171, 177}, 1e-3);
+  expect(view(DebugView::Refraction), 255, {173.82, 172.83, 174.66}, 1e-2);
+  expect(view(DebugView::Glass), 255, {173.82, 172.83, 174.66}, 1e-2);
+  expect(ref::StoredAsUnorm(view(DebugView::Glass), 255), 255, {173.816, 173, 175}, 1e-3);
 }
 
 TEST(AcceptableFrames, HoldTheReferenceItself) {

@@ -99,7 +99,7 @@ void Specimens::Add(const Resource& part) {
     wait = step - 1;
     for (std::size_t c = 0; c < part.Channels(); ++c) {
       const Held held = HeldIn(part, element * part.WordsPerElement() + c);
-      numbers_.push_back({std::isfinite(held.nominal) ? held.nominal : 0, held.is_float,
+      numbers_.push_back({std::isfinite(held.nominal) ? held.nominal : 0, held.hi - held.lo, held.is_float,
                           part.Typed() ? c : element % PartsOf(part)});
     }
   }
@@ -115,6 +115,14 @@ double Specimens::Range(bool of_floats) const {
   return std::max(std::max(highest, 0.0) - std::min(lowest, 0.0), 0x1p-100);
 }
 
+double Specimens::MeanWidth(std::size_t part) const {
+  double sum = 0, count = 0;
+  for (const Number& number : numbers_) {
+    if (number.part == part) sum += number.width, ++count;
+  }
+  return sum / count;
+}
+
 std::vector<double> Specimens::Of(std::size_t part) const {
   std::vector<double> numbers;
   for (const Number& number : numbers_) {
@@ -123,23 +131,7 @@ std::vector<double> Specimens::Of(std::size_t part) const {
   return numbers;
 }
 
-// By more than the format rounds. A faint difference counts only if the bounds are far narrower, and
-// a few steps of a truncated float show next to nothing of it.
-bool OutputMeter::Unlike(const Held& a, const Held& b, const Format& format) const {
-  const double difference = std::abs(a.nominal - b.nominal);
-  if (!a.is_float) return !(difference <= (truncated_ ? 2 : 0));
-  const double rounding = normalized_ ? 1.5 / format.Steps() : std::abs(a.nominal) * reference::kHalfUlp;
-  const double faint = std::min(white_ / 32, 8 * std::max(a.hi - a.lo, b.hi - b.lo));
-  return !(difference <= std::max(rounding, typed_ ? faint : 0));
-}
-
 void OutputMeter::NoteLife(const Resource& part) {
-  const auto first = std::ranges::find_if(part.written, [](dxbc::Written one) { return one != dxbc::Written::No; });
-  if (first == part.written.end()) return;
-  for (std::size_t c = 0; pictures_.empty() && !normalized_ && c < std::min<std::size_t>(part.Channels(), 3); ++c) {
-    const double size = std::abs(HeldIn(part, (first - part.written.begin()) * part.WordsPerElement() + c).nominal);
-    white_ = c == 0 ? size : std::max(white_, size);
-  }
   pictures_.resize(PartsOf(part));
   for (std::size_t index = 0; Picture& picture : pictures_) {
     const std::size_t step = typed_ ? 1 : pictures_.size(), channel = typed_ ? index : 0;
@@ -151,8 +143,11 @@ void OutputMeter::NoteLife(const Resource& part) {
       if (++picture.seen > 1 && value.nominal == last && !value.taint) continue;
       last = value.nominal;
       const Held held = HeldIn(part, word);
-      if (picture.seen == 1) picture.first = held;
-      picture.lively |= Unlike(held, picture.first, part.format);
+      if (picture.seen == 1) picture.first = held.nominal;
+      const double rounding = normalized_     ? 1.5 / part.format.Steps()
+                              : held.is_float ? std::abs(held.nominal) * reference::kHalfUlp
+                                              : 0;
+      picture.lively |= !(std::abs(held.nominal - picture.first) <= rounding);
     }
     ++index;
   }
@@ -183,17 +178,25 @@ OutputProof OutputMeter::Result(const std::array<bool, 4>& varying) const {
   // Alpha that passes through says nothing for the colours.
   const bool has_color = typed_ && (varying[0] || varying[1] || varying[2]);
   std::size_t counted = 0, lively = 0;
+  const double range = specimens_.Range(true);
   double sum = 0;
+  bool coarse = false;
   for (std::size_t part = 0; part < pictures_.size(); ++part) {
     if (!varying[typed_ ? part : 0] || (has_color && part == 3) || pictures_[part].seen < 2) continue;
     std::vector<double> numbers = specimens_.Of(part);
     if (numbers.empty()) continue;
     const auto [low, high] = Ends(numbers, 0.25);
-    sum += VarietyOf(numbers, (normalized_ ? 1 : std::max(high, -low)) / 32);
-    ++counted, lively += pictures_[part].lively ? 1 : 0;
+    const double span = numbers.back() - numbers.front();
+    // A few steps of a truncated float show next to nothing of it. Nor does a faint ripple, unless
+    // its bounds are far narrower.
+    const bool faint = span > 0 && typed_ &&
+                       (truncated_ ? span < 8 : proofs_[0].Pixels() == 0 && span < std::min(range / 32, 64 * specimens_.MeanWidth(part)));
+    sum += faint ? 0 : VarietyOf(numbers, (normalized_ ? 1 : std::max(high, -low)) / 32);
+    ++counted, lively += pictures_[part].lively && !faint ? 1 : 0;
+    coarse |= faint && truncated_;
   }
   result.flat = counted > 0 && lively == 0;
-  if (counted > 0) result.variety = sum / static_cast<double>(counted);
+  if (counted > 0) result.variety = sum / static_cast<double>(counted) * (coarse ? 0.35 : 1);
   return result;
 }
 

@@ -32,10 +32,11 @@ class Specimens {
   double Range(bool of_floats) const;
   // Of a channel, or of a word of a structure. Those that are not finite count as zero.
   std::vector<double> Of(std::size_t part) const;
+  double MeanWidth(std::size_t part) const;
 
  private:
   struct Number {
-    double nominal;
+    double nominal, width;
     bool is_float;
     std::size_t part;
   };
@@ -66,18 +67,16 @@ class OutputMeter {
   // Each channel, or each word of a structure, is a picture of its own.
   struct Picture {
     std::size_t seen = 0;
-    Held first;
+    double first = 0;
     bool lively = false;  // some number is unlike that one
   };
 
-  bool Unlike(const Held& a, const Held& b, const Format& format) const;
   void NoteLife(const dxbc::Resource& part);
 
   Specimens specimens_;
   bool truncated_;
   std::array<ProofCount, 2> proofs_;  // of integers, and of floats
   std::vector<Picture> pictures_;
-  double white_ = 1;  // the brightest colour of the first pixel, in a format of floats
   bool typed_ = true, normalized_ = false;
 };
 
