@@ -9,6 +9,10 @@ endif()
 add_library(glass STATIC)
 glassproof_sources(glass glass/*.cpp)
 target_link_libraries(glass PUBLIC reference)
+# An interval is too large for GCC to inline its arithmetic unasked, and too large to pass cheaply.
+foreach(target reference glass)
+  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:--param=max-inline-insns-auto=150;--param=max-inline-insns-single=400;--param=inline-unit-growth=200>")
+endforeach()
 
 # Reads and executes shader bytecode.
 add_library(dxbc STATIC)

@@ -40,7 +40,7 @@ inline Interval operator-(const Interval& a) { return {-a.value, -a.hi, -a.lo}; 
 // A compiler may regroup a chain of sums, so the rounding goes by the operands as well.
 EIGEN_ALWAYS_INLINE Interval operator+(const Interval& a, const Interval& b) {
   const Interval sum{a.value + b.value, a.lo + b.lo, a.hi + b.hi};
-  return sum.Widened(kUlp * std::max({a.Magnitude(), b.Magnitude(), sum.Magnitude()}));
+  return sum.Widened(kUlp * std::max(std::max(a.Magnitude(), b.Magnitude()), sum.Magnitude()));
 }
 EIGEN_ALWAYS_INLINE Interval operator-(const Interval& a, const Interval& b) { return a + -b; }
 

@@ -48,7 +48,7 @@ inline Interval Max(const Interval& a, const Interval& b) {
 
 inline double Abs(double a) { return std::abs(a); }
 inline Interval Abs(const Interval& a) {
-  return {Abs(a.value), std::max({a.lo, -a.hi, 0.0}), a.Magnitude()};
+  return {Abs(a.value), Max(Max(a.lo, -a.hi), 0.0), a.Magnitude()};
 }
 
 inline double Sqrt(double a) { return std::sqrt(Max(a, 0)); }
@@ -135,6 +135,10 @@ template <class Real>
 Real Square(const Real& a) {
   return Abs(a) * Abs(a);
 }
+inline Interval Square(const Interval& a) {
+  const Interval size = Abs(a);
+  return Interval{a.value * a.value, size.lo * size.lo, size.hi * size.hi}.Rounded(kUlp);
+}
 
 template <class Real>
 Real Clamp(const Real& a, const Same<Real>& low, const Same<Real>& high) {
@@ -170,7 +174,12 @@ Real SmoothMin(const Real& a, const Same<Real>& b, const Same<Real>& k) {
 
 template <class Real>
 Real Smoothstep(const Same<Real>& from, const Same<Real>& to, const Real& x) {
-  const Real t = Saturate((x - from) / (to - from));
+  const Real along = x - from, length = to - from;
+  if constexpr (kBounded<Real>) {  // most pixels are far beyond one end, and need no division
+    if (length.lo > 0 && along.hi < 0) return 0;
+    if (length.lo > 0 && along.lo > 2 * length.hi) return 1;
+  }
+  const Real t = Saturate(along / length);
   const auto curve = [](const auto& s) { return s * s * (3 - 2 * s); };
   if constexpr (kBounded<Real>) {
     const Interval exact{curve(t.value), curve(t.lo), curve(t.hi)};

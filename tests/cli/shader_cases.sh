@@ -131,3 +131,10 @@ test_the_verdicts_of_compare() {
   done
   has glassproof-out/results.json '"verdict": "inconclusive"'
 }
+
+test_a_check_beyond_the_memory() {
+  pixel_shader copy.hlsl 'return src.Sample(s, uv);'
+  GLASSPROOF_MEMORY=100 expect 2 check copy.hlsl --size 4096x4096
+  said 'needs about'
+  GLASSPROOF_MEMORY=100 expect 0 check copy.hlsl --size 64x64
+}

@@ -60,5 +60,22 @@ TEST_F(Bytecode, TellsAWrongDriverFromAWrongShader) {
   EXPECT_GT(passes, 0);
 }
 
+// A device reads zero there, and so draws the right picture.
+TEST_F(Bytecode, OfAnEditFailsForAHazardThatThisDeviceHides) {
+  const auto failure_with = [](const std::string& stride) {
+    ShaderSources sources = ReadShaders({});
+    std::string& text = sources.at("background.hlsl");
+    text.insert(text.find("#include \"entry"),
+                "static const float kTable[4] = {0, 1, 0, 1};\n"
+                "float4 Plus(int2 p) { return Shade(p) + kTable[(p.x & 1) * " + stride + "]; }\n#define Shade Plus\n");
+    gpu().SetShaders(sources);
+    const SceneResult result = SceneVerifier(gpu()).Verify({.width = 8, .height = 8}, {.cold_only = true});
+    gpu().SetShaders(ReadShaders({}));
+    return result.FirstFailure() ? Describe(*result.FirstFailure()) : "";
+  };
+  EXPECT_EQ(failure_with("2"), "");
+  EXPECT_NE(failure_with("6").find("out-of-bounds"), std::string::npos) << failure_with("6");
+}
+
 }  // namespace
 }  // namespace glassproof

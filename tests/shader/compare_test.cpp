@@ -82,6 +82,7 @@ TEST_F(Compare, InputsExerciseWhatDiffers) {
         {"return c / max(gain, 0.001);", "return c / gain;"},
         {"return float4(c.rgb * c.a, 1);", "return float4(c.rgb, 1);"},
         {"return picture.SampleLevel(s, uv, 1);", "return picture.SampleLevel(s, uv, 2);"},
+        {"return c < 0.003 ? 12.92 * c : sqrt(c);", "return c < 0.003 ? -12.92 * c : sqrt(c);"},
         {"clip(c.r - 0.01); return c.r;", "return c.r < 0.01 ? 0 : c.r;"}})
     EXPECT_TRUE(Are(Likeness::Changed, Of(a), Of(b)));
 }

@@ -92,6 +92,36 @@ TEST_F(Verdicts, EveryOutputCounts) {
   EXPECT_TRUE(Is(Outcome::Inconclusive, CheckedAndCopied(PixelShader("return " + hash_ + ";")), "out of test"));
 }
 
+TEST_F(Verdicts, AFaintRippleIsFlatUnlessItsBoundsAreFarNarrower) {
+  const Job job = GenericJob(48, 40, "rgba32f");
+  EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(PixelShader("return 0.9 + picture.Sample(s, uv * 0.9) / 4000 + sin(uv.x) / 50;"), job), "flat"));
+  EXPECT_TRUE(Is(Outcome::Passed, Checked(PixelShader("return 0.9 + picture[position.xy] / 4000;"), job)));
+}
+
+TEST_F(Verdicts, ATruncatedFloatGetsAGainThatShowsIt) {
+  const CheckResult result = Checked(
+      "float gain; uint main(float2 uv : TEXCOORD0) : SV_Target { return 1.5 * gain * uv.x; }", GenericJob());
+  EXPECT_TRUE(Is(Outcome::Passed, result));
+  EXPECT_GE(result.outputs[0].actual(47, 0)[0], 8);
+}
+
+TEST_F(Verdicts, MadeUpPlacesAreNotBlamedForRacesOrGaps) {
+  EXPECT_TRUE(Is(Outcome::Inconclusive,
+                 Checked("StructuredBuffer<uint> starts; RWBuffer<uint> target; [numthreads(8, 1, 1)]"
+                         "void main(uint g : SV_GroupID, uint i : SV_GroupIndex) { target[starts[g] + i] = g; }", GenericJob()),
+                 "starts has numbers"));
+  Job whole = GenericJob();
+  whole.passes[0].groups = {6, 5, 1};
+  EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(ComputeShader("target[id.xy + uint2(0, 1 + shift)] = picture[id.xy];", "uint shift;"), whole), "shift = "));
+}
+
+TEST_F(Verdicts, MipsThatTheShaderNeverAsksForWidenNoBounds) {
+  const CheckResult copy = Checked(PixelShader("return picture.Sample(s, uv);"), GenericJob(96, 64));
+  EXPECT_TRUE(Is(Outcome::Passed, copy, "also judged at 64x32, where picture has mips"));
+  EXPECT_LE(copy.outputs.back().p99_width, 0.5);
+  EXPECT_TRUE(Is(Outcome::Passed, Checked(PixelShader("return picture.SampleBias(s, uv, 2);"), GenericJob()), "picture with mips"));
+}
+
 TEST_F(Verdicts, AUavThatIsOnlyReadIsNoOutput) {
   const CheckResult result = Checked(
       "RWTexture2D<float> from; RWStructuredBuffer<float> target; [numthreads(8, 1, 1)]"

@@ -1,11 +1,15 @@
 // The oracles for a finished frame.
+#include <algorithm>
+#include <cstdint>
 #include <iterator>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <utility>
 #include <variant>
 #include "glass/oracles.h"
+#include "reference/glass/coarse_blur.h"
 #include "reference/glass/formats.h"
 #include "reference/glass/render.h"
 #include "reference/glass/sdf.h"
@@ -17,8 +21,17 @@ namespace {
 
 namespace ref = reference;
 
-Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in) {
-  ref::FrameAssumptions assumptions{.coarse_blur = path != Path::Direct};
+// Whether the tuned paths may blur anything on a coarse grid, which widens the bounds.
+bool BlursCoarsely(const Scene& scene) {
+  return std::ranges::any_of(scene.elements, [](const SceneElement& element) {
+    const auto* panel = std::get_if<PanelElement>(&element);
+    return !panel || (!ref::BlurOf(panel->config).radius && ref::CoarseFactor(ref::BlurOf(panel->config).sigma) > 1);
+  });
+}
+
+// `id` stands for the scene.
+Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in, ReferenceFrames& known, std::uint64_t id) {
+  ref::FrameAssumptions assumptions{.coarse_blur = path != Path::Direct && BlursCoarsely(scene)};
   for (int i = 0; i < std::ssize(scene.elements); ++i) {
     const auto mask = in.find("mask " + std::to_string(i)),
                field = in.find("normal " + std::to_string(i));
@@ -30,10 +43,15 @@ Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in) {
   const Texture* rest = background == in.end() ? nullptr : &background->second;
   const Region part = rest ? ref::TouchedRegion(scene) : scene.Bounds();
   assumptions.part = part;
-  Texture bounds = ref::AcceptableFrames(scene, assumptions);  // first, as it takes most memory
-  return [bounds = std::move(bounds), exact = ref::ExactFrame(scene, assumptions), rest, part,
-          target = scene.target.value_or(HostTarget{})](int x, int y) {
+  ReferenceFrames unshared;  // a layer's frame depends on what this path made of it
+  auto& frame = (assumptions.fields.empty() ? known : unshared)[HashOf(id, assumptions.coarse_blur, rest != nullptr)];
+  if (!frame) {
+    Texture bounds = ref::AcceptableFrames(scene, assumptions);  // first, as it takes most memory
+    frame = std::make_shared<const ReferenceFrame>(ReferenceFrame{ref::ExactFrame(scene, assumptions), std::move(bounds)});
+  }
+  return [frame, rest, part, target = scene.target.value_or(HostTarget{})](int x, int y) {
     if (!part.Contains(x, y)) return ref::Load<Interval>(*rest, x, y);
+    const auto& [exact, bounds] = *frame;
     return ref::Packed(
         ref::Between(exact.Low(x, y), bounds.Low(x, y), bounds.High(x, y), Eigen::Array4d::Zero()),
         target);
@@ -42,13 +60,14 @@ Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in) {
 
 }  // namespace
 
-Oracle FrameOracle(const SceneImages& images, Path path) {
+Oracle FrameOracle(const SceneImages& images, Path path, ReferenceFrames& known) {
   const Scene& scene = images.scene;
   const auto count = static_cast<int>(scene.elements.size());
+  const std::uint64_t id = HashOf(std::as_bytes(std::span(images.elements)), images.frames.back().hash);
   Oracle oracle{
       .inputs = {{"target", images.frames.back()}},
-      .parameters = HashOf(std::as_bytes(std::span(images.elements)), path == Path::Direct),
-      .expect = [&scene, path](const Inputs& in) { return WholeFrame(scene, path, in); },
+      .parameters = HashOf(id, path == Path::Direct),
+      .expect = [&scene, path, &known, id](const Inputs& in) { return WholeFrame(scene, path, in, known, id); },
       .measured = NearGlass(scene, 0, count),
       .pass = "frame"};
   if (!scene.target) {
@@ -83,7 +102,8 @@ PassResult JudgeFrame(const Scene& scene, const Image8& frame, Path path) {
     throw std::invalid_argument("the frame is not the size of the scene");
   }
   const Drawing drawing{ref::ToTexture(frame), frame.Bounds()};
-  PassResult result = Judge({WholeFrame(scene, path, {})}, {&drawing, 1})[0].result;
+  ReferenceFrames none;
+  PassResult result = Judge({WholeFrame(scene, path, {}, none, 0)}, {&drawing, 1})[0].result;
   result.pass = "frame";
   result.path = NameOf(path);
   result.target = "rgba8";

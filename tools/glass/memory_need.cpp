@@ -29,7 +29,7 @@ double MemoryNeed(const Scene& scene, Work work) {
   if (work == Work::Render) return 200e6 + 20 * frame + 40 * grid;
   if (work == Work::Reference)
     return 20e6 + 24 * frame + 32 * touched + 100 * std::min(grid, frame);
-  return 300e6 + 90 * frame + 140 * touched + 150 * grid;
+  return 300e6 + 90 * frame + 190 * touched + 150 * grid;
 }
 
 void CheckMemory(const fs::path& file, const Scene& scene, Work work) {

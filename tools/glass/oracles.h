@@ -1,6 +1,9 @@
 // The oracles for glass: for each pass, the images that it must read and the reference's formula.
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,9 +39,15 @@ Region NearGlass(const Scene& scene, int first, int count);
 std::vector<std::string_view> PassNames();
 Quantity QuantityOf(std::string_view pass);
 
+struct ReferenceFrame {
+  Texture exact, bounds;
+};
+// Those of one scene that have been worked out, which its paths share.
+using ReferenceFrames = std::map<std::uint64_t, std::shared_ptr<const ReferenceFrame>>;
+
 // Holds the input "target" to the reference, run from the start of the scene. It begins a layer
 // from the mask and field that were verified, if the GPU made them.
-Oracle FrameOracle(const SceneImages& images, Path path);
+Oracle FrameOracle(const SceneImages& images, Path path, ReferenceFrames& known);
 
 // Holds a frame to the very pixels of one that was verified.
 Oracle SameFrameOracle(const SharedReadback& verified);

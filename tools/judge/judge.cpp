@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <limits>
 #include <span>
 #include <utility>
@@ -63,6 +64,7 @@ class Findings {
   }
 
   // These are of the last pixel.
+  bool Open() const { return open_; }
   double Width() const { return half_widths_.maxCoeff(); }
   std::uint8_t ShadeOfWidth() const {
     return open_ ? Sketch::kUnconstrained
@@ -178,6 +180,8 @@ PassResult Conclude(const Criteria& criteria, const Drawing& drawing, const Find
   return result;
 }
 
+bool Same(const Interval& a, const Interval& b) { return a.value == b.value && a.lo == b.lo && a.hi == b.hi; }
+
 // Of one worker, for each drawing.
 struct Share {
   Findings findings;
@@ -189,9 +193,16 @@ void JudgeRow(const Criteria& criteria, const Drawing& drawing, Sketch* sketch,
               std::span<const Pixel> expected, int left, const Region& row, Share& share) {
   Findings& findings = share.findings;
   const double units = UnitsOf(criteria.quantity);
+  bool good = false;
   for (int x = row.left, y = row.top; x < row.right; ++x) {
     const Pixel& pixel = expected[x - left];
-    findings.Look(pixel, criteria.quantity, drawing, x, y);
+    // In a flat area, a pixel repeats both the question and the answer of a good one before it.
+    const auto repeats = [&] {
+      const reference::RawTexels& raw = drawing.texture.raw;
+      return raw.bytes && std::equal(pixel.begin(), pixel.end(), expected[x - left - 1].begin(), Same) &&
+             std::memcmp(raw.BytesAt(x, y), raw.BytesAt(x - 1, y), raw.texel_bytes) == 0;
+    };
+    if (!good || !repeats()) good = findings.Look(pixel, criteria.quantity, drawing, x, y) == 0 && !findings.Open();
     if (sketch) {
       sketch->expected(x, y) = PictureOf(pixel, criteria.quantity, drawing);
       sketch->widths(x, y) = findings.ShadeOfWidth();

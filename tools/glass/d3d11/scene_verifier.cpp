@@ -175,7 +175,7 @@ struct SceneVerifier::PathRun {
     Check({.inputs = {{"target", HandleOf(textures.target)}},
            .region = images.Bounds(),
            .stored = by_formulas ? frame : nullptr},
-          FrameOracle(images, path));
+          FrameOracle(images, path, reference_frames));
     return frame;
   }
 
@@ -308,6 +308,7 @@ struct SceneVerifier::PathRun {
   Path path;
   const VerifySettings& settings;
   PictureIds& picture_ids;
+  ReferenceFrames& reference_frames;
   SceneResult& verdict;
 
   const bool is_compute_card = gpu.Pipeline().avoids_pixel_shaders;
@@ -328,9 +329,10 @@ SceneResult SceneVerifier::Verify(const Scene& scene, const VerifySettings& sett
   if (!settings.remember) verifier_.Forget();
   SceneResult result;
   PictureIds pictures;
+  ReferenceFrames frames;
   try {
     for (const Path path : settings.paths)
-      PathRun{*this, gpu_, scene, path, settings, pictures, result}.Run();
+      PathRun{*this, gpu_, scene, path, settings, pictures, frames, result}.Run();
   } catch (const Stop&) {
     // The result ends with the failure.
   }
