@@ -19,11 +19,11 @@
 
 #include "bench/blurs.h"
 #include "bench/executor.h"
-#include "device/compiler.h"
 #include "bench/first_frame.h"
+#include "device/compiler.h"
+#include "device/gpu_timer.h"
 #include "glass/oracles.h"
 #include "io/text.h"
-#include "device/gpu_timer.h"
 
 namespace glassproof {
 namespace {
@@ -41,7 +41,8 @@ class Benchmarks {
   void Register(const Resolution& resolution) {
     std::set<std::string> taken;
     const auto add = [&](std::string_view kind, std::string_view what, const std::string& path,
-                         std::function<double()> time, std::function<benchmark::UserCounters()> counters = {}) {
+                         std::function<double()> time,
+                         std::function<benchmark::UserCounters()> counters = {}) {
       const std::string name = fmt::format("{}/{}/{}/{}", kind, what, path, resolution.name);
       if (taken.insert(name).second) Add(name, std::move(time), std::move(counters));
     };
@@ -88,13 +89,20 @@ class Benchmarks {
     for (const std::string_view load : kExecutorLoads) {
       if (load == "tile" && compiler_->IsWines()) continue;  // which has no barriers
       const auto trial = [&, load]() -> ExecutorTrial& { return ExecutorAt(load, resolution); };
-      const auto counters = [trial]() -> benchmark::UserCounters { return {{"instructions", trial().Instructions()}}; };
-      add("execute", load, "reference", [trial] {
-        const auto start = Clock::now();
-        trial().RunOnCpu();
-        return SecondsSince(start);
-      }, counters);
-      add("execute", load, "device", [this, trial] { return timer_.Time([&] { trial().RunOnDevice(); }); }, counters);
+      const auto counters = [trial]() -> benchmark::UserCounters {
+        return {{"instructions", trial().Instructions()}};
+      };
+      add(
+          "execute", load, "reference",
+          [trial] {
+            const auto start = Clock::now();
+            trial().RunOnCpu();
+            return SecondsSince(start);
+          },
+          counters);
+      add(
+          "execute", load, "device",
+          [this, trial] { return timer_.Time([&] { trial().RunOnDevice(); }); }, counters);
     }
     if (gpu_.CompilesShaders()) return;  // an application starts from the shipped bytecode
     for (const Workload& load : StartupWorkloads()) {

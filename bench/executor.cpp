@@ -18,7 +18,8 @@ std::string SourceOf(std::string_view load) {
 
 }  // namespace
 
-ExecutorTrial::ExecutorTrial(TestDevice& device, const SharedCompiler& compiler, std::string_view load, int width, int height)
+ExecutorTrial::ExecutorTrial(TestDevice& device, const SharedCompiler& compiler,
+                             std::string_view load, int width, int height)
     : job_{.size = {{width, height, 1}}, .unset = Unset::Zero, .passes = {{.shader = "load.hlsl"}}},
       shader_(CompileShader(compiler, job_.passes[0], SourceOf(load))),
       bound_(Workspace(job_).Bind(job_.passes[0], shader_, {{}, {}}, Scale::Full)),

@@ -13,7 +13,8 @@ inline constexpr std::array<std::string_view, 3> kExecutorLoads{"lights", "taps"
 
 class ExecutorTrial {
  public:
-  ExecutorTrial(TestDevice& device, const SharedCompiler& compiler, std::string_view load, int width, int height);
+  ExecutorTrial(TestDevice& device, const SharedCompiler& compiler, std::string_view load,
+                int width, int height);
 
   void RunOnCpu();
   void RunOnDevice() { pass_.Run(); }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "reference/types/scene.h"
 #include "device/gpu_options.h"
+#include "reference/types/scene.h"
 
 namespace glassproof {
 

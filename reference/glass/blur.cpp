@@ -85,8 +85,7 @@ double SigmaOf(const Kernel& kernel) {
 
 template <class Real>
 Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border border) {
-  if (source.raw.bytes &&
-      source.encoding != Encoding::Unorm8) {  // converted once, not at each tap
+  if (source.raw.bytes && source.encoding != Encoding::Unorm8) {  // converted once, not at each tap
     const auto floats = std::make_shared<const Texture>(Drawn<double>(
         source.Bounds(), [&](int x, int y) { return source.Low(x, y); }, source.encoding));
     return [floats, blur = Blur<Real>(*floats, kernel, axis, border)](int x, int y) {

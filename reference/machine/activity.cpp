@@ -118,7 +118,9 @@ Signs Machine::SignsOf(int component, Signs sought) {
   const auto gets_through = [&](int operand, int gate, const auto& opens) {
     if ((sought & Mattered(operand)) == 0) return;
     const Word given = instruction.operands[operand].array_size == 0 ? kTrue : 0;
-    const auto test = [&](Word value, Word of_gate) { return has_size(value | given) && opens(of_gate); };
+    const auto test = [&](Word value, Word of_gate) {
+      return has_size(value | given) && opens(of_gate);
+    };
     if (AnyCounts(plain(operand), plain(gate), test)) seen |= Mattered(operand);
   };
 
@@ -178,7 +180,8 @@ void Machine::ObserveWidths() {
   };
   const auto packs = static_cast<Word>(lanes_.Packs());
   const auto [x, y, z] = invocation_.groups;
-  const bool large = invocation_.viewport.Area() + std::size_t{x} * y * z * lanes_.Count() > 1 << 17;
+  const bool large =
+      invocation_.viewport.Area() + std::size_t{x} * y * z * lanes_.Count() > 1 << 17;
   const Word step = large ? 13 * 17 : 13;
   for (Word p = (step - batch_ * packs % step) % step; p < packs; p += step) {
     const auto pack = static_cast<int>(p);

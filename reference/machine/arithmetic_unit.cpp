@@ -100,7 +100,8 @@ Column Machine::Map(Component& to, Rule rule, const Columns& operands) {
 // Of the first two sources.
 Column Machine::Product(Component& to, int component) {
   const Column a = Source(1, component);
-  if (SameNumber(Now().operands[1], Now().operands[2], component)) return Map(to, {Op::Square}, {a});
+  if (SameNumber(Now().operands[1], Now().operands[2], component))
+    return Map(to, {Op::Square}, {a});
   return Map(to, {Op::Mul}, {a, Source(2, component)});
 }
 
@@ -133,13 +134,14 @@ void Machine::RunComponent(int c, int destination) {
 
   Columns sources;
   for (int i = info.destinations; i < info.operands; ++i)
-    sources[i - info.destinations] = Source(i, c, info.unit == Unit::Float ? View::Float : View::Integer);
+    sources[i - info.destinations] =
+        Source(i, c, info.unit == Unit::Float ? View::Float : View::Integer);
   Rule rule{instruction.op, destination == 1};
   switch (rule.op) {
     case Op::Mov: return result.Copy(sources[0]);
     case Op::Add:
- if (instruction.Precise(c)) rule.op = Op::PreciseAdd;
- break;
+      if (instruction.Precise(c)) rule.op = Op::PreciseAdd;
+      break;
     case Op::Swapc:
       if (!rule.second) std::swap(sources[1], sources[2]);
       rule = {Op::Movc};

@@ -76,8 +76,8 @@ bool KeepsSign(const Value& a, const Floats& range) {
 }
 
 // What an operand adds to the ReorderingError of a sum of that many terms. That error is in
-// proportion to the terms' sizes, so each operand has its own part. If it is a sum itself, its bounds
-// have the part for its own additions already.
+// proportion to the terms' sizes, so each operand has its own part. If it is a sum itself, its
+// bounds have the part for its own additions already.
 double FurtherError(const Value& a, double mass, int terms) {
   const bool counted = a.terms > 2 && !a.IsExact();
   return ReorderingError(terms, mass) - (counted ? ReorderingError(a.terms, mass) : 0);

@@ -102,8 +102,8 @@ void Machine::Discard() {
   const auto gone = [&](int lane) { return !discarded[lane].MayBeZero(); };
   const auto for_good = [&](int lane) { return gone(lane) && !lanes_.Unsure(lane); };
   for (const int lane : lanes_.Running()) {
-    if (gone(lane) &&
-        (!program_.takes_derivatives || (for_good(lane ^ 1) && for_good(lane ^ 2) && for_good(lane ^ 3))))
+    if (gone(lane) && (!program_.takes_derivatives ||
+                       (for_good(lane ^ 1) && for_good(lane ^ 2) && for_good(lane ^ 3))))
       lanes_.Send(lane, static_cast<Word>(program_.code.size()));
   }
 }

@@ -5,7 +5,6 @@
 // its registers waits at the other side, and the two are joined where they meet.
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <vector>
 

@@ -172,7 +172,8 @@ Column Machine::Fetch(const Operand& operand, int component) {
     values.Fill(Indexed(operand, c, offsets[0], 0));
   } else {
     values.Overwrite();
-    for (const int lane : lanes_.Running()) values.Set(lane, Indexed(operand, c, offsets[lane], lane));
+    for (const int lane : lanes_.Running())
+      values.Set(lane, Indexed(operand, c, offsets[lane], lane));
   }
   return values.View();
 }
@@ -210,7 +211,8 @@ void Machine::Commit() {
       }
       const Column offsets = to.relative.empty() ? Column{} : Fetch(to.relative[0], 0);
       const Word index = to.index + (offsets.first ? offsets.Nominal(0) : 0);
-      if (!offsets.first || (offsets.IsUniform() && offsets.IsCertain(0) && index < to.array_size)) {
+      if (!offsets.first ||
+          (offsets.IsUniform() && offsets.IsCertain(0) && index < to.array_size)) {
         Assign(lanes_.At(to.first_register + index, c), *values);
       } else {
         WriteIndexed(to, c, values->View());

@@ -1,8 +1,8 @@
 // Runs batches of threads through a program, one instruction for all of them at a time. A batch is
 // a tile of pixels, or a thread group. Each unit's instructions have a file of their own.
 //
-// What is the same in all lanes is computed once. Otherwise a kernel does the lanes that it can, and
-// the scalar rule does those that are left.
+// What is the same in all lanes is computed once. Otherwise a kernel does the lanes that it can,
+// and the scalar rule does those that are left.
 #pragma once
 
 #include <array>

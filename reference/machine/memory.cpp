@@ -52,7 +52,7 @@ Memory::Memory(const Resource& initial, bool read, bool of_group, Races known)
       writes_(states_.size()),
       histories_(read ? states_.size() : 0),
       reads_(read ? states_.size() : 0),
- cells_(of_group ? states_.size() / kPackLanes + 1 : 0) {}
+      cells_(of_group ? states_.size() / kPackLanes + 1 : 0) {}
 
 void Memory::Reset() {
   std::ranges::fill(states_, State::Initial);
@@ -105,12 +105,15 @@ void Memory::NoteRead(std::size_t element, const Access& access) {
 }
 
 const Pack* Memory::Cells(Word barriers) const {
-  return of_group_ && !forgotten_ && races.writes.empty() && last_written_ != barriers ? cells_.data() : nullptr;
+  return of_group_ && !forgotten_ && races.writes.empty() && last_written_ != barriers
+             ? cells_.data()
+             : nullptr;
 }
 
 Word* Memory::NoteGather(const Access& access, unsigned parts, int lanes) {
   constexpr std::size_t kMostKept = 1 << 18;
-  if (!gathers_.empty() && gathers_[0].access.barriers != access.barriers) gathers_.clear(), gathered_.clear();
+  if (!gathers_.empty() && gathers_[0].access.barriers != access.barriers)
+    gathers_.clear(), gathered_.clear();
   if (gathered_.size() > kMostKept) NoteGathers();
   gathers_.push_back({access, parts, lanes});
   gathered_.resize(gathered_.size() + lanes, kTrue);
@@ -246,7 +249,8 @@ Resource Memory::Finish(Word last_instruction, bool must_be_written) && {
                                                          : Written::Nominally;
       for (std::size_t c = 0; c < width_ && (forgotten_ || state == State::Initial); ++c) {
         Value& value = values_[element * width_ + c];
-        value = forgotten_ ? Value::Anything(why_forgotten_) : Current(element, static_cast<int>(c));
+        value =
+            forgotten_ ? Value::Anything(why_forgotten_) : Current(element, static_cast<int>(c));
         if (must_be_written && !forgotten_)
           value.taint = {Effect::Undefined, HazardKind::UnwrittenOutput, last_instruction};
       }

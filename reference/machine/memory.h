@@ -43,8 +43,8 @@ class Memory {
   void Reset();
 
   Value Load(std::size_t element, int channel, const Access& access);
-  // Of group memory that no thread has written since that barrier, the words for a kernel to gather.
-  // Those that it may not are tainted. Otherwise it is null.
+  // Of group memory that no thread has written since that barrier, the words for a kernel to
+  // gather. Those that it may not are tainted. Otherwise it is null.
   const Pack* Cells(Word barriers) const;
   // Gives room for the first word that each lane gathers, or kTrue. `parts` has a bit for each word
   // from there on. Only a write before the next barrier has these reads looked at.

@@ -89,7 +89,8 @@ Machine::Place Machine::PlaceOf(const Resource& shape, const Columns& address, i
     }
     return x < width && y < height && z < depth ? (z * height + y) * width + x : Place::kOutside;
   };
-  Place place{element(address[0].Nominal(lane), address[1].Nominal(lane), address[2].Nominal(lane))};
+  Place place{
+      element(address[0].Nominal(lane), address[1].Nominal(lane), address[2].Nominal(lane))};
   if (address[0].IsCertain(lane) && address[1].IsCertain(lane) && address[2].IsCertain(lane))
     return place;
   const Value a = address[0][lane], b = address[1][lane], c = address[2][lane];
@@ -175,8 +176,7 @@ void Machine::LoadMemory(Memory* memory, const Resource& shape, const Operand& r
         const std::int64_t element = Place::After(shape, first, part - channel);
         Value value;  // beyond its end, a buffer reads as zero (22.4.12)
         if (element >= 0) {
-          value = memory ? memory->Load(element, channel, access)
-                         : shape.Load(element);
+          value = memory ? memory->Load(element, channel, access) : shape.Load(element);
         } else if (of_group || element == Place::kOverrun) {
           value = Value::Anything(Undefined(HazardKind::OutOfBounds));
         } else if (shape.Typed() && channel >= shape.format.channels) {

@@ -70,11 +70,11 @@ struct Resource {
   Format format;
   Int3 size{0, 1, 1};  // in texels and layers. A raw or structured buffer's is in words.
   int mips = 1;
-  Word stride = 0;  // of a structure, in words
+  Word stride = 0;        // of a structure, in words
   int left = 0, top = 0;  // of one that is only a part of a texture
 
-  // The contents, mip after mip, as a GPU keeps them. Contents that are known only within bounds are
-  // `values`, four for a texel.
+  // The contents, mip after mip, as a GPU keeps them. Contents that are known only within bounds
+  // are `values`, four for a texel.
   std::vector<Word> words;
   std::vector<Value> values;
   std::vector<Written> written;  // of an executed output

@@ -61,7 +61,7 @@ class Level {
         axes_(texture_.Axes()),
         size_(texture_.SizeOf(mip)),
         start_(texture_.StartOf(mip)),
- filter_(FilterOf(lookup)) {}
+        filter_(FilterOf(lookup)) {}
 
   // False if the position is too uncertain to be worth a search.
   bool Locate(Reaches& reaches, bool linear) const {
@@ -110,7 +110,12 @@ class Level {
       };
       return filter_.Apply(reaches, known, result);
     }
-    return filter_.Apply(reaches, [this](int x, int y, int z) { return Fetch({x, y, z}); }, result);
+    return filter_.Apply(
+        reaches,
+        [this](int x, int y, int z) {
+          return Fetch({x, y, z});
+        },
+        result);
   }
 
  private:
@@ -207,7 +212,8 @@ bool FilterMips(const Lookup& lookup, const Interval& lod, Texel& result) {
   return true;
 }
 
-Interval LevelOfSlopes(const Resource& texture, const Value4& across, const Value4& down, bool exact_filter) {
+Interval LevelOfSlopes(const Resource& texture, const Value4& across, const Value4& down,
+                       bool exact_filter) {
   double least = 0, most = 0;
   double squares[2] = {}, least_squares[2] = {}, most_squares[2] = {}, dot = 0, most_dot = 0;
   std::array<double, 2> sums{};
@@ -276,7 +282,8 @@ Value4 AnyTexel(const Lookup& lookup) {
 
 Value4 Sample(const Lookup& lookup, const Interval& lod) {
   Texel texel;
-  if (lookup.texture.mips == 1 ? !Level(lookup, 0).Filtered(texel) : !FilterMips(lookup, lod, texel))
+  if (lookup.texture.mips == 1 ? !Level(lookup, 0).Filtered(texel)
+                               : !FilterMips(lookup, lod, texel))
     return AnyTexel(lookup);
   Value4 result;
   for (int c = 0; c < 4; ++c) {

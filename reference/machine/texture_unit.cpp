@@ -62,7 +62,9 @@ void Machine::RunTexture() {
 // even pixels is ours: the same section lets a device lay them anywhere.
 Column Machine::Derivative(Component& to, const Column& of, bool defined_anywhere, bool across,
                            bool fine) {
-  const QuadRow row = fine ? QuadRow::Own : invocation_.only_rounding ? QuadRow::First : QuadRow::Either;
+  const QuadRow row = fine                        ? QuadRow::Own
+                      : invocation_.only_rounding ? QuadRow::First
+                                                  : QuadRow::Either;
   kernels_.differentiate(of, across, row, to.Overwrite(), Pending());
   const int step = across ? 1 : 2;
   const auto from = [&](int first) {
@@ -91,7 +93,8 @@ Column Machine::Derivative(Component& to, const Column& of, bool defined_anywher
 
 void Machine::RunDerivative(bool across, bool fine) {
   for (int c = 0; c < 4; ++c) {
-    if (Writes(c)) Derivative(Result(c), Source(1, c), NeverChanges(Now().operands[1]), across, fine);
+    if (Writes(c))
+      Derivative(Result(c), Source(1, c), NeverChanges(Now().operands[1]), across, fine);
   }
 }
 

@@ -5,13 +5,12 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 
-#include "reference/machine/hazard.h"
 #include "reference/dxbc/program.h"
+#include "reference/machine/hazard.h"
 
 namespace reference::dxbc {
 

@@ -72,9 +72,11 @@ void ForEachTask(std::size_t count, std::size_t threads,
   queue->Wait();
 }
 
-void ForEachRow(const LiquidGlass::Region& region, const std::function<void(int y, int worker)>& row) {
-  ForEachTask(region.Empty() ? 0 : region.Height(), region.Area() / kPixelsWorthAThread,
-              [&](std::size_t index, int worker) { row(region.top + static_cast<int>(index), worker); });
+void ForEachRow(const LiquidGlass::Region& region,
+                const std::function<void(int y, int worker)>& row) {
+  ForEachTask(
+      region.Empty() ? 0 : region.Height(), region.Area() / kPixelsWorthAThread,
+      [&](std::size_t index, int worker) { row(region.top + static_cast<int>(index), worker); });
 }
 
 void ForEachRow(const LiquidGlass::Region& region, const std::function<void(int y)>& row) {

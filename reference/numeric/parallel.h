@@ -11,14 +11,15 @@ namespace reference {
 int Cores();
 
 // Calls `task` with each index below `count`, on up to that many `threads`. Each thread is a
-// `worker` numbered below Cores(), and the caller's is 0. The first exception stops the rest, and is
-// thrown again here.
+// `worker` numbered below Cores(), and the caller's is 0. The first exception stops the rest, and
+// is thrown again here.
 void ForEachTask(std::size_t count, std::size_t threads,
                  const std::function<void(std::size_t index, int worker)>& task);
 
 // Calls `row` with each y of the region, on as many cores as its size makes worthwhile.
 void ForEachRow(const LiquidGlass::Region& region, const std::function<void(int y)>& row);
-void ForEachRow(const LiquidGlass::Region& region, const std::function<void(int y, int worker)>& row);
+void ForEachRow(const LiquidGlass::Region& region,
+                const std::function<void(int y, int worker)>& row);
 
 // The same for `visit(x, y)`.
 void ForEachPixel(const LiquidGlass::Region& region, const auto& visit) {

@@ -21,9 +21,10 @@ inline constexpr double kUlp = 0x1p-23;
 inline constexpr double kReciprocalError = 0x1p-21;
 
 // Ours. A compiler may add the n terms of a sum in any order. Each of the n - 1 additions rounds a
-// partial sum by half an ULP at most (3.1.3), and no partial sum is larger than the sum of the terms'
-// sizes. The errors of earlier additions enlarge the later sums, but Jeannerod and Rump show that the
-// total stays within this ("Improved error bounds for inner products in floating-point arithmetic").
+// partial sum by half an ULP at most (3.1.3), and no partial sum is larger than the sum of the
+// terms' sizes. The errors of earlier additions enlarge the later sums, but Jeannerod and Rump show
+// that the total stays within this ("Improved error bounds for inner products in floating-point
+// arithmetic").
 constexpr double ReorderingError(int terms, double sum_of_sizes) {
   return (terms - 1) * (kUlp / 2) * sum_of_sizes;
 }

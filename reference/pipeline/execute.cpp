@@ -108,7 +108,8 @@ class Run {
       const std::map<Word, Races>& group_races)
       : shared_{program, invocation, group_races}, machines_(Cores()) {
     for (const auto& [slot, binding] : program.uavs) {
-      shared_.uavs.try_emplace(slot, *invocation.uavs.at(slot), binding.read, false, std::move(uav_races[slot]));
+      shared_.uavs.try_emplace(slot, *invocation.uavs.at(slot), binding.read, false,
+                               std::move(uav_races[slot]));
     }
   }
 
@@ -183,7 +184,8 @@ class Run {
 // About this many pixels, which keep every core busy and still fit its caches.
 int RowsOfBand(const Region& whole) {
   constexpr int kPixels = 1 << 17, kStep = 8;
-  return (std::max(2, Cores() / 2) * (kPixels / 2) / std::max(whole.Width(), 1) / kStep + 1) * kStep;
+  return (std::max(2, Cores() / 2) * (kPixels / 2) / std::max(whole.Width(), 1) / kStep + 1) *
+         kStep;
 }
 
 }  // namespace

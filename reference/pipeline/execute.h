@@ -10,8 +10,8 @@
 
 namespace reference::dxbc {
 
-// Their `values` are as the shader wrote them, before the format has rounded them. A target has only
-// the channels that the shader declares, and only the pixels that the draw covers.
+// Their `values` are as the shader wrote them, before the format has rounded them. A target has
+// only the channels that the shader declares, and only the pixels that the draw covers.
 struct Outputs {
   std::map<Word, Resource> targets, uavs;
 };
@@ -24,8 +24,8 @@ struct Outcome : Outputs {
 // Throws Refusal for an input that cannot be supplied, and for a thread that is over budget.
 Outcome Execute(const Program& program, const Invocation& invocation);
 
-// The same, but the outputs go to `visit`. Those of a draw without UAVs come in bands of whole rows,
-// from the top, so that a large one needs little memory.
+// The same, but the outputs go to `visit`. Those of a draw without UAVs come in bands of whole
+// rows, from the top, so that a large one needs little memory.
 Outcome Execute(const Program& program, const Invocation& invocation,
                 const std::function<void(Outputs& part)>& visit);
 

@@ -39,7 +39,8 @@ Rasteriser::Rasteriser(const Program& program, const Invocation& invocation, con
       tile_height_(program.registers > 256 ? 2 : 8),
       first_{scissor.left & ~1, scissor.top & ~1},
       columns_((scissor.right - first_.left + Tile::kWidth - 1) / Tile::kWidth),
-      rows_(scissor.Empty() ? 0 : (scissor.bottom - first_.top + tile_height_ - 1) / tile_height_) {}
+      rows_(scissor.Empty() ? 0 : (scissor.bottom - first_.top + tile_height_ - 1) / tile_height_) {
+}
 
 Tile Rasteriser::TileAt(Word number) const {
   const auto index = static_cast<int>(number);

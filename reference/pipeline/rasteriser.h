@@ -1,5 +1,5 @@
-// From a draw's triangle to tiles of pixels, and the inputs of their shader. The one triangle so far
-// covers the viewport, and comes from no vertex shader.
+// From a draw's triangle to tiles of pixels, and the inputs of their shader. The one triangle so
+// far covers the viewport, and comes from no vertex shader.
 #pragma once
 
 #include "reference/machine/invocation.h"

@@ -105,7 +105,9 @@ bool Filter::Apply(const Reaches& reaches, const Fetch& fetch, Texel& result) co
   };
   result = Texel::Of(Interpolate(texel, u.nominal, v.nominal, w.nominal));
   // The filter is linear between texel centres, so its extremes lie on them or at a reach's ends.
-  const auto points = [this](const Reach& r) { return !linear ? 0 : r.lo == r.hi ? 1 : r.Texels(); };
+  const auto points = [this](const Reach& r) {
+    return !linear ? 0 : r.lo == r.hi ? 1 : r.Texels();
+  };
   const auto at = [](const Reach& r, int i) { return std::clamp<double>(r.first + i, r.lo, r.hi); };
   for (int k = 0; k < points(w); ++k) {
     for (int j = 0; j < points(v); ++j) {

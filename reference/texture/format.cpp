@@ -67,8 +67,7 @@ const Format& FormatNumbered(int dxgi) { return FormatWith(dxgi, &Format::dxgi);
 Word Format::Channel(const std::uint8_t* texel, int channel) const {
   if (channel >= channels) return Absent(channel);
   const auto share = [&](int steps) {
-    return AsWord(static_cast<float>(steps) /
-                               static_cast<float>(StepsOf(encoding, channel)));
+    return AsWord(static_cast<float>(steps) / static_cast<float>(StepsOf(encoding, channel)));
   };
   switch (encoding) {
     case Encoding::Unorm8: return share(texel[channel]);

@@ -66,16 +66,20 @@ EIGEN_ALWAYS_INLINE Allowed Stored(const Vec4<Interval>& pixel, Encoding encodin
   const auto each = [&](const auto& stored) -> Allowed {
     const Interval r = stored(pixel[0], 0), g = stored(pixel[1], 1), b = stored(pixel[2], 2),
                    a = stored(pixel[3], 3);
-    return {{r.value, g.value, b.value, a.value}, {r.lo, g.lo, b.lo, a.lo}, {r.hi, g.hi, b.hi, a.hi}};
+    return {
+        {r.value, g.value, b.value, a.value}, {r.lo, g.lo, b.lo, a.lo}, {r.hi, g.hi, b.hi, a.hi}};
   };
-  if (encoding == Encoding::Float) return each([](const Interval& c, int) { return c.Widened(kDenormal); });
+  if (encoding == Encoding::Float)
+    return each([](const Interval& c, int) { return c.Widened(kDenormal); });
   if (encoding != Encoding::Unorm8)
-    return each([encoding](const Interval& c, int channel) { return Stored(c, encoding, channel); });
+    return each(
+        [encoding](const Interval& c, int channel) { return Stored(c, encoding, channel); });
   // StoredAsUnorm, with no branch.
   const Allowed given = each([](const Interval& c, int) { return c; });
   const Eigen::Array4d low = given.lo.max(0).min(1), high = given.hi.max(0).min(1);
   const Eigen::Array4d exported = (low * (1 / kExportStep)).floor() * (kExportStep * 255) - 0.5;
-  return {given.value.max(0).min(1), (low * 255 - kStoreError).min(exported + (0.5 - low).max(0) * 1e300).ceil() / 255,
+  return {given.value.max(0).min(1),
+          (low * 255 - kStoreError).min(exported + (0.5 - low).max(0) * 1e300).ceil() / 255,
           (high * 255 + kStoreError).floor() / 255};
 }
 

@@ -69,7 +69,8 @@ void Draw(Texture& target, const Region& region, const Shader<double>& shader);
 void Draw(Texture& target, const Region& region, const Shader<Interval>& shader);
 
 template <class Real>
-Texture Drawn(const Region& region, const Shader<Real>& shader, Encoding encoding = Encoding::Unorm8) {
+Texture Drawn(const Region& region, const Shader<Real>& shader,
+              Encoding encoding = Encoding::Unorm8) {
   Texture texture{Texture::Texels(region), Texture::Texels(kBounded<Real> ? region : Region{}),
                   encoding};
   Draw(texture, region, shader);

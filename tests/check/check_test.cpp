@@ -22,7 +22,8 @@ Job JobOfSize(int width, int height) {
           .passes = {{.name = "test", .shader = "test.hlsl"}}};
 }
 
-CheckResult Checked(const CompiledShader& shader, const glassproof::Device& on, const Job& job = JobOfSize(24, 20)) {
+CheckResult Checked(const CompiledShader& shader, const glassproof::Device& on,
+                    const Job& job = JobOfSize(24, 20)) {
   return CheckOnDevice(job, {shader}, on);
 }
 
@@ -38,7 +39,8 @@ int AlarmsOf(const Device& one, unsigned shaders) {
 }
 
 TEST(Bytecode, AllowsWhatConformingDevicesDraw) {
-  for (const Device& one : {Device{}, kLikeAmd, kLikeWarp}) EXPECT_EQ(AlarmsOf(one, 40), 0) << one.name;
+  for (const Device& one : {Device{}, kLikeAmd, kLikeWarp})
+    EXPECT_EQ(AlarmsOf(one, 40), 0) << one.name;
 }
 
 TEST(Bytecode, RefusesWhatDevicesBeyondTheModelDraw) {
@@ -53,13 +55,18 @@ TEST(TheTwoArithmetics, AgreeOnRandomShaders) {
     const CompiledShader shader = RandomShader(seed, seed % 2 == 0);
     glassproof::Workspace workspace(job);
     glassproof::Prediction prediction =
-        Predict({job.passes[0], shader, workspace}, workspace.Bind(job.passes[0], shader, {{}, {}}, glassproof::Scale::Full), glassproof::Scale::Full);
+        Predict({job.passes[0], shader, workspace},
+                workspace.Bind(job.passes[0], shader, {{}, {}}, glassproof::Scale::Full),
+                glassproof::Scale::Full);
     const dxbc::Resource& output = prediction.Output(0);
     output.Bounds().ForEach([&](int x, int y) {
       const auto formula = Evaluate<Interval>(shader.program, PictureIn(prediction.bound), x, y);
-      const Interval code = glassproof::AllowedFor(output.values[4 * output.ElementAt(x, y)], output.format);
+      const Interval code =
+          glassproof::AllowedFor(output.values[4 * output.ElementAt(x, y)], output.format);
       const auto exact = static_cast<float>(formula.value);
-      EXPECT_TRUE(code.lo <= exact && exact <= code.hi && formula.lo <= code.value && code.value <= formula.hi) << "seed " << seed;
+      EXPECT_TRUE(code.lo <= exact && exact <= code.hi && formula.lo <= code.value &&
+                  code.value <= formula.hi)
+          << "seed " << seed;
       ratios.push_back((code.hi - code.lo) / (formula.hi - formula.lo));
     });
   }
@@ -78,7 +85,8 @@ TEST(Check, PoisonsItsTargets) {
   Assembler code;
   const CompiledShader black = code.Finish(Assembler::Literal(0));
   EXPECT_FALSE(Checked(black, DeviceFor({})).outputs[0].result.failure);
-  const CheckResult result = Checked(black, DeviceFor({}, [](int x, int y) { return x == 5 && y == 7; }));
+  const CheckResult result =
+      Checked(black, DeviceFor({}, [](int x, int y) { return x == 5 && y == 7; }));
   EXPECT_EQ(result.outputs[0].result.failure.value().bounds, (LiquidGlass::Region{5, 7, 6, 8}));
 }
 
@@ -90,10 +98,10 @@ TEST(Check, DrawsAgainIntoFloat32) {
 
 TEST(Check, JoinsTheBandsOfALargeFrame) {
   std::vector<double> shares;
-  const CheckResult result =
-      CheckOnDevice(JobOfSize(64, 1100 * std::max(2, reference::Cores() / 2)), {Ramp(0.01f)},
-                    DeviceFor({}, [](int x, int y) { return x == 9 && (y == 3 || y == 2190); }),
-                    {.progress = [&](const std::string&, double share) { shares.push_back(share); }});
+  const CheckResult result = CheckOnDevice(
+      JobOfSize(64, 1100 * std::max(2, reference::Cores() / 2)), {Ramp(0.01f)},
+      DeviceFor({}, [](int x, int y) { return x == 9 && (y == 3 || y == 2190); }),
+      {.progress = [&](const std::string&, double share) { shares.push_back(share); }});
   const glassproof::PassResult& judged = result.outputs[0].result;
   const glassproof::PassFailure& failure = judged.failure.value();
   EXPECT_EQ(judged.pixels, failure.diff.Bounds().Area());

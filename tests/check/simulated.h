@@ -61,7 +61,8 @@ class Assembler {
     return {.file = file, .swizzle = {}, .first_register = number, .array_size = 1};
   }
   void Append(Op op, const std::vector<Operand>& operands) {
-    program_.code.push_back({.op = op, .operands = operands, .number = static_cast<dxbc::Word>(program_.code.size())});
+    program_.code.push_back(
+        {.op = op, .operands = operands, .number = static_cast<dxbc::Word>(program_.code.size())});
   }
 
   dxbc::Program program_;
@@ -71,8 +72,9 @@ class Assembler {
 inline glassproof::CompiledShader RandomShader(unsigned seed, bool samples) {
   std::mt19937 random(seed);
   Assembler code;
-  std::vector known{code(Op::Mul, {code.Position(0), Assembler::Literal(0.043f)}),
-                    code(Op::Mad, {code.Position(1), Assembler::Literal(-0.031f), Assembler::Literal(0.7f)})};
+  std::vector known{
+      code(Op::Mul, {code.Position(0), Assembler::Literal(0.043f)}),
+      code(Op::Mad, {code.Position(1), Assembler::Literal(-0.031f), Assembler::Literal(0.7f)})};
   const auto any = [&] {
     if (random() % 5 == 0) return Assembler::Literal(static_cast<float>(random() % 1000) / 613);
     Operand operand = known[known.size() - 1 - random() % std::min<std::size_t>(known.size(), 4)];
@@ -131,7 +133,8 @@ Real Evaluate(const dxbc::Program& program, const Texture& picture, int x, int y
       case Op::Min: result = Min(a, b); break;
       case Op::Max: result = Max(a, b); break;
       case Op::SampleL:
-        result = Sample(picture, Vec2<Real>(a * picture.Bounds().Width(), a * picture.Bounds().Height()))[0];
+        result = Sample(picture,
+                        Vec2<Real>(a * picture.Bounds().Width(), a * picture.Bounds().Height()))[0];
         break;
       default: result = a;
     }
@@ -148,13 +151,15 @@ inline Texture PictureIn(const glassproof::BoundPass& bound) {
 // It takes the liberties of `device`, and leaves out the pixels for which `skips`.
 inline glassproof::Device DeviceFor(const Device& one, bool (*skips)(int x, int y) = nullptr) {
   device = one;
-  const auto prepare = [skips](const glassproof::CompiledShader& shader, const glassproof::BoundPass& bound) {
+  const auto prepare = [skips](const glassproof::CompiledShader& shader,
+                               const glassproof::BoundPass& bound) {
     return [&shader, skips, picture = PictureIn(bound)](std::span<dxbc::Resource> outputs) {
       dxbc::Resource& target = outputs[0];
       target.Bounds().ForEach([&](int x, int y) {
         if (skips && skips(x, y)) return;
         const double color = Value(Evaluate<Number>(shader.program, picture, x, y));
-        target.SetTexel(target.ElementAt(x, y), Eigen::Array4d::Constant(Stored(color, target.format.encoding)));
+        target.SetTexel(target.ElementAt(x, y),
+                        Eigen::Array4d::Constant(Stored(color, target.format.encoding)));
       });
     };
   };

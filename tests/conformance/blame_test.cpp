@@ -2,9 +2,9 @@
 #include <string>
 #include <vector>
 
-#include "tests/conformance/shared_gpu.h"
-#include "judge/bytecode.h"
 #include "glass/d3d11/recorder.h"
+#include "judge/bytecode.h"
+#include "tests/conformance/shared_gpu.h"
 
 namespace glassproof {
 namespace {
@@ -54,7 +54,8 @@ TEST_F(Bytecode, TellsAWrongDriverFromAWrongShader) {
             blame([](int, int) { return reference::Vec4<Interval>::Constant(0).eval(); }, drawing),
             Blame::Shader);
         drawing.texture.low(pass.region.left + 3, pass.region.top + 2)[3] = 0.5f;
-        EXPECT_EQ(blame(Execution(pass.bytecode, pass.invoker, pass.region).Expected(), drawing), Blame::Driver);
+        EXPECT_EQ(blame(Execution(pass.bytecode, pass.invoker, pass.region).Expected(), drawing),
+                  Blame::Driver);
         ++passes;
       });
   EXPECT_GT(passes, 0);
@@ -67,9 +68,11 @@ TEST_F(Bytecode, OfAnEditFailsForAHazardThatThisDeviceHides) {
     std::string& text = sources.at("background.hlsl");
     text.insert(text.find("#include \"entry"),
                 "static const float kTable[4] = {0, 1, 0, 1};\n"
-                "float4 Plus(int2 p) { return Shade(p) + kTable[(p.x & 1) * " + stride + "]; }\n#define Shade Plus\n");
+                "float4 Plus(int2 p) { return Shade(p) + kTable[(p.x & 1) * " +
+                    stride + "]; }\n#define Shade Plus\n");
     gpu().SetShaders(sources);
-    const SceneResult result = SceneVerifier(gpu()).Verify({.width = 8, .height = 8}, {.cold_only = true});
+    const SceneResult result =
+        SceneVerifier(gpu()).Verify({.width = 8, .height = 8}, {.cold_only = true});
     gpu().SetShaders(ReadShaders({}));
     return result.FirstFailure() ? Describe(*result.FirstFailure()) : "";
   };

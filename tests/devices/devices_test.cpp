@@ -13,11 +13,11 @@
 #include <vector>
 
 #include "glass/scene_file.h"
+#include "judge/judge.h"
 #include "reference/glass/formats.h"
 #include "reference/glass/render.h"
 #include "reference/numeric/parallel.h"
 #include "tests/devices/units.h"
-#include "judge/judge.h"
 
 // The formulas, for one more number type.
 #include "reference/glass/background.cpp"
@@ -160,7 +160,8 @@ class Trial {
     Texture &mask = fields_[index_].first, &field = fields_[index_].second;
     mask = Pass("mask", grid, SHADER(Mask<Real>(*element.image, placement)), Encoding::Unorm8);
     const Texture seeds = NearestSeeds(
-        Pass("seed", grid, SHADER(Seed<Real>(mask, element.config.outline)), Encoding::Float), grid);
+        Pass("seed", grid, SHADER(Seed<Real>(mask, element.config.outline)), Encoding::Float),
+        grid);
     const Texture distance =
         Pass("distance", grid, SHADER(Distance<Real>(seeds, mask)), Encoding::Float);
     Texture smooth = distance;
@@ -215,9 +216,7 @@ class BeyondTheModel : public testing::TestWithParam<Device> {};
 
 TEST_P(BeyondTheModel, RaisesAnAlarm) { EXPECT_NE(TrialOf(GetParam(), "smoke-panel").alarms, ""); }
 
-INSTANTIATE_TEST_SUITE_P(
-    Devices, BeyondTheModel,
-    testing::ValuesIn(kBeyondTheModel));
+INSTANTIATE_TEST_SUITE_P(Devices, BeyondTheModel, testing::ValuesIn(kBeyondTheModel));
 
 }  // namespace
 }  // namespace simulated

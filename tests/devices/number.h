@@ -24,25 +24,26 @@ struct Device {
 };
 
 // All of the allowance that is left once the result is rounded to a float.
-inline constexpr double kReciprocal = reference::kReciprocalError - reference::kUlp / 2, kRoot = reference::kUlp / 2 * (1 - reference::kUlp);
+inline constexpr double kReciprocal = reference::kReciprocalError - reference::kUlp / 2,
+                        kRoot = reference::kUlp / 2 * (1 - reference::kUlp);
 
 inline constexpr Device kLikeAmd{.name = "exports through float16, fuses, and filters in levels",
-                          .fuses = true,
-                          .reciprocal_error = kReciprocal,
-                          .root_error = kRoot,
-                          .export_bits = 10,
-                          .filters_in_levels = true};
+                                 .fuses = true,
+                                 .reciprocal_error = kReciprocal,
+                                 .root_error = kRoot,
+                                 .export_bits = 10,
+                                 .filters_in_levels = true};
 inline constexpr Device kLikeWarp{.name = "truncates filter weights, and regroups sums",
-                           .regroups = true,
-                           .reciprocal_error = -kReciprocal,
-                           .root_error = -kRoot,
-                           .truncates = true,
-                           .filters_in_levels = true};
+                                  .regroups = true,
+                                  .reciprocal_error = -kReciprocal,
+                                  .root_error = -kRoot,
+                                  .truncates = true,
+                                  .filters_in_levels = true};
 
-inline constexpr Device kBeyondTheModel[] = {{.name = "exports with one bit less", .export_bits = 9},
-                    {.name = "filters with 4 bits", .filter_bits = 4, .truncates = true},
-                    {.name = "divides 4 times as loosely",
-                           .reciprocal_error = 4 * kReciprocal}};
+inline constexpr Device kBeyondTheModel[] = {
+    {.name = "exports with one bit less", .export_bits = 9},
+    {.name = "filters with 4 bits", .filter_bits = 4, .truncates = true},
+    {.name = "divides 4 times as loosely", .reciprocal_error = 4 * kReciprocal}};
 
 inline Device device;  // the one that computes
 

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "judge/readback.h"
 #include "reference/glass/background.h"
 #include "reference/glass/blur.h"
 #include "tests/devices/number.h"
-#include "judge/readback.h"
 
 namespace simulated {
 

@@ -44,7 +44,8 @@ testing::AssertionResult Holds(const Value& vector, const Value& scalar, double 
   }
   // What later sums and products go by.
   if (scalar.terms > 1 || vector.terms > 1) {
-    holds = holds && vector.terms == scalar.terms && std::abs(vector.mass - scalar.mass) <= 2 * kUlp * scalar.mass &&
+    holds = holds && vector.terms == scalar.terms &&
+            std::abs(vector.mass - scalar.mass) <= 2 * kUlp * scalar.mass &&
             (vector.grain == scalar.grain || vector.kind != scalar.kind);
   }
   return holds ? testing::AssertionSuccess()
@@ -62,11 +63,14 @@ class Vectors : public testing::TestWithParam<std::int64_t> {
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
 
   Word Below(Word limit) { return random_() % limit; }
-  float Between(float lo, float hi) { return lo + (hi - lo) * static_cast<float>(Below(1 << 24)) * 0x1p-24f; }
+  float Between(float lo, float hi) {
+    return lo + (hi - lo) * static_cast<float>(Below(1 << 24)) * 0x1p-24f;
+  }
 
   float AnyNumber() {
-    constexpr float kSpecial[] = {0,     -0.0f,  1,      -1,      0.5f,    2,         255,        1e-40f,
-                                  -1e-42f, 1e-37f, 3e38f, 0x1p50f, 0x1p-50f, kInfinity, -kInfinity, NAN};
+    constexpr float kSpecial[] = {0,        -0.0f,     1,          -1,     0.5f,  2,
+                                  255,      1e-40f,    -1e-42f,    1e-37f, 3e38f, 0x1p50f,
+                                  0x1p-50f, kInfinity, -kInfinity, NAN};
     switch (Below(6)) {
       case 0: return kSpecial[Below(16)];
       case 1: return static_cast<float>(Below(4000)) / 4 - 300;
@@ -84,9 +88,11 @@ class Vectors : public testing::TestWithParam<std::int64_t> {
     const float number = AnyNumber();
     const Word kind = Below(16);
     if (kind < 3 && depth > 0) return Add(AnyValue(depth - 1), AnyValue(depth - 1));
-    if (kind < 5) return Value::Exactly(Below(2) ? Below(40) : Below(2) ? kTrue : static_cast<Word>(random_()));
+    if (kind < 5)
+      return Value::Exactly(Below(2) ? Below(40) : Below(2) ? kTrue : static_cast<Word>(random_()));
     if (kind == 5 && depth == 2) {
-      const Value odd[] = {Value::Truth(true, true, true), Value::Of(7u, Integers{3, 20}),
+      const Value odd[] = {Value::Truth(true, true, true),
+                           Value::Of(7u, Integers{3, 20}),
                            Value::Of(1.0f, kAnyFloat),
                            {0, 0, 0, {Effect::Absorbed, HazardKind::Nan, 3}}};
       return odd[Below(4)];
@@ -127,17 +133,19 @@ class Vectors : public testing::TestWithParam<std::int64_t> {
                      .size = {1 + static_cast<int>(Below(70)), 1 + static_cast<int>(Below(40)), 1}};
     texture.Allocate();
     for (std::size_t texel = 0; texel < texture.Elements(); ++texel) {
-      texture.SetTexel(texel, Eigen::Array4d::NullaryExpr([&] {
-                         if (format.IsInteger()) return 1.0 * Below(1000);
-                         return double{Below(200) ? Below(4) ? Between(-0.2f, 1.2f) : 1 : AnyNumber()};
-                       }));
+      texture.SetTexel(
+          texel, Eigen::Array4d::NullaryExpr([&] {
+            if (format.IsInteger()) return 1.0 * Below(1000);
+            return double{Below(200) ? Below(4) ? Between(-0.2f, 1.2f) : 1 : AnyNumber()};
+          }));
     }
     if (Below(3) != 0) GenerateMips(texture);
     return texture;
   }
 
   std::vector<Component> in_{8, Component(kPacks)}, out_{4, Component(kPacks)};
-  const Channels channels_{out_[0].Overwrite(), out_[1].Overwrite(), out_[2].Overwrite(), out_[3].Overwrite()};
+  const Channels channels_{out_[0].Overwrite(), out_[1].Overwrite(), out_[2].Overwrite(),
+                           out_[3].Overwrite()};
 
  private:
   std::mt19937 random_{23};
@@ -166,11 +174,13 @@ TEST_P(Vectors, HoldWhatEachRuleGivesAndAnUlpMoreAtMost) {
             if (rule.op == Op::Mul) slack += 0x1p-38 * a * b;
             if (rule.op == Op::Mad || rule.op == Op::SquareAndAdd)
               slack += 2 * kUlp * a * SizeOf(values[rule.op == Op::Mad ? 1 : 0]) + 0x1p-38 * b;
-            if (rule.op == Op::Div) slack += 2 * kUlp * (scalar.AsFloats().Magnitude() + kUlp * a / b);
+            if (rule.op == Op::Div)
+              slack += 2 * kUlp * (scalar.AsFloats().Magnitude() + kUlp * a / b);
             if (rule.op == Op::Sincos || rule.op == Op::RoundedSincos) slack += 0x1p-44;
             EXPECT_TRUE(Holds(out_[0].View()[lane], scalar, slack))
                 << name << " of " << InWords(values.front()) << " and " << InWords(values.back());
-            EXPECT_TRUE(rule.op == Op::Movc || std::ranges::none_of(values, [](auto& v) { return bool(v.taint); }));
+            EXPECT_TRUE(rule.op == Op::Movc ||
+                        std::ranges::none_of(values, [](auto& v) { return bool(v.taint); }));
             any = true;
           });
     }
@@ -191,7 +201,8 @@ TEST_P(Vectors, HoldEachDerivative) {
           const auto from = [&](int first) { return Slope(of[first + step], of[first]); };
           Value scalar = from(row == QuadRow::Own ? lane & ~step : quad);
           if (row == QuadRow::Either) scalar = Join(scalar, from(quad + 3 - step));
-          EXPECT_TRUE(Holds(out_[0].View()[lane], scalar, 2 * kUlp * scalar.AsFloats().Magnitude()));
+          EXPECT_TRUE(
+              Holds(out_[0].View()[lane], scalar, 2 * kUlp * scalar.AsFloats().Magnitude()));
         });
   }
   ExpectShareDone(0.2, "derivatives");
@@ -210,9 +221,12 @@ TEST_P(Vectors, HoldEachLoad) {
     const Int3 offset{static_cast<int>(Below(3)) - 1, 0, 0};
     Try([&](auto lanes) { BestKernels().load(texture, address, offset, channels_, lanes); },
         [&](int lane) {
-          const Value4 scalar = Load(texture, {address[0][lane], address[1][lane], address[2][lane], address[3][lane]}, offset);
+          const Value4 scalar = Load(
+              texture, {address[0][lane], address[1][lane], address[2][lane], address[3][lane]},
+              offset);
           for (int c = 0; c < 4; ++c)
-            EXPECT_TRUE(Holds(out_[c].View()[lane], scalar[c], 0)) << format.name << ", channel " << c;
+            EXPECT_TRUE(Holds(out_[c].View()[lane], scalar[c], 0))
+                << format.name << ", channel " << c;
         });
   }
   ExpectShareDone(0.6, "loads");
@@ -220,22 +234,35 @@ TEST_P(Vectors, HoldEachLoad) {
 
 TEST_P(Vectors, GatherEachWordThatIsInItsBuffer) {
   for (const Word stride : {0, 1, 3, 7}) {
-    Resource buffer{.dimension = stride > 0 ? Dimension::Structured : Dimension::Raw, .size = {84, 1, 1}, .stride = stride};
+    Resource buffer{.dimension = stride > 0 ? Dimension::Structured : Dimension::Raw,
+                    .size = {84, 1, 1},
+                    .stride = stride};
     const Column cells = Filled(in_[2], [this](int) { return AnyValue(); });
     for (int word = 0; word < 84; ++word) buffer.words.push_back(cells.Nominal(word));
-    const Columns address{Filled(in_[0], [&](int) { return Below(9) ? Value::Exactly(Below(stride > 0 ? 90 / stride : 360)) : AnyValue(); }),
-                          Filled(in_[1], [&](int) { return Value::Exactly(stride > 0 ? 4 * Below(stride) : 0); })};
+    const Columns address{
+        Filled(in_[0],
+               [&](int) {
+                 return Below(9) ? Value::Exactly(Below(stride > 0 ? 90 / stride : 360))
+                                 : AnyValue();
+               }),
+        Filled(in_[1], [&](int) { return Value::Exactly(stride > 0 ? 4 * Below(stride) : 0); })};
     const Word last = stride == 1 ? 0 : 1;
     for (const Pack* from : {cells.first, static_cast<const Pack*>(nullptr)}) {
       std::array<Word, kLanes> starts{};
-      Try([&](auto lanes) { BestKernels().gather(buffer, from, address, {channels_[0], last ? channels_[1] : nullptr}, starts.data(), lanes); },
+      Try(
+          [&](auto lanes) {
+            BestKernels().gather(buffer, from, address,
+                                 {channels_[0], last ? channels_[1] : nullptr}, starts.data(),
+                                 lanes);
+          },
           [&](int lane) {
             const Word first = address[0].Nominal(lane), within = address[1].Nominal(lane) / 4;
             const auto word = static_cast<int>(stride > 0 ? first * stride + within : first / 4);
             ASSERT_TRUE(word + last < 84 && (stride == 0 || within + last < stride));
             EXPECT_EQ(starts[lane], static_cast<Word>(word));
             for (int c = 0; c <= static_cast<int>(last); ++c)
-              EXPECT_TRUE(Holds(out_[c].View()[lane], from ? cells[word + c] : buffer.Load(word + c), 0));
+              EXPECT_TRUE(
+                  Holds(out_[c].View()[lane], from ? cells[word + c] : buffer.Load(word + c), 0));
           });
     }
   }
@@ -262,25 +289,33 @@ TEST_P(Vectors, HoldEachSample) {
       });
       if (levels < 2) continue;
       const auto slope = [&](int) { return near(Between(-3, 3) / size, 1e-5f); };
-      samples.across[axis] = Filled(in_[2 + axis], slope), samples.down[axis] = Filled(in_[4 + axis], slope);
+      samples.across[axis] = Filled(in_[2 + axis], slope),
+      samples.down[axis] = Filled(in_[4 + axis], slope);
     }
     if (levels % 2 == 1) {
       samples.level = Filled(in_[6], [&](int) {
-        return Below(2) ? Value::Exactly(static_cast<float>(Below(4))) : near(Between(-1, 3), 1e-3f);
+        return Below(2) ? Value::Exactly(static_cast<float>(Below(4)))
+                        : near(Between(-1, 3), 1e-3f);
       });
     }
     // The level of detail is worked out in floats, whose error the contrast between mips magnifies.
     std::array<double, 4> largest{1, 1, 1, 1};
     for (std::size_t word = 0; word < 4 * texture.Elements(); ++word)
-      largest[word % 4] = std::max<double>(largest[word % 4], std::abs(AsFloat(texture.Bits(word))));
+      largest[word % 4] =
+          std::max<double>(largest[word % 4], std::abs(AsFloat(texture.Bits(word))));
     Try([&](auto lanes) { BestKernels().sample(samples, channels_, lanes); },
         [&](int lane) {
-          const Lookup lookup{texture, sampler, samples.exact_filter, {samples.position[0][lane], samples.position[1][lane]}, samples.offset};
+          const Lookup lookup{texture,
+                              sampler,
+                              samples.exact_filter,
+                              {samples.position[0][lane], samples.position[1][lane]},
+                              samples.offset};
           Taint taint;
           const Value4 scalar = Sample(lookup, LevelOfDetail(samples, lane, taint));
           for (int c = 0; c < 4; ++c) {
             EXPECT_TRUE(Holds(out_[c].View()[lane], scalar[c], 0x1p-17 * largest[c]))
-                << "round " << round << ", lane " << lane << ", " << format.name << ", channel " << c;
+                << "round " << round << ", lane " << lane << ", " << format.name << ", channel "
+                << c;
           }
         });
   }

@@ -1,8 +1,8 @@
+#include "import/import.h"
 #include <algorithm>
 #include <filesystem>
 #include <string>
 #include <vector>
-#include "import/import.h"
 #include "glass/scene_file.h"
 #include "import/artwork.h"
 #include "import/import_icon.h"

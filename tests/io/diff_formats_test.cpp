@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "io/diff.h"
 #include "glass/scene_file.h"
 #include "image_samples.h"
 #include "io/decoders.h"
+#include "io/diff.h"
 #include "io/image_file.h"
 #include "scratch.h"
 

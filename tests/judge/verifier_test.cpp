@@ -19,10 +19,9 @@ constexpr Region kSize{0, 0, 4, 3};
 
 // It is read a row at a time.
 SharedReadback Greys(const std::vector<float>& pixels, const Region& size = kSize) {
-  return std::make_shared<const Readback>(
-      reference::FormatNamed("r32f"), size, [&](int y) {
-        return Readback::Rows{&pixels[static_cast<std::size_t>(y) * size.Width()], 0, 1};
-      });
+  return std::make_shared<const Readback>(reference::FormatNamed("r32f"), size, [&](int y) {
+    return Readback::Rows{&pixels[static_cast<std::size_t>(y) * size.Width()], 0, 1};
+  });
 }
 
 SharedReadback Grey(float value, const Region& size = kSize) {

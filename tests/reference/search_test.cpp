@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "glass/scene_file.h"
+#include "glass/sharpness/mutants.h"
 #include "glass/test_scenes.h"
 #include "io/text.h"
-#include "glass/sharpness/mutants.h"
 
 namespace glassproof {
 namespace {

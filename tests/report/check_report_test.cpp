@@ -1,5 +1,6 @@
 #include "report/check_report.h"
 
+#include <cstdint>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -21,7 +22,8 @@ class CheckReport : public InFolder {
     const IndexedImage widths{Image<std::uint8_t>(4, 3, 0), {Rgba8{}}};
     result.outputs = {
         {"a", failed, 9, 0.5, false, 1, 2, rect, failure.reference, failure.gpu, widths},
- {"b", Passing("main", "device"), 9, 1, false, 1, 2, rect, failure.gpu, failure.gpu, widths}};
+        {"b", Passing("main", "device"), 9, 1, false, 1, 2, rect, failure.gpu, failure.gpu,
+         widths}};
     return result;
   }
 };

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "io/image_difference.h"
-#include "io/text.h"
 #include "check/examination.h"
 #include "check/prediction.h"
 #include "glass/sharpness/mutants.h"
+#include "io/image_difference.h"
+#include "io/text.h"
 #include "tests/shader/support.h"
 
 namespace glassproof {
@@ -23,11 +23,14 @@ class Candidates : public ShaderTest {
     const CompiledShader shader = CompileShader(compiler(), job_.passes[0], hlsl);
     Workspace workspace(job_);
     const BoundPass bound = workspace.Bind(job_.passes[0], shader, {{}, {}}, Scale::Full);
-    return Examine({job_.passes[0], shader, workspace}, bound, Scale::Full, Direct3D()).judged.back().actual;
+    return Examine({job_.passes[0], shader, workspace}, bound, Scale::Full, Direct3D())
+        .judged.back()
+        .actual;
   }
 
   CheckResult Judged(const std::string& hlsl, const Image8& candidate) {
-    return CheckCandidate(job_, {CompileShader(compiler(), job_.passes[0], hlsl)}, {DecodeDeep(EncodePng(candidate))});
+    return CheckCandidate(job_, {CompileShader(compiler(), job_.passes[0], hlsl)},
+                          {DecodeDeep(EncodePng(candidate))});
   }
 
   const std::map<std::string, std::string> examples_{

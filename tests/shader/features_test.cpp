@@ -252,7 +252,7 @@ TEST_F(Features, TheRestIsRefusedByName) {
     try {
       const Job job = JobOfSize(2, 2);
       CheckOnDevice(job, {CompileShader(compiler(), job.passes[0], hlsl)},
- {[](auto&, auto&) -> DevicePass { throw InputError("it reached the GPU"); }});
+                    {[](auto&, auto&) -> DevicePass { throw InputError("it reached the GPU"); }});
     } catch (const InputError& error) {
       message = error.what();
     }

@@ -76,8 +76,9 @@ TEST_F(GivenInputs, SixteenBitsStaySixteen) {
   const CompiledShader copy = CompileShader(
       compiler(), job.passes[0], "Texture2D t; float4 main() : SV_Target { return t.Load(0); }");
   for (const int red : {0x1234, 0x1238}) {
-    const CheckResult result = CheckCandidate(job, {copy},
-                   ReadDeepImage(Write("drawn.png", PngOf(16, {red, 0x5678, 0x9abc, 0xdef1})), 1));
+    const CheckResult result = CheckCandidate(
+        job, {copy},
+        ReadDeepImage(Write("drawn.png", PngOf(16, {red, 0x5678, 0x9abc, 0xdef1})), 1));
     EXPECT_EQ(result.Passed(), red == 0x1234);
   }
 }

@@ -8,8 +8,8 @@
 #include <string>
 #include <utility>
 
-#include "device/gpu_pass.h"
 #include "device/compiler.h"
+#include "device/gpu_pass.h"
 
 // Wine's compiler lacks much of HLSL. CI fetches Microsoft's.
 #define NEEDS_MICROSOFTS_COMPILER() \
@@ -57,8 +57,12 @@ class ShaderTest : public testing::Test {
     job.passes.push_back(
         {.name = "second", .shader = "second.hlsl", .bindings = {{"picture", "out"}}});
     const std::string copy =
-        "Texture2D picture; float4 main(float4 at : SV_Position) : SV_Target { return picture[at.xy]; }";
-    return CheckOnDevice(job, {CompileShader(compiler(), job.passes[0], hlsl), CompileShader(compiler(), job.passes[1], copy)}, Direct3D());
+        "Texture2D picture; float4 main(float4 at : SV_Position) : SV_Target { return "
+        "picture[at.xy]; }";
+    return CheckOnDevice(job,
+                         {CompileShader(compiler(), job.passes[0], hlsl),
+                          CompileShader(compiler(), job.passes[1], copy)},
+                         Direct3D());
   }
 
   static CheckResult Checked(const std::string& hlsl, const Job& job = JobOfSize(37, 29)) {

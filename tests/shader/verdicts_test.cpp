@@ -1,4 +1,6 @@
 // A check passes only what it proved, and blames only who is at fault.
+#include <algorithm>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -89,37 +91,54 @@ TEST_F(Verdicts, EveryOutputCounts) {
       Is(Outcome::Inconclusive, Checked(two + "a = 0.5; b = " + hash_ + "; }"), "SV_Target1"));
   EXPECT_TRUE(
       Is(Outcome::Inconclusive, Checked(two + "b = 0.5; a = " + hash_ + "; }"), "written to out"));
-  EXPECT_TRUE(Is(Outcome::Inconclusive, CheckedAndCopied(PixelShader("return " + hash_ + ";")), "out of test"));
+  EXPECT_TRUE(Is(Outcome::Inconclusive, CheckedAndCopied(PixelShader("return " + hash_ + ";")),
+                 "out of test"));
 }
 
 TEST_F(Verdicts, AFaintRippleIsFlatUnlessItsBoundsAreFarNarrower) {
   const Job job = GenericJob(48, 40, "rgba32f");
-  EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(PixelShader("return 0.9 + picture.Sample(s, uv * 0.9) / 4000 + sin(uv.x) / 50;"), job), "flat"));
-  EXPECT_TRUE(Is(Outcome::Passed, Checked(PixelShader("return 0.9 + picture[position.xy] / 4000;"), job)));
+  EXPECT_TRUE(
+      Is(Outcome::Inconclusive,
+         Checked(PixelShader("return 0.9 + picture.Sample(s, uv * 0.9) / 4000 + sin(uv.x) / 50;"),
+                 job),
+         "flat"));
+  EXPECT_TRUE(
+      Is(Outcome::Passed, Checked(PixelShader("return 0.9 + picture[position.xy] / 4000;"), job)));
 }
 
 TEST_F(Verdicts, ATruncatedFloatGetsAGainThatShowsIt) {
   const CheckResult result = Checked(
-      "float gain; uint main(float2 uv : TEXCOORD0) : SV_Target { return 1.5 * gain * uv.x; }", GenericJob());
+      "float gain; uint main(float2 uv : TEXCOORD0) : SV_Target { return 1.5 * gain * uv.x; }",
+      GenericJob());
   EXPECT_TRUE(Is(Outcome::Passed, result));
   EXPECT_GE(result.outputs[0].actual(47, 0)[0], 8);
 }
 
 TEST_F(Verdicts, MadeUpPlacesAreNotBlamedForRacesOrGaps) {
-  EXPECT_TRUE(Is(Outcome::Inconclusive,
-                 Checked("StructuredBuffer<uint> starts; RWBuffer<uint> target; [numthreads(8, 1, 1)]"
-                         "void main(uint g : SV_GroupID, uint i : SV_GroupIndex) { target[starts[g] + i] = g; }", GenericJob()),
-                 "starts has numbers"));
+  EXPECT_TRUE(Is(
+      Outcome::Inconclusive,
+      Checked(
+          "StructuredBuffer<uint> starts; RWBuffer<uint> target; [numthreads(8, 1, 1)]"
+          "void main(uint g : SV_GroupID, uint i : SV_GroupIndex) { target[starts[g] + i] = g; }",
+          GenericJob()),
+      "starts has numbers"));
   Job whole = GenericJob();
   whole.passes[0].groups = {6, 5, 1};
-  EXPECT_TRUE(Is(Outcome::Inconclusive, Checked(ComputeShader("target[id.xy + uint2(0, 1 + shift)] = picture[id.xy];", "uint shift;"), whole), "shift = "));
+  EXPECT_TRUE(Is(
+      Outcome::Inconclusive,
+      Checked(ComputeShader("target[id.xy + uint2(0, 1 + shift)] = picture[id.xy];", "uint shift;"),
+              whole),
+      "shift = "));
 }
 
 TEST_F(Verdicts, MipsThatTheShaderNeverAsksForWidenNoBounds) {
-  const CheckResult copy = Checked(PixelShader("return picture.Sample(s, uv);"), GenericJob(96, 64));
+  const CheckResult copy =
+      Checked(PixelShader("return picture.Sample(s, uv);"), GenericJob(96, 64));
   EXPECT_TRUE(Is(Outcome::Passed, copy, "also judged at 64x32, where picture has mips"));
   EXPECT_LE(copy.outputs.back().p99_width, 0.5);
-  EXPECT_TRUE(Is(Outcome::Passed, Checked(PixelShader("return picture.SampleBias(s, uv, 2);"), GenericJob()), "picture with mips"));
+  EXPECT_TRUE(Is(Outcome::Passed,
+                 Checked(PixelShader("return picture.SampleBias(s, uv, 2);"), GenericJob()),
+                 "picture with mips"));
 }
 
 TEST_F(Verdicts, AUavThatIsOnlyReadIsNoOutput) {
@@ -140,7 +159,8 @@ TEST_F(Verdicts, ATargetIsJudgedOnTheChannelsThatAreDeclared) {
                  Checked("float main(float2 uv : TEXCOORD0) : SV_Target { return uv.x; }")));
 
   // What a later pass makes of the other channel is not proved.
-  const CheckResult chain = CheckedAndCopied("float3 main(float2 uv : TEXCOORD0) : SV_Target { return uv.xyx; }");
+  const CheckResult chain =
+      CheckedAndCopied("float3 main(float2 uv : TEXCOORD0) : SV_Target { return uv.xyx; }");
   EXPECT_TRUE(Is(Outcome::Inconclusive, chain, "of second"));
 }
 
@@ -253,8 +273,11 @@ TEST_F(Verdicts, LavapipesCeilingOnLoopsIsNamed) {
         PixelShader("uint x = position.x; [loop] for (uint i = 0; i < " + std::string(turns) +
                     "; ++i) x = x * 3 + i; return (x & 127) / 255.0;");
     const Device white{[](auto&, auto&) {
-      return [](std::span<dxbc::Resource> drawn) { std::ranges::fill(drawn[0].words, dxbc::kTrue); };
-    }, [adapter] { return DeviceInfo{adapter}; }};
+                         return [](std::span<dxbc::Resource> drawn) {
+                           std::ranges::fill(drawn[0].words, dxbc::kTrue);
+                         };
+                       },
+                       [adapter] { return DeviceInfo{adapter}; }};
     return CheckOnDevice(job, {CompileShader(compiler(), job.passes[0], shader)}, white);
   };
   EXPECT_TRUE(Is(Outcome::Inconclusive, checked("llvmpipe (LLVM 15)", "66000"), "65,535"));

@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "io/text.h"
 #include "check/names.h"
+#include "io/text.h"
 
 namespace glassproof {
 namespace {

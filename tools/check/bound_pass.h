@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "check/guesses.h"
 #include "judge/findings.h"
 #include "reference/pipeline/execute.h"
-#include "check/guesses.h"
 
 namespace glassproof {
 

@@ -30,10 +30,11 @@ class PassCheck {
   // Without a device, the main run keeps its pixels.
   PassCheck(const Subject& subject, const Device* device, CheckResult& result)
       : subject_(subject),
- device_(device),
+        device_(device),
         result_(result),
         search_({subject}, result.min_proved),
-        main_(Settle(subject, search_, [this](BoundPass bound) { return Run(std::move(bound), Scale::Full); })),
+        main_(Settle(subject, search_,
+                     [this](BoundPass bound) { return Run(std::move(bound), Scale::Full); })),
         activity_(main_.prediction.evidence.activity) {
     AddCircumstances(subject, Main().bound, result);
     result.hazards.insert(result.hazards.end(), main_.hazards.begin(), main_.hazards.end());
@@ -53,8 +54,13 @@ class PassCheck {
     constexpr int kMostSets = 24;
     int judged = 0;
     for (const Trial* set : search_.Sets()) {
-      if (set->choice == main_.choice || !(Adds(set->evidence[0]) || IsMainWithMips(*set)) || ++judged > kMostSets) continue;
-      Prediction further = Run(subject_.workspace.Bind(subject_.pass, subject_.shader, {search_.Options(), set->choice}, Scale::Trial), Scale::Trial);
+      if (set->choice == main_.choice || !(Adds(set->evidence[0]) || IsMainWithMips(*set)) ||
+          ++judged > kMostSets)
+        continue;
+      Prediction further =
+          Run(subject_.workspace.Bind(subject_.pass, subject_.shader,
+                                      {search_.Options(), set->choice}, Scale::Trial),
+              Scale::Trial);
       const std::string inputs = InWords(search_.Options(), set->choice,
                                          Differences(set->choice, main_.choice), set->sizes);
       for (std::size_t i = 0; i < further.judged.size(); ++i) {
@@ -212,7 +218,8 @@ class PassCheck {
 // A job's passes in turn.
 class JobCheck {
  public:
-  JobCheck(const Job& job, const std::vector<CompiledShader>& shaders, const CheckSettings& settings)
+  JobCheck(const Job& job, const std::vector<CompiledShader>& shaders,
+           const CheckSettings& settings)
       : job_(job), shaders_(shaders), settings_(settings), workspace_(job) {
     result.min_proved = settings.min_proved, result.strict = settings.strict;
     result.device.adapter = "none";
@@ -226,7 +233,8 @@ class JobCheck {
     KeepInputs(main.bound);
     for (std::size_t i = 0; i < main.written.size(); ++i) {
       const BoundPass::Output& output = main.bound.outputs[i];
-      const int channels = output.is_uav ? 4 : DeclaredChannels(subject.shader.program, output.slot);
+      const int channels =
+          output.is_uav ? 4 : DeclaredChannels(subject.shader.program, output.slot);
       if (channels < main.written[i].format.channels) {
         AddOnce(result.notes,
                 fmt::format("{} is judged on {} alone, which is all that the shader declares.",
@@ -235,7 +243,8 @@ class JobCheck {
       HandOnPictures();
       check.JudgeMain(i);
       if (IsLast(index)) continue;
-      workspace_.Keep(output.resource, std::make_shared<dxbc::Resource>(WithUndefinedFrom(channels, std::move(main.written[i]))));
+      workspace_.Keep(output.resource, std::make_shared<dxbc::Resource>(WithUndefinedFrom(
+                                           channels, std::move(main.written[i]))));
     }
     check.Conclude();
     workspace_.KeepOnlyFor(index + 1, shaders_);
@@ -250,7 +259,8 @@ class JobCheck {
       dxbc::Resource& allowed = main.Output(last);
       if (!candidate.has_alpha && allowed.format.channels == 4)
         result.notes.emplace_back("The candidate has no alpha, so alpha is not judged.");
-      const dxbc::Resource actual = AsPictured(main.bound.outputs[last].resource, allowed, candidate);
+      const dxbc::Resource actual =
+          AsPictured(main.bound.outputs[last].resource, allowed, candidate);
       check.MeasureAgain();
       OutputJudge judge(actual);
       judge.Look(allowed, actual);
@@ -261,7 +271,9 @@ class JobCheck {
       KeepInputs(main.bound);
       for (std::size_t i = 0; i <= last; ++i) {
         const std::string& name = main.bound.outputs[i].resource;
-        workspace_.Keep(name, std::make_shared<dxbc::Resource>(AsStored(std::move(main.Output(i)), main.bound.resources.at(name)->format)));
+        workspace_.Keep(
+            name, std::make_shared<dxbc::Resource>(
+                      AsStored(std::move(main.Output(i)), main.bound.resources.at(name)->format)));
       }
     }
     check.Conclude();

@@ -281,11 +281,14 @@ class Comparer {
       return Decide(Likeness::Identical, "They compile to the same instructions.");
     if (const std::string why = Untested(pair); !why.empty()) return doubt(why);
     if (const std::size_t count = pair.Total(&Difference::visible); count > 0) {
-      const auto widest = std::ranges::max_element(pair.differences, {}, &Difference::visible) - pair.differences.begin();
+      const auto widest = std::ranges::max_element(pair.differences, {}, &Difference::visible) -
+                          pair.differences.begin();
       return doubt(
           fmt::format("{} pixels differ visibly, but their bounds are too wide to tell a change "
                       "from rounding.{}",
-                      count, WhereBoundsOpen(subjects_[1], pair.sides[1].evidence.activity, pair.sides[1].bound.outputs[widest])));
+                      count,
+                      WhereBoundsOpen(subjects_[1], pair.sides[1].evidence.activity,
+                                      pair.sides[1].bound.outputs[widest])));
     }
     bool same_bits = alike_;
     for (std::size_t i = 0; i < written_[0].size(); ++i) {
@@ -302,7 +305,8 @@ class Comparer {
     result_.proved = 1;
     for (const int side : {0, 1}) {
       pair.sides[side].outcome = {};
-      const Prediction real = Examine(subjects_[side], Bind(side, pair.choice, Scale::Full), Scale::Full, device_);
+      const Prediction real =
+          Examine(subjects_[side], Bind(side, pair.choice, Scale::Full), Scale::Full, device_);
       for (std::size_t i = 0; i < written_[side].size(); ++i) {
         const Evidence::Output& output = real.evidence.outputs[i];
         if (output.written > 0) result_.proved = std::min(*result_.proved, output.Proved());
@@ -315,12 +319,14 @@ class Comparer {
         }
       }
       if (*result_.proved < result_.min_proved || *result_.proved == 0) {
-        const auto widest = std::ranges::min_element(real.evidence.outputs, {}, &OutputProof::Proved) - real.evidence.outputs.begin();
-        return doubt(
-            fmt::format("The bounds are too wide to tell: {} of what the {} shader writes is "
-                        "proved, and it needs {}.{}",
-                        Percent(*result_.proved), kSides[side], Percent(result_.min_proved),
-                        WhereBoundsOpen(subjects_[side], real.evidence.activity, real.bound.outputs[widest])));
+        const auto widest =
+            std::ranges::min_element(real.evidence.outputs, {}, &OutputProof::Proved) -
+            real.evidence.outputs.begin();
+        return doubt(fmt::format(
+            "The bounds are too wide to tell: {} of what the {} shader writes is "
+            "proved, and it needs {}.{}",
+            Percent(*result_.proved), kSides[side], Percent(result_.min_proved),
+            WhereBoundsOpen(subjects_[side], real.evidence.activity, real.bound.outputs[widest])));
       }
     }
     Decide(

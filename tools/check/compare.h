@@ -3,9 +3,9 @@
 
 #include <array>
 
-#include "judge/comparison.h"
 #include "check/check.h"
 #include "check/versions.h"
+#include "judge/comparison.h"
 
 namespace glassproof {
 

@@ -85,7 +85,8 @@ void FillFromImage(const std::string& name, Resource& resource, const DeepImage&
         across ? image(texel / width / height * width + texel % width, texel / width % height)
                : image.Pixels()[texel];
     const Eigen::Array4d levels(pixel[0], pixel[1], pixel[2], pixel[3]);
-    resource.SetTexel(texel, (levels * white / 255).round() / (resource.format.IsInteger() ? 1 : white));
+    resource.SetTexel(texel,
+                      (levels * white / 255).round() / (resource.format.IsInteger() ? 1 : white));
   }
 }
 
@@ -155,9 +156,9 @@ void SetSize(const std::string& name, Resource& resource, const Int3& elements) 
 }  // namespace
 
 bool Suits(const Format& format, const dxbc::Binding& binding) {
-  return binding.scalar == (!format.IsInteger()                      ? Scalar::Float
+  return binding.scalar == (!format.IsInteger()                ? Scalar::Float
                             : format.encoding == Encoding::Int ? Scalar::Int
-                                                                     : Scalar::Uint);
+                                                               : Scalar::Uint);
 }
 
 Resource LoadResource(const std::string& name, const JobResource& given, const Slot& slot,

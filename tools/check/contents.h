@@ -13,7 +13,7 @@ namespace glassproof {
 struct Slot {
   const dxbc::Binding& binding;
   bool written = false;
-  dxbc::Int3 size;                     // the job's, for one that has none of its own
+  dxbc::Int3 size;               // the job's, for one that has none of its own
   std::optional<Format> format;  // for one that has none of its own
 };
 

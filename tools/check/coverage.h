@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "reference/machine/activity.h"
 #include "check/compiled_shader.h"
+#include "reference/machine/activity.h"
 
 namespace glassproof {
 

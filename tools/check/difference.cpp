@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstddef>
 
-#include "judge/picture.h"
 #include "check/proof.h"
+#include "judge/picture.h"
 
 namespace glassproof {
 
@@ -32,7 +32,9 @@ Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after
       const double size = std::abs(a.nominal - b.nominal), levels = size * (a.is_float ? 255 : 1);
       differs = true;
       parts |= a.lo > b.hi || b.lo > a.hi;
-      shows |= !(size <= std::max(ranges[a.is_float], std::isfinite(a.nominal) ? std::abs(a.nominal) : 0) / 510);
+      shows |=
+          !(size <=
+            std::max(ranges[a.is_float], std::isfinite(a.nominal) ? std::abs(a.nominal) : 0) / 510);
       error = std::max(error, static_cast<float>(std::clamp(levels, 1e-30, 1e30)));
       if (levels > largest.levels) {
         const auto columns = static_cast<std::size_t>(errors.Width());

@@ -3,8 +3,8 @@
 
 #include <cstddef>
 
-#include "reference/types/image.h"
 #include "check/job.h"
+#include "reference/types/image.h"
 
 namespace glassproof {
 

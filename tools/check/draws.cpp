@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "io/text.h"
 #include "check/names.h"
+#include "io/text.h"
 
 namespace glassproof {
 namespace {

@@ -38,7 +38,8 @@ void Poison(Resource& contents, const Resource& allowed) {
   const std::size_t bytes = contents.ElementBytes();
   std::uint8_t* to = contents.BytesOf(0);
   for (const dxbc::Written written : allowed.written) {
-    if (written == dxbc::Written::Surely) bytes == 4 ? std::memcpy(to, poison, 4) : std::memcpy(to, poison, bytes);
+    if (written == dxbc::Written::Surely)
+      bytes == 4 ? std::memcpy(to, poison, 4) : std::memcpy(to, poison, bytes);
     to += bytes;
   }
 }
@@ -52,14 +53,15 @@ class Examiner {
     if (!pass_) Begin();
     for (std::size_t i = 0; const BoundPass::Output& output : bound_.outputs) {
       Take(drawn_[i], *bound_.resources.at(output.resource), output.In(part));
-      if (!output.is_uav || !shader_.program.uavs.at(output.slot).read) Poison(drawn_[i], output.In(part));
+      if (!output.is_uav || !shader_.program.uavs.at(output.slot).read)
+        Poison(drawn_[i], output.In(part));
       ++i;
     }
     pass_(drawn_);
     for (std::size_t i = 0; i < drawn_.size(); ++i) {
       judges_[i].Look(bound_.outputs[i].In(part), drawn_[i]);
-      std::memcpy(written_[i].BytesOf(written_[i].ElementAt(0, drawn_[i].top)), drawn_[i].BytesOf(0),
-                  drawn_[i].Elements() * drawn_[i].ElementBytes());
+      std::memcpy(written_[i].BytesOf(written_[i].ElementAt(0, drawn_[i].top)),
+                  drawn_[i].BytesOf(0), drawn_[i].Elements() * drawn_[i].ElementBytes());
     }
     if (dxbc::ComesInBands(shader_.program)) Redraw(part);
   }
@@ -87,8 +89,7 @@ class Examiner {
       return !target.format.IsInteger() && target.format.encoding != Encoding::Float;
     };
     const Region rows = drawn_[0].Bounds();
-    if (std::ranges::none_of(drawn_, rounds) || rows.bottom > RowsRedrawn(rows.Width()))
-      return;
+    if (std::ranges::none_of(drawn_, rounds) || rows.bottom > RowsRedrawn(rows.Width())) return;
     for (std::size_t i = 0; i < drawn_.size(); ++i) {
       if (!rounds(written_[i])) continue;
       drawn_[i].format = FormatNamed("rgba32f");

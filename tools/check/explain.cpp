@@ -98,21 +98,26 @@ void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstan
 std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity,
                             const BoundPass::Output& output) {
   const dxbc::Dataflow& flow = subject.shader.flow;
-  const std::vector<bool> behind = flow.Behind(output.NodesIn(flow), [](auto&, auto&) { return true; });
+  const std::vector<bool> behind =
+      flow.Behind(output.NodesIn(flow), [](auto&, auto&) { return true; });
   // An order of the threads spoils all that follows, however seldom it is drawn.
   const auto rank = [&](Word at) {
     const std::size_t widened = activity.steps[at].widened;
-    return std::tuple(widened > 0 && dxbc::WritesMemory(subject.shader.program.code[at].op), widened);
+    return std::tuple(widened > 0 && dxbc::WritesMemory(subject.shader.program.code[at].op),
+                      widened);
   };
   std::optional<Word> most;
   for (std::size_t i = 0; i < behind.size(); ++i) {
     const dxbc::Node& node = flow.nodes[i];
-    if (behind[i] && node.kind == dxbc::Node::Kind::Result && (!most || rank(node.at) > rank(*most))) most = node.at;
+    if (behind[i] && node.kind == dxbc::Node::Kind::Result &&
+        (!most || rank(node.at) > rank(*most)))
+      most = node.at;
   }
   if (!most || activity.steps[*most].widened == 0) return "";
   const std::string place = Describe(PlaceOf(subject, *most));
   return std::get<0>(rank(*most))
-             ? fmt::format(" What the atomic at {} returns depends on the order of the threads.", place)
+             ? fmt::format(" What the atomic at {} returns depends on the order of the threads.",
+                           place)
              : fmt::format(" The bounds open most often at {}.", place);
 }
 

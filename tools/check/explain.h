@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "judge/findings.h"
 #include "check/search.h"
+#include "judge/findings.h"
 
 namespace glassproof {
 
@@ -27,7 +27,7 @@ void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstan
 
 // A sentence on where narrow bounds first became wide on their way to an output, or nothing.
 std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity,
- const BoundPass::Output& output);
+                            const BoundPass::Output& output);
 
 // Of an output that was written, but is flat or sparse.
 std::string WhyNothingShows(const Evidence::Output& output, const std::string& name);

@@ -9,9 +9,9 @@
 #include <tuple>
 #include <vector>
 
-#include "reference/pipeline/execute.h"
 #include "check/compiled_shader.h"
 #include "check/test_data.h"
+#include "reference/pipeline/execute.h"
 
 namespace glassproof {
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -19,7 +20,7 @@ using Reach = FoundHazard::Reach;
 class Settler {
  public:
   Settler(const Subject& subject, Search& search, const std::function<Prediction(BoundPass)>& run)
- : subject_(subject), search_(search), run_(run) {}
+      : subject_(subject), search_(search), run_(run) {}
 
   Settled Settle() && {
     constexpr std::size_t kMostFullRuns = 3;
@@ -51,14 +52,18 @@ class Settler {
 
  private:
   Prediction Tried(const Choice& choice) const {
-    return Predict(subject_, subject_.workspace.Bind(subject_.pass, subject_.shader, {search_.Options(), choice}, Scale::Trial), Scale::Trial);
+    return Predict(subject_,
+                   subject_.workspace.Bind(subject_.pass, subject_.shader,
+                                           {search_.Options(), choice}, Scale::Trial),
+                   Scale::Trial);
   }
 
   // A device may blend a little of the next mip into any sample, so mips that the shader never asks
   // for would only widen the bounds.
   Choice WithoutIdleMips(Choice choice) const {
     const std::vector<Knob>& knobs = search_.Options().Knobs();
-    if (std::ranges::count(knobs, Knob::Kind::Mips, &Knob::kind) == 0 || search_.Try(choice).evidence.empty())
+    if (std::ranges::count(knobs, Knob::Kind::Mips, &Knob::kind) == 0 ||
+        search_.Try(choice).evidence.empty())
       return choice;
     Prediction with = Tried(choice);
     const auto changes_nothing = [&](const Choice& fewer) {
@@ -82,8 +87,8 @@ class Settler {
 
   void RunInFull(const Choice& set) {
     const Choice choice = WithoutIdleMips(set);
-    Prediction prediction =
-        run_(subject_.workspace.Bind(subject_.pass, subject_.shader, {search_.Options(), choice}, Scale::Full));
+    Prediction prediction = run_(subject_.workspace.Bind(subject_.pass, subject_.shader,
+                                                         {search_.Options(), choice}, Scale::Full));
     const double score = search_.ScoreOf(subject_, prediction.evidence);
     const bool better =
         std::ranges::all_of(full_, [score](const Trial& run) { return score > run.score + 1; });
@@ -107,19 +112,22 @@ class Settler {
     return found == full_.end() ? nullptr : &*found;
   }
 
-  // The made-up inputs that say where a compute shader writes, if they may be why its groups race or
-  // leave texels out. Only their real values keep the groups apart and together cover the output, and
-  // no search would hit on those. If lone threads race at a fixed address there are none, and the
-  // guess of the dispatch alone may be at fault.
-  std::optional<std::vector<int>> GuessedPlaces(const dxbc::Hazard& hazard, const Choice& choice) const {
+  // The made-up inputs that say where a compute shader writes, if they may be why its groups race
+  // or leave texels out. Only their real values keep the groups apart and together cover the
+  // output, and no search would hit on those. If lone threads race at a fixed address there are
+  // none, and the guess of the dispatch alone may be at fault.
+  std::optional<std::vector<int>> GuessedPlaces(const dxbc::Hazard& hazard,
+                                                const Choice& choice) const {
     const bool of_gaps = hazard.taint.Kind() == dxbc::HazardKind::UnwrittenOutput;
     const dxbc::Program& program = subject_.shader.program;
-    if ((!of_gaps && hazard.taint.Kind() != dxbc::HazardKind::Race) || program.stage != dxbc::Stage::Compute)
+    if ((!of_gaps && hazard.taint.Kind() != dxbc::HazardKind::Race) ||
+        program.stage != dxbc::Stage::Compute)
       return {};
     const dxbc::Dataflow& flow = subject_.shader.flow;
     std::vector<int> places = of_gaps ? flow.conditions : std::vector<int>(), knobs;
     for (const dxbc::Node& node : flow.nodes) {
-      const bool stores = of_gaps ? dxbc::WritesMemory(program.code[node.at].op) : node.at == hazard.taint.Origin();
+      const bool stores =
+          of_gaps ? dxbc::WritesMemory(program.code[node.at].op) : node.at == hazard.taint.Origin();
       for (const dxbc::Edge& edge : node.sources) {
         if (stores && edge.role == dxbc::Edge::Role::Address) places.push_back(edge.from);
       }
@@ -128,11 +136,15 @@ class Settler {
     for (const int number : search_.Options().ReadBy(subject_.shader, behind)) {
       const Knob& knob = search_.Options().Knobs()[number];
       const bool is_integer = knob.first.scalar != dxbc::Scalar::Float;
-      const bool is_size = is_integer && choice[number] == 0 && (knob.use.use == Use::Extent || knob.use.use == Use::Bound);
-      if (knob.kind == Knob::Kind::Constant ? !is_size : knob.kind == Knob::Kind::Contents && !knob.data.integers.empty())
+      const bool is_size = is_integer && choice[number] == 0 &&
+                           (knob.use.use == Use::Extent || knob.use.use == Use::Bound);
+      if (knob.kind == Knob::Kind::Constant
+              ? !is_size
+              : knob.kind == Knob::Kind::Contents && !knob.data.integers.empty())
         knobs.push_back(number);
     }
-    bool fixed = !of_gaps && !subject_.pass.groups && program.group_size == std::array<Word, 3>{1, 1, 1};
+    bool fixed =
+        !of_gaps && !subject_.pass.groups && program.group_size == std::array<Word, 3>{1, 1, 1};
     for (std::size_t i = 0; i < behind.size(); ++i)
       fixed &= !behind[i] || flow.nodes[i].kind != dxbc::Node::Kind::Input;
     return knobs.empty() && !fixed ? std::nullopt : std::optional(knobs);
@@ -150,7 +162,9 @@ class Settler {
       if (const auto guessed = GuessedPlaces(hazard, choice); !clean && guessed) {
         found.reach = Reach::MadeUp;
         const std::string values = InWords(search_.Options(), choice, *guessed, sizes);
-        found.when = subject_.pass.groups ? values : "the dispatch is guessed" + (values.empty() ? "" : ", and " + values);
+        found.when = subject_.pass.groups
+                         ? values
+                         : "the dispatch is guessed" + (values.empty() ? "" : ", and " + values);
       } else if (clean) {
         const std::vector<int> causes = in_trial ? search_.Causes(hazard, choice, clean->choice)
                                                  : Differences(choice, clean->choice);
@@ -191,6 +205,8 @@ class Settler {
 }  // namespace
 
 Settled Settle(const Subject& subject, Search& search,
- const std::function<Prediction(BoundPass bound)>& run_in_full) { return Settler(subject, search, run_in_full).Settle(); }
+               const std::function<Prediction(BoundPass bound)>& run_in_full) {
+  return Settler(subject, search, run_in_full).Settle();
+}
 
 }  // namespace glassproof

@@ -4,8 +4,8 @@
 #include <functional>
 #include <vector>
 
-#include "judge/findings.h"
 #include "check/search.h"
+#include "judge/findings.h"
 
 namespace glassproof {
 
@@ -20,6 +20,6 @@ struct Settled {
 // Runs the search's best set at full size. If that shows a hazard or a lack of proof which its
 // trial did not, a few more sets are run.
 Settled Settle(const Subject& subject, Search& search,
- const std::function<Prediction(BoundPass bound)>& run_in_full);
+               const std::function<Prediction(BoundPass bound)>& run_in_full);
 
 }  // namespace glassproof

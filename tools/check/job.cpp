@@ -13,10 +13,10 @@
 #include <utility>
 #include <vector>
 
+#include "check/names.h"
 #include "io/json_file.h"
 #include "io/text.h"
 #include "reference/types/limits.h"
-#include "check/names.h"
 
 namespace glassproof {
 namespace {

@@ -63,7 +63,7 @@ struct Job {
   std::optional<dxbc::Int3> size;
   Unset unset = Unset::Generic;
   std::optional<Format> format;  // of the targets that have none of their own
-  bool from_file = false;              // and not from a command's options
+  bool from_file = false;        // and not from a command's options
   std::map<std::string, JobResource> resources;
   std::vector<JobPass> passes;
 };

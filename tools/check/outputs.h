@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "io/image_file.h"
 #include "check/job.h"
+#include "io/image_file.h"
 
 namespace glassproof {
 

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "io/memory_guard.h"
 #include "check/dispatch.h"
+#include "io/memory_guard.h"
 
 namespace glassproof {
 namespace {
@@ -110,8 +110,11 @@ bool HasGaps(const dxbc::Resource& output, const dxbc::Program& program) {
 bool IsTruncated(const CompiledShader& shader, const BoundPass::Output& output) {
   using dxbc::Op;
   const dxbc::Dataflow& flow = shader.flow;
-  const auto op = [&](const Node& node) { return node.kind == Node::Kind::Result ? shader.program.code[node.at].op : Op::Mov; };
-  const std::vector<bool> behind = flow.Behind(output.NodesIn(flow), [&](const Node& node, const Edge& edge) {
+  const auto op = [&](const Node& node) {
+    return node.kind == Node::Kind::Result ? shader.program.code[node.at].op : Op::Mov;
+  };
+  const std::vector<bool> behind = flow.Behind(output.NodesIn(flow), [&](const Node& node,
+                                                                         const Edge& edge) {
     return edge.role == Edge::Role::Data && (op(node) == Op::Mov || op(node) == Op::StoreUavTyped);
   });
   for (std::size_t i = 0; i < behind.size(); ++i) {
@@ -151,15 +154,16 @@ class Witness {
     const dxbc::Dataflow& flow = shader_.flow;
     const BoundPass::Output& output = bound_.outputs[index];
     std::array<bool, 4> varying{};
-    for (int c = 0; c < 4; ++c)
-      varying[c] = varies[output.NodesIn(flow)[c]] != 0;
+    for (int c = 0; c < 4; ++c) varying[c] = varies[output.NodesIn(flow)[c]] != 0;
     Evidence::Output shown{meters_[index].Result(varying)};
     shown.is_flag = output.is_uav && IsFlag(shader_, output.slot, varies);
     if (bound_.partial) return shown;
 
     const auto [x, y, z] = bound_.invocation.groups;
     const std::size_t elements = bound_.resources.at(output.resource)->StartOf(1),
-                      handful = shader_.program.stage == dxbc::Stage::Pixel ? 16 : std::min(x * y * z, 16u);
+                      handful = shader_.program.stage == dxbc::Stage::Pixel
+                                    ? 16
+                                    : std::min(x * y * z, 16u);
     shown.sparse = shown.written > 0 && shown.written < handful && 64 * shown.written < elements &&
                    (!output.is_uav || ChoosesPlaces(flow, output.slot, varies));
     shown.written_share = 1.0 * shown.written / elements;
@@ -182,8 +186,9 @@ double MemoryNeed(const BoundPass& bound, bool in_bands) {
   for (const BoundPass::Output& output : bound.outputs) {
     const dxbc::Resource& resource = *bound.resources.at(output.resource);
     const double bounds = 1.0 * sizeof(dxbc::Value) * resource.WordsPerElement();
-    bytes += static_cast<double>(resource.Elements()) *
-             (kOfPictures + (in_bands ? kOfRedrawing / 2 : bounds) + (output.is_uav ? kOfRaces : 0));
+    bytes +=
+        static_cast<double>(resource.Elements()) *
+        (kOfPictures + (in_bands ? kOfRedrawing / 2 : bounds) + (output.is_uav ? kOfRaces : 0));
   }
   return bytes;
 }

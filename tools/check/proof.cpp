@@ -30,9 +30,13 @@ void Count(const Resource& output, std::size_t element, std::array<ProofCount, 2
     // Most are so narrow that the store cannot matter.
     const Value* values = &output.values[4 * element];
     const auto narrow = [](const Value& value) {
-      return !value.taint && !value.nan && (value.IsExact() || (value.kind == Value::Kind::Floats && dxbc::AsFloat(value.high) - dxbc::AsFloat(value.low) < kProvedLevels / 255));
+      return !value.taint && !value.nan &&
+             (value.IsExact() ||
+              (value.kind == Value::Kind::Floats &&
+               dxbc::AsFloat(value.high) - dxbc::AsFloat(value.low) < kProvedLevels / 255));
     };
-    if (std::all_of(values, values + output.format.channels, narrow)) return proofs[1].Add(widths, sizes);
+    if (std::all_of(values, values + output.format.channels, narrow))
+      return proofs[1].Add(widths, sizes);
   }
   bool is_float = true;
   for (int c = 0; c < static_cast<int>(output.Channels()); ++c) {
@@ -93,14 +97,15 @@ void Specimens::Add(const Resource& part) {
   normalized_ = part.Typed() && part.format.IsNormalized();
   const auto written = part.written.size() - std::ranges::count(part.written, dxbc::Written::No);
   const std::size_t bands = elements_ / std::max<std::size_t>(part.written.size(), 1);
-  const std::size_t step = written * bands / kMost * 6 + 1;  // which no usual width or stride shares
+  const std::size_t step =
+      written * bands / kMost * 6 + 1;  // which no usual width or stride shares
   for (std::size_t element = 0, wait = 0; element < part.written.size(); ++element) {
     if (!part.Wrote(element) || wait-- > 0) continue;
     wait = step - 1;
     for (std::size_t c = 0; c < part.Channels(); ++c) {
       const Held held = HeldIn(part, element * part.WordsPerElement() + c);
-      numbers_.push_back({std::isfinite(held.nominal) ? held.nominal : 0, held.hi - held.lo, held.is_float,
-                          part.Typed() ? c : element % PartsOf(part)});
+      numbers_.push_back({std::isfinite(held.nominal) ? held.nominal : 0, held.hi - held.lo,
+                          held.is_float, part.Typed() ? c : element % PartsOf(part)});
     }
   }
 }
@@ -133,10 +138,11 @@ std::vector<double> Specimens::Of(std::size_t part) const {
 
 void OutputMeter::NoteLife(const Resource& part) {
   pictures_.resize(PartsOf(part));
-  for (std::size_t index = 0; Picture& picture : pictures_) {
+  for (std::size_t index = 0; Picture & picture : pictures_) {
     const std::size_t step = typed_ ? 1 : pictures_.size(), channel = typed_ ? index : 0;
     std::optional<Word> last;
-    for (std::size_t element = typed_ ? 0 : index; element < part.written.size() && !(picture.lively && picture.seen > 1); element += step) {
+    for (std::size_t element = typed_ ? 0 : index;
+         element < part.written.size() && !(picture.lively && picture.seen > 1); element += step) {
       const std::size_t word = element * part.WordsPerElement() + channel;
       if (!part.Wrote(element)) continue;
       const Value& value = part.values[word];
@@ -182,15 +188,19 @@ OutputProof OutputMeter::Result(const std::array<bool, 4>& varying) const {
   double sum = 0;
   bool coarse = false;
   for (std::size_t part = 0; part < pictures_.size(); ++part) {
-    if (!varying[typed_ ? part : 0] || (has_color && part == 3) || pictures_[part].seen < 2) continue;
+    if (!varying[typed_ ? part : 0] || (has_color && part == 3) || pictures_[part].seen < 2)
+      continue;
     std::vector<double> numbers = specimens_.Of(part);
     if (numbers.empty()) continue;
     const auto [low, high] = Ends(numbers, 0.25);
     const double span = numbers.back() - numbers.front();
     // A few steps of a truncated float show next to nothing of it. Nor does a faint ripple, unless
     // its bounds are far narrower.
-    const bool faint = span > 0 && typed_ &&
-                       (truncated_ ? span < 8 : proofs_[0].Pixels() == 0 && span < std::min(range / 32, 64 * specimens_.MeanWidth(part)));
+    const bool faint =
+        span > 0 && typed_ &&
+        (truncated_ ? span < 8
+                    : proofs_[0].Pixels() == 0 &&
+                          span < std::min(range / 32, 64 * specimens_.MeanWidth(part)));
     sum += faint ? 0 : VarietyOf(numbers, (normalized_ ? 1 : std::max(high, -low)) / 32);
     ++counted, lively += pictures_[part].lively && !faint ? 1 : 0;
     coarse |= faint && truncated_;

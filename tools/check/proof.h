@@ -21,14 +21,16 @@ struct Held {
 // is known to be a float.
 Held HeldIn(const dxbc::Resource& output, std::size_t word, bool known_float = false);
 
-// Numbers of an output that may come in bands: all of a small one's, and an even spread of a large one's.
+// Numbers of an output that may come in bands: all of a small one's, and an even spread of a large
+// one's.
 class Specimens {
  public:
   explicit Specimens(const dxbc::Resource& whole) : elements_(whole.StartOf(1)) {}
   void Add(const dxbc::Resource& part);
 
   // What counts as white: 1 in a normalized format, and else the span of the output's own numbers
-  // and zero. The furthest hundredth at each end is left out, so that one spike cannot excuse all else.
+  // and zero. The furthest hundredth at each end is left out, so that one spike cannot excuse all
+  // else.
   double Range(bool of_floats) const;
   // Of a channel, or of a word of a structure. Those that are not finite count as zero.
   std::vector<double> Of(std::size_t part) const;
@@ -57,7 +59,8 @@ struct OutputProof {
 class OutputMeter {
  public:
   // `truncated` says that its integers are made from floats.
-  OutputMeter(const dxbc::Resource& whole, bool truncated) : specimens_(whole), truncated_(truncated) {}
+  OutputMeter(const dxbc::Resource& whole, bool truncated)
+      : specimens_(whole), truncated_(truncated) {}
   void Add(const dxbc::Resource& part);
 
   // `varying` says which channels the shader computes from something that differs between pixels.

@@ -47,7 +47,8 @@ Eigen::Array4d InRange(Eigen::Array4d levels, Range range, bool integers, Word n
   if (range == Range::Mild) return 0.04 + 0.92 * color;
   if (range == Range::Bright) {
     const Eigen::Array3d shade = color.head<3>();
-    color.head<3>() *= (10 * shade).min(1) + (TestData::kBrightest - 1) * shade.square().square().square();
+    color.head<3>() *=
+        (10 * shade).min(1) + (TestData::kBrightest - 1) * shade.square().square().square();
   }
   return color;
 }

@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "reference/dxbc/dataflow.h"
 #include "check/job.h"
+#include "reference/dxbc/dataflow.h"
 
 namespace glassproof {
 

@@ -16,10 +16,10 @@
 #include <utility>
 #include <vector>
 
-#include "io/image_file.h"
 #include "check/contents.h"
 #include "check/dispatch.h"
 #include "check/names.h"
+#include "io/image_file.h"
 
 namespace glassproof {
 namespace {
@@ -140,8 +140,7 @@ struct Workspace::Binder {
 
   void AddOutput(bool is_uav, Word slot, const std::string& name) {
     const dxbc::Resource& before = *bound.resources.at(name);
-    bound.outputs.insert(bound.outputs.begin(),
-                         {is_uav, slot, name, !before.HasContents()});
+    bound.outputs.insert(bound.outputs.begin(), {is_uav, slot, name, !before.HasContents()});
   }
 
   void BindTargets() {
@@ -279,8 +278,7 @@ bool Workspace::HasContents(const std::string& name) const {
   return kept_.contains(name) || Listed(name).HasContents();
 }
 
-std::optional<Format> Workspace::TargetFormat(const dxbc::Binding& binding,
-                                                    bool is_uav) const {
+std::optional<Format> Workspace::TargetFormat(const dxbc::Binding& binding, bool is_uav) const {
   if (job_.format && Suits(*job_.format, binding) && dxbc::Resource{binding.dimension}.Typed())
     return job_.format;
   if (is_uav || binding.scalar != dxbc::Scalar::Float) return {};
@@ -354,7 +352,8 @@ void Workspace::KeepOnlyFor(std::size_t first, const std::vector<CompiledShader>
   for (std::size_t i = first; i < job_.passes.size(); ++i) {
     const JobPass& pass = job_.passes[i];
     const dxbc::Program& program = shaders[i].program;
-    for (const auto& [slot, binding] : program.resources) used.insert(NameOf(pass, program, false, slot));
+    for (const auto& [slot, binding] : program.resources)
+      used.insert(NameOf(pass, program, false, slot));
     for (const auto& [slot, binding] : program.uavs) used.insert(NameOf(pass, program, true, slot));
     for (const dxbc::Varying& output : program.outputs) used.insert(TargetName(pass, output));
   }

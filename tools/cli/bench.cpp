@@ -94,7 +94,8 @@ Status Bench(const BenchOptions& options) {
 }
 
 void DeclareBench(Command& command, BenchOptions& options) {
-  command.List("--resolutions", options.resolutions, "TEXT", "From 720p, 1080p, 1440p, 4k and WxH", true);
+  command.List("--resolutions", options.resolutions, "TEXT", "From 720p, 1080p, 1440p, 4k and WxH",
+               true);
   command.Text("--filter", options.filter, "Only the benchmarks whose names match this regex");
   command.File("--out", options.output, "The folder for bench.json and bench.html");
   command.File("--baseline", options.baseline, "An earlier bench.json; a slowdown gives status 1");

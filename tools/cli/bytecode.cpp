@@ -1,5 +1,6 @@
 // Makes gpu/bytecode/. The smoke fixtures and a frame without glass run every shader, so verifying
 // them both finds the variants and proves their bytecode before it is written.
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -43,8 +44,6 @@ void DeclareBytecode(Command& command, BytecodeOptions& options) {
 
 }  // namespace
 
-CommandSpec BytecodeCommand() {
-  return SpecOf("bytecode", nullptr, DeclareBytecode, Bytecode);
-}
+CommandSpec BytecodeCommand() { return SpecOf("bytecode", nullptr, DeclareBytecode, Bytecode); }
 
 }  // namespace glassproof

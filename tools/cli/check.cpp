@@ -8,14 +8,14 @@
 #include "cli/commands.h"
 #include "cli/job_options.h"
 #include "cli/reproduce.h"
+#include "device/compiler.h"
+#include "device/gpu_pass.h"
+#include "io/hash.h"
 #include "io/image_file.h"
 #include "io/progress.h"
 #include "io/text.h"
 #include "report/check_report.h"
 #include "report/report_folder.h"
-#include "device/gpu_pass.h"
-#include "device/compiler.h"
-#include "io/hash.h"
 
 namespace glassproof {
 namespace {
@@ -50,12 +50,17 @@ Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   if (options.strict) words.emplace_back("--strict");
   if (!on_device) words.insert(words.end(), {"--candidate", ToUtf8(options.candidate)});
   std::optional<TestDevice> device;
-  const auto opened = [&]() -> TestDevice& { return device ? *device : device.emplace(options.gpu); };
+  const auto opened = [&]() -> TestDevice& {
+    return device ? *device : device.emplace(options.gpu);
+  };
   CheckResult result = [&] {
     Progress progress("check", std::chrono::seconds(3));
-    const CheckSettings settings{options.shader.min_proved, options.strict,
-                                 [&](const std::string& pass, double share) { progress.Reach(pass, share); },
- [&](std::size_t index, const CheckedOutput& output) { WritePictures(folder, index, output); }};
+    const CheckSettings settings{
+        options.shader.min_proved, options.strict,
+        [&](const std::string& pass, double share) { progress.Reach(pass, share); },
+        [&](std::size_t index, const CheckedOutput& output) {
+          WritePictures(folder, index, output);
+        }};
     return on_device ? CheckOnDevice(job, shaders, DeviceOf(opened, compiler), settings)
                      : CheckCandidate(job, shaders, candidate, settings);
   }();
@@ -84,7 +89,8 @@ Status CheckShader(const CheckOptions& options) {
 void DeclareCheck(Command& command, CheckOptions& options) {
   command.File("shader", options.subject, "HLSL, compiled bytecode, or a job file (.json)");
   DeclareShader(command, options.shader);
-  command.File("--candidate", options.candidate, "A picture made elsewhere, to judge in place of the GPU's");
+  command.File("--candidate", options.candidate,
+               "A picture made elsewhere, to judge in place of the GPU's");
   command.Flag("--strict", options.strict, "Fail on a hazard that is only possible");
   command.File("--out", options.output, "The folder for the report");
   command.DeviceAndCompiler(options.gpu);
@@ -93,7 +99,8 @@ void DeclareCheck(Command& command, CheckOptions& options) {
 }  // namespace
 
 CommandSpec CheckCommand() {
-  return SpecOf("check", "Check any shader against what its own bytecode allows", DeclareCheck, CheckShader, ReportKind::Results);
+  return SpecOf("check", "Check any shader against what its own bytecode allows", DeclareCheck,
+                CheckShader, ReportKind::Results);
 }
 
 }  // namespace glassproof

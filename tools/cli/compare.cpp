@@ -7,9 +7,9 @@
 
 #include "cli/commands.h"
 #include "cli/job_options.h"
+#include "device/test_device.h"
 #include "io/text.h"
 #include "report/report_folder.h"
-#include "device/test_device.h"
 
 namespace glassproof {
 namespace {
@@ -59,7 +59,8 @@ void DeclareCompare(Command& command, CompareOptions& options) {
 }  // namespace
 
 CommandSpec CompareCommand() {
-  return SpecOf("compare", "Judge and time a change to a shader", DeclareCompare, CompareShaders, ReportKind::Results);
+  return SpecOf("compare", "Judge and time a change to a shader", DeclareCompare, CompareShaders,
+                ReportKind::Results);
 }
 
 }  // namespace glassproof

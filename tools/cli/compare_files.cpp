@@ -2,11 +2,11 @@
 #include <string>
 #include <utility>
 
-#include "cli/job_options.h"
-#include "cli/compare.h"
 #include "check/compare.h"
-#include "device/gpu_pass.h"
+#include "cli/compare.h"
+#include "cli/job_options.h"
 #include "device/compiler.h"
+#include "device/gpu_pass.h"
 #include "device/time_ratio.h"
 #include "io/hash.h"
 

@@ -16,13 +16,13 @@
 
 #include "bench/benchmarks.h"
 #include "cli/compare.h"
+#include "device/compiler.h"
+#include "device/time_ratio.h"
 #include "glass/d3d11/scene_verifier.h"
 #include "glass/scene_file.h"
 #include "io/image_difference.h"
 #include "io/text.h"
 #include "judge/findings.h"
-#include "device/compiler.h"
-#include "device/time_ratio.h"
 
 namespace glassproof {
 namespace {

@@ -10,7 +10,8 @@ void DeclareImport(Command& command, ImportOptions& options) {
   command.File("-o,--out", options.output, "The folder for scene.json and its layers");
   command.Require();
   command.Number("--size", options.size, "The side of the frame, in pixels");
-  command.Choice("--appearance", options.dark, {{"light", false}, {"dark", true}}, "light unless given");
+  command.Choice("--appearance", options.dark, {{"light", false}, {"dark", true}},
+                 "light unless given");
 }
 
 }  // namespace

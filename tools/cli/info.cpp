@@ -1,9 +1,9 @@
 #include <string>
 #include "cli/commands.h"
+#include "device/compiler.h"
 #include "glass/d3d11/gpu.h"
 #include "glass/oracles.h"
 #include "io/text.h"
-#include "device/compiler.h"
 
 namespace glassproof {
 namespace {
@@ -20,14 +20,13 @@ Status Info(const GpuOptions& options) {
   return Status::Passed;
 }
 
-void DeclareInfo(Command& command, GpuOptions& options) {
-  command.DeviceAndCompiler(options);
-}
+void DeclareInfo(Command& command, GpuOptions& options) { command.DeviceAndCompiler(options); }
 
 }  // namespace
 
 CommandSpec InfoCommand() {
-  return SpecOf("info", "List the adapters, the runtime and the shader compiler", DeclareInfo, Info);
+  return SpecOf("info", "List the adapters, the runtime and the shader compiler", DeclareInfo,
+                Info);
 }
 
 }  // namespace glassproof

@@ -14,11 +14,11 @@
 #include <utility>
 #include <vector>
 
+#include "check/contents.h"
+#include "check/dispatch.h"
 #include "io/image_file.h"
 #include "io/text.h"
 #include "reference/types/limits.h"
-#include "check/contents.h"
-#include "check/dispatch.h"
 
 namespace glassproof {
 namespace {
@@ -126,16 +126,24 @@ Job JobAsGiven(const fs::path& subject, const ShaderOptions& options) {
 
 void DeclareShader(Command& command, ShaderOptions& options) {
   command.Text("--entry", options.entry, "The entry point; main unless given");
-  command.OneOf("--stage", {"ps", "cs"}, "Compute if the entry point has [numthreads], unless given", [&](const std::string& word) { options.stage = word; });
+  command.OneOf("--stage", {"ps", "cs"},
+                "Compute if the entry point has [numthreads], unless given",
+                [&](const std::string& word) { options.stage = word; });
   command.Text("--size", options.size, "The first texture's, or 512x512, unless given", "WxH");
-  command.List("--texture", options.textures, "NAME=FILE", "An image for the texture of that HLSL name");
-  command.List("--set", options.constants, "NAME=V,V,...", "The numbers of the constant of that name");
+  command.List("--texture", options.textures, "NAME=FILE",
+               "An image for the texture of that HLSL name");
+  command.List("--set", options.constants, "NAME=V,V,...",
+               "The numbers of the constant of that name");
   command.List("-D,--define", options.defines, "NAME[=TEXT]", "A macro for the compiler");
   command.List("-I", options.include_folders, "DIR", "A folder in which to look for includes");
-  command.OneOf("--unset", {"generic", "zero"}, "What an input gets that nobody gave; generic unless given", [&](const std::string& word) { options.unset = word; });
-  command.Text("--groups", options.groups, "The size of the dispatch; guessed unless given", "X,Y,Z");
+  command.OneOf("--unset", {"generic", "zero"},
+                "What an input gets that nobody gave; generic unless given",
+                [&](const std::string& word) { options.unset = word; });
+  command.Text("--groups", options.groups, "The size of the dispatch; guessed unless given",
+               "X,Y,Z");
   command.Text("--format", options.format, "The targets' format, such as rgba8 or rgba16f", "NAME");
-  command.Number("--min-proved", options.min_proved, "The share of each output that must be proved", "SHARE");
+  command.Number("--min-proved", options.min_proved, "The share of each output that must be proved",
+                 "SHARE");
 }
 
 Job JobOf(const fs::path& subject, const ShaderOptions& options) {

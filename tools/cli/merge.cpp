@@ -42,7 +42,8 @@ void DeclareMerge(Command& command, MergeOptions& options) {
 }  // namespace
 
 CommandSpec MergeCommand() {
-  return SpecOf("merge", "Join the reports of shards and devices into one", DeclareMerge, Merge, ReportKind::Results);
+  return SpecOf("merge", "Join the reports of shards and devices into one", DeclareMerge, Merge,
+                ReportKind::Results);
 }
 
 }  // namespace glassproof

@@ -1,9 +1,11 @@
 // Mutants run in worker processes, since one may hang a device or crash a compiler. A worker prints
 // an empty line as a sign of life, and a line of JSON for its threshold and for each mutant.
-#include <climits>
 #include <algorithm>
 #include <chrono>
+#include <climits>
 #include <cstddef>
+#include <cstdint>
+#include <filesystem>
 #include <iterator>
 #include <map>
 #include <memory>
@@ -19,10 +21,10 @@
 #include "cli/commands.h"
 #include "cli/worker.h"
 #include "glass/scene_file.h"
+#include "glass/sharpness/d3d11/mutant_trial.h"
 #include "glass/test_scenes.h"
 #include "io/text.h"
 #include "report/report_folder.h"
-#include "glass/sharpness/d3d11/mutant_trial.h"
 
 namespace glassproof {
 
@@ -264,7 +266,6 @@ Status MutateInto(ReportFolder& folder, const MutateOptions& options) {
   return escaped == 0 && host_caught == host_rows.size() ? Status::Passed : Status::Differs;
 }
 
-
 Status Mutate(const MutateOptions& options) {
   if (options.worker_from >= 0) return RunWorker(options, ChooseFaults(options));
   ReportFolder folder(options.output, ReportKind::Mutants);
@@ -273,12 +274,16 @@ Status Mutate(const MutateOptions& options) {
 
 void DeclareMutate(Command& command, MutateOptions& options) {
   command.File("--out", options.output, "The folder for mutants.json");
-  command.Text("--filter", options.filter, "Only the shader files whose names match one of these globs, with commas between; "
-                "\"host\" for the host faults");
+  command.Text("--filter", options.filter,
+               "Only the shader files whose names match one of these globs, with commas between; "
+               "\"host\" for the host faults");
   command.Text("--fixtures", options.fixtures, "Only the fixtures whose names match this glob");
-  command.Within("--sample", options.sample, 1, INT_MAX, "Try only this many mutants, picked by --seed");
+  command.Within("--sample", options.sample, 1, INT_MAX,
+                 "Try only this many mutants, picked by --seed");
   command.Number("--seed", options.seed, "Picks the sample");
-  command.Within("--threshold", options.threshold, 0, 255, "Levels of the fixed threshold to compare with; the least that passes unless given");
+  command.Within(
+      "--threshold", options.threshold, 0, 255,
+      "Levels of the fixed threshold to compare with; the least that passes unless given");
   command.Within("--time-limit", options.time_limit, 1, INT_MAX, "Seconds that one scene may take");
   command.Within("--jobs", options.jobs, 1, 64, "Worker processes");
   command.Number("--worker-from", options.worker_from, "");
@@ -289,7 +294,8 @@ void DeclareMutate(Command& command, MutateOptions& options) {
 }  // namespace
 
 CommandSpec MutateCommand() {
-  return SpecOf("mutate", "Measure which faults verify catches", DeclareMutate, Mutate, ReportKind::Mutants);
+  return SpecOf("mutate", "Measure which faults verify catches", DeclareMutate, Mutate,
+                ReportKind::Mutants);
 }
 
 }  // namespace glassproof

@@ -55,7 +55,9 @@ void Command::List(const char* name, std::vector<std::string>& values, const cha
 
 void Command::File(const char* name, fs::path& path, const char* help) {
   const auto set = [&path](const std::string& text) { path = PathFromUtf8(text); };
-  last_ = app_.add_option_function<std::string>(name, set, help)->type_name("PATH")->default_str(ToUtf8(path));
+  last_ = app_.add_option_function<std::string>(name, set, help)
+              ->type_name("PATH")
+              ->default_str(ToUtf8(path));
   Require(name[0] != '-');
 }
 
@@ -68,7 +70,8 @@ void Command::Files(const char* name, std::vector<fs::path>& paths, const char* 
 
 void Command::OneOf(const char* name, const std::vector<std::string>& words, const char* help,
                     const std::function<void(const std::string& word)>& take) {
-  last_ = app_.add_option_function<std::string>(name, take, help)->transform(CLI::IsMember(words, CLI::ignore_case));
+  last_ = app_.add_option_function<std::string>(name, take, help)
+              ->transform(CLI::IsMember(words, CLI::ignore_case));
 }
 
 void Command::Require(bool required) { last_->required(required); }

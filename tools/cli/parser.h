@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -48,7 +49,8 @@ class Command {
     std::vector<std::string> words;
     words.reserve(choices.size());
     for (const auto& [word, meaning] : choices) words.push_back(word);
-    OneOf(name, words, help, [&value, choices](const std::string& word) { value = choices.at(word); });
+    OneOf(name, words, help,
+          [&value, choices](const std::string& word) { value = choices.at(word); });
   }
 
   // These are about the option that was added last.

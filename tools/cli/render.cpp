@@ -91,8 +91,12 @@ void DeclareRender(Command& command, RenderOptions& options) {
   command.File("scene", options.scene, "The scene file");
   command.File("-o,--out", options.output, "The PNG to write");
   command.Require();
-  command.Choice("--backend", options.reference, {{"d3d11", false}, {"reference", true}}, "What draws it; d3d11 unless given");
-  const std::map<std::string, Path> paths{{"auto", Path::Auto}, {"direct", Path::Direct}, {"pixel", Path::Pixel}, {"compute", Path::Compute}};
+  command.Choice("--backend", options.reference, {{"d3d11", false}, {"reference", true}},
+                 "What draws it; d3d11 unless given");
+  const std::map<std::string, Path> paths{{"auto", Path::Auto},
+                                          {"direct", Path::Direct},
+                                          {"pixel", Path::Pixel},
+                                          {"compute", Path::Compute}};
   command.Choice("--path", options.path, paths, "How the GPU draws it; auto unless given");
   command.File("--dump", options.dump, "A folder for a picture of every pass");
   command.DeviceAndShaders(options.gpu);
@@ -100,8 +104,6 @@ void DeclareRender(Command& command, RenderOptions& options) {
 
 }  // namespace
 
-CommandSpec RenderCommand() {
-  return SpecOf("render", "Draw a scene", DeclareRender, Render);
-}
+CommandSpec RenderCommand() { return SpecOf("render", "Draw a scene", DeclareRender, Render); }
 
 }  // namespace glassproof

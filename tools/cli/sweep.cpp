@@ -1,6 +1,7 @@
-#include <climits>
 #include <algorithm>
+#include <climits>
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <ranges>
 #include <string>
@@ -77,7 +78,8 @@ void DeclareSweep(Command& command, SweepOptions& options) {
 }  // namespace
 
 CommandSpec SweepCommand() {
-  return SpecOf("sweep", "Verify random scenes and shrink any failure", DeclareSweep, Sweep, ReportKind::Results);
+  return SpecOf("sweep", "Verify random scenes and shrink any failure", DeclareSweep, Sweep,
+                ReportKind::Results);
 }
 
 }  // namespace glassproof

@@ -13,14 +13,14 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "glass/d3d11/accept.h"
 #include "cli/verification.h"
+#include "device/compiler.h"
+#include "glass/d3d11/accept.h"
 #include "glass/d3d11/suite.h"
 #include "glass/memory_need.h"
 #include "glass/scene_file.h"
-#include "io/text.h"
-#include "device/compiler.h"
 #include "io/hash.h"
+#include "io/text.h"
 
 namespace glassproof {
 namespace {
@@ -100,24 +100,24 @@ Status Check(const VerifyOptions& options, const Suite& suite, Gpu& gpu, SuiteVe
       folder, gpu, verifier,
       [&](RunReport& report) {
         EditCoverage coverage(ReadShaders(options.gpu.shaders), options.gpu.compiler);
-        verifier.Verify(
-            scenes, {.remember = options.watch, .coverage = &coverage},
-            [&](const SceneFile& scene, SceneResult result) {
-              const auto& [name, file, built_in] = scene;
-              result.name = name;
-              result.reproduce = built_in ? VerifyAgain({"--filter", name}, options.gpu)
-                                          : VerifyAgain({ToUtf8(file)}, options.gpu);
-              const PassResult* failure = result.FirstFailure();
-              std::string remarks;
-              if (const std::size_t open = result.Unconstrained(); open > 0)
-                remarks += fmt::format(" ({} pixels are unconstrained)", open);
-              if (result.Proved() < kWellProved)
-                remarks += fmt::format(" ({}% proved)", static_cast<int>(100 * result.Proved()));
-              Print("[{}/{}] {} {}{}", report.Count() + 1, scenes.size(), failure ? "FAIL" : "ok  ",
-                    name, remarks);
-              if (failure) Print("{}", Describe(*failure));
-              report.Add(result);
-            });
+        verifier.Verify(scenes, {.remember = options.watch, .coverage = &coverage},
+                        [&](const SceneFile& scene, SceneResult result) {
+                          const auto& [name, file, built_in] = scene;
+                          result.name = name;
+                          result.reproduce = built_in ? VerifyAgain({"--filter", name}, options.gpu)
+                                                      : VerifyAgain({ToUtf8(file)}, options.gpu);
+                          const PassResult* failure = result.FirstFailure();
+                          std::string remarks;
+                          if (const std::size_t open = result.Unconstrained(); open > 0)
+                            remarks += fmt::format(" ({} pixels are unconstrained)", open);
+                          if (result.Proved() < kWellProved)
+                            remarks += fmt::format(" ({}% proved)",
+                                                   static_cast<int>(100 * result.Proved()));
+                          Print("[{}/{}] {} {}{}", report.Count() + 1, scenes.size(),
+                                failure ? "FAIL" : "ok  ", name, remarks);
+                          if (failure) Print("{}", Describe(*failure));
+                          report.Add(result);
+                        });
         for (const ShaderEdit& edit : coverage.Conclude(gpu.accepted)) report.Add(edit);
         if (options.verbose) PrintSummary(verifier.Summary());
       },
@@ -161,7 +161,7 @@ Status Verify(const VerifyOptions& options) {
   const Status status = folder.Run([&] {
     Load(options, suite, folder);
     if (options.accept && !options.shard.empty())
-    throw InputError("--accept needs all the scenes, and so takes no --shard");
+      throw InputError("--accept needs all the scenes, and so takes no --shard");
     if (options.accept && !Accept(options.gpu, suite.scenes)) {
       folder.Withdraw("--accept met a failure that is not an edit's own, and accepted nothing");
       return Status::Differs;
@@ -194,7 +194,8 @@ Status Verify(const VerifyOptions& options) {
 }
 
 void DeclareVerify(Command& command, VerifyOptions& options) {
-  command.Files("scenes", options.scenes, "Scene files and folders; the built-in fixtures unless given");
+  command.Files("scenes", options.scenes,
+                "Scene files and folders; the built-in fixtures unless given");
   command.File("--out", options.output, "The folder for the report");
   command.Text("--filter", options.filter, "Only the scenes whose names match this glob");
   command.Flag("--watch", options.watch, "Check again whenever a shader or scene is saved");
@@ -207,7 +208,8 @@ void DeclareVerify(Command& command, VerifyOptions& options) {
 }  // namespace
 
 CommandSpec VerifyCommand() {
-  return SpecOf("verify", "Check the GPU against the reference, pass by pass", DeclareVerify, Verify, ReportKind::Results);
+  return SpecOf("verify", "Check the GPU against the reference, pass by pass", DeclareVerify,
+                Verify, ReportKind::Results);
 }
 
 }  // namespace glassproof

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "LiquidGlass.h"
-#include "demo/demo.h"
 #include "demo/comparison.h"
 #include "demo/controls.h"
+#include "demo/demo.h"
 #include "demo/document.h"
 #include "demo/frame_timer.h"
 #include "demo/scene_painter.h"

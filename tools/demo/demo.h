@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include "device/gpu_options.h"
 
 namespace glassproof {

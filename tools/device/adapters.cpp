@@ -2,8 +2,8 @@
 #include <filesystem>
 #include <string>
 #include <vector>
-#include "io/text.h"
 #include "device/test_device.h"
+#include "io/text.h"
 
 namespace glassproof {
 namespace {

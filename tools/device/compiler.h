@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
+#include "device/gpu_options.h"
 #include "gpu/d3d11/d3d.h"
 #include "gpu/d3d11/shader_compiler.h"
-#include "device/gpu_options.h"
 
 namespace glassproof {
 

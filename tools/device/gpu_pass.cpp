@@ -58,12 +58,19 @@ GpuPass::GpuPass(TestDevice& device, const SharedCompiler& compiler, const Compi
     resources_.try_emplace(slot, device, *from, D3D11_BIND_SHADER_RESOURCE, true);
   for (const auto& [slot, from] : invocation.uavs) {
     if (program_.uavs.at(slot).stored) continue;
-    uavs_[slot] = read_uavs_.try_emplace(slot, device, *from, D3D11_BIND_UNORDERED_ACCESS, program_.uavs.at(slot).read).first->second.As<ID3D11UnorderedAccessView>();
+    uavs_[slot] = read_uavs_
+                      .try_emplace(slot, device, *from, D3D11_BIND_UNORDERED_ACCESS,
+                                   program_.uavs.at(slot).read)
+                      .first->second.As<ID3D11UnorderedAccessView>();
   }
   for (const BoundPass::Output& output : outputs_)
     shapes_.push_back(bound.resources.at(output.resource)->Shape());
-  const D3D11_RASTERIZER_DESC rasteriser{.FillMode = D3D11_FILL_SOLID, .CullMode = D3D11_CULL_BACK, .DepthClipEnable = TRUE, .ScissorEnable = TRUE};
-  detail::Check(d3d->CreateRasterizerState(&rasteriser, &scissored_), "Creating a rasteriser state");
+  const D3D11_RASTERIZER_DESC rasteriser{.FillMode = D3D11_FILL_SOLID,
+                                         .CullMode = D3D11_CULL_BACK,
+                                         .DepthClipEnable = TRUE,
+                                         .ScissorEnable = TRUE};
+  detail::Check(d3d->CreateRasterizerState(&rasteriser, &scissored_),
+                "Creating a rasteriser state");
 }
 
 // The output, made in the format of `like` if this is its first use so.
@@ -73,9 +80,11 @@ GpuResource& GpuPass::Bind(std::size_t index, const dxbc::Resource& like, bool r
   shape.format = like.format;
   if (redraws) shape.size[1] = std::min(shape.size[1], RowsRedrawn(shape.size[0]));
   GpuResource& resource =
-      written_.try_emplace({index, redraws}, device_, shape,
+      written_
+          .try_emplace({index, redraws}, device_, shape,
                        output.is_uav ? D3D11_BIND_UNORDERED_ACCESS : D3D11_BIND_RENDER_TARGET,
-                       output.is_uav && program_.uavs.at(output.slot).read).first->second;
+                       output.is_uav && program_.uavs.at(output.slot).read)
+          .first->second;
   if (output.is_uav) {
     uavs_[output.slot] = resource.As<ID3D11UnorderedAccessView>();
   } else {
@@ -87,9 +96,11 @@ GpuResource& GpuPass::Bind(std::size_t index, const dxbc::Resource& like, bool r
 void GpuPass::Run(std::span<dxbc::Resource> outputs) {
   const auto format = [](const dxbc::Resource& output) { return output.format.dxgi; };
   const bool redraws = !std::ranges::equal(outputs, shapes_, {}, format, format);
-  for (std::size_t i = 0; i < outputs.size(); ++i) Bind(i, outputs[i], redraws).Write(device_, outputs[i]);
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    Bind(i, outputs[i], redraws).Write(device_, outputs[i]);
   Issue(dxbc::ComesInBands(program_) ? outputs[0].Bounds() : viewport_);
-  for (std::size_t i = 0; i < outputs.size(); ++i) Bind(i, outputs[i], redraws).Read(device_, outputs[i]);
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    Bind(i, outputs[i], redraws).Read(device_, outputs[i]);
 }
 
 void GpuPass::Run() {
@@ -140,8 +151,8 @@ void GpuPass::Issue(const Region& scissor) {
     const D3D11_VIEWPORT viewport{
         0, 0, static_cast<float>(viewport_.Width()), static_cast<float>(viewport_.Height()), 0, 1};
     context->OMSetRenderTargetsAndUnorderedAccessViews(count, targets_.data(), nullptr, count,
-                                                       program_.uavs.empty() ? 0 : 8 - count, &uavs_[count],
-                                                       nullptr);
+                                                       program_.uavs.empty() ? 0 : 8 - count,
+                                                       &uavs_[count], nullptr);
     context->RSSetState(scissored_.Get());
     context->RSSetScissorRects(1, &rect);
     context->RSSetViewports(1, &viewport);
@@ -156,7 +167,8 @@ void GpuPass::Issue(const Region& scissor) {
 Device DeviceOf(const std::function<TestDevice&()>& open, const SharedCompiler& compiler) {
   const auto prepare = [open, compiler](const CompiledShader& shader, const BoundPass& bound) {
     open().NoteScene();
-    return [pass = std::make_shared<GpuPass>(open(), compiler, shader, bound)](std::span<dxbc::Resource> outputs) { pass->Run(outputs); };
+    return [pass = std::make_shared<GpuPass>(open(), compiler, shader, bound)](
+               std::span<dxbc::Resource> outputs) { pass->Run(outputs); };
   };
   return {prepare, [open] { return open().Info(); }};
 }

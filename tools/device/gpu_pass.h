@@ -13,7 +13,8 @@
 
 namespace glassproof {
 
-// One pass of a job on a device, with its own copy of all that it is bound to. The shader must outlive it.
+// One pass of a job on a device, with its own copy of all that it is bound to. The shader must
+// outlive it.
 class GpuPass {
  public:
   GpuPass(TestDevice& device, const SharedCompiler& compiler, const CompiledShader& shader,
@@ -44,7 +45,8 @@ class GpuPass {
   std::map<Word, ComPtr<ID3D11SamplerState>> samplers_;
   ComPtr<ID3D11RasterizerState> scissored_;
   std::map<Word, GpuResource> resources_, read_uavs_;
-  std::map<std::pair<std::size_t, bool>, GpuResource> written_;  // by output, and whether it is redrawn
+  std::map<std::pair<std::size_t, bool>, GpuResource>
+      written_;  // by output, and whether it is redrawn
   std::array<ID3D11RenderTargetView*, 9> targets_{};
   std::array<ID3D11UnorderedAccessView*, 9> uavs_{};
 };

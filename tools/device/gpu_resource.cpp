@@ -46,12 +46,17 @@ struct Layout {
 D3D11_BOX BoxOf(const dxbc::Resource& part, int mip = 0) {
   const Layout layout(part, mip);
   const auto top = static_cast<UINT>(part.top);
-  return {0, top, 0, part.IsBuffer() ? layout.row : static_cast<UINT>(layout.size[0]), top + layout.rows, layout.slices};
+  return {0,
+          top,
+          0,
+          part.IsBuffer() ? layout.row : static_cast<UINT>(layout.size[0]),
+          top + layout.rows,
+          layout.slices};
 }
 
 // With no `bind`, it is for reading back.
 ComPtr<ID3D11Resource> Create(ID3D11Device* device, const dxbc::Resource& shape, UINT bind,
-                                           const D3D11_SUBRESOURCE_DATA* data) {
+                              const D3D11_SUBRESOURCE_DATA* data) {
   const D3D11_USAGE usage = bind ? D3D11_USAGE_DEFAULT : D3D11_USAGE_STAGING;
   const UINT access = bind ? 0 : D3D11_CPU_ACCESS_READ;
   const UINT width = shape.size[0], height = shape.size[1], depth = shape.size[2];
@@ -70,15 +75,16 @@ ComPtr<ID3D11Resource> Create(ID3D11Device* device, const dxbc::Resource& shape,
                           ? D3D11_RESOURCE_MISC_BUFFER_ALLOW_RAW_VIEWS
                           : D3D11_RESOURCE_MISC_BUFFER_STRUCTURED;
     return make(&ID3D11Device::CreateBuffer,
-                D3D11_BUFFER_DESC{static_cast<UINT>(width * shape.ElementBytes()), usage, bind, access,
-                                  kind, bind ? 4 * shape.stride : 0});
+                D3D11_BUFFER_DESC{static_cast<UINT>(width * shape.ElementBytes()), usage, bind,
+                                  access, kind, bind ? 4 * shape.stride : 0});
   }
   if (shape.Axes() == 1)
     return make(&ID3D11Device::CreateTexture1D,
                 D3D11_TEXTURE1D_DESC{width, mips, layers, DxgiOf(shape), usage, bind, access, 0});
   if (shape.Axes() == 3)
-    return make(&ID3D11Device::CreateTexture3D,
-                D3D11_TEXTURE3D_DESC{width, height, depth, mips, DxgiOf(shape), usage, bind, access, 0});
+    return make(
+        &ID3D11Device::CreateTexture3D,
+        D3D11_TEXTURE3D_DESC{width, height, depth, mips, DxgiOf(shape), usage, bind, access, 0});
   const bool is_depth = DxgiOf(shape) == DXGI_FORMAT_D32_FLOAT;
   return make(&ID3D11Device::CreateTexture2D,
               D3D11_TEXTURE2D_DESC{width,
@@ -105,7 +111,8 @@ GpuResource::GpuResource(TestDevice& device, const dxbc::Resource& from, UINT bi
   for (int layer = 0; is_depth && layer < LayersOf(from); ++layer) {
     for (int mip = 0; mip < from.mips; ++mip) {
       const Layout layout(from, mip);
-      data.push_back({from.BytesOf(from.StartOf(mip)) + std::size_t{layout.slice} * layer, layout.row, layout.slice});
+      data.push_back({from.BytesOf(from.StartOf(mip)) + std::size_t{layout.slice} * layer,
+                      layout.row, layout.slice});
     }
   }
   resource_ = Create(device.Device(), shape_, bind, is_depth ? data.data() : nullptr);
@@ -144,7 +151,8 @@ void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
         D3D11_SRV_DIMENSION_TEXTURE1DARRAY, D3D11_SRV_DIMENSION_TEXTURE2D,
         D3D11_SRV_DIMENSION_TEXTURE2DARRAY, D3D11_SRV_DIMENSION_TEXTURE3D};
     D3D11_SHADER_RESOURCE_VIEW_DESC description{
-        DxgiOf(shape_) == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : DxgiOf(shape_), kKinds[kind]};
+        DxgiOf(shape_) == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : DxgiOf(shape_),
+        kKinds[kind]};
     description.Texture2DArray = {0, mips, 0, layers};
     if (shape_.IsBuffer())
       description.BufferEx = {0, elements, raw ? UINT{D3D11_BUFFEREX_SRV_FLAG_RAW} : 0};
@@ -161,14 +169,16 @@ void GpuResource::Write(TestDevice& device, const dxbc::Resource& part) const {
   for (int layer = 0; layer < LayersOf(part); ++layer) {
     for (int mip = 0; mip < part.mips; ++mip) {
       const Layout layout(part, mip);
-      const std::uint8_t* bytes = part.BytesOf(part.StartOf(mip)) + std::size_t{layout.slice} * layer;
+      const std::uint8_t* bytes =
+          part.BytesOf(part.StartOf(mip)) + std::size_t{layout.slice} * layer;
       const UINT rows = std::max(kMostBytes / (layout.row * layout.slices), 1u);
       for (UINT row = 0; row < layout.rows; row += rows) {
         if (row > 0) device.Finish();
         D3D11_BOX box = BoxOf(part, mip);
         box.top += row, box.bottom = std::min(box.bottom, box.top + rows);
         device.Context()->UpdateSubresource(resource_.Get(), layer * shape_.mips + mip, &box,
-                                            bytes + std::size_t{layout.row} * row, layout.row, layout.slice);
+                                            bytes + std::size_t{layout.row} * row, layout.row,
+                                            layout.slice);
       }
     }
   }
@@ -182,7 +192,8 @@ void GpuResource::Read(TestDevice& device, dxbc::Resource& part) {
   const Layout layout(part);
   const D3D11_BOX box = BoxOf(part);
   for (int layer = 0; layer < LayersOf(part); ++layer)
-    device.Context()->CopySubresourceRegion(staging_.Get(), layer, 0, 0, 0, resource_.Get(), layer, &box);
+    device.Context()->CopySubresourceRegion(staging_.Get(), layer, 0, 0, 0, resource_.Get(), layer,
+                                            &box);
 
   std::uint8_t* to = part.BytesOf(0);
   for (int layer = 0; layer < LayersOf(part); ++layer) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "reference/machine/resource.h"
 #include "device/test_device.h"
+#include "reference/machine/resource.h"
 
 namespace glassproof {
 

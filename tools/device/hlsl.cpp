@@ -18,10 +18,10 @@
 #include <utility>
 #include <vector>
 
+#include "check/explain.h"
 #include "gpu/d3d11/d3d.h"
 #include "gpu/d3d11/include_trail.h"
 #include "io/text.h"
-#include "check/explain.h"
 
 namespace glassproof {
 namespace {

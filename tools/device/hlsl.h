@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "gpu/d3d11/shader_compiler.h"
 #include "check/check.h"
+#include "gpu/d3d11/shader_compiler.h"
 
 namespace glassproof {
 

@@ -68,7 +68,8 @@ TestDevice::~TestDevice() {
 }
 
 void TestDevice::Poison(const Surface& surface) {
-  context_->ClearRenderTargetView(surface.rtv.Get(), reference::PoisonFor(FormatOf(surface.format).encoding).data());
+  context_->ClearRenderTargetView(surface.rtv.Get(),
+                                  reference::PoisonFor(FormatOf(surface.format).encoding).data());
 }
 
 SharedReadback TestDevice::Read(const Surface& surface, const Region& part) {

@@ -10,11 +10,11 @@
 #include <utility>
 #include <vector>
 
-#include "gpu/d3d11/surface.h"
-#include "judge/verdict.h"
-#include "device/presenter.h"
 #include "device/gpu_options.h"
+#include "device/presenter.h"
+#include "gpu/d3d11/surface.h"
 #include "judge/readback.h"
+#include "judge/verdict.h"
 
 namespace glassproof {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <functional>
 
-#include "judge/comparison.h"
 #include "device/gpu_timer.h"
+#include "judge/comparison.h"
 
 namespace glassproof {
 

@@ -9,12 +9,12 @@
 #include <utility>
 #include <variant>
 #include "glass/oracles.h"
+#include "io/hash.h"
+#include "judge/judge.h"
 #include "reference/glass/coarse_blur.h"
 #include "reference/glass/formats.h"
 #include "reference/glass/render.h"
 #include "reference/glass/sdf.h"
-#include "io/hash.h"
-#include "judge/judge.h"
 
 namespace glassproof {
 namespace {
@@ -25,12 +25,14 @@ namespace ref = reference;
 bool BlursCoarsely(const Scene& scene) {
   return std::ranges::any_of(scene.elements, [](const SceneElement& element) {
     const auto* panel = std::get_if<PanelElement>(&element);
-    return !panel || (!ref::BlurOf(panel->config).radius && ref::CoarseFactor(ref::BlurOf(panel->config).sigma) > 1);
+    return !panel || (!ref::BlurOf(panel->config).radius &&
+                      ref::CoarseFactor(ref::BlurOf(panel->config).sigma) > 1);
   });
 }
 
 // `id` stands for the scene.
-Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in, ReferenceFrames& known, std::uint64_t id) {
+Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in, ReferenceFrames& known,
+                       std::uint64_t id) {
   ref::FrameAssumptions assumptions{.coarse_blur = path != Path::Direct && BlursCoarsely(scene)};
   for (int i = 0; i < std::ssize(scene.elements); ++i) {
     const auto mask = in.find("mask " + std::to_string(i)),
@@ -44,10 +46,13 @@ Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in, Referenc
   const Region part = rest ? ref::TouchedRegion(scene) : scene.Bounds();
   assumptions.part = part;
   ReferenceFrames unshared;  // a layer's frame depends on what this path made of it
-  auto& frame = (assumptions.fields.empty() ? known : unshared)[HashOf(id, assumptions.coarse_blur, rest != nullptr)];
+  auto& frame =
+      (assumptions.fields.empty() ? known
+                                  : unshared)[HashOf(id, assumptions.coarse_blur, rest != nullptr)];
   if (!frame) {
     Texture bounds = ref::AcceptableFrames(scene, assumptions);  // first, as it takes most memory
-    frame = std::make_shared<const ReferenceFrame>(ReferenceFrame{ref::ExactFrame(scene, assumptions), std::move(bounds)});
+    frame = std::make_shared<const ReferenceFrame>(
+        ReferenceFrame{ref::ExactFrame(scene, assumptions), std::move(bounds)});
   }
   return [frame, rest, part, target = scene.target.value_or(HostTarget{})](int x, int y) {
     if (!part.Contains(x, y)) return ref::Load<Interval>(*rest, x, y);
@@ -63,13 +68,14 @@ Expectation WholeFrame(const Scene& scene, Path path, const Inputs& in, Referenc
 Oracle FrameOracle(const SceneImages& images, Path path, ReferenceFrames& known) {
   const Scene& scene = images.scene;
   const auto count = static_cast<int>(scene.elements.size());
-  const std::uint64_t id = HashOf(std::as_bytes(std::span(images.elements)), images.frames.back().hash);
-  Oracle oracle{
-      .inputs = {{"target", images.frames.back()}},
-      .parameters = HashOf(id, path == Path::Direct),
-      .expect = [&scene, path, &known, id](const Inputs& in) { return WholeFrame(scene, path, in, known, id); },
-      .measured = NearGlass(scene, 0, count),
-      .pass = "frame"};
+  const std::uint64_t id =
+      HashOf(std::as_bytes(std::span(images.elements)), images.frames.back().hash);
+  Oracle oracle{.inputs = {{"target", images.frames.back()}},
+                .parameters = HashOf(id, path == Path::Direct),
+                .expect = [&scene, path, &known,
+                           id](const Inputs& in) { return WholeFrame(scene, path, in, known, id); },
+                .measured = NearGlass(scene, 0, count),
+                .pass = "frame"};
   if (!scene.target) {
     oracle.also_reads.push_back({"background", images.Background()});
     oracle.unchanged = {"background", ref::TouchedRegion(scene)};

@@ -33,9 +33,9 @@ double MemoryNeed(const Scene& scene, Work work) {
 }
 
 void CheckMemory(const fs::path& file, const Scene& scene, Work work) {
-  RequireMemory(MemoryNeed(scene, work),
-                fmt::format("{}: {} this {}x{} frame", file,
-                            work == Work::Verify ? "verifying" : "drawing", scene.width, scene.height));
+  RequireMemory(MemoryNeed(scene, work), fmt::format("{}: {} this {}x{} frame", file,
+                                                     work == Work::Verify ? "verifying" : "drawing",
+                                                     scene.width, scene.height));
 }
 
 }  // namespace glassproof

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "glass/oracles/table.h"
+#include "io/hash.h"
 #include "reference/glass/background.h"
 #include "reference/glass/formats.h"
-#include "io/hash.h"
 
 namespace glassproof {
 namespace {

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 #include "glass/scene_images.h"
-#include "reference/types/pass_label.h"
 #include "judge/verdict.h"
+#include "reference/types/pass_label.h"
 
 namespace glassproof {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <variant>
 
+#include "io/hash.h"
 #include "reference/glass/panel.h"
 #include "reference/types/parameters.h"
-#include "io/hash.h"
 
 namespace glassproof {
 namespace {

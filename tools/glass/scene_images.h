@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
-#include "reference/types/scene.h"
 #include "judge/oracle.h"
+#include "reference/types/scene.h"
 
 namespace glassproof {
 

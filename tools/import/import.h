@@ -1,6 +1,7 @@
 // Turns an SVG, an image or an Icon Composer bundle into a scene's files.
 #pragma once
 
+#include <filesystem>
 #include "io/errors.h"
 #include "io/files.h"
 

@@ -1,6 +1,7 @@
 // Compares two images, or two folders of them, and prints what differs.
 #pragma once
 
+#include <filesystem>
 #include "io/errors.h"
 #include "io/files.h"
 

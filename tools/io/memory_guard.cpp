@@ -32,7 +32,8 @@ double FreeMemory() {
 void RequireMemory(double bytes, const std::string& work) {
   if (const double free = FreeMemory(); bytes > free) {
     throw InputError(
-        "{} needs about {:.1f} GB of memory, and {:.1f} GB is free; GLASSPROOF_MEMORY sets that limit, in MiB",
+        "{} needs about {:.1f} GB of memory, and {:.1f} GB is free; GLASSPROOF_MEMORY sets that "
+        "limit, in MiB",
         work, bytes / 1e9, free / 1e9);
   }
 }

@@ -22,7 +22,8 @@ class Progress {
             const std::lock_guard lock(mutex_);
             const auto seconds = static_cast<double>(spent.count()) / 1000;
             Print(stderr, "  {}: {} ({:.0f} s{})", task, step_, seconds,
-                  share_ > 0 ? fmt::format(", about {:.0f} s left", seconds * (1 - share_) / share_) : "");
+                  share_ > 0 ? fmt::format(", about {:.0f} s left", seconds * (1 - share_) / share_)
+                             : "");
           }
         }) {}
   Progress(const Progress&) = delete;

@@ -34,8 +34,9 @@ bool Agree(const Expectation& own, const Criteria& criteria, std::span<const Dra
       for (int c = 0; c < drawing.channels; ++c) {
         // In 8 bits its nominal value must do, so that wide bounds of its own are no help.
         const double nominal = found[c].value;
-        const Interval a = Stored(drawing.encoding == Encoding::Unorm8 ? Interval(nominal) : found[c],
-                                  drawing.encoding, c);
+        const Interval a =
+            Stored(drawing.encoding == Encoding::Unorm8 ? Interval(nominal) : found[c],
+                   drawing.encoding, c);
         const Interval b = Stored(wanted[c], drawing.encoding, c);
         agree &= !std::isnan(nominal) && a.lo <= b.hi && b.lo <= a.hi;
       }
@@ -79,7 +80,8 @@ dxbc::Taint Execution::WorstAt(int x, int y) const {
   return worst;
 }
 
-void HoldTo(Oracle& oracle, std::string_view bytecode, const Invoker& invoker, const Region& region) {
+void HoldTo(Oracle& oracle, std::string_view bytecode, const Invoker& invoker,
+            const Region& region) {
   oracle.parameters = HashOf(oracle.parameters, bytecode);
   oracle.expect = [bytecode, invoker, region, formulas = oracle.expect](const Inputs& inputs) {
     return Over({bytecode, invoker, region}, formulas(inputs), region);
@@ -127,10 +129,10 @@ void ConsultBytecode(const RecordedPass& pass, const Criteria& criteria,
   const Expectation own = [&, expected = sample.Expected()](int i, int j) {
     constexpr double kAny = HUGE_VAL;
     return sample.Wrote(i, j) ? expected(i, j)
-                                : reference::Vec4<Interval>::Constant({0, -kAny, kAny}).eval();
+                              : reference::Vec4<Interval>::Constant({0, -kAny, kAny}).eval();
   };
   Blame blame = Fails(Judge({own, criteria.quantity, {}, false}, {&part, 1})[0]) ? Blame::Driver
-                : sample.WorstAt(x, y).Level() > dxbc::Effect::Absorbed                                         ? Blame::Hazard
+                : sample.WorstAt(x, y).Level() > dxbc::Effect::Absorbed          ? Blame::Hazard
                                                                                  : Blame::Shader;
   if (blame == Blame::Shader && pass.edited &&
       Agree(expectation(near_worst, true), criteria, drawings, near_worst) &&

@@ -32,7 +32,8 @@ class Execution {
 };
 
 // Has an oracle expect, within `region`, what some bytecode draws, which must outlive it.
-void HoldTo(Oracle& oracle, std::string_view bytecode, const Invoker& invoker, const Region& region);
+void HoldTo(Oracle& oracle, std::string_view bytecode, const Invoker& invoker,
+            const Region& region);
 
 // If a judgement is a failure, runs the pass's bytecode to see whose fault it is.
 //

@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "io/image_difference.h"
-#include "reference/numeric/parallel.h"
 #include "judge/pattern.h"
+#include "reference/numeric/parallel.h"
 
 namespace glassproof {
 namespace {
@@ -47,7 +47,8 @@ class Findings {
                                   int x, int y) {
     Eigen::Array4f actual = drawing.texture.Texel(x, y);
     reference::Allowed allowed = Stored(expected, drawing.encoding);
-    for (int c = drawing.channels; c < 4; ++c) actual[c] = 0, allowed.value[c] = allowed.lo[c] = allowed.hi[c] = 0;
+    for (int c = drawing.channels; c < 4; ++c)
+      actual[c] = 0, allowed.value[c] = allowed.lo[c] = allowed.hi[c] = 0;
 
     half_widths_ = (allowed.hi - allowed.lo) * 0.5;
     const Eigen::Array4d drawn = actual.cast<double>();
@@ -57,7 +58,8 @@ class Findings {
     unconstrained += open_ ? 1 : 0;
     if (!open_) least_ = least_.min(allowed.value), most_ = most_.max(allowed.value);
     if ((allowed.lo.abs() + allowed.hi.abs()).sum() < 3e38) {
-      const Eigen::Array4f inside = actual.max(allowed.lo.cast<float>()).min(allowed.hi.cast<float>());
+      const Eigen::Array4f inside =
+          actual.max(allowed.lo.cast<float>()).min(allowed.hi.cast<float>());
       if ((actual - inside).abs().sum() == 0) return 0;
     }
     return NoteExcess(actual, allowed, x, y);
@@ -68,7 +70,8 @@ class Findings {
   double Width() const { return half_widths_.maxCoeff(); }
   std::uint8_t ShadeOfWidth() const {
     return open_ ? Sketch::kUnconstrained
-                 : static_cast<std::uint8_t>(Sketch::kWidest * std::min(1.0, Width() * (255 / kProvedLevels)));
+                 : static_cast<std::uint8_t>(Sketch::kWidest *
+                                             std::min(1.0, Width() * (255 / kProvedLevels)));
   }
   void Measure() { proof_.Add(half_widths_, Eigen::Array4d::Ones()); }
 
@@ -114,7 +117,8 @@ class Findings {
   // Ties go to the first row, so that the verdict does not depend on the threads' timing.
   void MergeFailure(const Bad& other, double excess) {
     const Bad known = bad;
-    if (std::pair(excess, -other.y) > std::pair(worst_excess, -bad.y)) bad = other, worst_excess = excess;
+    if (std::pair(excess, -other.y) > std::pair(worst_excess, -bad.y))
+      bad = other, worst_excess = excess;
     bad.pixels = known.pixels + other.pixels, bad.bounds = known.bounds | other.bounds;
   }
 
@@ -125,7 +129,8 @@ class Findings {
 };
 
 Rgba8 PictureOf(const Pixel& expected, Quantity quantity, const Drawing& drawing) {
-  return Depict(quantity, {expected[0].value, expected[1].value, expected[2].value, expected[3].value},
+  return Depict(quantity,
+                {expected[0].value, expected[1].value, expected[2].value, expected[3].value},
                 drawing.texture.Bounds());
 }
 
@@ -154,7 +159,8 @@ void AddPictures(Judgement& judgement, const Criteria& criteria, const Drawing& 
   judgement.excess = Image<float>(region);
   reference::ForEachPixel(region, [&, judged = drawing.Judged()](int x, int y) {
     const Pixel expected = criteria.expected(x, y);
-    const double excess = judged.Contains(x, y) ? Findings().Look(expected, criteria.quantity, drawing, x, y) : 0;
+    const double excess =
+        judged.Contains(x, y) ? Findings().Look(expected, criteria.quantity, drawing, x, y) : 0;
     judgement.excess(x, y) = static_cast<float>(std::min(excess, 1e30));
     reference(x, y) = PictureOf(expected, criteria.quantity, drawing);
     gpu(x, y) = Depict(criteria.quantity, drawing.texture.Low(x, y), drawing.texture.Bounds());
@@ -180,7 +186,9 @@ PassResult Conclude(const Criteria& criteria, const Drawing& drawing, const Find
   return result;
 }
 
-bool Same(const Interval& a, const Interval& b) { return a.value == b.value && a.lo == b.lo && a.hi == b.hi; }
+bool Same(const Interval& a, const Interval& b) {
+  return a.value == b.value && a.lo == b.lo && a.hi == b.hi;
+}
 
 // Of one worker, for each drawing.
 struct Share {
@@ -199,10 +207,12 @@ void JudgeRow(const Criteria& criteria, const Drawing& drawing, Sketch* sketch,
     // In a flat area, a pixel repeats both the question and the answer of a good one before it.
     const auto repeats = [&] {
       const reference::RawTexels& raw = drawing.texture.raw;
-      return raw.bytes && std::equal(pixel.begin(), pixel.end(), expected[x - left - 1].begin(), Same) &&
+      return raw.bytes &&
+             std::equal(pixel.begin(), pixel.end(), expected[x - left - 1].begin(), Same) &&
              std::memcmp(raw.BytesAt(x, y), raw.BytesAt(x - 1, y), raw.texel_bytes) == 0;
     };
-    if (!good || !repeats()) good = findings.Look(pixel, criteria.quantity, drawing, x, y) == 0 && !findings.Open();
+    if (!good || !repeats())
+      good = findings.Look(pixel, criteria.quantity, drawing, x, y) == 0 && !findings.Open();
     if (sketch) {
       sketch->expected(x, y) = PictureOf(pixel, criteria.quantity, drawing);
       sketch->widths(x, y) = findings.ShadeOfWidth();
@@ -246,7 +256,8 @@ std::vector<Judgement> Judge(const Criteria& criteria, std::span<const Drawing> 
         for (std::size_t i = 0; i < drawings.size(); ++i) {
           for (const Region& island : judged[i].Regions()) {
             if (const Region row = island & run; !row.Empty())
-              JudgeRow(criteria, drawings[i], i == 0 ? criteria.sketch : nullptr, expected, left, row, shares[worker][i]);
+              JudgeRow(criteria, drawings[i], i == 0 ? criteria.sketch : nullptr, expected, left,
+                       row, shares[worker][i]);
           }
         }
       }

@@ -36,7 +36,8 @@ struct Sketch {
   static constexpr std::uint8_t kWidest = 254, kUnconstrained = 255;
 
   Image8 expected;
-  Image<std::uint8_t> widths;  // from 0 for one value alone to kWidest for as many as may count as proved
+  Image<std::uint8_t>
+      widths;  // from 0 for one value alone to kWidest for as many as may count as proved
 };
 
 struct Criteria {

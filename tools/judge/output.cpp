@@ -120,14 +120,17 @@ Judgement JudgeFloats(const Resource& allowed, const Resource& actual, const Exp
 
 }  // namespace
 
-Interval AllowedFor(const Value& value, const Format& format) { return AllowedInline(value, format); }
+Interval AllowedFor(const Value& value, const Format& format) {
+  return AllowedInline(value, format);
+}
 
 Expectation ExpectationOf(const Resource& output, const Format& format) {
   return [&output, format](int x, int y) -> reference::Vec4<Interval> {
     const Value* values = &output.values[4 * output.ElementAt(x, y)];
     reference::Vec4<Interval> pixel;
     for (int c = 0; c < 4; ++c)
-      pixel[c] = c < output.format.channels ? AllowedInline(values[c], format) : Interval(c == 3 ? 1 : 0);
+      pixel[c] =
+          c < output.format.channels ? AllowedInline(values[c], format) : Interval(c == 3 ? 1 : 0);
     return pixel;
   };
 }
@@ -150,8 +153,8 @@ void OutputJudge::Look(const Resource& allowed, const Resource& actual) {
   const Region& whole = sketch_.expected.Bounds();
   const bool is_picture = HoldsFloats(allowed) && !allowed.IsBuffer();
   if (HoldsFloats(allowed)) {
-    stored_.Add(JudgeFloats(allowed, actual, ExpectationOf(allowed, allowed.format), actual.Bounds(),
-                            is_picture ? &sketch_ : nullptr),
+    stored_.Add(JudgeFloats(allowed, actual, ExpectationOf(allowed, allowed.format),
+                            actual.Bounds(), is_picture ? &sketch_ : nullptr),
                 whole);
   }
   if (is_picture) return;
@@ -162,11 +165,13 @@ void OutputJudge::Look(const Resource& allowed, const Resource& actual) {
 }
 
 void OutputJudge::LookUnrounded(const Resource& allowed, const Resource& redrawn) {
-  const auto where_written = [&allowed, expected = ExpectationOf(allowed, redrawn.format)](int x, int y) {
+  const auto where_written = [&allowed, expected = ExpectationOf(allowed, redrawn.format)](int x,
+                                                                                           int y) {
     if (allowed.written[allowed.ElementAt(x, y)] == dxbc::Written::Surely) return expected(x, y);
     return reference::Vec4<Interval>::Constant({0, -HUGE_VAL, HUGE_VAL}).eval();
   };
-  unrounded_.Add(JudgeFloats(allowed, redrawn, where_written, {}, nullptr), sketch_.expected.Bounds());
+  unrounded_.Add(JudgeFloats(allowed, redrawn, where_written, {}, nullptr),
+                 sketch_.expected.Bounds());
 }
 
 CheckedOutput OutputJudge::Conclude(const Resource& actual) && {
@@ -181,7 +186,8 @@ CheckedOutput OutputJudge::Conclude(const Resource& actual) && {
   PassResult& result = output.result;
   result.target = actual.Typed() ? actual.format.name : "words";
   const bool only_unrounded = !result.failure && unrounded_.judgement.result.failure;
-  if (only_unrounded) result.failure = unrounded_.judgement.result.failure, result.target = "float32";
+  if (only_unrounded)
+    result.failure = unrounded_.judgement.result.failure, result.target = "float32";
   if (const Image<float>& excess = (only_unrounded ? unrounded_ : stored_).excess; !excess.Empty())
     Illustrate(*result.failure, output.expected, output.actual, excess);
   return output;

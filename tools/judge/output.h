@@ -12,8 +12,8 @@ namespace dxbc = reference::dxbc;
 // What a channel may be before a format that is not an integer one has rounded it.
 Interval AllowedFor(const dxbc::Value& value, const Format& format);
 
-// Of an executed output, which must outlive it, in a format that may not be its own. Slices lie below
-// one another. Where a hazard reaches it, anything is allowed.
+// Of an executed output, which must outlive it, in a format that may not be its own. Slices lie
+// below one another. Where a hazard reaches it, anything is allowed.
 Expectation ExpectationOf(const dxbc::Resource& output, const Format& format);
 
 // One render target or UAV, which may come in bands.

@@ -23,7 +23,8 @@ Image8 PictureOf(const dxbc::Resource& resource, int channels, double white) {
   const Region bounds = PictureBounds(resource);
   const std::size_t elements = resource.StartOf(1);
   Image8 picture(bounds);
-  if (resource.Typed() && resource.format.name == "rgba8" && !resource.words.empty() && channels == 4 && white == 1 && elements == bounds.Area()) {
+  if (resource.Typed() && resource.format.name == "rgba8" && !resource.words.empty() &&
+      channels == 4 && white == 1 && elements == bounds.Area()) {
     std::memcpy(picture.Pixels().data(), resource.BytesOf(0), picture.Pixels().size_bytes());
     return picture;
   }

@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include "reference/numeric/parallel.h"
 #include "io/hash.h"
+#include "reference/numeric/parallel.h"
 
 namespace glassproof {
 namespace {
@@ -46,8 +46,7 @@ Readback::Readback(const Format& of, const Region& size,
 }
 
 Texture Readback::View() const {
-  return {.encoding = format.encoding,
-          .raw = {bytes_.get(), bounds, format}};
+  return {.encoding = format.encoding, .raw = {bytes_.get(), bounds, format}};
 }
 
 Texture Readback::Decode() const {

@@ -78,7 +78,7 @@ struct RecordedPass {
   SharedReadback stored;  // its output
   SharedReadback probe;   // the same call drawn into float32, where 8 bits cannot hide a fault
 
-  Invoker invoker;    // may be empty; it is good until the next pass runs
+  Invoker invoker;      // may be empty; it is good until the next pass runs
   bool edited = false;  // its shader may reach the right result in another way than the reference
   Islands islands;      // if there are any, it was told to leave the rest of the region alone
 };

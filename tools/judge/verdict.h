@@ -48,7 +48,7 @@ struct PassFailure {
   Reading worst{};
   Image8 reference, gpu, diff;  // pictures of the region that the pass drew, with its bounds
   Image<Reading> readings;      // of at most 128 x 128 pixels around the worst one
-  std::string cause;  // of one that no pixel shows, such as a wrong input or a hazard
+  std::string cause;            // of one that no pixel shows, such as a wrong input or a hazard
   Blame blame = Blame::Unknown;
   std::string pattern;  // what the difference looks like, if it has a name: "flipped top to bottom"
 };

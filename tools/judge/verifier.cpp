@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
-#include "judge/bytecode.h"
 #include "io/hash.h"
+#include "judge/bytecode.h"
 
 namespace glassproof {
 namespace {
@@ -120,7 +120,8 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
     if (narrowed && pictures && judgements[0].result.failure)
       judgements = Judge(criteria, drawings);  // so that they show all of it
     if (pass.invoker) ConsultBytecode(pass, criteria, drawings, judgements);
-    if (pass.invoker && pass.edited && pass.stored && pass.stored->bounds.Area() <= kMostExecuted && !judgements[0].result.failure)
+    if (pass.invoker && pass.edited && pass.stored && pass.stored->bounds.Area() <= kMostExecuted &&
+        !judgements[0].result.failure)
       FailOnHazard(pass, written, judgements[0].result);
   }
   judgements[0].result.pixels = whole.Judged().Area();

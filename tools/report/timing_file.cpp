@@ -48,7 +48,8 @@ Timings ReadTimings(const fs::path& bench_json) {
     const std::string name = BareName(row.Require("name").String());
     const auto [place, is_new] = places.try_emplace(name, timings.entries.size());
     if (is_new) timings.entries.push_back({name, {}});
-    if (const auto count = row.Find("instructions")) timings.entries[place->second].instructions = count->Number();
+    if (const auto count = row.Find("instructions"))
+      timings.entries[place->second].instructions = count->Number();
     const JsonValue time = row.Require("real_time");
     if (time.Number() < 0) time.FailExpecting("a time of zero or more");
     const auto unit = row.Find("time_unit");

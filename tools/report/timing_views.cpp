@@ -35,7 +35,8 @@ Points TimingPoints(const Timings& timings) {
     if (std::ranges::count(name, '/') != 3 || times.empty()) continue;
     TimingPoint& point = points.emplace_back(TimingPoint{.median = Median(times),
                                                          .fastest = std::ranges::min(times),
-                                                         .slowest = std::ranges::max(times), .instructions = instructions});
+                                                         .slowest = std::ranges::max(times),
+                                                         .instructions = instructions});
     std::istringstream parts(name);
     for (std::string* part : {&point.kind, &point.subject, &point.path, &point.resolution}) {
       std::getline(parts, *part, '/');
@@ -136,7 +137,8 @@ std::string TimingTable(const Timings& timings) {
     return Ratio(point.median, FrameTime(points, "copy", "", point.resolution));
   };
   const Figure each = [](const TimingPoint& point) -> std::string {
-    return point.instructions > 0 ? fmt::format("{:.3g}", 1e6 * point.median / point.instructions) : "";
+    return point.instructions > 0 ? fmt::format("{:.3g}", 1e6 * point.median / point.instructions)
+                                  : "";
   };
   const std::string tables =
       Table("Passes: median milliseconds", points, "pass", median) +
@@ -144,7 +146,7 @@ std::string TimingTable(const Timings& timings) {
       Table("Frames: times as fast as direct", points, "frame", speed_up) +
       Table("Frames: times as long as the fastest copy", points, "frame", copies) +
       Table("First frames: median milliseconds of CPU time", points, "startup", median) +
- Table("Bytecode: nanoseconds for an instruction and a pixel", points, "execute", each);
+      Table("Bytecode: nanoseconds for an instruction and a pixel", points, "execute", each);
   return tables.empty() ? tables : tables.substr(1);
 }
 

@@ -13,7 +13,7 @@ namespace glassproof {
 struct Timing {
   std::string name;                  // <kind>/<subject>/<path>/<resolution>
   std::vector<double> milliseconds;  // one a repetition
-  double instructions = 0;  // that a shader executes, over all its threads
+  double instructions = 0;           // that a shader executes, over all its threads
 };
 
 // 0 for no values.

@@ -16,8 +16,13 @@
 
 namespace reference::dxbc::HWY_NAMESPACE {
 const Kernels* KernelsOfTarget() {
-  static const Kernels kernels{
-      hwy::TargetName(HWY_TARGET), ApplyAll, CopyAll, DifferentiateAll, SampleAll, LoadAll, GatherAll};
+  static const Kernels kernels{hwy::TargetName(HWY_TARGET),
+                               ApplyAll,
+                               CopyAll,
+                               DifferentiateAll,
+                               SampleAll,
+                               LoadAll,
+                               GatherAll};
   return &kernels;
 }
 }  // namespace reference::dxbc::HWY_NAMESPACE

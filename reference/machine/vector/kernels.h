@@ -34,8 +34,8 @@ struct Kernels {
   // The address's last part is the mip.
   void (*load)(const Resource& texture, const Columns& address, const Int3& offset,
                const Channels& results, std::span<LaneMask> lanes);
-  // Words of a raw or structured buffer, or of the `cells` that stand for its contents. For each lane
-  // that it does, `starts` gets the first word's place. Either of those may be null.
+  // Words of a raw or structured buffer, or of the `cells` that stand for its contents. For each
+  // lane that it does, `starts` gets the first word's place. Either of those may be null.
   void (*gather)(const Resource& buffer, const Pack* cells, const Columns& address,
                  const Channels& results, Word* starts, std::span<LaneMask> lanes);
 };

@@ -11,9 +11,9 @@
 #include <utility>
 #include <vector>
 
+#include "device/compiler.h"
 #include "glass/hlsl_edits.h"
 #include "reference/dxbc/program.h"
-#include "device/compiler.h"
 
 namespace glassproof {
 namespace {

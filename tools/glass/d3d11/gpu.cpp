@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
-#include "reference/glass/formats.h"
 #include "device/compiler.h"
+#include "reference/glass/formats.h"
 
 namespace glassproof {
 

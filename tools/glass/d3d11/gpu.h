@@ -6,11 +6,11 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "device/test_device.h"
 #include "glass/d3d11/shaders.h"
 #include "gpu/passes/pipeline.h"
 #include "gpu/pixels.h"
 #include "reference/glass/render.h"
-#include "device/test_device.h"
 
 namespace glassproof {
 

@@ -38,7 +38,8 @@ struct Bound {
       if (input && input->texture) inputs[slot] = ResourceOf(*device.Read(*input));
     }
     inputs[detail::kTableSlot] = BufferOf(call.table, reference::FormatNamed("rgba32f"));
-    inputs[detail::kTilesSlot] = BufferOf(std::as_bytes(call.tiles), reference::FormatNamed("r32u"));
+    inputs[detail::kTilesSlot] =
+        BufferOf(std::as_bytes(call.tiles), reference::FormatNamed("r32u"));
   }
 
   std::map<Word, dxbc::Resource> inputs;
@@ -64,7 +65,8 @@ Invoker InvokerOf(TestDevice& device, const detail::PassCall& call) {
     for (const auto& [slot, resource] : (*bound)->inputs) invocation.resources[slot] = &resource;
     const bool scatters = call.spec->threads.scatters && !call.compute;
     (call.compute || scatters ? invocation.uavs
-                              : invocation.targets)[scatters ? detail::kScatterSlot : 0] = &(*bound)->output;
+                              : invocation.targets)[scatters ? detail::kScatterSlot : 0] =
+        &(*bound)->output;
     return invocation;
   };
 }

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <variant>
 #include "glass/d3d11/gpu.h"
-#include "reference/glass/field.h"
 #include "glass/d3d11/recorder.h"
+#include "reference/glass/field.h"
 
 namespace glassproof {
 namespace {

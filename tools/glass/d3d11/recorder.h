@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "gpu/d3d11/executor.h"
 #include "device/test_device.h"
+#include "gpu/d3d11/executor.h"
 #include "judge/readback.h"
 
 namespace glassproof {

@@ -14,13 +14,13 @@
 #include <variant>
 #include <vector>
 
+#include "glass/d3d11/invoker.h"
+#include "glass/d3d11/recorder.h"
 #include "glass/d3d11/setups.h"
 #include "glass/oracles.h"
 #include "glass/test_scenes.h"
-#include "reference/glass/formats.h"
 #include "judge/bytecode.h"
-#include "glass/d3d11/invoker.h"
-#include "glass/d3d11/recorder.h"
+#include "reference/glass/formats.h"
 
 namespace glassproof {
 namespace {
@@ -315,7 +315,7 @@ struct SceneVerifier::PathRun {
   Provenance provenance;
   SharedReadback background;
   std::string setup_name;
-  double done = 0;  // of this path
+  double done = 0;                                                     // of this path
   std::set<std::tuple<std::string, std::string, int>> known_failures;  // pass, target and element
   std::set<std::string_view>
       pictured;  // the shaders whose first failure on this path has been seen

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "gpu/d3d11/shader_library.h"
+#include "io/hash.h"
 #include "io/text.h"
 #include "reference/dxbc/program.h"
-#include "io/hash.h"
 
 namespace glassproof {
 namespace {

@@ -29,7 +29,9 @@ void SuiteVerifier::Verify(std::span<const SceneFile> scenes, const VerifySettin
     for (std::size_t i = 0; !stop.stop_requested() && (i = next++) < scenes.size();) try {
         Progress progress(scenes[i].name);
         VerifySettings own = settings;
-        own.progress = [&](std::string step, double done) { progress.Reach(std::move(step), done); };
+        own.progress = [&](std::string step, double done) {
+          progress.Reach(std::move(step), done);
+        };
         SceneResult result = verifier->Verify(ReadScene(scenes[i].file), own);
         outcomes[i].set_value({std::move(result), verifier->TakeTally()});
       } catch (...) {

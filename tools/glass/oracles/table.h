@@ -8,12 +8,12 @@
 #include <variant>
 #include <vector>
 #include "glass/oracles.h"
+#include "io/hash.h"
 #include "reference/glass/coarse_blur.h"
 #include "reference/glass/formats.h"
 #include "reference/glass/layer.h"
 #include "reference/glass/panel.h"
 #include "reference/glass/render.h"
-#include "io/hash.h"
 
 namespace glassproof::oracles {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <utility>
 
+#include "glass/d3d11/recorder.h"
 #include "glass/scene_file.h"
 #include "io/image_difference.h"
-#include "glass/d3d11/recorder.h"
 
 namespace glassproof {
 namespace {
