@@ -1,18 +1,26 @@
 glassproof_unoptimised(googletest)
 
-# One program for each folder of tests.
+# One program for each folder of tests. If only those that match the filter QUICK are quick, the rest
+# are a test of their own, with the label `long`.
 function(glassproof_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(sources)
-    add_executable(${folder}_tests)
-    glassproof_sources(${folder}_tests ${folder}/*.cpp)
-    target_link_libraries(${folder}_tests PRIVATE googletest ${ARGN})
-    add_dependencies(${folder}_tests fixtures)
-    add_test(NAME ${folder} COMMAND ${folder}_tests)
-    set_tests_properties(${folder} PROPERTIES TIMEOUT 1500)
-    if(NOT folder MATCHES "reference|devices|check")  # which compute their own pictures
-      glassproof_unoptimised(${folder}_tests)
-    endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" QUICK "")
+  set(program ${folder}_tests)
+  add_executable(${program})
+  glassproof_sources(${program} ${folder}/*.cpp)
+  target_link_libraries(${program} PRIVATE googletest ${arg_UNPARSED_ARGUMENTS})
+  add_dependencies(${program} fixtures)
+  if(arg_QUICK)
+    add_test(NAME ${folder} COMMAND ${program} --gtest_filter=${arg_QUICK})
+    add_test(NAME ${folder}.long COMMAND ${program} --gtest_filter=-${arg_QUICK})
+    set_tests_properties(${folder}.long PROPERTIES LABELS long TIMEOUT 1500 COST 50)
+  else()
+    add_test(NAME ${folder} COMMAND ${program})
+  endif()
+  set_tests_properties(${folder} PROPERTIES TIMEOUT 600)
+  if(NOT folder MATCHES "reference|devices|check")  # which compute their own pictures
+    glassproof_unoptimised(${program})
+  elseif(NOT folder STREQUAL devices)
+    target_compile_options(${program} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
   endif()
 endfunction()
 
@@ -31,14 +39,16 @@ glassproof_tests(check check glass)
 glassproof_tests(report report json)
 glassproof_embed(report_tests browser_checks.inc report/*.js)
 if(WIN32)
-  glassproof_tests(devices harness)  # needs no D3D11, but would be slow under the sanitizers
-  glassproof_tests(conformance sharpness)
-  glassproof_tests(shader sharpness libdeflate stb)
+  # This needs no D3D11, but would be slow under the sanitizers.
+  glassproof_tests(devices harness QUICK *BeyondTheModel*:AnExport*)
+  glassproof_tests(conformance sharpness QUICK */smoke_*:Bytecode.Agrees*:Bytecode.Tells*)
+  glassproof_tests(shader sharpness libdeflate stb
+    QUICK Verdicts.*:Hazards.*:GivenInputs.*:Compare.ARefactoring*)
   glassproof_embed(shader_tests check_examples.inc ../docs/examples/check/*.hlsl)
   glassproof_embed(shader_tests imgui_backend.inc ${imgui_SOURCE_DIR}/backends/imgui_impl_dx11.cpp)
-  glassproof_tests(embedding harness imgui)
+  glassproof_tests(embedding harness imgui QUICK HostTest.*:DearImGui.*:Window.TheOpening*)
   add_dependencies(embedding_tests glassproof)
-  set_tests_properties(conformance PROPERTIES COST 100)  # the longest starts first
+  set_tests_properties(conformance.long PROPERTIES COST 100)  # the longest starts first
 endif()
 
 # One libFuzzer program for each reader; tools/fuzz runs them.
@@ -54,7 +64,7 @@ endif()
 if(WIN32 AND CMAKE_HOST_UNIX AND GLASSPROOF_INSTALL)
   foreach(check package fetch_content csharp sdk other_linux)
     add_test(NAME ${check} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/package/run" ${check})
-    set_tests_properties(${check} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+    set_tests_properties(${check} PROPERTIES LABELS long TIMEOUT 900 SKIP_RETURN_CODE 77)
   endforeach()
 endif()
 
@@ -70,6 +80,9 @@ if(WIN32 AND CMAKE_HOST_UNIX)
     add_test(NAME cli.${case}
       COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/cli/run" $<TARGET_FILE:glassproof> ${case})
     set_tests_properties(cli.${case} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
+    if(NOT case MATCHES "^(usage|verify|check)$")
+      set_tests_properties(cli.${case} PROPERTIES LABELS long)
+    endif()
   endforeach()
   set_tests_properties(cli.ctrl_c cli.device_faults PROPERTIES RUN_SERIAL ON)  # they have deadlines
 endif()

@@ -46,7 +46,6 @@ target_link_libraries(harness PUBLIC judge glass PRIVATE json)
 add_library(check STATIC)
 glassproof_sources(check check/*.cpp)
 target_link_libraries(check PUBLIC judge)
-target_compile_options(check PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
 
 # Measures the verifier with planted faults and random scenes.
 add_library(sharpness STATIC)
@@ -66,7 +65,9 @@ target_link_libraries(glassproof PRIVATE parser import)
 add_dependencies(glassproof fixtures)
 
 glassproof_unoptimised(parser results report pugixml)
-target_compile_options(harness PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
+foreach(target harness check sharpness glassproof)  # which are slow to optimise further, for little
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
+endforeach()
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")  # which is slow to optimise, and draws no frames
   glassproof_unoptimised(harness judge check sharpness import)
 endif()

@@ -26,8 +26,13 @@ void CheckInputsSupplied(const Program& program) {
                            ? name == "SV_POSITION0" || input.IsCoordinate() || input.IsColor()
                            : name == "SV_ISFRONTFACE0" || name == "SV_PRIMITIVEID0";
     if (given || input.interpolation == 0) continue;
-    throw Refusal("the shader reads the input " + name +
-                  ", but is given only SV_Position, and TEXCOORD and COLOR as floats");
+    std::string reason = "the shader reads the input " + name +
+                         ", but is given only SV_Position, and TEXCOORD and COLOR as floats";
+    if (input.scalar == Scalar::Float && !name.starts_with("SV_")) {
+      reason += ". If it is a coordinate, define its semantic as TEXCOORD: -D " +
+                name.substr(0, name.find_last_not_of("0123456789") + 1) + "=TEXCOORD";
+    }
+    throw Refusal(reason);
   }
 }
 

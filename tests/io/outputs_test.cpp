@@ -61,11 +61,13 @@ TEST(Warnings, ALongTaskSaysHowFarItHasCome) {
   {
     const Progress quick("quick");
     Progress slow("slow", std::chrono::milliseconds(5));
-    slow.Reach("the blur");
+    slow.Reach("the blur", 0.1);
+    slow.Reach("the blur", 0.5);
     std::this_thread::sleep_for(std::chrono::milliseconds(500));
   }
   const std::string said = testing::internal::GetCapturedStderr();
   EXPECT_TRUE(Contains(said, "slow: the blur"));
+  EXPECT_TRUE(Contains(said, " s left"));
   EXPECT_FALSE(Contains(said, "quick"));
 }
 

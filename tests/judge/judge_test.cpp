@@ -64,6 +64,7 @@ TEST(Judge, ProvesThePixelsWithinEightLevelsOfTheRange) {
   EXPECT_EQ(proved(Quantity::Color, 0.5, 8.1 / 255), 0.75);
   EXPECT_EQ(proved(Quantity::Distance, 255, 7.9), 1);
   EXPECT_EQ(proved(Quantity::Distance, 255, 8.1), 0.75);
+  EXPECT_EQ(proved(Quantity::Vector, 255, 7.9), 1);  // a normal has its distance beside it
   EXPECT_EQ(proved(Quantity::Position, 65536, 1), 0.75);
 }
 

@@ -1,4 +1,4 @@
-// Shaders that nobody here wrote. tools/test fetches vkd3d's, and names them in GLASSPROOF_CORPUS.
+// Shaders that nobody here wrote. tools/test puts vkd3d's in GLASSPROOF_CORPUS.
 #include <algorithm>
 #include <cmath>
 #include <cstddef>

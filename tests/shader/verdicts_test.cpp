@@ -95,11 +95,30 @@ TEST_F(Verdicts, EveryOutputCounts) {
                  "out of test"));
 }
 
+TEST_F(Verdicts, AnOverflowAtFullSizeThatAnotherMagnitudeAvoidsIsNoFailure) {
+  const auto checked = [](const std::string& exponent) {
+    return Checked(
+        PixelShader("float e = exp2(" + exponent + "); return uv.y * e / (e + 1);", "float k;"),
+        GenericJob(1024, 8));
+  };
+  const CheckResult by_constant = checked("position.x / (k + 2)");
+  EXPECT_NE(by_constant.Verdict(), Outcome::Failed) << Describe(by_constant);
+  EXPECT_TRUE(Is(Outcome::Failed, checked("position.x / 3 + 1 / (k + 1)")));
+}
+
+TEST_F(Verdicts, BoundsThatAPossibleHazardOpensAreLaidToIt) {
+  EXPECT_TRUE(
+      Is(Outcome::Inconclusive,
+         Checked(PixelShader(
+             "float s = sin(uv.x * 0.02 + 1.535); return uv.y + sqrt(0.9999 - s * s);")),
+         "rounding decides"));
+}
+
 TEST_F(Verdicts, AFaintRippleIsFlatUnlessItsBoundsAreFarNarrower) {
   const Job job = GenericJob(48, 40, "rgba32f");
   EXPECT_TRUE(
       Is(Outcome::Inconclusive,
-         Checked(PixelShader("return 0.9 + picture.Sample(s, uv * 0.9) / 4000 + sin(uv.x) / 50;"),
+         Checked(PixelShader("return 0.9 + picture.Sample(s, uv * 0.9) / 4000 + sin(uv.x / 50);"),
                  job),
          "flat"));
   EXPECT_TRUE(

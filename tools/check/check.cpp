@@ -194,9 +194,10 @@ class PassCheck {
     if (output.Proved() < result_.min_proved || output.proved == 0) {
       Doubt(fmt::format("Of what was written to {}, {} is proved, and a pass needs {}.{}", name,
                         Percent(output.Proved()), Percent(result_.min_proved),
-                        WhereBoundsOpen(subject_, Main().evidence.activity, bound.outputs[index])));
+                        WhereBoundsOpen(subject_, Main(), index)));
       if (output.Proved() >= kBarelyProved) {
-        AddOnce(result_.advice, fmt::format("Or settle for less proof: --min-proved {:g}",
+        AddOnce(result_.advice, fmt::format("{} for less proof: --min-proved {:g}",
+                                            result_.advice.empty() ? "Settle" : "Or settle",
                                             std::floor(100 * output.Proved()) / 100));
       }
     } else if (!shown_[index] && (bound.has_zeros || HasMadeUp(MadeUpInput::Kind::Constant) ||

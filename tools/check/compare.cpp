@@ -286,9 +286,7 @@ class Comparer {
       return doubt(
           fmt::format("{} pixels differ visibly, but their bounds are too wide to tell a change "
                       "from rounding.{}",
-                      count,
-                      WhereBoundsOpen(subjects_[1], pair.sides[1].evidence.activity,
-                                      pair.sides[1].bound.outputs[widest])));
+                      count, WhereBoundsOpen(subjects_[1], pair.sides[1], widest)));
     }
     bool same_bits = alike_;
     for (std::size_t i = 0; i < written_[0].size(); ++i) {
@@ -322,11 +320,11 @@ class Comparer {
         const auto widest =
             std::ranges::min_element(real.evidence.outputs, {}, &OutputProof::Proved) -
             real.evidence.outputs.begin();
-        return doubt(fmt::format(
-            "The bounds are too wide to tell: {} of what the {} shader writes is "
-            "proved, and it needs {}.{}",
-            Percent(*result_.proved), kSides[side], Percent(result_.min_proved),
-            WhereBoundsOpen(subjects_[side], real.evidence.activity, real.bound.outputs[widest])));
+        return doubt(
+            fmt::format("The bounds are too wide to tell: {} of what the {} shader writes is "
+                        "proved, and it needs {}.{}",
+                        Percent(*result_.proved), kSides[side], Percent(result_.min_proved),
+                        WhereBoundsOpen(subjects_[side], real, widest)));
       }
     }
     Decide(

@@ -115,7 +115,8 @@ void AddDraws(Knob& knob, Word shortest_array) {
 
   if (use.use == Use::Bound) add({{0.7, 0.9, &Sizes::threads}});
   if (IsFloat(knob)) {
-    add({{0.02, 0.08}, {4, 12}, {-0.9, -0.35}, {1}, {40, 120}, {1, 1, &Sizes::picture, -1}});
+    const auto& [larger, largest, smaller] = kOtherMagnitudes;
+    add({smaller, larger, {-0.9, -0.35}, {1}, largest, {1, 1, &Sizes::picture, -1}});
     if (use.use == Use::Offset) add({{0}});
   } else {
     add({{8}, {16}, {64}, {0}});

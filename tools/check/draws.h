@@ -5,6 +5,9 @@
 
 namespace glassproof {
 
+// What a float may be if it is not near 1.
+inline constexpr Draw kOtherMagnitudes[] = {{4, 12}, {40, 120}, {0.02, 0.08}};
+
 // Gives a constant's knob its options. No index or count goes beyond `shortest_array`.
 void AddDraws(Knob& knob, Word shortest_array);
 

@@ -95,11 +95,22 @@ void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstan
   for (const std::string& note : bound.notes) AddOnce(to.notes, note);
 }
 
-std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity,
-                            const BoundPass::Output& output) {
+std::string WhereBoundsOpen(const Subject& subject, const Prediction& prediction,
+                            std::size_t output) {
   const dxbc::Dataflow& flow = subject.shader.flow;
-  const std::vector<bool> behind =
-      flow.Behind(output.NodesIn(flow), [](auto&, auto&) { return true; });
+  const dxbc::Activity& activity = prediction.evidence.activity;
+  const OutputProof& proof = prediction.evidence.outputs[output];
+  for (const dxbc::Hazard& hazard : prediction.evidence.hazards) {
+    if (hazard.taint.Level() == dxbc::Effect::Possible && hazard.taint.OfArithmetic() &&
+        prediction.evidence.outputs.size() == 1 &&
+        2 * hazard.count > proof.written - proof.proved) {
+      return fmt::format(
+          " The bounds open most often at {}, where rounding decides whether there is a hazard.",
+          Describe(PlaceOf(subject, hazard.taint.Origin())));
+    }
+  }
+  const std::vector<bool> behind = flow.Behind(prediction.bound.outputs[output].NodesIn(flow),
+                                               [](auto&, auto&) { return true; });
   // An order of the threads spoils all that follows, however seldom it is drawn.
   const auto rank = [&](Word at) {
     const std::size_t widened = activity.steps[at].widened;

@@ -26,8 +26,8 @@ std::string UnusedDefine(const JobPass& pass, const std::string& name);
 void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstances& to);
 
 // A sentence on where narrow bounds first became wide on their way to an output, or nothing.
-std::string WhereBoundsOpen(const Subject& subject, const dxbc::Activity& activity,
-                            const BoundPass::Output& output);
+std::string WhereBoundsOpen(const Subject& subject, const Prediction& prediction,
+                            std::size_t output);
 
 // Of an output that was written, but is flat or sparse.
 std::string WhyNothingShows(const Evidence::Output& output, const std::string& name);

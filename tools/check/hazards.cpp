@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "check/coverage.h"
 #include "check/difference.h"
 #include "check/explain.h"
 
@@ -26,16 +27,16 @@ class Settler {
     constexpr std::size_t kMostFullRuns = 3;
     RunInFull(search_.Best());
     for (const Trial* set : search_.Sets()) {
-      const auto is_new = [this](const dxbc::Hazard& hazard) {
-        return hazard.ReachesOutput() && !ShowsInTrials(hazard) && !FullRunWithout(hazard);
-      };
       const Evidence& best = settled_.prediction.evidence;
       const bool may_prove_more = !best.HasHazard() && !search_.Proves(best) &&
                                   search_.Proves(set->evidence[0]) &&
                                   search_.MayReplaceBest(set->choice);
       if (full_.size() < kMostFullRuns && set->choice != search_.Best() &&
-          (may_prove_more || std::ranges::any_of(best.hazards, is_new)))
+          (may_prove_more || HasNewHazard()))
         RunInFull(set->choice);
+    }
+    for (const Choice& choice : search_.Rescaled(full_[0])) {
+      if (HasNewHazard()) RunInFull(choice, CoverageOf(full_[0].evidence[0]));
     }
 
     for (const dxbc::Hazard& hazard : settled_.prediction.evidence.hazards)
@@ -85,10 +86,23 @@ class Settler {
     return choice;
   }
 
-  void RunInFull(const Choice& set) {
+  // One that the search never saw in the settled set, and that no full run is free of yet.
+  bool HasNewHazard() const {
+    return std::ranges::any_of(settled_.prediction.evidence.hazards, [&](const dxbc::Hazard& one) {
+      return one.ReachesOutput() && !ShowsInTrial(one, settled_.choice) && !FullRunWithout(one);
+    });
+  }
+
+  double CoverageOf(const Evidence& evidence) const {
+    return Coverage(subject_.shader, evidence.activity).Share();
+  }
+
+  // A run with less than `least_coverage` may only have gone around a hazard, and does not count.
+  void RunInFull(const Choice& set, double least_coverage = 0) {
     const Choice choice = WithoutIdleMips(set);
     Prediction prediction = run_(subject_.workspace.Bind(subject_.pass, subject_.shader,
                                                          {search_.Options(), choice}, Scale::Full));
+    if (CoverageOf(prediction.evidence) < least_coverage) return;
     const double score = search_.ScoreOf(subject_, prediction.evidence);
     const bool better =
         std::ranges::all_of(full_, [score](const Trial& run) { return score > run.score + 1; });
@@ -96,12 +110,10 @@ class Settler {
     if (better) settled_ = {choice, set, std::move(prediction)};
   }
 
-  bool ShowsInTrials(const dxbc::Hazard& hazard) const {
-    return std::ranges::any_of(full_, [&](const Trial& run) {
-      if (run.choice.empty() || !run.evidence[0].Has(hazard)) return false;
-      const Trial& trial = search_.Try(run.choice);
-      return !trial.evidence.empty() && trial.evidence[0].Has(hazard);
-    });
+  bool ShowsInTrial(const dxbc::Hazard& hazard, const Choice& choice) const {
+    if (choice.empty()) return false;
+    const Trial& trial = search_.Try(choice);
+    return !trial.evidence.empty() && trial.evidence[0].Has(hazard);
   }
 
   const Trial* FullRunWithout(const dxbc::Hazard& hazard) const {
@@ -155,8 +167,7 @@ class Settler {
     FoundHazard found = Explained(subject_, hazard);
     named_.push_back(hazard);
     if (hazard.ReachesOutput() && !choice.empty()) {
-      const Trial& trial = search_.Try(choice);
-      const bool in_trial = !trial.evidence.empty() && trial.evidence[0].Has(hazard);
+      const bool in_trial = ShowsInTrial(hazard, choice);
       const Trial* clean = in_trial ? search_.Without(hazard) : FullRunWithout(hazard);
       if (!clean && !judged) return;
       if (const auto guessed = GuessedPlaces(hazard, choice); !clean && guessed) {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "check/coverage.h"
+#include "check/draws.h"
 #include "check/names.h"
 
 namespace glassproof {
@@ -218,8 +219,7 @@ std::set<int> Search::KnobsBehind(std::size_t subject, const std::vector<int>& n
   return guesses_.ReadBy(shader, shader.flow.Behind(nodes, [](auto&, auto&) { return true; }));
 }
 
-// Those behind its hazards, or else all.
-std::set<int> Search::KnobsToBlame(const Trial& trial) const {
+std::set<int> Search::KnobsOfHazards(const Trial& trial) const {
   std::set<int> knobs;
   for (std::size_t i = 0; i < trial.evidence.size(); ++i) {
     const dxbc::Dataflow& flow = subjects_[i].shader.flow;
@@ -233,6 +233,12 @@ std::set<int> Search::KnobsToBlame(const Trial& trial) const {
     nodes.insert(nodes.end(), flow.conditions.begin(), flow.conditions.end());
     knobs.merge(KnobsBehind(i, nodes));
   }
+  return knobs;
+}
+
+// Those behind its hazards, or else all.
+std::set<int> Search::KnobsToBlame(const Trial& trial) const {
+  std::set<int> knobs = KnobsOfHazards(trial);
   for (int knob = 0, any = !knobs.empty(); knob < std::ssize(first_) && !any; ++knob) {
     if (guesses_.Knobs()[knob].options > 1) knobs.insert(knob);
   }
@@ -306,6 +312,23 @@ const Trial* Search::Without(const dxbc::Hazard& hazard) const {
     if (!best || trial.score > best->score) best = &trial;
   }
   return best;
+}
+
+std::vector<Choice> Search::Rescaled(const Trial& trial) const {
+  std::vector<Choice> choices;
+  for (const Draw& magnitude : kOtherMagnitudes) {
+    Choice choice = trial.choice;
+    for (const int number : KnobsOfHazards(trial)) {
+      const Knob& knob = guesses_.Knobs()[number];
+      const auto draw = std::ranges::find_if(knob.draws, [&](const Draw& one) {
+        return one.low == magnitude.low && one.high == magnitude.high;
+      });
+      if (draw != knob.draws.end() && knob.use.use <= Use::Exponent)
+        choice[number] = static_cast<int>(draw - knob.draws.begin());
+    }
+    if (choice != trial.choice) choices.push_back(choice);
+  }
+  return choices;
 }
 
 // Puts back ever smaller runs of knobs, for as long as the hazard stays.

@@ -42,6 +42,8 @@ class Search {
   const Trial* Without(const dxbc::Hazard& hazard) const;
   // The fewest knobs by which `raising` must differ from `clean` to raise a hazard.
   std::vector<int> Causes(const dxbc::Hazard& hazard, const Choice& raising, const Choice& clean);
+  // A trial's set, with the floats behind its hazards at each of the other magnitudes.
+  std::vector<Choice> Rescaled(const Trial& trial) const;
 
  private:
   struct Move {
@@ -59,6 +61,7 @@ class Search {
   std::vector<Move> MovesOf(const std::set<int>& knobs) const;
   Choice Moved(Choice choice, const Move& move) const;
   std::set<int> KnobsBehind(std::size_t subject, const std::vector<int>& nodes) const;
+  std::set<int> KnobsOfHazards(const Trial& trial) const;
   std::set<int> KnobsToBlame(const Trial& trial) const;
   std::set<int> KnobsOfIdleCode(const Trial& base) const;
   void Improve();

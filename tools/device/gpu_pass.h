@@ -19,6 +19,9 @@ class GpuPass {
  public:
   GpuPass(TestDevice& device, const SharedCompiler& compiler, const CompiledShader& shader,
           const BoundPass& bound);
+  GpuPass(const GpuPass&) = delete;
+  // Until a flush, a driver may keep the memory of what was last bound.
+  ~GpuPass() { device_.Context()->Flush(); }
 
   // As a DevicePass does. Leaves nothing bound.
   void Run(std::span<dxbc::Resource> outputs);
@@ -45,8 +48,8 @@ class GpuPass {
   std::map<Word, ComPtr<ID3D11SamplerState>> samplers_;
   ComPtr<ID3D11RasterizerState> scissored_;
   std::map<Word, GpuResource> resources_, read_uavs_;
-  std::map<std::pair<std::size_t, bool>, GpuResource>
-      written_;  // by output, and whether it is redrawn
+  // By output, and whether it is redrawn.
+  std::map<std::pair<std::size_t, bool>, GpuResource> written_;
   std::array<ID3D11RenderTargetView*, 9> targets_{};
   std::array<ID3D11UnorderedAccessView*, 9> uavs_{};
 };

@@ -20,10 +20,8 @@ class Progress {
           for (auto spent = period; done.wait_for(period) == std::future_status::timeout;
                spent += period) {
             const std::lock_guard lock(mutex_);
-            const auto seconds = static_cast<double>(spent.count()) / 1000;
-            Print(stderr, "  {}: {} ({:.0f} s{})", task, step_, seconds,
-                  share_ > 0 ? fmt::format(", about {:.0f} s left", seconds * (1 - share_) / share_)
-                             : "");
+            Print(stderr, "  {}: {} ({} s{})", task, step_, spent / std::chrono::seconds(1),
+                  TimeLeft());
           }
         }) {}
   Progress(const Progress&) = delete;
@@ -35,13 +33,27 @@ class Progress {
   // With the `share` of the task that is done, it tells the time that is left.
   void Reach(std::string step, double share = 0) {
     const std::lock_guard lock(mutex_);
-    step_ = std::move(step), share_ = share;
+    step_ = std::move(step), last_ = {std::chrono::steady_clock::now(), share};
+    if (first_.share == 0 || share < first_.share) first_ = last_;
   }
 
  private:
+  struct Mark {
+    std::chrono::steady_clock::time_point time;
+    double share = 0;
+  };
+
+  // The pace leaves out what came before the first share, such as a search.
+  std::string TimeLeft() const {
+    if (last_.share <= first_.share) return "";
+    const std::chrono::duration<double> taken = last_.time - first_.time;
+    return fmt::format(", about {:.0f} s left",
+                       taken.count() * (1 - last_.share) / (last_.share - first_.share));
+  }
+
   std::mutex mutex_;
   std::string step_ = "starting";
-  double share_ = 0;
+  Mark first_, last_;
   std::promise<void> done_;
   std::thread thread_;
 };

@@ -50,7 +50,7 @@ class Findings {
     for (int c = drawing.channels; c < 4; ++c)
       actual[c] = 0, allowed.value[c] = allowed.lo[c] = allowed.hi[c] = 0;
 
-    half_widths_ = (allowed.hi - allowed.lo) * 0.5;
+    half_widths_ = (allowed.hi - allowed.lo) * 0.5, values_ = allowed.value;
     const Eigen::Array4d drawn = actual.cast<double>();
     worst_errors_ = worst_errors_.max((drawn - allowed.value).abs());
     // Nearly always it is narrow, and inside.
@@ -73,7 +73,10 @@ class Findings {
                  : static_cast<std::uint8_t>(Sketch::kWidest *
                                              std::min(1.0, Width() * (255 / kProvedLevels)));
   }
-  void Measure() { proof_.Add(half_widths_, Eigen::Array4d::Ones()); }
+  // A channel's range has zero in it, so it is no less than any of its values.
+  void Measure(Quantity quantity) {
+    proof_.Add(half_widths_, values_.abs().min(quantity == Quantity::Position ? 1 : 1e30).max(1));
+  }
 
   void Merge(const Findings& other) {
     worst_errors_ = worst_errors_.max(other.worst_errors_);
@@ -123,6 +126,7 @@ class Findings {
   }
 
   Eigen::Array4d half_widths_ = Eigen::Array4d::Zero(), worst_errors_ = half_widths_;
+  Eigen::Array4d values_ = half_widths_;
   Eigen::Array4d least_ = half_widths_, most_ = half_widths_;  // of the exact values, and zero
   bool open_ = false;
   ProofCount proof_;
@@ -219,7 +223,7 @@ void JudgeRow(const Criteria& criteria, const Drawing& drawing, Sketch* sketch,
     }
     if (!criteria.measured.Contains(x, y)) continue;
     share.widths.Add(findings.Width() * units);
-    findings.Measure();
+    findings.Measure(criteria.quantity);
   }
 }
 

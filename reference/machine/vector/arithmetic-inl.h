@@ -80,7 +80,8 @@ HWY_INLINE Numbers OfFloats(Rule rule, const Numbers& a, const Numbers& b, M& do
   switch (rule.op) {
     case Op::PreciseAdd: return PreciseSum(a, b);
     case Op::Absolute: return AbsoluteOf(a);
-    case Op::Min: return Range(Lesser(a.nominal, b.nominal), Lesser(a.lo, b.lo), Lesser(a.hi, b.hi));
+    case Op::Min:
+      return Range(Lesser(a.nominal, b.nominal), Lesser(a.lo, b.lo), Lesser(a.hi, b.hi));
     case Op::Max:
       return Range(Greater(a.nominal, b.nominal), Greater(a.lo, b.lo), Greater(a.hi, b.hi));
     case Op::Rcp: return ReciprocalOf(a, done);
@@ -108,7 +109,8 @@ HWY_INLINE Numbers OfFloats(Rule rule, const Numbers& a, const Numbers& b, M& do
 template <class Function>
 HWY_NOINLINE HWY_FLATTEN void MapFloats(const Columns& operands, int count, Pack* results,
                                         std::span<LaneMask> lanes, Function function) {
-  const Column first = operands[0], second = operands[count > 1 ? 1 : 0], last = operands[count - 1];
+  const Column first = operands[0], second = operands[count > 1 ? 1 : 0],
+               last = operands[count - 1];
   ForEachVector(lanes, [&](int p, int i, M) HWY_ATTR {
     const Numbers a = Read(first, p, i), b = Read(second, p, i), c = Read(last, p, i);
     M done = Where(((a.tag | b.tag | c.tag) & Bits(Pack::kNotPlain)) == Bits(0));
@@ -121,7 +123,7 @@ HWY_NOINLINE HWY_FLATTEN void MapFloats(const Columns& operands, int count, Pack
 
 template <class Function>
 HWY_NOINLINE HWY_FLATTEN void MapAny(const Columns& operands, int count, Pack* results,
-                         std::span<LaneMask> lanes, Function function) {
+                                     std::span<LaneMask> lanes, Function function) {
   const Column a = operands[0], b = operands[count > 1 ? 1 : 0], c = operands[count - 1];
   ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
     Write(function(Read(a, p, i), Read(b, p, i), Read(c, p, i), done), results[p], i);
@@ -132,19 +134,20 @@ HWY_NOINLINE HWY_FLATTEN void MapAny(const Columns& operands, int count, Pack* r
 inline void ApplyAll(Rule rule, const Columns& operands, Pack* results, std::span<LaneMask> lanes) {
   using In = const Numbers&;
   const int count = rule.Operands();
-  const auto floats = [&](auto function) HWY_ATTR {
-    MapFloats(operands, count, results, lanes, function);
-  };
-  const auto any = [&](auto function) HWY_ATTR {
-    MapAny(operands, count, results, lanes, function);
-  };
+  const auto floats = [&](auto function)
+                          HWY_ATTR { MapFloats(operands, count, results, lanes, function); };
+  const auto any = [&](auto function)
+                       HWY_ATTR { MapAny(operands, count, results, lanes, function); };
   switch (rule.op) {
     case Op::Add: return floats([](In a, In b, In, M&) HWY_ATTR { return Sum(a, b); });
     case Op::Mul: return floats([](In a, In b, In, M&) HWY_ATTR { return Product(a, b); });
     case Op::Square: return floats([](In a, In, In, M&) HWY_ATTR { return SquareOf(a); });
-    case Op::Mad: return floats([](In a, In b, In c, M&) HWY_ATTR { return Sum(Product(a, b), c); });
-    case Op::SquareAndAdd: return floats([](In a, In b, In, M&) HWY_ATTR { return Sum(SquareOf(a), b); });
-    case Op::Div: return floats([](In a, In b, In, M& done) HWY_ATTR { return Quotient(a, b, done); });
+    case Op::Mad:
+      return floats([](In a, In b, In c, M&) HWY_ATTR { return Sum(Product(a, b), c); });
+    case Op::SquareAndAdd:
+      return floats([](In a, In b, In, M&) HWY_ATTR { return Sum(SquareOf(a), b); });
+    case Op::Div:
+      return floats([](In a, In b, In, M& done) HWY_ATTR { return Quotient(a, b, done); });
     case Op::Negate:
       return any([](In a, In, In, M& done) HWY_ATTR { return done = a.Plain(), Negated(a); });
     case Op::Saturate:
@@ -175,7 +178,8 @@ inline void ApplyAll(Rule rule, const Columns& operands, Pack* results, std::spa
     case Op::F32ToF16: return;
     default:
       if (InfoOf(rule.op).unit != Unit::Integer)
-        return floats([rule](In a, In b, In, M& done) HWY_ATTR { return OfFloats(rule, a, b, done); });
+        return floats([rule](In a, In b, In, M& done)
+                          HWY_ATTR { return OfFloats(rule, a, b, done); });
       return any([rule](In a, In b, In c, M& done) HWY_ATTR {
         done = a.Certain() & b.Certain() & c.Certain();
         return Pattern(OfIntegers(rule, BitsOf(a.lo), BitsOf(b.lo), BitsOf(c.lo), done));
@@ -193,16 +197,16 @@ HWY_FLATTEN inline void CopyAll(const Column& from, Pack* to, std::span<LaneMask
 }
 
 HWY_FLATTEN inline void DifferentiateAll(const Column& of, bool across, QuadRow row, Pack* results,
-                             std::span<LaneMask> lanes) {
+                                         std::span<LaneMask> lanes) {
   const int step = across ? 1 : 2;
   const I first = hn::Iota(kI, 0) & Int(row == QuadRow::Own ? ~step : ~3);
   ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
     const Numbers all = Read(of, p, i);
     const auto at = [&](int offset) HWY_ATTR {
       const auto from = hn::IndicesFromVec(kF, first + Int(offset));
-      const Numbers lane{hn::TableLookupLanes(all.nominal, from), hn::TableLookupLanes(all.lo, from),
-                         hn::TableLookupLanes(all.hi, from), all.mass,
-                         BitsOf(hn::TableLookupLanes(FloatsOf(all.tag), from))};
+      const Numbers lane{hn::TableLookupLanes(all.nominal, from),
+                         hn::TableLookupLanes(all.lo, from), hn::TableLookupLanes(all.hi, from),
+                         all.mass, BitsOf(hn::TableLookupLanes(FloatsOf(all.tag), from))};
       done = done & lane.Plain();
       return lane;
     };

@@ -125,13 +125,15 @@ HWY_INLINE Footprint FootprintOf(const Samples& samples, int axis, const Numbers
         return std::array{nearest, hn::IfThenZeroElse(snaps, at - nearest),
                           hn::IfThenZeroElse(snaps, least - nearest),
                           hn::IfThenZeroElse(snaps, most - nearest),
-                          hn::IfThenElseZero(snaps, away * Double(!linear ? 0 : exact ? 1 : 2.5))};
+                          hn::IfThenElseZero(snaps, away * Double(!linear ? 0
+                                                                  : exact ? 1
+                                                                          : 2.5))};
       },
       coordinate.nominal, coordinate.lo, coordinate.hi, size);
   done = done & (hn::Max(hn::Neg(lo), hi) < Float(linear ? 1 : 2)) &
          (hn::Abs(centre) < Float(kFurthestTexel - 2));
 
-  const M before = lo - drift < Float(0), after = hi + drift > Float(0);
+  const M before = lo - drift<Float(0), after = hi + drift> Float(0);
   const F way = Pick(before & ~after, Float(-1), Float(1));
   const auto weights = [&](F at) HWY_ATTR {
     return Footprint::Weights{hn::ZeroIfNegative(at * way), hn::ZeroIfNegative(hn::Neg(at * way))};
@@ -193,9 +195,10 @@ HWY_INLINE F Interpolated(const F (&texels)[kSide], const Footprint::Weights& at
 
 // Filters the channels that have a decoder, among kSide x kSide texels of one mip.
 template <int kSide>
-HWY_NOINLINE HWY_FLATTEN void FilterAmong(const Samples& samples, const std::array<const Decoder*, 4>& decoders,
-                              const Footprint& u, const Footprint& v, const I& start,
-                              const I& width, Bounds* results, M& done) {
+HWY_NOINLINE HWY_FLATTEN void FilterAmong(const Samples& samples,
+                                          const std::array<const Decoder*, 4>& decoders,
+                                          const Footprint& u, const Footprint& v, const I& start,
+                                          const I& width, Bounds* results, M& done) {
   U words[kSide][kSide] = {};
   for (int c = 0, held = -1; c < 4; ++c) {
     if (!decoders[c]) continue;

@@ -93,7 +93,8 @@ HWY_INLINE Numbers Sum(const Numbers& a, const Numbers& b) {
   grain = Pick(sum.Exact(), grain, Int(-128));
   if (const M inexact_pair = pair & ~sum.Exact(); Any(inexact_pair & (a.Exact() | b.Exact()))) {
     const M first = HasNoFraction(a);
-    grain = Pick(inexact_pair & (first | HasNoFraction(b)), ExponentOf(Pick(first, a.lo, b.lo)) - Int(127), grain);
+    grain = Pick(inexact_pair & (first | HasNoFraction(b)),
+                 ExponentOf(Pick(first, a.lo, b.lo)) - Int(127), grain);
   }
   sum.mass = mass;
   sum.tag = (sum.tag & Bits(Pack::kKind)) | hn::ShiftLeft<Pack::kTermsAt>(terms) |
@@ -170,7 +171,8 @@ HWY_INLINE F ScaledReciprocalRoot(F x, double share) {
 
 HWY_INLINE Numbers ReciprocalOf(const Numbers& a, M& done) {
   done = done & ((a.lo > Float(0)) | (a.hi < Float(0)));
-  const F up = hn::IfThenZeroElse(HasNoFraction(a), hn::CopySign(Float(Ample(kReciprocalError)), a.lo));
+  const F up =
+      hn::IfThenZeroElse(HasNoFraction(a), hn::CopySign(Float(Ample(kReciprocalError)), a.lo));
   return Range(Float(1) / a.nominal, ScaledReciprocal(a.hi, hn::Neg(up)),
                ScaledReciprocal(a.lo, up));
 }
@@ -193,7 +195,8 @@ HWY_INLINE Numbers PowerOfTwo(const Numbers& a, M& done) {
   const auto [nominal, lo, hi] = InDoubles<3>(
       [](D x, D least, D most) HWY_ATTR {
         const D ln2 = Double(std::numbers::ln2);
-        return std::array{hn::CallExp(kD, x * ln2), Moved(hn::CallExp(kD, least * ln2), -kExpLogError),
+        return std::array{hn::CallExp(kD, x * ln2),
+                          Moved(hn::CallExp(kD, least * ln2), -kExpLogError),
                           Moved(hn::CallExp(kD, most * ln2), kExpLogError)};
       },
       a.nominal, a.lo, a.hi);

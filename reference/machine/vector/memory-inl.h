@@ -14,14 +14,16 @@ HWY_BEFORE_NAMESPACE();
 namespace reference::dxbc::HWY_NAMESPACE {
 
 HWY_INLINE Numbers GatherCells(const Pack* cells, I word) {
-  const I at = hn::ShiftRight<4>(word) * Int(sizeof(Pack) / sizeof(Word)) + (word & Int(kPackLanes - 1));
+  const I at =
+      hn::ShiftRight<4>(word) * Int(sizeof(Pack) / sizeof(Word)) + (word & Int(kPackLanes - 1));
   const auto plane = [&](const Word* first) HWY_ATTR { return hn::GatherIndex(kU, first, at); };
-  return {FloatsOf(plane(cells->nominal)), FloatsOf(plane(cells->low)), FloatsOf(plane(cells->high)),
-          FloatsOf(plane(cells->mass)), plane(cells->tag)};
+  return {FloatsOf(plane(cells->nominal)), FloatsOf(plane(cells->low)),
+          FloatsOf(plane(cells->high)), FloatsOf(plane(cells->mass)), plane(cells->tag)};
 }
 
 HWY_FLATTEN inline void GatherAll(const Resource& buffer, const Pack* cells, const Columns& address,
-                                  const Channels& results, Word* starts, std::span<LaneMask> lanes) {
+                                  const Channels& results, Word* starts,
+                                  std::span<LaneMask> lanes) {
   Word last = 3;
   while (last > 0 && !results[last]) --last;
   const auto words = static_cast<Word>(buffer.size[0]), stride = buffer.stride;
@@ -37,7 +39,8 @@ HWY_FLATTEN inline void GatherAll(const Resource& buffer, const Pack* cells, con
     for (int c = 0; c < 4; ++c) {
       if (!results[c]) continue;
       const I word = hn::BitCast(kI, Pick(inside, start + Bits(c), Bits(0)));
-      const Numbers value = cells ? GatherCells(cells, word) : Pattern(hn::GatherIndex(kU, buffer.words.data(), word));
+      const Numbers value = cells ? GatherCells(cells, word)
+                                  : Pattern(hn::GatherIndex(kU, buffer.words.data(), word));
       Write(value, results[c][p], i);
       done = done & value.Lacks(Pack::kTainted);
     }

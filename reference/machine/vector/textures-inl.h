@@ -19,7 +19,8 @@ namespace reference::dxbc::HWY_NAMESPACE {
 // The square of the longer axis of a footprint's ellipse.
 HWY_INLINE F MajorSquared(const F (&squares)[2], F dot) {
   const F half = (squares[0] - squares[1]) * Float(0.5);
-  return hn::MulAdd(squares[0] + squares[1], Float(0.5), hn::Sqrt(hn::MulAdd(half, half, dot * dot)));
+  return hn::MulAdd(squares[0] + squares[1], Float(0.5),
+                    hn::Sqrt(hn::MulAdd(half, half, dot * dot)));
 }
 
 // Far below the first mip, whatever the bias, all levels are alike.
@@ -51,17 +52,18 @@ HWY_INLINE Bounds LevelFromSlopes(const Samples& samples, int p, int i, M& done)
   }
   const bool exact = samples.exact_filter;
   const F most = MajorSquared(most_squares, most_dot), sum = hn::Max(sums[0], sums[1]);
-  return {LevelOfSquare(MajorSquared(squares, dot)),
-          LevelOfSquare(exact ? hn::Max(least_squares[0], least_squares[1]) : least * least) -
-              Float(exact ? 0 : kLodLogError),
-          LevelOfSquare(exact ? most : hn::Max(most, sum * sum)) +
-              Float(exact ? 0 : kCoordinateError)};
+  return {
+      LevelOfSquare(MajorSquared(squares, dot)),
+      LevelOfSquare(exact ? hn::Max(least_squares[0], least_squares[1]) : least * least) -
+          Float(exact ? 0 : kLodLogError),
+      LevelOfSquare(exact ? most : hn::Max(most, sum * sum)) + Float(exact ? 0 : kCoordinateError)};
 }
 
 // Within the texture's mips.
 HWY_INLINE Bounds LevelOf(const Samples& samples, int p, int i, M& done) {
   const bool derived = samples.across[0].first != nullptr;
-  Bounds level = derived ? LevelFromSlopes(samples, p, i, done) : Bounds{Float(0), Float(0), Float(0)};
+  Bounds level =
+      derived ? LevelFromSlopes(samples, p, i, done) : Bounds{Float(0), Float(0), Float(0)};
   if (samples.level.first) {
     const Numbers given = Read(samples.level, p, i);
     done = done & given.Plain() & (given.Magnitude() <= Float(16));
@@ -86,7 +88,8 @@ constexpr int kMostMips = 3;  // that one lookup may touch
 HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMips][4], int count,
                             int c, const Bounds& level, M blends) {
   const Bounds &a = mips[0][c], &b = mips[1][c], &z = mips[count - 1][c];
-  const F darkest = hn::Min(hn::Min(a.lo, b.lo), z.lo), brightest = hn::Max(hn::Max(a.hi, b.hi), z.hi);
+  const F darkest = hn::Min(hn::Min(a.lo, b.lo), z.lo),
+          brightest = hn::Max(hn::Max(a.hi, b.hi), z.hi);
   if (!samples.sampler.linear_mips) {
     return {Pick(level.nominal < Float(0.5), a.nominal,
                  Pick(level.nominal < Float(1.5), b.nominal, z.nominal)),
@@ -111,15 +114,15 @@ HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMi
           hn::Min(hi + rounding, brightest)};
 }
 
-HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& results, std::span<LaneMask> lanes) {
+HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& results,
+                                  std::span<LaneMask> lanes) {
   const Resource& texture = samples.texture;
   if (texture.dimension != Dimension::Texture2D || !Decoder::Reads(texture)) return;
   const Decoder all[] = {{texture, 0}, {texture, 1}, {texture, 2}, {texture, 3}};
   std::array<const Decoder*, 4> decoders{};
   for (int c = 0; c < 4; ++c) decoders[c] = results[c] ? &all[c] : nullptr;
-  const auto side = [&](int axis, I mip) HWY_ATTR {
-    return hn::Max(Int(texture.size[axis]) >> mip, Int(1));
-  };
+  const auto side = [&](int axis, I mip)
+                        HWY_ATTR { return hn::Max(Int(texture.size[axis]) >> mip, Int(1)); };
 
   ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
     const Numbers u = Read(samples.position[0], p, i), v = Read(samples.position[1], p, i);
@@ -145,8 +148,9 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
       const I width = side(0, mip);
       const Footprint across = FootprintOf(samples, 0, u, hn::ConvertTo(kF, width), done);
       const Footprint down = FootprintOf(samples, 1, v, hn::ConvertTo(kF, side(1, mip)), done);
-      (Any(done & (across.wide | down.wide)) ? FilterAmong<3> : FilterAmong<2>)(
-          samples, decoders, across, down, start, width, mips[count], done);
+      (Any(done & (across.wide | down.wide))
+           ? FilterAmong<3>
+           : FilterAmong<2>)(samples, decoders, across, down, start, width, mips[count], done);
     }
 
     level = {level.nominal - first, level.lo - first, level.hi - first};
@@ -154,7 +158,8 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
       if (!results[c]) continue;
       const Bounds texel =
           count == 1 ? mips[0][c] : AmongMips(samples, mips, count, c, level, first != last);
-      const Numbers result = Range(hn::Clamp(texel.nominal, texel.lo, texel.hi), texel.lo, texel.hi);
+      const Numbers result =
+          Range(hn::Clamp(texel.nominal, texel.lo, texel.hi), texel.lo, texel.hi);
       Write(result, results[c][p], i);
       done = done & FitsPlain(result);
     }
@@ -164,7 +169,7 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
 
 // From the first mip. Beyond the edge, a channel that the format has reads as zero.
 HWY_FLATTEN inline void LoadAll(const Resource& texture, const Columns& address, const Int3& offset,
-                    const Channels& results, std::span<LaneMask> lanes) {
+                                const Channels& results, std::span<LaneMask> lanes) {
   if (!Decoder::Reads(texture)) return;
   const Decoder decoders[] = {{texture, 0}, {texture, 1}, {texture, 2}, {texture, 3}};
   ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
@@ -184,8 +189,8 @@ HWY_FLATTEN inline void LoadAll(const Resource& texture, const Columns& address,
       if (!results[c]) continue;
       const Decoder& decoder = decoders[c];
       if (!decoder.Exists()) done = done & inside;
-      const F number =
-          hn::IfThenElseZero(inside, decoder.Decode(decoder.Exists() ? decoder.Gather(index) : Bits(0)));
+      const F number = hn::IfThenElseZero(
+          inside, decoder.Decode(decoder.Exists() ? decoder.Gather(index) : Bits(0)));
       if (texture.format.encoding == Encoding::Half) done = done & decoder.IsFinite(number);
       const F error = hn::IfThenZeroElse(number == Float(1), Float(2 * kUlp));
       Write(texture.format.IsUnorm() ? Range(number, hn::NegMulAdd(number, error, number),

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <functional>
-#include <list>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,7 +16,7 @@ namespace glassproof {
 class SuiteVerifier {
  public:
   // `gpu` is the first of `devices`, and was made from `options`.
-  SuiteVerifier(Gpu& gpu, const GpuOptions& options, unsigned devices);
+  SuiteVerifier(Gpu& gpu, GpuOptions options, unsigned devices);
 
   // Hands over each result in the scenes' order, on the caller's thread. If a scene throws, so does
   // this, in its turn.
@@ -26,8 +27,16 @@ class SuiteVerifier {
   std::vector<PassSummary> Summary() const { return tally_.Summary(PassNames()); }
 
  private:
-  std::list<Gpu> other_gpus_;
-  std::list<SceneVerifier> verifiers_;
+  struct Worker {
+    std::optional<Gpu> gpu;  // the first has the caller's
+    std::optional<SceneVerifier> verifier;
+  };
+
+  SceneVerifier& VerifierOf(Worker& worker);
+
+  GpuOptions options_;
+  std::vector<Worker> workers_;
+  std::mutex making_;
   Tally tally_;
 };
 
