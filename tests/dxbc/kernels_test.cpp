@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <ios>
 #include <random>
 #include <span>
 #include <string>
@@ -276,7 +277,7 @@ TEST_P(Vectors, HoldEachSample) {
     Sampler sampler{.linear = Below(4) != 0, .linear_mips = Below(4) != 0};
     for (AddressMode& mode : sampler.address) mode = static_cast<AddressMode>(Below(5));
     Samples samples{texture, sampler, Below(4) == 0, {static_cast<int>(Below(3)) - 1, 0, 0}};
-    const auto near = [this](float number, float doubt) {
+    const auto close_to = [this](float number, float doubt) {
       return Below(100) ? Around(number, Between(0, doubt), Between(0, doubt)) : AnyValue();
     };
     const Word levels = texture.mips > 1 ? Below(4) : 0;
@@ -284,18 +285,18 @@ TEST_P(Vectors, HoldEachSample) {
       const auto size = static_cast<float>(texture.size[axis]);
       samples.position[axis] = Filled(in_[axis], [&](int) {
         const float texel = Between(-0.5f, 1.5f) * size;  // often at a centre, or on a border
-        return near((Below(2) ? texel : std::round(2 * texel) / 2) / size,
-                    std::ldexp(1.0f, -8 - static_cast<int>(Below(16))));
+        return close_to((Below(2) ? texel : std::round(2 * texel) / 2) / size,
+                        std::ldexp(1.0f, -8 - static_cast<int>(Below(16))));
       });
       if (levels < 2) continue;
-      const auto slope = [&](int) { return near(Between(-3, 3) / size, 1e-5f); };
+      const auto slope = [&](int) { return close_to(Between(-3, 3) / size, 1e-5f); };
       samples.across[axis] = Filled(in_[2 + axis], slope),
       samples.down[axis] = Filled(in_[4 + axis], slope);
     }
     if (levels % 2 == 1) {
       samples.level = Filled(in_[6], [&](int) {
         return Below(2) ? Value::Exactly(static_cast<float>(Below(4)))
-                        : near(Between(-1, 3), 1e-3f);
+                        : close_to(Between(-1, 3), 1e-3f);
       });
     }
     // The level of detail is worked out in floats, whose error the contrast between mips magnifies.

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <cstdint>
 #include <cstdlib>
 #include <map>
 
@@ -108,7 +109,17 @@ TEST_F(BrowserTest, ShowsACheckAndAComparison) {
   result.subject = kMarkup;
   result.hazards = {{.place = {"a.hlsl", 9, 8, "log r0.x, r0.x"}}};
   result.outputs = {
-      {"out", failed, 9, 1, false, 1, 2, failure.reference, failure.gpu, failure.diff}};
+      {.name = "out",
+       .result = failed,
+       .written = 9,
+       .proved = 1,
+       .median_width = 1,
+       .p99_width = 2,
+       .pictured = failure.reference.Bounds(),
+       .expected = failure.reference,
+       .actual = failure.gpu,
+       .widths = {Image<std::uint8_t>(failure.reference.Width(), failure.reference.Height(), 0),
+                  {{0, 0, 0, 255}}}}};
   WriteCheckReport(Out(), result, {});
   EXPECT_EQ(Check("index.html", "checkShaderPage"), "ok");
 

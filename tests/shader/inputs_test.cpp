@@ -28,10 +28,10 @@ class GivenInputs : public ShaderTest, public Scratch {
 
 TEST_F(GivenInputs, ADefineKeepsItsType) {
   const Job job = JobIn(R"({"size": [2, 1], "passes": [{"shader": "a.hlsl",
-      "defines": {"A": 2.0, "B": 2, "C": 4e0, "D": true}}]})");
+      "defines": {"A": 5.0, "B": 5, "C": 4e0, "D": true}}]})");
   EXPECT_EQ(FirstPixel(Checked(
                 "float4 main() : SV_Target { return float4(1 / A, 1 / B, 1 / C, D); }", job)),
-            (Rgba8{128, 0, 64, 255}));
+            (Rgba8{51, 0, 64, 255}));
 }
 
 TEST_F(GivenInputs, FloatsAreNotClampedOrRounded) {

@@ -107,11 +107,10 @@ TEST_F(Verdicts, AnOverflowAtFullSizeThatAnotherMagnitudeAvoidsIsNoFailure) {
 }
 
 TEST_F(Verdicts, BoundsThatAPossibleHazardOpensAreLaidToIt) {
-  EXPECT_TRUE(
-      Is(Outcome::Inconclusive,
-         Checked(PixelShader(
-             "float s = sin(uv.x * 0.02 + 1.535); return uv.y + sqrt(0.9999 - s * s);")),
-         "rounding decides"));
+  EXPECT_TRUE(Is(Outcome::Inconclusive,
+                 Checked(PixelShader(
+                     "float s = sin(uv.x * 0.02 + 1.535); return uv.y + sqrt(0.9999 - s * s);")),
+                 "rounding decides"));
 }
 
 TEST_F(Verdicts, AFaintRippleIsFlatUnlessItsBoundsAreFarNarrower) {

@@ -15,8 +15,8 @@ namespace glassproof {
 struct BoundPass {
   // A render target or a UAV.
   struct Output {
-    dxbc::Resource& In(dxbc::Outputs& outputs) const {
-      return (is_uav ? outputs.uavs : outputs.targets).at(slot);
+    dxbc::Resource& In(dxbc::Outputs& all) const {
+      return (is_uav ? all.uavs : all.targets).at(slot);
     }
     std::vector<int> NodesIn(const dxbc::Dataflow& flow) const {  // one for each channel
       const auto& nodes = (is_uav ? flow.uavs : flow.targets).at(slot);

@@ -28,9 +28,10 @@ constexpr Word kLavapipeTurns = 65535;
 class PassCheck {
  public:
   // Without a device, the main run keeps its pixels.
-  PassCheck(const Subject& subject, const Device* device, CheckResult& result)
+  PassCheck(const Subject& subject, const Device* device, Retain retain, CheckResult& result)
       : subject_(subject),
         device_(device),
+        retain_(retain),
         result_(result),
         search_({subject}, result.min_proved),
         main_(Settle(subject, search_,
@@ -107,7 +108,7 @@ class PassCheck {
  private:
   Prediction Run(BoundPass bound, Scale scale) {
     if (!device_) return Predict(subject_, std::move(bound), scale);
-    Prediction prediction = Examine(subject_, std::move(bound), scale, *device_);
+    Prediction prediction = Examine(subject_, std::move(bound), scale, *device_, retain_);
     result_.device = device_->info();
     return prediction;
   }
@@ -209,6 +210,7 @@ class PassCheck {
 
   const Subject& subject_;
   const Device* device_;
+  Retain retain_;
   CheckResult& result_;
   Search search_;
   Settled main_;
@@ -228,7 +230,7 @@ class JobCheck {
 
   void OnDevice(std::size_t index, const Device& device) {
     const Subject subject = SubjectOf(index);
-    PassCheck check(subject, &device, result);
+    PassCheck check(subject, &device, IsLast(index) ? Retain::Nothing : Retain::Contents, result);
     check.JudgeFurtherSets();
     Prediction& main = check.Main();
     KeepInputs(main.bound);
@@ -253,7 +255,7 @@ class JobCheck {
 
   void OfCandidate(std::size_t index, const ImageFile& candidate) {
     const Subject subject = SubjectOf(index);
-    PassCheck check(subject, nullptr, result);
+    PassCheck check(subject, nullptr, Retain::Nothing, result);
     Prediction& main = check.Main();
     const std::size_t last = main.bound.outputs.size() - 1;
     if (IsLast(index)) {
@@ -266,7 +268,7 @@ class JobCheck {
       OutputJudge judge(actual);
       judge.Look(allowed, actual);
       main.judged.resize(last);
-      main.judged.push_back(std::move(judge).Conclude(actual));
+      main.judged.push_back(std::move(judge).Conclude());
       check.JudgeMain(last);
     } else {
       KeepInputs(main.bound);

@@ -46,8 +46,9 @@ void Poison(Resource& contents, const Resource& allowed) {
 
 class Examiner {
  public:
-  Examiner(const CompiledShader& shader, const BoundPass& bound, const Device& device)
-      : shader_(shader), bound_(bound), device_(device) {}
+  Examiner(const CompiledShader& shader, const BoundPass& bound, const Device& device,
+           Retain retain)
+      : shader_(shader), bound_(bound), device_(device), keeps_(retain == Retain::Contents) {}
 
   void Look(dxbc::Outputs& part) {
     if (!pass_) Begin();
@@ -60,6 +61,7 @@ class Examiner {
     pass_(drawn_);
     for (std::size_t i = 0; i < drawn_.size(); ++i) {
       judges_[i].Look(bound_.outputs[i].In(part), drawn_[i]);
+      if (!keeps_) continue;
       std::memcpy(written_[i].BytesOf(written_[i].ElementAt(0, drawn_[i].top)),
                   drawn_[i].BytesOf(0), drawn_[i].Elements() * drawn_[i].ElementBytes());
     }
@@ -68,8 +70,7 @@ class Examiner {
 
   void Conclude(Prediction& to) && {
     pass_ = {};
-    for (std::size_t i = 0; i < judges_.size(); ++i)
-      to.judged.push_back(std::move(judges_[i]).Conclude(written_[i]));
+    for (OutputJudge& judge : judges_) to.judged.push_back(std::move(judge).Conclude());
     to.written = std::move(written_);
   }
 
@@ -78,7 +79,7 @@ class Examiner {
     pass_ = device_.prepare(shader_, bound_);
     for (const BoundPass::Output& output : bound_.outputs) {
       Resource& whole = written_.emplace_back(bound_.resources.at(output.resource)->Shape());
-      whole.Allocate();
+      if (keeps_) whole.Allocate();
       judges_.emplace_back(whole);
     }
   }
@@ -105,6 +106,7 @@ class Examiner {
   const CompiledShader& shader_;
   const BoundPass& bound_;
   const Device& device_;
+  bool keeps_;
   DevicePass pass_;
   std::vector<OutputJudge> judges_;
   std::vector<Resource> drawn_{bound_.outputs.size()};  // of one band
@@ -113,8 +115,9 @@ class Examiner {
 
 }  // namespace
 
-Prediction Examine(const Subject& subject, BoundPass bound, Scale scale, const Device& device) {
-  Examiner examiner(subject.shader, bound, device);
+Prediction Examine(const Subject& subject, BoundPass bound, Scale scale, const Device& device,
+                   Retain retain) {
+  Examiner examiner(subject.shader, bound, device, retain);
   Prediction prediction =
       Predict(subject, bound, scale, [&](dxbc::Outputs& part) { examiner.Look(part); });
   std::move(examiner).Conclude(prediction);

@@ -1,6 +1,7 @@
 // Puts what a run found in the user's terms: lines of source, and what to give next.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <vector>

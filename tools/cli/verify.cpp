@@ -130,7 +130,6 @@ unsigned DevicesFor(const VerifyOptions& options, const Suite& suite, const Gpu&
   if (suite.most_memory > kSmall || suite.scenes.size() < 16 || options.watch ||
       gpu.SimulatesFault())
     return 1;
-  if (const char* n = getenv("GPDEV")) return atoi(n);
   return std::clamp(std::thread::hardware_concurrency(), 1u, 8u);
 }
 

@@ -19,9 +19,6 @@ class GpuPass {
  public:
   GpuPass(TestDevice& device, const SharedCompiler& compiler, const CompiledShader& shader,
           const BoundPass& bound);
-  GpuPass(const GpuPass&) = delete;
-  // Until a flush, a driver may keep the memory of what was last bound.
-  ~GpuPass() { device_.Context()->Flush(); }
 
   // As a DevicePass does. Leaves nothing bound.
   void Run(std::span<dxbc::Resource> outputs);

@@ -136,7 +136,9 @@ Expectation ExpectationOf(const Resource& output, const Format& format) {
 }
 
 OutputJudge::OutputJudge(const Resource& whole)
-    : sketch_{Image8(PictureBounds(whole)), Image<std::uint8_t>(PictureBounds(whole))} {
+    : sketch_{Image8(PictureBounds(whole)), Image<std::uint8_t>(PictureBounds(whole))},
+      actual_(PictureBounds(whole)),
+      target_(whole.Typed() ? whole.format.name : "words") {
   if (whole.IsBuffer()) std::ranges::fill(sketch_.widths.Pixels(), 0);
 }
 
@@ -149,8 +151,9 @@ void OutputJudge::Drawn::Add(Judgement part, const Region& whole) {
 }
 
 void OutputJudge::Look(const Resource& allowed, const Resource& actual) {
-  channels_ = allowed.format.channels;
   const Region& whole = sketch_.expected.Bounds();
+  const std::size_t first = static_cast<std::size_t>(allowed.top) * whole.Width();
+  std::ranges::copy(PictureOf(actual, allowed.format.channels).Pixels(), &actual_.Pixels()[first]);
   const bool is_picture = HoldsFloats(allowed) && !allowed.IsBuffer();
   if (HoldsFloats(allowed)) {
     stored_.Add(JudgeFloats(allowed, actual, ExpectationOf(allowed, allowed.format),
@@ -158,7 +161,6 @@ void OutputJudge::Look(const Resource& allowed, const Resource& actual) {
                 whole);
   }
   if (is_picture) return;
-  const std::size_t first = static_cast<std::size_t>(allowed.top) * whole.Width();
   Judgement of_words = JudgeWords(allowed, actual, first, sketch_.widths);
   if (!HoldsFloats(allowed)) stored_.Add(std::move(of_words), whole);
   std::ranges::copy(PictureOf(allowed).Pixels(), &sketch_.expected.Pixels()[first]);
@@ -174,17 +176,17 @@ void OutputJudge::LookUnrounded(const Resource& allowed, const Resource& redrawn
                  sketch_.expected.Bounds());
 }
 
-CheckedOutput OutputJudge::Conclude(const Resource& actual) && {
+CheckedOutput OutputJudge::Conclude() && {
   const Judgement& judgement = stored_.judgement;
   CheckedOutput output{.result = judgement.result,
                        .median_width = judgement.widths.Quantile(0.5),
                        .p99_width = judgement.widths.Quantile(0.99),
                        .pictured = sketch_.expected.Bounds(),
                        .expected = std::move(sketch_.expected),
-                       .actual = PictureOf(actual, channels_),
+                       .actual = std::move(actual_),
                        .widths = {std::move(sketch_.widths), PaletteOfWidths()}};
   PassResult& result = output.result;
-  result.target = actual.Typed() ? actual.format.name : "words";
+  result.target = target_;
   const bool only_unrounded = !result.failure && unrounded_.judgement.result.failure;
   if (only_unrounded)
     result.failure = unrounded_.judgement.result.failure, result.target = "float32";

@@ -1,6 +1,8 @@
 // Holds what a device wrote to what a shader's bytecode allows.
 #pragma once
 
+#include <string>
+
 #include "judge/check_result.h"
 #include "judge/judge.h"
 #include "reference/machine/resource.h"
@@ -26,8 +28,8 @@ class OutputJudge {
   // The same drawn into float32, where 8 bits cannot hide a fault.
   void LookUnrounded(const dxbc::Resource& allowed, const dxbc::Resource& redrawn);
 
-  // `actual` is all of it. A fault of the second drawing is told if the first has none.
-  CheckedOutput Conclude(const dxbc::Resource& actual) &&;
+  // A fault of the second drawing is told if the first has none.
+  CheckedOutput Conclude() &&;
 
  private:
   struct Drawn {
@@ -39,7 +41,8 @@ class OutputJudge {
 
   Drawn stored_, unrounded_;
   Sketch sketch_;
-  int channels_ = 4;
+  Image8 actual_;
+  std::string target_;
 };
 
 }  // namespace glassproof
