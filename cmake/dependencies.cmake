@@ -113,7 +113,8 @@ target_link_libraries(zlib PRIVATE libdeflate)
 glassproof_compiled(libpng pnggroup/libpng v1.6.48 SOURCES png*.c intel/*.c INCLUDE .)
 configure_file("${libpng_SOURCE_DIR}/scripts/pnglibconf.h.prebuilt" libpng/pnglibconf.h COPYONLY)
 target_include_directories(libpng SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/libpng")
-target_compile_definitions(libpng PRIVATE PNG_INTEL_SSE PNG_ARM_NEON_OPT=0)
+target_compile_definitions(libpng PRIVATE PNG_INTEL_SSE PNG_ARM_NEON_OPT=0
+  WIN32_LEAN_AND_MEAN)  # each of its files includes windows.h
 target_link_libraries(libpng PRIVATE zlib)
 # Its error handler throws.
 target_compile_options(libpng PUBLIC $<IF:$<BOOL:${MSVC}>,/EHc-,-fexceptions>)

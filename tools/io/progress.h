@@ -33,8 +33,9 @@ class Progress {
   // With the `share` of the task that is done, it tells the time that is left.
   void Reach(std::string step, double share = 0) {
     const std::lock_guard lock(mutex_);
-    step_ = std::move(step), last_ = {std::chrono::steady_clock::now(), share};
-    if (first_.share == 0 || share < first_.share) first_ = last_;
+    step_ = std::move(step), share_ = share;
+    if (first_.share == 0 || share < first_.share)
+      first_ = {std::chrono::steady_clock::now(), share};
   }
 
  private:
@@ -45,15 +46,16 @@ class Progress {
 
   // The pace leaves out what came before the first share, such as a search.
   std::string TimeLeft() const {
-    if (last_.share <= first_.share) return "";
-    const std::chrono::duration<double> taken = last_.time - first_.time;
+    if (share_ <= first_.share) return "";
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - first_.time;
     return fmt::format(", about {:.0f} s left",
-                       taken.count() * (1 - last_.share) / (last_.share - first_.share));
+                       taken.count() * (1 - share_) / (share_ - first_.share));
   }
 
   std::mutex mutex_;
   std::string step_ = "starting";
-  Mark first_, last_;
+  double share_ = 0;
+  Mark first_;
   std::promise<void> done_;
   std::thread thread_;
 };
