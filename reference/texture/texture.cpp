@@ -32,7 +32,8 @@ Vec4<Interval> Sample(const Texture& texture, const Vec2<Interval>& position) {
   const auto reach = [&](const Interval& at, int begin, int end) {
     // On its way to 0..1 and back the position is rounded three times, by half an ULP each.
     const Interval texel = at.Widened(1.5 * kUlp * at.Magnitude());
-    const auto clamped = [&](double x) { return std::clamp<double>(x - 0.5, begin - 1, end); };
+    // A device may clamp the position first, and then weigh two copies of the edge's texel.
+    const auto clamped = [&](double x) { return std::clamp<double>(x, begin, end) - 0.5; };
     return filter.ReachOf({clamped(texel.value), clamped(texel.lo), clamped(texel.hi)});
   };
   const Region& bounds = texture.Bounds();

@@ -1,7 +1,9 @@
 // A failure is laid at the shader's door or the driver's, by running the bytecode on the CPU.
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "device/compiler.h"
 #include "glass/d3d11/recorder.h"
 #include "judge/bytecode.h"
 #include "tests/conformance/shared_gpu.h"
@@ -25,7 +27,7 @@ TEST_F(Bytecode, AgreesWithTheDeviceOnEveryPassAndHasNoHazard) {
                               pass.stored->format.channels, pass.islands};
         PassResult result =
             Judge({execution.Expected(), Quantity::Color, {}, false}, {&drawing, 1})[0].result;
-        FailOnHazard(pass, drawing.Judged(), result);
+        FailOnHazard(pass, pass.stored->bounds, result);
         EXPECT_FALSE(result.failure)
             << call.spec->name << " of " << name << ": " << Describe(result);
         EXPECT_LT(2 * result.unconstrained, result.pixels) << call.spec->name << " of " << name;
@@ -62,22 +64,21 @@ TEST_F(Bytecode, TellsAWrongDriverFromAWrongShader) {
 }
 
 // A device reads zero there, and so draws the right picture.
-TEST_F(Bytecode, OfAnEditFailsForAHazardThatThisDeviceHides) {
-  const auto failure_with = [](const std::string& stride) {
+TEST_F(Bytecode, OfAMutantThatOverrunsGroupMemoryFailsAndCrashesNothing) {
+  if (LoadCompiler(Compiler::Auto)->IsWines()) GTEST_SKIP() << "barriers need Microsoft's compiler";
+  for (const auto& [before, after] : {std::pair{"kRunDown = 6", "kRunDown = 7"},
+                                      {"blue_alpha[kRows + 2", "blue_alpha[kRows - 2"},
+                                      {"blue_alpha[kRows + 2 *", "blue_alpha[kRows + 2 /"}}) {
     ShaderSources sources = ReadShaders({});
-    std::string& text = sources.at("background.hlsl");
-    text.insert(text.find("#include \"entry"),
-                "static const float kTable[4] = {0, 1, 0, 1};\n"
-                "float4 Plus(int2 p) { return Shade(p) + kTable[(p.x & 1) * " +
-                    stride + "]; }\n#define Shade Plus\n");
+    std::string& text = sources.at("blur_fused.hlsl");
+    text.replace(text.find(before), std::string(before).size(), after);
     gpu().SetShaders(sources);
     const SceneResult result =
-        SceneVerifier(gpu()).Verify({.width = 8, .height = 8}, {.cold_only = true});
+        SceneVerifier(gpu()).Verify(Fixture("size-220"), {.cold_only = true});
     gpu().SetShaders(ReadShaders({}));
-    return result.FirstFailure() ? Describe(*result.FirstFailure()) : "";
-  };
-  EXPECT_EQ(failure_with("2"), "");
-  EXPECT_NE(failure_with("6").find("out-of-bounds"), std::string::npos) << failure_with("6");
+    const std::string failure = result.FirstFailure() ? Describe(*result.FirstFailure()) : "";
+    EXPECT_NE(failure.find("out-of-bounds"), std::string::npos) << after << ": " << failure;
+  }
 }
 
 }  // namespace

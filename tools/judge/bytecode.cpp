@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -88,7 +89,10 @@ void HoldTo(Oracle& oracle, std::string_view bytecode, const Invoker& invoker,
   };
 }
 
-void FailOnHazard(const RecordedPass& pass, const Islands& pixels, PassResult& result) try {
+void FailOnHazard(const RecordedPass& pass, const Region& output, PassResult& result) try {
+  constexpr std::size_t kMostPixels = 1 << 20;
+  if (output.Area() > kMostPixels) return;
+  const Islands pixels = pass.Written();
   const Execution execution(pass.bytecode, pass.invoker, pass.region);
   PassFailure failure{.blame = Blame::Hazard};
   dxbc::Taint worst;
@@ -109,6 +113,15 @@ void FailOnHazard(const RecordedPass& pass, const Islands& pixels, PassResult& r
   result.failure = std::move(failure);
 } catch (const dxbc::Refusal&) {
   // What it drew is right, and no more is known.
+}
+
+bool MayOverrunMemory(const RecordedPass& pass, const Region& output) try {
+  if (!pass.invoker || dxbc::ReadProgram(pass.bytecode).group_memory.empty()) return false;
+  PassResult result;
+  FailOnHazard(pass, output, result);
+  return result.failure.has_value();
+} catch (const dxbc::Refusal&) {
+  return false;
 }
 
 void ConsultBytecode(const RecordedPass& pass, const Criteria& criteria,

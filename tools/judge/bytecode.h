@@ -43,7 +43,12 @@ void HoldTo(Oracle& oracle, std::string_view bytecode, const Invoker& invoker,
 void ConsultBytecode(const RecordedPass& pass, const Criteria& criteria,
                      std::span<const Drawing> drawings, std::vector<Judgement>& judgements);
 
-// Makes a failure of a hazard that reaches one of the pixels, though this device drew them right.
-void FailOnHazard(const RecordedPass& pass, const Islands& pixels, PassResult& result);
+// Makes a failure of a hazard that reaches a pixel, however this device drew it. A pass whose
+// `output` is very large is not executed.
+void FailOnHazard(const RecordedPass& pass, const Region& output, PassResult& result);
+
+// Whether it uses group memory and has a hazard. Writing past that memory crashes a software
+// driver.
+bool MayOverrunMemory(const RecordedPass& pass, const Region& output);
 
 }  // namespace glassproof

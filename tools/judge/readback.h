@@ -68,6 +68,8 @@ using Invoker = std::function<reference::dxbc::Invocation(const Region& window)>
 
 // One draw, dispatch or copy, as it was issued, and what it drew.
 struct RecordedPass {
+  Islands Written() const { return islands.Empty() ? region : islands & region; }
+
   std::string_view bytecode;  // empty for the device's own copy
   std::vector<std::byte> constants;
   std::map<std::string_view, TextureHandle> inputs;
@@ -78,9 +80,10 @@ struct RecordedPass {
   SharedReadback stored;  // its output
   SharedReadback probe;   // the same call drawn into float32, where 8 bits cannot hide a fault
 
-  Invoker invoker;      // may be empty; it is good until the next pass runs
-  bool edited = false;  // its shader may reach the right result in another way than the reference
-  Islands islands;      // if there are any, it was told to leave the rest of the region alone
+  Invoker invoker;        // may be empty; it is good until the next pass runs
+  bool edited = false;    // its shader may reach the right result in another way than the reference
+  Islands islands;        // if there are any, it was told to leave the rest of the region alone
+  bool withheld = false;  // from the device, for a hazard
 };
 
 }  // namespace glassproof

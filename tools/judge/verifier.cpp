@@ -15,10 +15,6 @@
 namespace glassproof {
 namespace {
 
-// An edited shader is executed for its hazards if its output has at most this many pixels. The
-// shipped ones have none, which a test shows.
-constexpr std::size_t kMostExecuted = 1 << 20;
-
 // A failure that leaves no pixel worth judging.
 Judgement Rejected(const RecordedPass& pass, const std::string& cause) {
   const Region& region = pass.region;
@@ -82,7 +78,7 @@ std::vector<Judgement> Verifier::Check(const RecordedPass& pass, const Oracle& o
 
 std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Oracle& oracle,
                                              const Provenance& provenance, bool pictures) {
-  const Islands written = pass.islands.Empty() ? pass.region : pass.islands & pass.region;
+  const Islands written = pass.Written();
   Islands covered = oracle.covers.Empty() ? written : oracle.covers;
   if (!covered.Contains(written)) covered.Add(written);
   std::vector<std::pair<SharedReadback, Islands>> drawn;
@@ -120,9 +116,9 @@ std::vector<Judgement> Verifier::JudgePixels(const RecordedPass& pass, const Ora
     if (narrowed && pictures && judgements[0].result.failure)
       judgements = Judge(criteria, drawings);  // so that they show all of it
     if (pass.invoker) ConsultBytecode(pass, criteria, drawings, judgements);
-    if (pass.invoker && pass.edited && pass.stored && pass.stored->bounds.Area() <= kMostExecuted &&
-        !judgements[0].result.failure)
-      FailOnHazard(pass, written, judgements[0].result);
+    if (pass.invoker && pass.edited && pass.stored &&
+        (pass.withheld || !judgements[0].result.failure))
+      FailOnHazard(pass, pass.stored->bounds, judgements[0].result);
   }
   judgements[0].result.pixels = whole.Judged().Area();
   for (std::size_t i = 0; i < drawn.size(); ++i) {

@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include "glass/d3d11/invoker.h"
+#include "judge/bytecode.h"
 
 namespace glassproof {
 
@@ -17,8 +18,7 @@ RecordedPass Recorder::Bindings(const PassCall& call) {
   return record;
 }
 
-RecordedPass Recorder::Execute(const PassCall& call) {
-  executor_.Run(call);
+RecordedPass Recorder::Record(const PassCall& call) {
   RecordedPass record = Bindings(call);
   if (!call.spec->shader.empty()) {
     record.bytecode = executor_.Shaders().Get(detail::Executor::VariantOf(call)).code;
@@ -27,13 +27,16 @@ RecordedPass Recorder::Execute(const PassCall& call) {
   return record;
 }
 
-RecordedPass Recorder::Run(const PassCall& call, bool probe) {
+RecordedPass Recorder::Run(const PassCall& call, bool probe, bool edited) {
   const bool first_use = initialised_.insert(HandleOf(*call.output)).second;
   const bool fills = call.spec->output != DXGI_FORMAT_UNKNOWN;
   if (first_use || fills) device_.Poison(*call.output);
-  RecordedPass record = Execute(call);
+  RecordedPass record = Record(call);
+  record.withheld = edited && MayOverrunMemory(record, call.output->Bounds());
+  if (!record.withheld) executor_.Run(call);
   record.stored = device_.Read(*call.output);
-  if (probe && !record.bytecode.empty() && record.stored->format.encoding != Encoding::Float) {
+  if (probe && !record.withheld && !record.bytecode.empty() &&
+      record.stored->format.encoding != Encoding::Float) {
     record.probe = Probe(call).probe;
   }
   return record;
@@ -47,7 +50,8 @@ RecordedPass Recorder::Probe(PassCall call) {
   }
   device_.Poison(float_target_);
   call.output = &float_target_;
-  RecordedPass record = Execute(call);
+  RecordedPass record = Record(call);
+  executor_.Run(call);
   record.output = nullptr;
   const Region written = call.region & float_target_.Bounds();
   record.probe = device_.Read(float_target_, written.Empty() ? float_target_.Bounds() : written);

@@ -22,14 +22,14 @@ class Recorder {
   static RecordedPass Bindings(const detail::PassCall& call);
 
   // Runs a call and reads its output back. With `probe`, an output that rounds is drawn into
-  // float32 as well.
-  RecordedPass Run(const detail::PassCall& call, bool probe);
+  // float32 as well. An `edited` shader is not run if it might crash the driver.
+  RecordedPass Run(const detail::PassCall& call, bool probe, bool edited = false);
 
   // Runs a call into float32 alone. Its own output is left as it is.
   RecordedPass Probe(detail::PassCall call);
 
  private:
-  RecordedPass Execute(const detail::PassCall& call);
+  RecordedPass Record(const detail::PassCall& call);
 
   TestDevice& device_;
   detail::Executor& executor_;

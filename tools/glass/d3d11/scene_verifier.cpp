@@ -70,7 +70,7 @@ struct SceneVerifier::PathRun {
       frames.push_back(same == frames.end() ? frame : SharedReadback(*same));  // held only once
       done = 0.5 + 0.4 * static_cast<double>(frames.size()) / static_cast<double>(setups.size());
     }
-    if (settings.cold_only) return;
+    if (settings.cold_only || withheld) return;
 
     StartCold();
     for (std::size_t i = 0; i < setups.size(); ++i) Replay(setups[i], frames[i]);
@@ -196,7 +196,8 @@ struct SceneVerifier::PathRun {
     }
     Cover(call, call.output->format);
     if (probe) Cover(call, DXGI_FORMAT_R32G32B32A32_FLOAT);
-    const RecordedPass pass = recorder.Run(call, probe);
+    const RecordedPass pass = recorder.Run(call, probe, !gpu.EditsIn(call.spec->shader).empty());
+    withheld |= pass.withheld;
     Check(pass, oracles[0], &call);
     // These reach back across several passes, and are not about this one's shader.
     for (std::size_t i = 1; i < oracles.size() && by_formulas; ++i) Check(pass, oracles[i]);
@@ -321,6 +322,7 @@ struct SceneVerifier::PathRun {
       pictured;  // the shaders whose first failure on this path has been seen
   // Until a pass is held to something else. The reference's whole frame is then no longer the goal.
   bool by_formulas = !settings.only_shaders;
+  bool withheld = false;  // some pass was, so no frame may be drawn uninspected
 };
 
 SceneResult SceneVerifier::Verify(const Scene& scene, const VerifySettings& settings) {
