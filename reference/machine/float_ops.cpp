@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 #include <limits>
 #include <numbers>
 
@@ -186,26 +187,23 @@ Value Saturate(const Value& a) {
   return Result(clamped(a.Nominal()), {x.nan ? 0 : clamped(x.lo), clamped(x.hi)});
 }
 
-// Where one operand is NaN, the result is the other.
-Value Minimum(const Value& a, const Value& b) {
+namespace {
+
+// The one that comes `before` the other. Where one operand is NaN, the result is the other.
+Value Extreme(const Value& a, const Value& b, auto before) {
   const Floats x = a.AsFloats(), y = b.AsFloats();
-  Floats range{std::min(x.lo, y.lo), std::min(x.hi, y.hi)};
+  Floats range{std::min(x.lo, y.lo, before), std::min(x.hi, y.hi, before)};
   if (x.nan) range = range | y;
   if (y.nan) range = range | x;
   range.nan = x.nan && y.nan;
   const float p = a.Nominal(), q = b.Nominal();
-  return Result(q < p || std::isnan(p) ? q : p, range);
+  return Result(before(q, p) || std::isnan(p) ? q : p, range);
 }
 
-Value Maximum(const Value& a, const Value& b) {
-  const Floats x = a.AsFloats(), y = b.AsFloats();
-  Floats range{std::max(x.lo, y.lo), std::max(x.hi, y.hi)};
-  if (x.nan) range = range | y;
-  if (y.nan) range = range | x;
-  range.nan = x.nan && y.nan;
-  const float p = a.Nominal(), q = b.Nominal();
-  return Result(q > p || std::isnan(p) ? q : p, range);
-}
+}  // namespace
+
+Value Minimum(const Value& a, const Value& b) { return Extreme(a, b, std::less()); }
+Value Maximum(const Value& a, const Value& b) { return Extreme(a, b, std::greater()); }
 
 Value Add(const Value& a, const Value& b, bool precise) {
   const Floats x = a.AsFloats(), y = b.AsFloats();

@@ -303,8 +303,8 @@ class Comparer {
     result_.proved = 1;
     for (const int side : {0, 1}) {
       pair.sides[side].outcome = {};
-      const Prediction real =
-          Examine(subjects_[side], Bind(side, pair.choice, Scale::Full), Scale::Full, device_);
+      const Prediction real = Examine(subjects_[side], Bind(side, pair.choice, Scale::Full),
+                                      Scale::Full, device_, Retain::Nothing);
       for (std::size_t i = 0; i < written_[side].size(); ++i) {
         const Evidence::Output& output = real.evidence.outputs[i];
         if (output.written > 0) result_.proved = std::min(*result_.proved, output.Proved());
