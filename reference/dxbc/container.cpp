@@ -23,12 +23,16 @@ Chunk FindChunk(std::string_view bytecode, std::initializer_list<std::string_vie
   return {};
 }
 
-std::vector<Varying> ReadSignature(Chunk chunk) {
+// The later form has a stream before each entry, and a minimum precision after it.
+std::vector<Varying> ReadSignature(std::string_view bytecode, std::string_view tag,
+                                   std::string_view later_tag) {
+  const bool later = !FindChunk(bytecode, {later_tag}).bytes.empty();
+  const Chunk chunk = FindChunk(bytecode, {later ? later_tag : tag});
   std::vector<Varying> signature;
   if (chunk.bytes.empty()) return signature;
   if (chunk.At(0) > 128) Damaged("a signature is too long");
   for (std::size_t i = 0; i < chunk.At(0); ++i) {
-    const std::size_t at = chunk.At(4) + 24 * i;
+    const std::size_t at = chunk.At(4) + (later ? 32 * i + 4 : 24 * i);
     std::string name = chunk.NameAt(at);
     for (char& c : name) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
     const Word type = chunk.At(at + 12);
@@ -37,6 +41,9 @@ std::vector<Varying> ReadSignature(Chunk chunk) {
                          : type == 2 ? Scalar::Int
                                      : Scalar::Float,
                          chunk.At(at + 16), static_cast<int>(chunk.At(at + 20) & 15)});
+    if (signature.back().mask == 0) Damaged("an entry of a signature is empty");
+    // Compilers take Direct3D 9's names for these, and write them as they were typed.
+    if (chunk.At(at + 8) == 1) signature.back().semantic = "SV_POSITION0";
   }
   return signature;
 }
@@ -67,12 +74,9 @@ std::string_view CodeOf(std::string_view bytecode) {
 
 Program ReadProgram(std::string_view bytecode) {
   const Chunk tokens{CodeOf(bytecode)};
-  if (!FindChunk(bytecode, {"ISG1", "OSG1"}).bytes.empty()) Unsupported("minimum precision");
   Program program{.stage = StageOf(tokens.At(0))};
-  program.inputs = ReadSignature(FindChunk(bytecode, {"ISGN"}));
-  program.outputs = ReadSignature(FindChunk(bytecode, {"OSGN"}));
-  if (program.stage == Stage::Vertex) return program;
-
+  program.inputs = ReadSignature(bytecode, "ISGN", "ISG1");
+  program.outputs = ReadSignature(bytecode, "OSGN", "OSG1");
   ReadTokens(tokens, program);
   LinkJumps(program);
   ReadReflection(FindChunk(bytecode, {"RDEF"}), program);

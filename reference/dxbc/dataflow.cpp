@@ -17,8 +17,7 @@ namespace {
 class GraphBuilder {
  public:
   GraphBuilder(const Program& program, Dataflow& graph) : program_(program), graph_(graph) {
-    const int unwritten = Add({});
-    held_.assign(std::size_t{4} * program.registers, unwritten);
+    held_.assign(std::size_t{4} * program.registers, Add({}));
     for (Word cell = 0; cell < 4 * program.first_output; ++cell)
       held_[cell] = Add({.kind = Node::Kind::Input, .number = cell / 4, .word = cell % 4});
     // The registers that are indexed at run time are the same from start to end.
@@ -33,12 +32,17 @@ class GraphBuilder {
     Arrive();
     for (const Varying& output : program_.outputs) {
       const auto first = std::size_t{4} * (program_.first_output + output.number);
-      std::copy_n(&held_[first], 4, graph_.targets[output.number].begin());
+      const int shift = program_.stage == Stage::Vertex ? output.First() : 0;
+      for (int c = 0; c < 4; ++c) {
+        graph_.targets[output.slot][c] =
+            output.mask >> (c + shift) & 1 ? held_[first + c + shift] : kUnwritten;
+      }
     }
     for (const auto& [slot, binding] : program_.uavs) graph_.uavs[slot] = StoreOf(File::Uav, slot);
   }
 
  private:
+  static constexpr int kUnwritten = 0;  // the first node
   using Role = Edge::Role;
   using Cells = std::vector<int>;
 
@@ -117,7 +121,11 @@ class GraphBuilder {
       sources.push_back({Read(instruction.operands[operand], c), role, operand, c});
     };
     const Binding* binding = BindingOf(program_, instruction);
-    if (!binding) {
+    if (op == Op::SamplePos) {
+      read(2, 0, Role::Level);
+    } else if (op == Op::SampleInfo || UsesCounter(op)) {
+      // It has no source.
+    } else if (!binding) {
       for (int i = info.destinations; i < info.operands; ++i) {
         for (int c = 0; c < DotLength(op); ++c) read(i, c);
         if (DotLength(op) == 0) read(i, component);
@@ -127,10 +135,12 @@ class GraphBuilder {
     } else if (op != Op::Bufinfo) {
       const int resource = ResourceOperand(op), address = WritesMemory(op) ? resource + 1 : 1;
       const Resource shape{binding->dimension};
-      for (int axis = 0; axis < shape.Axes(); ++axis) read(address, axis, Role::Address);
+      const int axes = shape.Coordinates();
+      for (int axis = 0; axis < axes; ++axis) read(address, axis, Role::Address);
       if (shape.dimension == Dimension::Structured && op >= Op::AtomicAnd)
         read(address, 1, Role::Index);
-      if (shape.Layered()) read(address, shape.Axes(), Role::Level);
+      if (shape.Layered() && shape.dimension != Dimension::TextureCube)
+        read(address, axes, Role::Level);
       if (op == Op::Ld && !shape.IsBuffer()) read(address, 3, Role::Level);
       for (int i = address + 1; i < info.operands; ++i) {
         if (i == resource || (UsesSampler(op) && i == resource + 1)) continue;
@@ -138,11 +148,11 @@ class GraphBuilder {
         const bool is_offset = shape.dimension == Dimension::Structured && i == 2 &&
                                (op == Op::LdStructured || op == Op::StoreStructured);
         read(i, stored ? component : 0,
-             is_offset                                ? Role::Index
-             : op == Op::SampleL || op == Op::SampleB ? Role::Level
-                                                      : Role::Data);
+             is_offset                                                  ? Role::Index
+             : op == Op::SampleL || op == Op::SampleB || op == Op::LdMs ? Role::Level
+                                                                        : Role::Data);
         const bool by_axis = op == Op::SampleD || (UsesSampler(op) && i < resource);
-        for (int axis = 1; by_axis && axis < shape.Axes(); ++axis) read(i, axis);
+        for (int axis = 1; by_axis && axis < axes; ++axis) read(i, axis);
       }
       const Operand& memory = instruction.operands[resource];
       if (memory.file != File::Resource && info.destinations > 0)
@@ -267,6 +277,7 @@ const Binding* BindingOf(const Program& program, const Instruction& instruction)
   const int resource = ResourceOperand(instruction.op);
   if (resource < 0) return nullptr;
   const Operand& operand = instruction.operands[resource];
+  if (operand.file == File::Rasteriser) return nullptr;
   return &(operand.file == File::Uav           ? program.uavs
            : operand.file == File::GroupMemory ? program.group_memory
                                                : program.resources)

@@ -23,7 +23,7 @@ constexpr OpInfo kTable[] = {
     {"imad", Integer, 1, 4}, {"imax", Integer, 1, 3}, {"imin", Integer, 1, 3},
     {"imul", Integer, 2, 4}, {"ine", Integer, 1, 3}, {"ineg", Integer, 1, 2},
     {"ishl", Integer, 1, 3}, {"ishr", Integer, 1, 3}, {"itof", Integer, 1, 2},
-    {"label", Flow, 0, 1}, {"ld", Texture, 1, 3}, {"ldms"}, {"log", Float, 1, 2},
+    {"label", Flow, 0, 1}, {"ld", Texture, 1, 3}, {"ldms", Texture, 1, 4}, {"log", Float, 1, 2},
     {"loop", Flow, 0, 0}, {"lt", Float, 1, 3}, {"mad", Float, 1, 4}, {"min", Float, 1, 3},
     {"max", Float, 1, 3}, {"customdata", Declaration}, {"mov", Float, 1, 2}, {"movc", Float, 1, 4},
     {"mul", Float, 1, 3}, {"ne", Float, 1, 3}, {"nop", Flow, 0, 0}, {"not", Integer, 1, 2},
@@ -44,7 +44,8 @@ constexpr OpInfo kTable[] = {
     {"dcl_output", Declaration}, {"dcl_output_sgv", Declaration}, {"dcl_output_siv", Declaration},
     {"dcl_temps", Declaration}, {"dcl_indexableTemp", Declaration},
     {"dcl_globalFlags", Declaration}, {"reserved"}, {"lod", Texture, 1, 4},
-    {"gather4", Texture, 1, 4}, {"samplepos"}, {"sampleinfo"}, {"reserved"}, {"hs_decls"},
+    {"gather4", Texture, 1, 4}, {"samplepos", Texture, 1, 3}, {"sampleinfo", Texture, 1, 2},
+    {"reserved"}, {"hs_decls"},
     {"hs_control_point_phase"}, {"hs_fork_phase"}, {"hs_join_phase"}, {"emit_stream"},
     {"cut_stream"}, {"emit_then_cut_stream"}, {"fcall"}, {"bufinfo", Texture, 1, 2},
     {"deriv_rtx_coarse", Texture, 1, 2}, {"deriv_rtx_fine", Texture, 1, 2},
@@ -69,14 +70,16 @@ constexpr OpInfo kTable[] = {
     {"atomic_and", Memory, 0, 3}, {"atomic_or", Memory, 0, 3}, {"atomic_xor", Memory, 0, 3},
     {"atomic_cmp_store", Memory, 0, 4}, {"atomic_iadd", Memory, 0, 3},
     {"atomic_imax", Memory, 0, 3}, {"atomic_imin", Memory, 0, 3}, {"atomic_umax", Memory, 0, 3},
-    {"atomic_umin", Memory, 0, 3}, {"imm_atomic_alloc"}, {"imm_atomic_consume"},
+    {"atomic_umin", Memory, 0, 3}, {"imm_atomic_alloc", Memory, 1, 2},
+    {"imm_atomic_consume", Memory, 1, 2},
     {"imm_atomic_iadd", Memory, 1, 4}, {"imm_atomic_and", Memory, 1, 4},
     {"imm_atomic_or", Memory, 1, 4}, {"imm_atomic_xor", Memory, 1, 4},
     {"imm_atomic_exch", Memory, 1, 4}, {"imm_atomic_cmp_exch", Memory, 1, 5},
     {"imm_atomic_imax", Memory, 1, 4}, {"imm_atomic_imin", Memory, 1, 4},
     {"imm_atomic_umax", Memory, 1, 4}, {"imm_atomic_umin", Memory, 1, 4}, {"sync", Memory, 0, 0},
     {"dadd"}, {"dmax"}, {"dmin"}, {"dmul"}, {"deq"}, {"dge"}, {"dlt"}, {"dne"}, {"dmov"}, {"dmovc"},
-    {"dtof"}, {"ftod"}, {"eval_snapped"}, {"eval_sample_index"}, {"eval_centroid"},
+    {"dtof"}, {"ftod"}, {"eval_snapped", Input, 1, 3}, {"eval_sample_index", Input, 1, 3},
+    {"eval_centroid", Input, 1, 2},
     {"dcl_gsinstances"}, {"abort"}, {"debug_break"}, {"reserved"}, {"ddiv"}, {"dfma"}, {"drcp"},
     {"msad", Integer, 1, 4}, {"dtoi"}, {"dtou"}, {"itod"}, {"utod"},};
 // clang-format on
@@ -102,10 +105,14 @@ bool ComparesDepth(Op op) {
 
 bool WritesMemory(Op op) {
   return op == Op::StoreUavTyped || op == Op::StoreRaw ||
-         (op >= Op::StoreStructured && op <= Op::ImmAtomicUmin);
+         (op >= Op::StoreStructured && op <= Op::ImmAtomicUmin && !UsesCounter(op));
 }
 
-bool UsesSampler(Op op) { return InfoOf(op).unit == Unit::Texture && InfoOf(op).operands > 3; }
+bool UsesCounter(Op op) { return op == Op::ImmAtomicAlloc || op == Op::ImmAtomicConsume; }
+
+bool UsesSampler(Op op) {
+  return InfoOf(op).unit == Unit::Texture && InfoOf(op).operands > 3 && op != Op::LdMs;
+}
 
 bool Compares(Op op) {
   return op == Op::Eq || op == Op::Ne || op == Op::Lt || op == Op::Ge || op == Op::Ieq ||
@@ -121,7 +128,8 @@ int ResourceOperand(Op op) {
   if (op == Op::Sync || (op >= Op::DerivRtxCoarse && op <= Op::DerivRtyFine)) return -1;
   if (info.unit == Unit::Memory) return WritesMemory(op) ? info.destinations : info.operands - 1;
   if (info.unit != Unit::Texture || op == Op::DerivRtx || op == Op::DerivRty) return -1;
-  return op == Op::Bufinfo ? 1 : op == Op::Gather4Po || op == Op::Gather4PoC ? 3 : 2;
+  if (op == Op::Bufinfo || op == Op::SamplePos || op == Op::SampleInfo) return 1;
+  return op == Op::Gather4Po || op == Op::Gather4PoC ? 3 : 2;
 }
 
 }  // namespace reference::dxbc

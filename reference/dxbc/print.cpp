@@ -45,6 +45,12 @@ std::string RegisterText(const Operand& operand) {
     case File::GroupId: return "vThreadGroupID";
     case File::IdInGroup: return "vThreadIDInGroup";
     case File::FlatIdInGroup: return "vThreadIDInGroupFlattened";
+    case File::InputCoverage: return "vCoverage";
+    case File::OutputCoverage: return "oMask";
+    case File::Depth: return "oDepth";
+    case File::GreaterDepth: return "oDepthGE";
+    case File::LessDepth: return "oDepthLE";
+    case File::Rasteriser: return "rasterizer";
     default: return "null";
   }
 }

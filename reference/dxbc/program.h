@@ -1,7 +1,9 @@
 // A compiled shader (DXBC), read into plain data.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -23,6 +25,7 @@ struct Refusal : std::runtime_error {
 };
 
 inline constexpr std::size_t kMaxInstructions = 1 << 18;
+inline constexpr Word kUavSlots = 64;
 
 enum class Stage { Pixel, Vertex, Compute };
 enum class Scalar { Float, Int, Uint, Bool };
@@ -40,14 +43,23 @@ enum class File {
   ConstantBuffer = 8,
   ImmediateBuffer = 9,
   Label = 10,
+  Depth = 12,
   Null = 13,
+  Rasteriser = 14,
+  OutputCoverage = 15,
   Uav = 30,
   GroupMemory = 31,
   ThreadId = 32,
   GroupId = 33,
   IdInGroup = 34,
+  InputCoverage = 35,
   FlatIdInGroup = 36,
+  GreaterDepth = 38,
+  LessDepth = 39,
 };
+
+// The least that a device may keep of an operand, by its number in the token format.
+enum class Precision : std::uint8_t { Full = 0, Float16 = 1, Float10 = 2, Int16 = 4, Uint16 = 5 };
 
 struct Operand {
   File file = File::Null;
@@ -57,13 +69,14 @@ struct Operand {
   int mask = 15;                  // the components that it writes
   std::array<std::uint8_t, 4> swizzle{0, 1, 2, 3};
   bool negate = false, absolute = false;
+  Precision precision = Precision::Full;
   std::array<Word, 4> literal{};
 
   // Of a thread's own register: where it, or the array that it is in, lies among all of them.
   Word first_register = 0, array_size = 0;
 };
 
-// How resinfo gives a texture's size.
+// How resinfo gives a texture's size, and sampleinfo its count of samples.
 enum class SizeAs : std::uint8_t { Float, Reciprocal, Uint };
 
 struct Instruction {
@@ -91,6 +104,10 @@ enum class Dimension {
   Texture2D,
   Texture2DArray,
   Texture3D,
+  TextureCube,
+  TextureCubeArray,
+  Texture2DMS,
+  Texture2DMSArray,
 };
 
 // A resource, a UAV or a variable in group memory.
@@ -105,6 +122,8 @@ struct Binding {
   bool loaded = false;  // read by more than atomics
   bool stored = false;  // written, by atomics too
   Normalized normalized = Normalized::No;
+  int samples = 0;  // of a multisampled texture, if it declares how many
+  bool increments = false, decrements = false;  // its hidden counter: appends, and consumes
 };
 
 struct SamplerBinding {
@@ -127,32 +146,69 @@ struct Constant {
 };
 
 struct ConstantBuffer {
+  std::string name;
   Word words = 0;
   std::vector<Constant> constants;
 };
+
+// By their numbers in the token format. None is that of an input which is never read.
+enum class Interpolation : std::uint8_t {
+  None,
+  Flat,
+  Perspective,
+  PerspectiveCentroid,
+  Linear,
+  LinearCentroid,
+  PerspectiveSample,
+  LinearSample,
+};
+
+// The slots of a pixel shader's outputs that come after its eight render targets.
+inline constexpr Word kDepthSlot = 8, kStencilSlot = 9, kCoverageSlot = 10;
 
 // An entry of the input or output signature.
 struct Varying {
   bool IsCoordinate() const { return semantic.starts_with("TEXCOORD"); }
   bool IsColor() const { return semantic.starts_with("COLOR"); }
+  bool IsPosition() const { return semantic == "SV_POSITION0"; }
+  bool IsRead() const { return interpolation != Interpolation::None; }
+  bool IsTarget() const { return semantic.starts_with("SV_TARGET"); }
+  int First() const { return std::countr_zero(static_cast<unsigned>(mask)); }
+  int Count() const { return std::popcount(static_cast<unsigned>(mask)); }
 
   std::string semantic;  // in capitals, with its index: "TEXCOORD0"
   Scalar scalar = Scalar::Float;
   Word number = 0;  // its register
   int mask = 0;
-  int interpolation = 0;  // as the token format numbers them; 0 if the shader never reads it
+  Interpolation interpolation = Interpolation::None;  // Flat for what a vertex shader reads
+  int read = 0;                                       // the components of an input that are
+  Word slot = 0;  // of an output: a pixel shader's target, or its place in a vertex shader's list
 };
-inline constexpr int kFlatInterpolation = 1;
 
 struct Program {
   // A thread's own registers lie in one array: these, and then the inputs, outputs and the rest.
-  enum : Word { kThreadId, kGroupId, kIdInGroup, kFlatIdInGroup, kDiscarded, kFixedRegisters };
+  enum : Word {
+    kThreadId,
+    kGroupId,
+    kIdInGroup,
+    kFlatIdInGroup,
+    kCoverage,
+    kDiscarded,
+    kFixedRegisters
+  };
+
+  const Varying* OutputAt(Word slot) const {
+    const auto found = std::ranges::find(outputs, slot, &Varying::slot);
+    return found == outputs.end() ? nullptr : &*found;
+  }
 
   Stage stage = Stage::Pixel;
   std::vector<Instruction> code;  // with subroutines in place of their calls
   std::vector<Word> immediate_buffer;
   std::array<Word, 3> group_size{1, 1, 1};
   bool takes_derivatives = false;
+  bool tests_early = false;        // [earlydepthstencil]
+  bool may_be_refactored = false;  // where it is not precise
   Word registers = 0, first_input = 0, first_output = 0, first_temp = 0;
 
   std::vector<Varying> inputs, outputs;
@@ -161,8 +217,7 @@ struct Program {
   std::map<Word, ConstantBuffer> constant_buffers;
 };
 
-// Reads a pixel or compute shader of model 4 or 5. Of a vertex shader it reads only the signatures.
-// Throws Refusal.
+// Reads a vertex, pixel or compute shader of model 4 or 5. Throws Refusal.
 Program ReadProgram(std::string_view bytecode);
 
 // The chunk that holds the instructions. Throws Refusal.

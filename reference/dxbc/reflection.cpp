@@ -111,6 +111,7 @@ void ReadReflection(Chunk chunk, Program& program) {
     } else if (kind != kConstantBuffer) {
       name_each(program.uavs);
     } else if (program.constant_buffers.contains(first)) {
+      program.constant_buffers[first].name = name;
       for (std::size_t buffer = chunk.At(4), left = chunk.At(0); left > 0; --left, buffer += 24) {
         if (chunk.NameAt(buffer) == name)
           ReadVariables(chunk, buffer, parts, program.constant_buffers[first]);

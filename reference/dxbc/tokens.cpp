@@ -5,27 +5,25 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "reference/dxbc/reader.h"
 
 namespace reference::dxbc {
 namespace {
 
-constexpr Word kMaxTemps = 4096, kInputRegisters = 32, kOutputRegisters = 8;
+constexpr Word kMaxTemps = 4096, kVaryingRegisters = 32;
 
 std::string UnsupportedOperand(Word type) {
-  switch (type) {
-    case 5: return "double precision";
-    case 12:
-    case 38:
-    case 39: return "SV_Depth";
-    case 14: return "the render target's sample count";
-    case 15:
-    case 35: return "SV_Coverage";
-    case 41: return "SV_StencilRef";
-    default: return "operand type " + std::to_string(type);
-  }
+  return type == 5    ? "double precision"
+         : type == 41 ? "SV_StencilRef"
+                      : "operand type " + std::to_string(type);
+}
+
+bool IsOfDoubles(std::string_view name) {
+  return name.ends_with("tod") || (name.starts_with('d') && name.find('_') == name.npos);
 }
 
 Dimension DimensionOf(Word token) {
@@ -36,10 +34,10 @@ Dimension DimensionOf(Word token) {
     case 5: return Dimension::Texture3D;
     case 7: return Dimension::Texture1DArray;
     case 8: return Dimension::Texture2DArray;
-    case 4:
-    case 9: Unsupported("a multisampled texture");
-    case 6:
-    case 10: Unsupported("a cube map");
+    case 4: return Dimension::Texture2DMS;
+    case 9: return Dimension::Texture2DMSArray;
+    case 6: return Dimension::TextureCube;
+    case 10: return Dimension::TextureCubeArray;
     default: Damaged("a resource's dimension is unknown");
   }
 }
@@ -58,6 +56,7 @@ class TokenReader {
       at_ = 0;
       Next();
       const OpInfo& info = InfoOf(op);
+      if (info.unit == Unit::None && IsOfDoubles(info.name)) Unsupported("double precision");
       if (info.unit == Unit::None) Unsupported("the instruction " + std::string(info.name));
       info.unit == Unit::Declaration ? Declare(op, token) : ReadInstruction(op, token);
     }
@@ -70,7 +69,8 @@ class TokenReader {
 
   Operand ReadOperand(int depth = 0) {
     const Word token = Next(), type = Field(token, 12, 8), components = Field(token, 0, 2);
-    constexpr Word kKnown[] = {0, 1, 2, 3, 4, 6, 7, 8, 9, 10, 13, 30, 31, 32, 33, 34, 36};
+    constexpr Word kKnown[] = {0,  1,  2,  3,  4,  6,  7,  8,  9,  10, 12, 13,
+                               14, 15, 30, 31, 32, 33, 34, 35, 36, 38, 39};
     if (std::ranges::count(kKnown, type) == 0) Unsupported(UnsupportedOperand(type));
     Operand operand{static_cast<File>(type)};
     const Word selection = Field(token, 2, 2);
@@ -82,9 +82,10 @@ class TokenReader {
         operand.swizzle[c] = static_cast<std::uint8_t>(picked);
       }
     }
+    if (components == 1 && operand.file != File::Immediate) operand.mask = 1;
     for (Word extended = token; extended >> 31;) {
       extended = Next();
-      if (Field(extended, 14, 3) != 0) Unsupported("minimum precision");
+      operand.precision = static_cast<Precision>(Field(extended, 14, 3));
       operand.negate = Field(extended, 6, 1) != 0;
       operand.absolute = Field(extended, 7, 1) != 0;
     }
@@ -115,6 +116,8 @@ class TokenReader {
                             .size_as = static_cast<SizeAs>(Field(token, 11, 2)),
                             .orders_group_memory = waits && Field(token, 12, 1) != 0,
                             .orders_uavs = waits && Field(token, 13, 2) != 0};
+    if (op == Op::SampleInfo)
+      instruction.size_as = Field(token, 11, 1) ? SizeAs::Uint : SizeAs::Float;
     program_.takes_derivatives |= TakesDerivatives(op);
     instruction.number = static_cast<Word>(program_.code.size());
     for (Word extended = token; extended >> 31;) {
@@ -145,7 +148,10 @@ class TokenReader {
         if (threads < 1 || threads > 1024) Damaged("a thread group has from 1 to 1024 threads");
         return;
       }
-      case Op::DclGlobalFlags: return;
+      case Op::DclGlobalFlags:
+        program_.may_be_refactored = Field(token, 11, 1) != 0;
+        program_.tests_early = Field(token, 13, 1) != 0;
+        return;
       default: return DeclareOperand(op, token, ReadOperand());
     }
   }
@@ -156,7 +162,8 @@ class TokenReader {
     const auto named = [slot](char letter) { return letter + std::to_string(slot); };
     if (op == Op::DclConstantBuffer) {
       if (operand.index > 4096 || slot > 13) Damaged("a constant buffer is out of range");
-      program_.constant_buffers[slot].words = 4 * (operand.index == 0 ? 4096 : operand.index);
+      program_.constant_buffers[slot] = {"cb" + std::to_string(slot),
+                                         4 * (operand.index == 0 ? 4096 : operand.index)};
     } else if (op == Op::DclSampler) {
       if (slot > 15) Damaged("a sampler is out of range");
       program_.samplers[slot] = {named('s'), Field(token, 11, 4) == 1};
@@ -164,7 +171,7 @@ class TokenReader {
                op == Op::DclResourceStructured) {
       program_.resources[slot] = ReadBinding(op, token, named('t'));
     } else if (op >= Op::DclUavTyped && op <= Op::DclUavStructured) {
-      if (slot > 7) Unsupported("a UAV beyond u7");
+      if (slot >= kUavSlots) Damaged("a UAV is out of range");
       program_.uavs[slot] = ReadBinding(op, token, named('u'));
     } else if (op == Op::DclTgsmRaw || op == Op::DclTgsmStructured) {
       Binding binding = ReadBinding(op, token, named('g'));
@@ -172,10 +179,12 @@ class TokenReader {
       binding.words = op == Op::DclTgsmRaw ? count / 4 : count * binding.stride;
       if ((group_words_ += binding.words) > 8192) Damaged("group memory is over 32 KiB");
       program_.group_memory[slot] = binding;
-    } else if (op >= Op::DclInputPs && op <= Op::DclInputPsSiv) {
+    } else if (op >= Op::DclInput && op <= Op::DclInputPsSiv && operand.file == File::Input) {
+      const Word mode = op < Op::DclInputPs ? 0 : Field(token, 11, 3);
       for (Varying& input : program_.inputs) {
-        if (input.number == slot && (input.mask & operand.mask) != 0)
-          input.interpolation = std::max(kFlatInterpolation, static_cast<int>(Field(token, 11, 4)));
+        if (input.number != slot || (input.mask & operand.mask) == 0) continue;
+        input.interpolation = std::max(Interpolation::Flat, static_cast<Interpolation>(mode));
+        input.read |= input.mask & operand.mask;
       }
     }
   }
@@ -192,6 +201,10 @@ class TokenReader {
                            : type == 2 ? Normalized::Signed
                                        : Normalized::No;
       binding.channels = 4;
+      if (binding.dimension >= Dimension::Texture2DMS)
+        binding.samples = static_cast<int>(Field(token, 16, 7));
+      if (op == Op::DclUavTyped && binding.dimension > Dimension::Texture3D)
+        Damaged("a UAV is of a kind that none can be");
     } else if (op != Op::DclResourceRaw && op != Op::DclUavRaw && op != Op::DclTgsmRaw) {
       binding.dimension = Dimension::Structured;
       binding.stride = Next() / 4;
@@ -201,18 +214,44 @@ class TokenReader {
     return binding;
   }
 
+  // Depth and coverage have no register in the bytecode, and get those after the targets'.
+  void NumberOutputs() {
+    Word place = 0, next = 0;
+    for (const Varying& output : program_.outputs) {
+      if (output.number < kDepthSlot) next = std::max(next, output.number + 1);
+    }
+    for (Varying& output : program_.outputs) {
+      if (program_.stage == Stage::Vertex) {
+        output.slot = place++;
+      } else if (output.number < kDepthSlot) {
+        output.slot = output.number;
+        output.semantic = "SV_TARGET" + std::to_string(output.slot);
+      } else if (output.semantic.starts_with("SV_STENCILREF")) {
+        Unsupported("SV_StencilRef");
+      } else {
+        output.slot = output.semantic.starts_with("SV_COVERAGE") ? kCoverageSlot : kDepthSlot;
+        output.number = next++, output.mask = 1;
+      }
+    }
+  }
+
   void LayOutRegisters() {
-    const auto count = [](const auto& signature, Word most) {
+    const auto count = [](const auto& signature) {
       Word registers = 0;
       for (const Varying& varying : signature) {
-        if (varying.number >= most) Unsupported(varying.semantic);
+        if (varying.number >= kVaryingRegisters) Unsupported(varying.semantic);
+        if (varying.mask >> varying.First() != (1 << varying.Count()) - 1)
+          Damaged("an entry of a signature has a gap");
         registers = std::max(registers, varying.number + 1);
       }
       return registers;
     };
+    NumberOutputs();
+    std::erase_if(program_.inputs,
+                  [](const Varying& input) { return input.semantic == "SV_COVERAGE0"; });
     program_.first_input = Program::kFixedRegisters;
-    program_.first_output = program_.first_input + count(program_.inputs, kInputRegisters);
-    program_.first_temp = program_.first_output + count(program_.outputs, kOutputRegisters);
+    program_.first_output = program_.first_input + count(program_.inputs);
+    program_.first_temp = program_.first_output + count(program_.outputs);
     program_.registers = program_.first_temp + std::min(temps_, kMaxTemps + 1);
     for (auto& [number, array] : arrays_) {
       array.first = program_.registers;
@@ -243,6 +282,16 @@ class TokenReader {
       case File::GroupId: return among(Program::kGroupId, 1, 0);
       case File::IdInGroup: return among(Program::kIdInGroup, 1, 0);
       case File::FlatIdInGroup: return among(Program::kFlatIdInGroup, 1, 0);
+      case File::InputCoverage: return among(Program::kCoverage, 1, 0);
+      case File::Depth:
+      case File::GreaterDepth:
+      case File::LessDepth:
+      case File::OutputCoverage: {
+        const Varying* output =
+            p.OutputAt(operand.file == File::OutputCoverage ? kCoverageSlot : kDepthSlot);
+        if (!output) Damaged("an output is not declared");
+        return among(p.first_output + output->number, 1, 0);
+      }
       case File::ConstantBuffer:
         if (!p.constant_buffers.contains(operand.number)) Damaged("a buffer is not declared");
         return;
@@ -254,7 +303,9 @@ class TokenReader {
 
   void Bind(Op op, const Operand& operand, bool sampled) {
     const bool of_memory = InfoOf(op).unit == Unit::Memory;
-    const bool queried = op == Op::Resinfo || op == Op::Bufinfo;
+    const bool of_samples = op == Op::SamplePos || op == Op::SampleInfo;
+    if (of_samples && operand.file == File::Rasteriser) return;
+    const bool queried = op == Op::Resinfo || op == Op::Bufinfo || of_samples;
     std::map<Word, Binding>* declared = nullptr;
     if (operand.file == File::Resource && !WritesMemory(op) && op != Op::LdUavTyped)
       declared = &program_.resources;
@@ -264,6 +315,14 @@ class TokenReader {
 
     Binding& binding = declared->at(operand.number);
     const Dimension dimension = binding.dimension;
+    if (UsesCounter(op)) {
+      if (operand.file != File::Uav || dimension != Dimension::Structured)
+        Damaged("a counter is not that of a structured UAV");
+      (op == Op::ImmAtomicAlloc ? binding.increments : binding.decrements) = true;
+      return;
+    }
+    if ((op == Op::LdMs) != (dimension >= Dimension::Texture2DMS) && !queried)
+      Damaged(std::string(InfoOf(op).name) + " is used on the wrong kind of resource");
     const bool raw = op == Op::LdRaw || op == Op::StoreRaw;
     const bool structured = op == Op::LdStructured || op == Op::StoreStructured;
     const bool any = op == Op::Bufinfo || (op >= Op::AtomicAnd && op <= Op::ImmAtomicUmin);
@@ -282,8 +341,11 @@ class TokenReader {
   void Resolve(Instruction& instruction) {
     const Op op = instruction.op;
     const OpInfo& info = InfoOf(op);
-    if ((TakesDerivatives(op) || op == Op::Discard) && program_.stage != Stage::Pixel)
+    if ((TakesDerivatives(op) || op == Op::Discard || info.unit == Unit::Input) &&
+        program_.stage != Stage::Pixel)
       Damaged(std::string(info.name) + " is for pixel shaders");
+    if (info.unit == Unit::Input && instruction.operands[1].file != File::Input)
+      Damaged("what is evaluated is not an input");
     const int resource = ResourceOperand(op);
     const bool sampled = UsesSampler(op);
     for (int i = 0; i < info.operands; ++i) {

@@ -13,6 +13,7 @@ enum class HazardKind : std::uint8_t {
   PowOfNegative,
   RootOfNegative,
   NormalizeZero,
+  Overflow,
   DivergentDerivative,
   UnwrittenOutput,
   UnwrittenRegister,
@@ -20,6 +21,7 @@ enum class HazardKind : std::uint8_t {
   MissingBarrier,
   Race,
   OutOfBounds,
+  VariantPosition,
 };
 
 struct HazardText {
@@ -34,6 +36,7 @@ constexpr HazardText TextOf(HazardKind kind) {
       {"pow-of-negative", "pow or log of a negative number gives NaN"},
       {"sqrt-of-negative", "the square root of a negative number is NaN"},
       {"normalize-zero", "normalising a zero vector gives NaN"},
+      {"overflow", "a number is too large for the least precision that a device may give it"},
       {"divergent-derivative", "a derivative in divergent flow is undefined"},
       {"unwritten-output", "an unwritten output is undefined"},
       {"unwritten-register", "a read of an unwritten variable is undefined"},
@@ -41,6 +44,8 @@ constexpr HazardText TextOf(HazardKind kind) {
       {"missing-barrier", "a missing barrier: another thread of the group writes this memory"},
       {"race", "a race: another thread writes this element"},
       {"out-of-bounds", "an index is out of bounds"},
+      {"variant-position",
+       "the depth test needs two vertex shaders to give the same position, which they need not"},
   };
   return kTexts[static_cast<int>(kind)];
 }
@@ -67,7 +72,7 @@ class Taint {
   Effect Level() const { return static_cast<Effect>(bits_ >> 28); }
   HazardKind Kind() const { return static_cast<HazardKind>(bits_ >> 20 & 0xff); }
   std::uint32_t Origin() const { return kLast - (bits_ & kLast); }
-  bool OfArithmetic() const { return Kind() <= HazardKind::NormalizeZero; }
+  bool OfArithmetic() const { return Kind() <= HazardKind::Overflow; }
   Taint As(Effect effect) const { return *this ? Taint(effect, Kind(), Origin()) : Taint(); }
 
   // Of a result that cannot be NaN or infinite, such as a comparison's.

@@ -34,6 +34,7 @@ struct Invocation {
   bool fills_uavs = true;
 
   LiquidGlass::Region viewport;
+  int samples = 1;  // of each pixel of the targets
   std::array<Word, 3> groups{1, 1, 1};
 
   // As a device whose texture filter has no error of its own.

@@ -16,16 +16,31 @@ using Int3 = std::array<int, 3>;
 // Whether a shader wrote an element. If only nominally, a device may also leave it as it was.
 enum class Written : std::uint8_t { No, Nominally, Surely };
 
+// What drew a depth. The same again gives the same bits.
+struct Author {
+  Word shader = 0;     // how its position was computed; 0 if nothing is known
+  Word primitive = 0;  // its place in its draw
+  Word corners = 0;    // a hash of where it lay
+};
+
 struct Resource {
   bool Typed() const { return dimension != Dimension::Raw && dimension != Dimension::Structured; }
   bool IsBuffer() const { return dimension <= Dimension::Structured; }
-  bool Layered() const {
-    return dimension == Dimension::Texture1DArray || dimension == Dimension::Texture2DArray;
+  bool IsCube() const {
+    return dimension == Dimension::TextureCube || dimension == Dimension::TextureCubeArray;
   }
-  // How many axes a filter works along. An array's layer is the coordinate after those.
+  // A cube's layers are its faces.
+  bool Layered() const {
+    return dimension == Dimension::Texture1DArray || dimension == Dimension::Texture2DArray ||
+           dimension == Dimension::Texture2DMSArray || IsCube();
+  }
+  // How many axes a filter works along.
   int Axes() const {
     return dimension == Dimension::Texture3D ? 3 : dimension >= Dimension::Texture2D ? 2 : 1;
   }
+  // How many say where to sample. An array's layer is the coordinate after those.
+  int Coordinates() const { return IsCube() ? 3 : Axes(); }
+  int Width() const { return size[0] / samples; }  // in pixels
 
   Int3 SizeOf(int mip) const;
   std::size_t StartOf(int mip) const;  // in elements
@@ -39,7 +54,7 @@ struct Resource {
   }
   std::size_t ElementBytes() const { return Typed() ? format.Bytes() : 4; }
   bool HasContents() const { return !words.empty() || !values.empty(); }
-  Resource Shape() const { return {dimension, format, size, mips, stride, left, top}; }
+  Resource Shape() const { return {dimension, format, size, mips, stride, left, top, samples}; }
   bool Wrote(std::size_t element) const { return written[element] != Written::No; }
 
   // Makes room for known contents in all its mips. What is new is zero.
@@ -72,12 +87,14 @@ struct Resource {
   int mips = 1;
   Word stride = 0;        // of a structure, in words
   int left = 0, top = 0;  // of one that is only a part of a texture
+  int samples = 1;        // of a pixel. They lie side by side, and each counts in `size[0]`.
 
   // The contents, mip after mip, as a GPU keeps them. Contents that are known only within bounds
   // are `values`, four for a texel.
   std::vector<Word> words;
   std::vector<Value> values;
   std::vector<Written> written;  // of an executed output
+  std::vector<Author> authors;   // of depths that draws have written, where that is known
 };
 
 // Adds every smaller mip to a texture of known contents, by averaging.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 
 #include "reference/machine/pack.h"
 #include "reference/machine/resource.h"
@@ -16,10 +17,13 @@ enum class Comparison { Never, Less, Equal, LessEqual, Greater, NotEqual, Greate
 struct Sampler {
   bool operator==(const Sampler&) const = default;
 
-  bool linear = true, linear_mips = true;
+  bool linear = true, linear_mips = true;  // the first is for magnifying
   std::array<AddressMode, 3> address{AddressMode::Clamp, AddressMode::Clamp, AddressMode::Clamp};
   std::array<float, 4> border{};
   Comparison comparison = Comparison::LessEqual;  // for a comparison sampler
+  bool linear_min = true;
+  int anisotropy = 1;  // above 1, every filter is linear
+  float lod_bias = 0, min_lod = 0, max_lod = std::numeric_limits<float>::max();
 };
 
 using Value4 = std::array<Value, 4>;

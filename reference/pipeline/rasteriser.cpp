@@ -25,7 +25,7 @@ void CheckInputsSupplied(const Program& program) {
     const bool given = input.scalar == Scalar::Float
                            ? name == "SV_POSITION0" || input.IsCoordinate() || input.IsColor()
                            : name == "SV_ISFRONTFACE0" || name == "SV_PRIMITIVEID0";
-    if (given || input.interpolation == 0) continue;
+    if (given || !input.IsRead()) continue;
     std::string reason = "the shader reads the input " + name +
                          ", but is given only SV_Position, and TEXCOORD and COLOR as floats";
     if (input.scalar == Scalar::Float && !name.starts_with("SV_")) {
@@ -71,7 +71,7 @@ void Rasteriser::Interpolate(const Varying& input, const Tile& tile, dxbc::Lanes
       to.Fill(c == 2 ? Value() : Interpolated(1));
     } else if (input.scalar != Scalar::Float) {
       to.Fill(Value::Exactly(input.semantic == "SV_ISFRONTFACE0" ? kTrue : 0));
-    } else if (input.interpolation == kFlatInterpolation || plane == Plane{}) {
+    } else if (input.interpolation == Interpolation::Flat || plane == Plane{}) {
       to.Fill(Value::Exactly(plane.corner));
     } else {
       const double across = 1.0 * plane.across / viewport.Width(),
@@ -87,7 +87,7 @@ void Rasteriser::Interpolate(const Varying& input, const Tile& tile, dxbc::Lanes
 void Rasteriser::Fill(Word number, dxbc::Lanes& lanes) const {
   const Tile tile = TileAt(number);
   for (const Varying& input : program_.inputs) {
-    if (input.interpolation != 0) Interpolate(input, tile, lanes);
+    if (input.IsRead()) Interpolate(input, tile, lanes);
   }
   if (scissor_.Contains({tile.left, tile.top, tile.left + Tile::kWidth, tile.top + tile_height_}))
     return;

@@ -163,7 +163,7 @@ void BindSamplers(const JobPass& pass, const CompiledShader& shader, BoundPass& 
 
 void BindPixelInputs(const CompiledShader& shader, const Guess& guess, BoundPass& bound) {
   for (const dxbc::Varying& input : shader.program.inputs) {
-    if (input.interpolation == 0 || !(input.IsColor() || input.IsCoordinate())) continue;
+    if (!input.IsRead() || !(input.IsColor() || input.IsCoordinate())) continue;
     if (const auto planes = guess.guesses.PlanesOf(guess.choice, input, bound.sizes))
       bound.invocation.inputs[input.semantic] = *planes;
     const int count = std::popcount(static_cast<unsigned>(input.mask));

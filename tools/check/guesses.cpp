@@ -118,7 +118,7 @@ void Guesses::Add(const JobPass& pass, const CompiledShader& shader,
   for (const dxbc::Varying& input : program.inputs) {
     const bool is_uv =
         input.semantic == "TEXCOORD0" && std::popcount(static_cast<unsigned>(input.mask)) <= 2;
-    if (input.interpolation == 0 || is_uv || !(input.IsCoordinate() || input.IsColor())) continue;
+    if (!input.IsRead() || is_uv || !(input.IsCoordinate() || input.IsColor())) continue;
     Knob& knob = KnobFor({Kind::Input, input.semantic, 0});
     knob.options = 3, knob.usual = 2;
     if (const auto sampled = shader.uses.coordinates.find(program.first_input + input.number);

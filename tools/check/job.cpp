@@ -83,7 +83,8 @@ dxbc::Sampler ReadSampler(const JsonValue& value) {
   value.AllowKeys({"filter", "mip_filter", "address", "border", "comparison"});
   dxbc::Sampler sampler;
   if (const auto filter = value.Find("filter"))
-    sampler.linear = sampler.linear_mips = filter->OneOf({"point", "linear"}) == 1;
+    sampler.linear = sampler.linear_min = sampler.linear_mips =
+        filter->OneOf({"point", "linear"}) == 1;
   if (const auto filter = value.Find("mip_filter"))
     sampler.linear_mips = filter->OneOf({"point", "linear"}) == 1;
   if (const auto address = value.Find("address")) {

@@ -27,13 +27,14 @@ enum class Unset { Generic, Zero };
 struct JobResource {
   bool HasContents() const { return !image.empty() || !words.empty(); }
 
-  fs::path image;
+  fs::path image;                             // or any other file of its contents
   std::vector<Word> words;                    // its contents as numbers, if it has no image
   dxbc::Scalar scalar = dxbc::Scalar::Float;  // of the words
   std::optional<Format> format;
   std::optional<dxbc::Int3> size;  // in texels, or a buffer's in elements
   bool mips = false;
-  int rank = 0;  // a job without a size takes that of the largest 2D texture of the lowest rank
+  int samples = 0;  // of each pixel; 0 if that is not given
+  int rank = 0;     // a job without a size takes that of the largest 2D texture of the lowest rank
 };
 
 struct JobPass {
@@ -46,6 +47,7 @@ struct JobPass {
   std::optional<dxbc::Stage> stage;
   std::map<std::string, std::string> defines;
   std::vector<fs::path> include_folders;
+  std::vector<std::string> flags;  // of the compiler, as fxc spells them
 
   // Each by a name in the HLSL.
   std::map<std::string, std::string> bindings;  // the name of one of the job's resources

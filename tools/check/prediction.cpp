@@ -46,7 +46,7 @@ std::vector<unsigned> VaryingNodes(const CompiledShader& shader,
           static_cast<int>(node.word) - std::countr_zero(static_cast<unsigned>(input.mask));
       if (input.semantic == "SV_POSITION0") return component < 2;
       const dxbc::Plane plane = invocation.PlanesOf(input)[component];
-      return input.interpolation != dxbc::kFlatInterpolation &&
+      return input.interpolation != dxbc::Interpolation::Flat &&
              (plane.across != 0 || plane.down != 0);
     }
     return node.number < dxbc::Program::kDiscarded;

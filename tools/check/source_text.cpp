@@ -73,7 +73,8 @@ bool Apply(const std::string& key, Tokens values, dxbc::Sampler& sampler) {
     const bool known = Choose(filter, value,
                               {"min_mag_mip_point", "min_mag_point_mip_linear",
                                "min_mag_linear_mip_point", "min_mag_mip_linear"});
-    if (known) sampler.linear = filter >= 2, sampler.linear_mips = filter % 2 == 1;
+    if (known)
+      sampler.linear = sampler.linear_min = filter >= 2, sampler.linear_mips = filter % 2 == 1;
     return known;
   }
   if (key.size() == 8 && key.starts_with("address") && key[7] >= 'u' && key[7] <= 'w') {

@@ -101,6 +101,26 @@ ComPtr<ID3D11Resource> Create(ID3D11Device* device, const dxbc::Resource& shape,
 
 }  // namespace
 
+D3D11_SAMPLER_DESC DescriptionOf(const dxbc::Sampler& sampler, bool compares) {
+  const auto mode = [&](int axis) {
+    return static_cast<D3D11_TEXTURE_ADDRESS_MODE>(static_cast<int>(sampler.address[axis]) + 1);
+  };
+  const int filter = (sampler.linear ? D3D11_FILTER_MIN_MAG_LINEAR_MIP_POINT : 0) |
+                     (sampler.linear_mips ? D3D11_FILTER_MIN_MAG_POINT_MIP_LINEAR : 0) |
+                     (compares ? D3D11_FILTER_COMPARISON_MIN_MAG_MIP_POINT : 0);
+  D3D11_SAMPLER_DESC description{
+      .Filter = static_cast<D3D11_FILTER>(filter),
+      .AddressU = mode(0),
+      .AddressV = mode(1),
+      .AddressW = mode(2),
+      .ComparisonFunc =
+          compares ? static_cast<D3D11_COMPARISON_FUNC>(static_cast<int>(sampler.comparison) + 1)
+                   : D3D11_COMPARISON_NEVER,
+      .MaxLOD = D3D11_FLOAT32_MAX};
+  std::ranges::copy(sampler.border, description.BorderColor);
+  return description;
+}
+
 GpuResource::GpuResource(TestDevice& device, const dxbc::Resource& from, UINT bind, bool read)
     : shape_(from.Shape()) {
   if (bind == D3D11_BIND_UNORDERED_ACCESS && read && shape_.Typed())

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "device/test_device.h"
-#include "reference/machine/resource.h"
+#include "reference/machine/sampler.h"
 
 namespace glassproof {
 
 namespace dxbc = reference::dxbc;
+
+D3D11_SAMPLER_DESC DescriptionOf(const dxbc::Sampler& sampler, bool compares);
 
 // A job's texture or buffer on a device, with the one view that a pass needs.
 class GpuResource {

@@ -18,9 +18,9 @@ CompiledShader LoadShader(const SharedCompiler& compiler, const JobPass& pass);
 CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass,
                              const std::string& text);
 
-// The vertex shader of the full-screen triangle, with the outputs that a pixel shader takes.
-std::string TriangleFor(const SharedCompiler& compiler, const dxbc::Program& pixel_shader,
-                        const dxbc::Invocation& invocation);
+// The bytecode of a shader that the harness itself needs.
+std::string CompileOwn(const SharedCompiler& compiler, const std::string& text,
+                       const char* profile);
 
 // Microsoft's or Wine's own listing of the instructions. Empty if it makes none.
 std::string Disassemble(const SharedCompiler& compiler, const std::string& bytecode);
