@@ -79,6 +79,7 @@ void Machine::Run() {
       case Unit::Integer: RunArithmetic(); break;
       case Unit::Texture: RunTexture(); break;
       case Unit::Memory: RunMemory(); break;
+      case Unit::Input: RunEvaluation(); break;
       default:
         Observe();
         at_ = RunFlow();
@@ -195,6 +196,42 @@ Column Machine::Source(int number, int component, View view) {
   const Pack*& constant = constants[4 * number + component];
   if (!constant) constant = Constant(Modified(operand, Fetch(operand, component), view)[0]).first;
   return {constant, 0};
+}
+
+void Machine::RunEvaluation() {
+  const Op op = Now().op;
+  const Operand& input = Now().operands[1];
+  const auto at = op == Op::EvalCentroid      ? Evaluation::At::Centroid
+                  : op == Op::EvalSampleIndex ? Evaluation::At::Sample
+                                              : Evaluation::At::Offset;
+  const Column zero = Constant({});
+  const Column x = op == Op::EvalCentroid ? zero : Source(2, 0, View::Integer);
+  const Column y = op == Op::EvalSnapped ? Source(2, 1, View::Integer) : zero;
+  const Column offsets = input.relative.empty() ? zero : Fetch(input.relative[0], 0);
+  for (int c = 0; c < 4; ++c) {
+    if (!Writes(c)) continue;
+    if (!evaluate) {
+      Result(c).Copy(Source(1, c));
+      continue;
+    }
+    Component& values = NewColumn();
+    values.Overwrite();
+    for (const int lane : lanes_.Running()) {
+      const Value offset = offsets[lane];
+      const auto of = [&](Word index) {
+        return evaluate(lane, index, input.swizzle[c], {at, x[lane], y[lane]});
+      };
+      const Word nominal = input.index + offset.nominal;
+      Value value = nominal < input.array_size
+                        ? of(nominal)
+                        : Value::Anything(Undefined(HazardKind::OutOfBounds));
+      for (Word index = 0; index < input.array_size && !offset.IsExact(); ++index) {
+        if (offset.Admits(index - input.index)) value = Join(value, of(index));
+      }
+      values.Set(lane, value);
+    }
+    Result(c).Copy(Modified(input, values.View(), View::Float));
+  }
 }
 
 // Results are written only now, since an instruction may read the register that it writes.

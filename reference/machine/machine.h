@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <span>
 #include <tuple>
@@ -30,6 +31,12 @@ struct Shared {
   std::map<Word, Memory> uavs;
 };
 
+// Where in its pixel an input is interpolated anew.
+struct Evaluation {
+  enum class At { Centroid, Sample, Offset } at;
+  Value x, y;  // the sample's index, or whole offsets in 16ths of a pixel
+};
+
 class Machine {
  public:
   Machine(Shared& shared, int lanes);
@@ -39,10 +46,16 @@ class Machine {
   void Start(Word batch);
   void Run();
   Lanes& Threads() { return lanes_; }
+  Word Batch() const { return batch_; }
 
   // These add what all its batches have shown.
   void Report(std::map<Word, Races>& group_races) const;
   void Report(Activity& activity) const { activity.Add(activity_); }
+
+  // For the eval instructions, with the number of an input's register as its signature has it.
+  // Without this they read the input as it stands.
+  std::function<Value(int lane, Word input_register, int component, const Evaluation& where)>
+      evaluate;
 
  private:
   enum class View { Float, Integer };  // what negating an operand means
@@ -64,6 +77,7 @@ class Machine {
   bool Writes(int component, int destination = 0) const {
     return (Now().operands[destination].mask >> component & 1) != 0;
   }
+  void RunEvaluation();
   void Commit();
   void Assign(Component& to, Component& from);
   void WriteIndexed(const Operand& to, int component, const Column& values);
@@ -103,6 +117,7 @@ class Machine {
   // memory_unit.cpp
   struct Place;
   void RunMemory();
+  void RunCounter();
   Place PlaceOf(const Resource& shape, const Columns& address, int lane) const;
   Columns AddressOf(const Resource& shape, int operand);
   void LoadMemory(Memory* memory, const Resource& shape, const Operand& resource);

@@ -143,7 +143,7 @@ TEST(SourceText, EntryPointsAreTheFunctionsWithSemantics) {
       Out Structured() { return (Out)0; }
       float4 Plain() : SV_Target { return 0; }
       technique11 T { pass P { SetPixelShader(0); } })hlsl"))
-    found += entry.name + (entry.computes ? "! " : " ");
+    found += entry.name + (entry.stage == dxbc::Stage::Compute ? "! " : " ");
   EXPECT_EQ(found, "Compute! Structured Plain ");
 }
 

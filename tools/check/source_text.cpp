@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <initializer_list>
 #include <map>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -92,29 +91,82 @@ bool Apply(const std::string& key, Tokens values, dxbc::Sampler& sampler) {
   return true;
 }
 
+// In small letters and without their indices.
+using Semantics = std::set<std::string>;
+using Structures = std::map<std::string_view, Semantics>;
+
+// Those that are written there, and those of the structures that are named there.
+void AddSemantics(Tokens tokens, const Structures& structures, Semantics& to) {
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    if (const auto found = structures.find(tokens[at]); found != structures.end()) {
+      to.insert(found->second.begin(), found->second.end());
+    } else if (at > 0 && tokens[at - 1] == ":") {
+      to.insert(Lowercase(tokens[at].substr(0, tokens[at].find_last_not_of("0123456789") + 1)));
+    }
+  }
+}
+
+// Where the declaration of a function has its name, or 0 if it is not one.
+std::size_t PlaceOfName(Tokens head) {
+  for (std::size_t at = 1, depth = head.empty() || head[0] != "[" ? 0 : 1; at < head.size(); ++at) {
+    if (head[at] == "[") ++depth;
+    if (head[at] == "]" && depth > 0) --depth;
+    if (depth == 0 && (head[at] == "=" || head[at] == ":")) break;
+    if (depth == 0 && head[at] == "(") return at - 1;
+  }
+  return 0;
+}
+
+// Of what a function returns, and of its out parameters.
+Semantics OutputsOf(Tokens head, std::size_t name, const Structures& structures) {
+  Semantics outputs;
+  AddSemantics(head.subspan(name - 1, 1), structures, outputs);
+  std::size_t start = name + 2;
+  for (std::size_t at = start, depth = 1; at < head.size() && depth > 0; ++at) {
+    if (head[at] == "(") ++depth;
+    if (head[at] == ")") --depth;
+    if (depth > 1 || (depth == 1 && head[at] != ",")) continue;
+    const Tokens parameter = head.subspan(start, at - start);
+    if (Has(parameter, "out") || Has(parameter, "inout"))
+      AddSemantics(parameter, structures, outputs);
+    start = at + 1;
+  }
+  AddSemantics(head.subspan(std::min(start, head.size())), structures, outputs);
+  return outputs;
+}
+
 }  // namespace
 
 std::vector<EntryPoint> EntryPointsOf(std::string_view code) {
   std::vector<EntryPoint> entries;
-  std::set<std::string_view> with_semantics;  // structures
+  Structures structures;
   ForEachBlock(code, [&](Tokens head, Tokens body) {
-    if (head.size() > 1 && head[head.size() - 2] == "struct" && Has(body, ":"))
-      with_semantics.insert(head.back());
-    std::optional<std::size_t> name;
-    for (std::size_t at = 1, depth = head.empty() || head[0] != "[" ? 0 : 1; at < head.size();
-         ++at) {
-      if (head[at] == "[") ++depth;
-      if (head[at] == "]" && depth > 0) --depth;
-      if (depth == 0 && (head[at] == "=" || head[at] == ":")) break;
-      if (depth == 0 && head[at] == "(") {
-        name = at - 1;
-        break;
-      }
+    const std::size_t name = PlaceOfName(head);
+    if (name == 0) {
+      const auto keyword = std::ranges::find(head, "struct");
+      if (head.end() - keyword < 2) return;
+      Semantics semantics;
+      AddSemantics({keyword + 2, head.end()}, structures, semantics);  // of its base
+      AddSemantics(body, structures, semantics);
+      structures[keyword[1]] = semantics;
+      return;
     }
-    if (!name || *name == 0) return;
-    const bool computes = Has(head.first(*name), "numthreads");
-    if (computes || Has(head.subspan(*name), ":") || with_semantics.contains(head[*name - 1]))
-      entries.push_back({std::string(head[*name]), computes});
+    const Tokens attributes = head.first(name - 1);
+    const Semantics outputs = OutputsOf(head, name, structures);
+    EntryPoint entry{std::string(head[name])};
+    if (Has(attributes, "numthreads")) {
+      entry.stage = dxbc::Stage::Compute;
+    } else if (Has(attributes, "maxvertexcount")) {
+      entry.other_stage = "geometry";
+    } else if (Has(attributes, "domain")) {
+      entry.other_stage = Has(attributes, "patchconstantfunc") ? "hull" : "domain";
+    } else if (outputs.empty() && !Has(head.subspan(name), ":")) {
+      return;
+    } else if ((outputs.contains("sv_position") || outputs.contains("position")) &&
+               !outputs.contains("sv_target") && !outputs.contains("sv_depth")) {
+      entry.stage = dxbc::Stage::Vertex;
+    }
+    entries.push_back(entry);
   });
   return entries;
 }

@@ -12,9 +12,10 @@ namespace glassproof {
 
 struct EntryPoint {
   std::string name;
-  bool computes = false;  // it has [numthreads]
+  dxbc::Stage stage = dxbc::Stage::Pixel;
+  std::string_view other_stage;  // "geometry", "hull" or "domain", if it is of one of those
 };
-// The functions that have semantics, or [numthreads].
+// The functions that have semantics, or the attribute of a stage.
 std::vector<EntryPoint> EntryPointsOf(std::string_view code);
 
 // A block of state, as the Effects framework reads it and the compiler does not.

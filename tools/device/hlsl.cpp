@@ -181,12 +181,17 @@ struct Source {
   std::string text;
 };
 
+const char* NameOf(dxbc::Stage stage) {
+  return stage == dxbc::Stage::Pixel    ? "pixel"
+         : stage == dxbc::Stage::Vertex ? "vertex"
+                                        : "compute";
+}
+
 CompiledShader Read(const JobPass& pass, std::string bytecode) try {
   dxbc::Program program = dxbc::ReadProgram(bytecode);
-  if (program.stage == dxbc::Stage::Vertex)
-    throw dxbc::Refusal("it is a vertex shader, and only pixel and compute shaders can be checked");
   if (pass.stage && pass.stage != program.stage)
-    throw dxbc::Refusal("it is compiled for the other stage");
+    throw dxbc::Refusal(fmt::format("it is a {} shader, and not a {} shader", NameOf(program.stage),
+                                    NameOf(*pass.stage)));
   return {std::move(bytecode), std::move(program)};
 } catch (const dxbc::Refusal& refusal) {
   throw InputError("{}: {}", pass.shader, refusal.what());
@@ -207,9 +212,16 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
   const Product code = source.Preprocess();
   const std::vector<EntryPoint> entries = EntryPointsOf(code.bytes);
   const auto entry = std::ranges::find(entries, pass.entry, &EntryPoint::name);
-  const bool computes =
-      pass.stage ? pass.stage == dxbc::Stage::Compute : entry != entries.end() && entry->computes;
-  const char* profile = computes ? "cs_5_0" : "ps_5_0";
+  if (entry != entries.end() && !entry->other_stage.empty()) {
+    throw InputError(
+        "{}: {} is a {} shader, and only vertex, pixel and compute shaders can be checked",
+        pass.shader, pass.entry, entry->other_stage);
+  }
+  const auto stage =
+      pass.stage.value_or(entry == entries.end() ? dxbc::Stage::Pixel : entry->stage);
+  const char* profile = stage == dxbc::Stage::Pixel    ? "ps_5_0"
+                        : stage == dxbc::Stage::Vertex ? "vs_5_0"
+                                                       : "cs_5_0";
   std::vector<std::string> unused;
   for (const auto& [name, value] : pass.defines) {
     const auto in_value = [&macro = name](const auto& other) {
