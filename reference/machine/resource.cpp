@@ -4,6 +4,9 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "reference/machine/float_ops.h"
 #include "reference/numeric/parallel.h"
@@ -69,6 +72,15 @@ std::size_t Resource::StartOf(int mip) const {
   return start;
 }
 
+std::size_t Resource::BlocksBefore(int mip) const {
+  std::size_t count = 0;
+  for (int level = 0; level < mip; ++level) {
+    const auto [width, height, depth] = SizeOf(level);
+    count += static_cast<std::size_t>((width + 3) / 4) * ((height + 3) / 4) * depth;
+  }
+  return count * format.BlockBytes();
+}
+
 Value Resource::Load(std::size_t word) const {
   if (!values.empty()) return values[word];
   if (!Typed() || !format.IsNormalized()) return Value::Exactly(Bits(word));
@@ -82,7 +94,35 @@ Value Resource::AnyValue(int channel) const {
   return Value::Of(0.0f, Floats{format.IsUnorm() ? 0.0f : -1.0f, 1});
 }
 
+void SetBlocks(Resource& texture, std::vector<std::uint8_t> blocks) {
+  texture.blocks = std::move(blocks);
+}
+
+std::string_view ObstacleTo(Usage usage, const Resource& resource) {
+  if (!resource.Typed()) return {};
+  const Format& format = resource.format;
+  const bool writes = usage == Usage::Draw || usage == Usage::Unordered;
+  if (usage == Usage::Depth && !format.IsDepth()) return "it is no depth format";
+  if (format.IsDepth() && writes) return "a depth format is written only as a depth target";
+  if (format.IsDepth() && (resource.IsBuffer() || resource.Axes() != 2))
+    return "a depth format is for 2D textures and cubes";
+  if (usage == Usage::Compare && !format.IsDepth() && format.name != "r32f" && format.name != "r16")
+    return "a comparison needs a depth format, r32f or r16";
+  if (writes && (format.IsCompressed() || format.encoding == Encoding::SharedExponent ||
+                 format.Bytes() == 12))
+    return "that format can only be read";
+  if (format.IsSrgb() && (usage == Usage::Unordered || resource.IsBuffer()))
+    return "neither a UAV nor a buffer can be sRGB";
+  if (!format.IsCompressed()) return {};
+  if (resource.IsBuffer() || resource.Axes() == 1 || resource.samples > 1)
+    return "a compressed format is for 2D and 3D textures and cubes";
+  if (resource.size[0] % 4 != 0 || resource.size[1] % 4 != 0)
+    return "a compressed texture's width and height must be multiples of 4";
+  return resource.blocks.empty() ? "a compressed texture takes its blocks from a DDS file" : "";
+}
+
 void GenerateMips(Resource& texture) {
+  if (texture.format.IsCompressed()) return;
   const int first = texture.mips;
   while (texture.SizeOf(texture.mips) != texture.SizeOf(texture.mips - 1)) ++texture.mips;
   texture.Allocate();

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "reference/machine/value.h"
@@ -69,6 +70,8 @@ struct Resource {
   void SetTexel(std::size_t element, const Eigen::Array4d& channels) {
     format.Encode(channels, BytesOf(element));
   }
+  // Of a compressed texture: where a mip's blocks start, in bytes.
+  std::size_t BlocksBefore(int mip) const;
   // The first mip.
   RawTexels Texels() const { return {BytesOf(0), Bounds(), format}; }
 
@@ -95,9 +98,26 @@ struct Resource {
   std::vector<Value> values;
   std::vector<Written> written;  // of an executed output
   std::vector<Author> authors;   // of depths that draws have written, where that is known
+
+  // A compressed texture has its decoded texels in `words`, and these for the device: mip after
+  // mip, and in each mip layer after layer.
+  std::vector<std::uint8_t> blocks;
+  // For each of its texels, a byte a channel: how far a device's decoder may stray, in kDoubtSteps.
+  std::vector<Word> doubts;
 };
 
-// Adds every smaller mip to a texture of known contents, by averaging.
+inline constexpr float kDoubtStep = 0x1p-11f;
+
+// Gives a compressed texture the blocks that its `words` were decoded from.
+void SetBlocks(Resource& texture, std::vector<std::uint8_t> blocks);
+
+enum class Usage { Read, Compare, Draw, Depth, Unordered };
+
+// Why Direct3D 11 cannot use a resource of that format and shape so. Empty if it can.
+std::string_view ObstacleTo(Usage usage, const Resource& resource);
+
+// Adds every smaller mip to a texture of known contents, by averaging. A compressed one keeps
+// the mips that it has.
 void GenerateMips(Resource& texture);
 
 // What a format may hold once a value is stored in it.

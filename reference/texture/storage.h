@@ -49,12 +49,20 @@ inline Interval StoredAsHalf(const Interval& value) {
   return value.Rounded(kHalfUlp).Widened(kHalfDenormal);
 }
 
+Interval StoredAsSrgb(const Interval& value);
+// In a float of 10 or 11 bits, which has no sign.
+Interval StoredAsSmallFloat(const Interval& value, int bits);
+
 // What a texture may hold once a value is written to that channel of it.
 EIGEN_ALWAYS_INLINE Interval Stored(const Interval& value, Encoding encoding, int channel = 0) {
   if (encoding == Encoding::Float) return value.Widened(kDenormal);
   if (encoding == Encoding::Half) return StoredAsHalf(value);
   if (encoding == Encoding::Unorm8) return StoredAsUnorm(value, 255);
-  if (encoding == Encoding::Snorm8) return StoredAsSnorm(value, StepsOf(encoding));
+  if (encoding >= Encoding::Srgb8) {
+    if (IsSnorm(encoding)) return StoredAsSnorm(value, StepsOf(encoding));
+    if (encoding != Encoding::Srgb8) return StoredAsSmallFloat(value, channel < 2 ? 11 : 10);
+    if (channel < 3) return StoredAsSrgb(value);
+  }
   return StoredAsUnorm(value, StepsOf(encoding, channel));
 }
 

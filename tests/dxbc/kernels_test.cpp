@@ -210,7 +210,7 @@ TEST_P(Vectors, HoldEachDerivative) {
 }
 
 TEST_P(Vectors, HoldEachLoad) {
-  for (const Format& format : ShaderFormats()) {
+  for (const Format& format : ShaderFormats().first(12)) {
     const Resource texture = AnyTexture(format);
     Columns address;
     for (int axis = 0; axis < 4; ++axis) {

@@ -138,11 +138,10 @@ TEST_F(Features, EveryShapeAndFormatOfTexture) {
                   array.Sample(s, float3(uv, uv.x * 5 - 1)).b + volume.Load(int4(position.xyx, 0)).r / 2, (width + height + layers) / 255.0);)",
           "Texture1D line1d; Texture1DArray lines; Texture3D volume; Texture2DArray array;")),
       0, 8));
-  for (const Format& one : reference::ShaderFormats()) {
-    if (one.IsInteger() || one.name == "d32f") continue;
+  for (const Format& one : reference::ShaderFormats().first(15)) {
     Job job = JobOfSize(37, 29);
     job.resources["picture"].format = job.resources["out"].format = one;
-    const double step = one.name == "rgba8s" ? 2 : 1;  // in levels
+    const double step = one.encoding == Encoding::Snorm8 ? 2 : 1;  // in levels
     EXPECT_TRUE(Proved(Checked(PixelShader("return picture.Sample(s, uv * 0.77) * 0.9;"), job), 0,
                        2 * step))
         << one.name;

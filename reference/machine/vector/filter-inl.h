@@ -28,8 +28,9 @@ class Decoder {
 
   static bool Reads(const Resource& texture) {
     const Format& format = texture.format;
-    return texture.values.empty() && !texture.words.empty() &&
-           format.encoding != Encoding::Unorm10 && format.encoding != Encoding::Snorm8;
+    return texture.values.empty() && !texture.words.empty() && format.order == Order::Rgba &&
+           (format.encoding == Encoding::Unorm8 || format.encoding == Encoding::Unorm16 ||
+            format.encoding == Encoding::Half || format.BitsOf(0) == 32);
   }
 
   bool Exists() const { return channel_ < format_.channels; }
