@@ -18,6 +18,7 @@ set(libdeflate_SHA256 1ab18349b9fb0ce8a0ca4116bded725be7dcbfa709e19f6f983d99df1f
 set(libpng_SHA256 b17e99026055727e8cba99160c3a9a7f9af788e9f786daeadded5a42243f1dd0)
 set(libstb_SHA256 cfeab9f800961882d6d22ddf36e965523b33002f4f937de08321304c9ba72af3)
 set(netsurf_SHA256 4dea880ff3c2f698bfd62c982b259340f9abcd7f67e6c8eb2b32c61f71644b7b)
+set(openexr_SHA256 26d265d8cf8df4dad115b066ba209118ca8832cda076ec704ce1a57f827c75c6)
 set(pugixml_SHA256 610f98375424b5614754a6f34a491adbddaaec074e9044577d965160ec103d2e)
 set(thorvg_SHA256 a7fc0aaf9e1aa5c1bc8f4f2035571ce87136a3c65fd9b3019eb25f9c58fba83c)
 set(utfcpp_SHA256 3ba9b0dbbff08767bdffe8f03b10e596ca351228862722e4c9d4d126d2865250)
@@ -85,6 +86,18 @@ function(glassproof_compiled name repository tag)
   set(${name}_SOURCE_DIR "${${name}_SOURCE_DIR}" PARENT_SCOPE)
 endfunction()
 
+# A C library that is all in `header`, which has its code where `macro` is defined.
+function(glassproof_single_header name repository commit header macro)
+  glassproof_fetch(${name} ${repository} ${commit})
+  set(source "${PROJECT_BINARY_DIR}/generated/${name}.c")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "#define ${macro}\n#include <${header}>\n")
+  add_library(${name} STATIC EXCLUDE_FROM_ALL "${source}")
+  target_include_directories(${name} SYSTEM PUBLIC "${${name}_SOURCE_DIR}")
+  # These read words wherever a file has them, and shift into the sign.
+  target_compile_options(${name} PRIVATE
+    "$<$<NOT:$<BOOL:${MSVC}>>:-fno-strict-aliasing;-fno-sanitize=alignment,shift>")
+endfunction()
+
 find_package(Threads REQUIRED)
 glassproof_headers(eigen Eigen Core eigen-mirror/eigen 3.4.0 . unsupported)
 glassproof_headers(utfcpp . utf8.h nemtrif/utfcpp v3.2.3 source)
@@ -125,6 +138,15 @@ set_target_properties(lcms PROPERTIES UNITY_BUILD "${CMAKE_UNITY_BUILD}")
 set_source_files_properties("${lcms_SOURCE_DIR}/src/cmstypes.c" "${lcms_SOURCE_DIR}/src/cmsxform.c"
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 glassproof_unoptimised(lcms)
+
+glassproof_single_header(bcdec iOrange/bcdec 3b29f8f44466c7d59852670f82f53905cf627d48  # 0.97
+  bcdec.h BCDEC_IMPLEMENTATION)
+# Of meshoptimizer 0.22, only cgltf 1.14, which Debian has nowhere else.
+glassproof_single_header(meshoptimizer zeux/meshoptimizer 4affad044571506a5724c9a6f15424f43e86f731
+  extern/cgltf.h CGLTF_IMPLEMENTATION)
+glassproof_compiled(tinyobjloader tinyobjloader/tinyobjloader
+  7b3ba0be7146b0414463203c31bdf6a9376accb2 SOURCES tiny_obj_loader.cc INCLUDE .)  # 2.0.0rc13
+glassproof_unoptimised(meshoptimizer tinyobjloader)
 
 glassproof_compiled(fmtlib fmtlib/fmt 10.1.1 SOURCES src/format.cc INCLUDE include)
 glassproof_compiled(pugixml zeux/pugixml v1.14 SOURCES src/pugixml.cpp INCLUDE src)

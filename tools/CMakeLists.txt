@@ -1,8 +1,8 @@
 # Files and formats: everything in the harness that knows nothing of how glass is drawn.
 add_library(io STATIC)
 glassproof_sources(io io/*.cpp)
-target_link_libraries(io PUBLIC Threads::Threads fmtlib json PRIVATE lcms libdeflate libpng netsurf rapidjson
-  stb utfcpp xxhash zlib)
+target_link_libraries(io PUBLIC Threads::Threads fmtlib json PRIVATE bcdec eigen lcms libdeflate libpng
+  meshoptimizer netsurf rapidjson stb tinyobjloader utfcpp xxhash zlib)
 target_compile_options(io PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ftree-vectorize>)
 
 # Icons into scenes. librsvg draws more of SVG, but is seldom at hand outside Linux.

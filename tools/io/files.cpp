@@ -24,6 +24,8 @@
 #include <windows.h>
 #endif
 
+#include "io/reading.h"
+
 namespace glassproof {
 namespace {
 
@@ -149,7 +151,7 @@ bool FileSet::Contains(const fs::path& file) const {
   return false;
 }
 
-std::string ReadFile(const fs::path& file, std::size_t max_bytes) {
+std::uintmax_t BytesInFile(const fs::path& file) {
   std::error_code error;
   const fs::file_status status = fs::status(file, error);
   if (fs::is_directory(status)) throw InputError("{}: is a folder, not a file", file);
@@ -159,15 +161,29 @@ std::string ReadFile(const fs::path& file, std::size_t max_bytes) {
         WhyMissing(file, fs::exists(status) ? "is not a regular file" : "no such file"));
   const std::uintmax_t size = fs::file_size(file, error);
   if (error) throw InputError("{}: cannot read: {}", file, error.message());
+  return size;
+}
+
+std::string ReadFile(const fs::path& file, std::size_t max_bytes) {
+  const std::uintmax_t size = BytesInFile(file);
   if (size > max_bytes) {
     throw InputError("{}: is {} bytes, over the limit of {:.0f} MiB", file, size,
                      max_bytes / 0x1p20);
   }
+  return ReadStart(file, max_bytes);
+}
 
+std::string ReadStart(const fs::path& file, std::size_t bytes) {
+  std::string start(std::min<std::uintmax_t>(BytesInFile(file), bytes), '\0');
   std::ifstream stream(file, std::ios::binary);
-  std::string bytes(static_cast<std::size_t>(size), '\0');
-  if (stream.read(bytes.data(), std::ssize(bytes))) return bytes;
+  if (stream.read(start.data(), std::ssize(start))) return start;
   throw InputError("{}: cannot read: {}", file, LastError().message());
+}
+
+void RefuseStandIn(std::string_view bytes) {
+  if (bytes.empty()) throw InputError("the file is empty");
+  if (bytes.starts_with("version https://git-lfs"))
+    throw InputError("this is a Git LFS pointer, not the file itself; run `git lfs pull`");
 }
 
 bool IsDevice(const fs::path& file) {

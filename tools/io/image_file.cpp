@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "io/decoders.h"
+#include "io/reading.h"
 #include "io/text.h"
 #include "reference/types/limits.h"
 
@@ -29,11 +30,7 @@ DeepImage Widened(const Image8& image) {
 
 auto Decoded(const fs::path& file, const auto& decode) {
   const std::string bytes = ReadFile(file, std::numeric_limits<int>::max());
-  try {
-    return decode(bytes);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", file, error.what());
-  }
+  return Naming(file, [&] { return decode(bytes); });
 }
 
 }  // namespace
@@ -48,11 +45,8 @@ Image8 DecodeImage(std::string_view bytes) {
   if (IsPng(bytes)) return DecodePng(bytes);
   if (IsJpeg(bytes)) return DecodeJpeg(bytes);
   if (bytes.starts_with("BM")) return DecodeBmp(bytes);
-  if (bytes.empty()) throw InputError("the file is empty");
+  RefuseStandIn(bytes);
   if (bytes.starts_with("\x89PNG")) throw InputError("corrupt PNG: truncated, or copied as text");
-  if (bytes.starts_with("version https://git-lfs")) {
-    throw InputError("this is a Git LFS pointer, not the image; run `git lfs pull`");
-  }
   throw InputError("not a PNG, JPEG or BMP image");
 }
 

@@ -85,27 +85,33 @@ trixie_download() (
 # A change to this list needs a new name for `sources` in build.sh.
 fetch_sources() {
   local name folder part names=(googletest benchmark fmtlib highway imgui lcms2 libdeflate libpng1.6
-    libstb netsurf pugixml rapidjson xxhash zlib)
+    libstb meshoptimizer netsurf openexr pugixml rapidjson tinyobjloader xxhash zlib)
   say "fetching the sources of ${names[*]}"
   trixie_download "$1" source --download-only --tar-only "${names[@]}"
   for name in "${names[@]}"; do
     folder=$1/${name%%[0-9]*} part='*'
-    if [[ $name == netsurf ]]; then part='*/libnsbmp/*'; fi
+    case $name in
+      netsurf) part='*/libnsbmp/*' ;;
+      openexr) part='*/src/lib/*' ;;
+    esac
     mkdir "$folder"
     tar -xf "$1/$name"_*.orig.tar.?z -C "$folder" --strip-components=1 --no-same-owner \
       --wildcards "$part"
   done
-  fetch_thorvg "$1" || say "Debian no longer has this ThorVG, so CMake will fetch it from its makers"
+  fetch_from_godot "$1" ||
+    say "Debian no longer has this ThorVG and bcdec, so CMake will fetch them from their makers"
   rm "$1"/*.tar.*
 }
 
-# fetch_thorvg DIR: Debian 13 lacks it, but the source of a later Godot has the same release.
-fetch_thorvg() {
+# fetch_from_godot DIR: Debian 13 lacks ThorVG and bcdec, but the source of a later Godot has both.
+fetch_from_godot() {
   local archive=$1/godot.tar.xz mirror
   mirror=$(debian_mirror) || return
   /usr/lib/apt/apt-helper -qq -o APT::Sandbox::User=root download-file \
     "${mirror%/}/pool/main/g/godot/godot_4.6.3+ds.orig.tar.xz" "$archive" \
     SHA256:2c7f6b7b2566182869d3f50829b8260179137ff169c34026640f9e8f9c3c0506 >/dev/null || return
-  tar -xf "$archive" -C "$1" --strip-components=2 --no-same-owner --wildcards '*/thirdparty/thorvg'
+  tar -xf "$archive" -C "$1" --strip-components=2 --no-same-owner --wildcards \
+    '*/thirdparty/thorvg' '*/thirdparty/misc/bcdec.h'
+  mv "$1/misc" "$1/bcdec"
   rm "$1/thorvg/inc/config.h" # Godot's own choices
 }

@@ -1,0 +1,52 @@
+// OBJ and glTF meshes. Failures throw InputError.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/files.h"
+
+namespace glassproof {
+
+inline constexpr std::size_t kMaxMeshVertices = std::size_t{1} << 22;
+inline constexpr std::size_t kMaxMeshIndices = 3 * kMaxMeshVertices;
+inline constexpr std::size_t kMaxMeshBytes = std::size_t{1} << 30;  // of a file, or all its buffers
+
+// Its axes are the file's: right-handed, with front faces counter-clockwise.
+struct MeshFile {
+  struct Attribute {
+    int components = 0;
+    bool integers = false;
+    std::vector<float> numbers;  // finite
+  };
+
+  std::size_t vertices = 0;
+  // By semantic. There are always POSITION0 and NORMAL0. TEXCOORD0 starts at the top left, and
+  // comes with TANGENT0, where cross(normal, xyz) * w points up the picture. COLORn, BLENDINDICESn
+  // and BLENDWEIGHTn have four components.
+  std::map<std::string, Attribute> attributes;
+  std::vector<std::uint32_t> indices;  // a list of triangles
+  // Those of the first material that are files, which need not exist: "base_color", "normal",
+  // "metallic_roughness", "occlusion", "emissive" and "specular".
+  std::map<std::string, fs::path> textures;
+  std::vector<fs::path> parts;  // the other files that were read
+};
+
+// Every triangle of an .obj, or of the default scene of a .gltf or .glb, where its nodes put it.
+MeshFile ReadMesh(const fs::path& file);
+
+// These errors give the cause alone. The files that a mesh names are in `folder`.
+MeshFile DecodeObj(std::string_view bytes, const fs::path& folder);
+MeshFile DecodeGltf(std::string_view bytes, const fs::path& folder);
+
+// For those two.
+void CheckMeshSize(std::size_t vertices, std::size_t indices);
+// Checks the numbers, and computes each normal and tangent that is absent or zero.
+MeshFile Completed(MeshFile mesh);
+
+}  // namespace glassproof
