@@ -124,6 +124,8 @@ struct Binding {
   Normalized normalized = Normalized::No;
   int samples = 0;  // of a multisampled texture, if it declares how many
   bool increments = false, decrements = false;  // its hidden counter: appends, and consumes
+  bool keeps_order = false;  // that is used as a counter, and not to append or consume
+  bool queried = false;      // for its size
 };
 
 struct SamplerBinding {

@@ -173,6 +173,7 @@ class TokenReader {
     } else if (op >= Op::DclUavTyped && op <= Op::DclUavStructured) {
       if (slot >= kUavSlots) Damaged("a UAV is out of range");
       program_.uavs[slot] = ReadBinding(op, token, named('u'));
+      program_.uavs[slot].keeps_order = op == Op::DclUavStructured && Field(token, 23, 1) != 0;
     } else if (op == Op::DclTgsmRaw || op == Op::DclTgsmStructured) {
       Binding binding = ReadBinding(op, token, named('g'));
       const Word count = std::min<Word>(Next(), 1 << 16);
@@ -333,6 +334,7 @@ class TokenReader {
       Damaged(std::string(InfoOf(op).name) + " is used on the wrong kind of resource");
     }
     binding.read |= !queried && (!WritesMemory(op) || op >= Op::AtomicAnd);
+    binding.queried |= queried;
     binding.stored |= WritesMemory(op);
     binding.loaded |= !queried && !WritesMemory(op);
     binding.compared |= ComparesDepth(op);
