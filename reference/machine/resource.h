@@ -79,6 +79,9 @@ struct Resource {
   Word Bits(std::size_t word) const {
     return Typed() ? format.Channel(BytesOf(word / 4), static_cast<int>(word % 4)) : words[word];
   }
+  // Whether a device may read its texels as other numbers than we do, and by how much.
+  bool IsDoubtful() const;
+  float DoubtOf(std::size_t word, float texel) const;
   // All that a shader may load there.
   Value Load(std::size_t word) const;
   // All that a channel may hold.

@@ -32,12 +32,21 @@ struct Lookup {
   const Resource& texture;
   const Sampler& sampler;
   bool exact_filter;  // leaves out the filter's own error
-  std::array<Value, 3> coordinate{};
+  Value4 coordinate{};
   Int3 offset{};
   const Value* reference = nullptr;  // what each texel is compared with, if anything
 };
 
-Value4 Sample(const Lookup& lookup, const Interval& lod);
+// What a coordinate gains over a pixel across, and over one down, in texels of the first mip.
+using Slopes = std::array<std::array<Interval, 3>, 2>;
+
+struct Detail {
+  Interval lod{0, 0, 0};  // with its biases, and not yet clamped
+  Slopes slopes{};
+  bool anisotropic = false;
+};
+
+Value4 Sample(const Lookup& lookup, const Detail& detail);
 
 // One channel of each of the four texels that a bilinear filter would read.
 Value4 Gather(const Lookup& lookup, int channel);
@@ -49,14 +58,25 @@ struct Samples {
   bool exact_filter;
   Int3 offset;
   Columns position;
-  Columns across, down;  // its derivatives, if they give the level of detail
-  Column level;          // or its bias; it may be absent
+  Columns across, down;   // its derivatives, if they give the level of detail
+  Column level;           // or its bias; it may be absent
+  Column reference;       // of a comparison
+  bool of_quads = false;  // its derivatives are the differences between pixels
 };
 
 // It adds the derivatives' taints to `taint`.
-Interval LevelOfDetail(const Samples& samples, int lane, Taint& taint);
+Detail DetailOf(const Samples& samples, int lane, Taint& taint);
+// Within the sampler's limits, as a device may hold it.
+Interval ClampedLevel(Interval lod, const Sampler& sampler, bool exact_filter);
+// A sampler's bias or limit, in steps of 1/256.
+Interval InFixedPoint(float level);
 
-// By integers, of which the last is the mip. Out of bounds, it reads as zero.
+// What a sampler gives beyond an edge.
+Value BorderOf(const Format& format, const Sampler& sampler, int channel);
+// By how much a comparison may move its reference, to bring it to the format's precision.
+float ReferenceError(const Format& format);
+
+// By integers, of which the last is the mip or the sample. Out of bounds, it reads as zero.
 Value4 Load(const Resource& texture, const Value4& address, const Int3& offset);
 
 // Of any texel that the sampler can reach.

@@ -1,9 +1,12 @@
 // Derivatives, and the instructions that sample, load and measure a texture.
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <span>
 
 #include "reference/machine/float_ops.h"
 #include "reference/machine/machine.h"
+#include "reference/texture/sample_pattern.h"
 
 namespace reference::dxbc {
 namespace {
@@ -20,16 +23,48 @@ int GatherOffset(Word bits) { return static_cast<int>((bits & 63) ^ 32) - 32; }
 // The first three parts are a mip's sides, and the last is the count of mips.
 Value SizeOf(const Resource& shape, int part, const Value& mip, SizeAs type) {
   const bool exists = mip.nominal < static_cast<Word>(shape.mips) && shape.size[0] > 0;
-  const bool has_axis = exists && part < shape.Axes() + (shape.Layered() ? 1 : 0);
-  const int number = part == 3  ? shape.mips
-                     : has_axis ? shape.SizeOf(static_cast<int>(mip.nominal))[part]
-                                : 0;
+  const bool layered = shape.Layered() && shape.dimension != Dimension::TextureCube;
+  // 22.4.14 leaves a cube array's count undefined by an oversight. We take it to be given.
+  const Int3 per_unit{shape.samples, 1, shape.IsCube() ? 6 : 1};
+  int number = part == 3 ? shape.mips : 0;
+  if (exists && part < shape.Axes() + (layered ? 1 : 0))
+    number = shape.SizeOf(static_cast<int>(mip.nominal))[part] / per_unit[part];
   Value size = type == SizeAs::Uint ? Value::Exactly(static_cast<Word>(number))
                                     : Value::Exactly(static_cast<float>(number));
   if (type == SizeAs::Reciprocal && part < shape.Axes()) size = Reciprocal(size);
   if (!mip.IsExact() && part < 3) size = Join(size, Value::Anything());
   size.taint = mip.taint;
   return size;
+}
+
+// Of a sample that the pixel lacks, it is zero.
+Value PositionOf(int samples, int part, const Value& index) {
+  const auto of = [&](std::int64_t sample) {
+    const bool exists = part < 2 && sample < samples;
+    return Value::Exactly(exists ? SamplePosition(samples, static_cast<int>(sample))[part] / 16.0f
+                                 : 0.0f);
+  };
+  Value position = of(index.nominal);
+  const Integers range = index.AsUnsigned();
+  for (std::int64_t i = std::min<std::int64_t>(range.lo, samples);
+       i <= std::min<std::int64_t>(range.hi, samples); ++i)
+    position = Join(position, of(i));
+  position.taint = index.taint;
+  return position;
+}
+
+// The clamped level, and the other.
+Value4 LevelsOf(const Samples& samples, const Interval& lod) {
+  const auto value = [](const Interval& level) {
+    return Value::Of(static_cast<float>(level.value),
+                     Floats{static_cast<float>(level.lo), static_cast<float>(level.hi)});
+  };
+  Value clamped =
+      Minimum(Maximum(value(ClampedLevel(lod, samples.sampler, samples.exact_filter)), Value()),
+              Value::Exactly(static_cast<float>(samples.texture.mips - 1)));
+  if (!samples.sampler.linear_mips) clamped = Join(clamped, Round(clamped, Op::RoundNe));
+  return {clamped, value({lod.value, lod.lo < kLowestLod ? -HUGE_VAL : lod.lo,
+                          std::max(lod.hi, kLowestLod)})};
 }
 
 void WriteTexel(const Channels& to, int lane, const Value4& texel, Taint taint) {
@@ -51,7 +86,10 @@ void Machine::RunTexture() {
     case Op::DerivRtyCoarse: return RunDerivative(false, false);
     case Op::DerivRtxFine: return RunDerivative(true, true);
     case Op::DerivRtyFine: return RunDerivative(false, true);
-    case Op::Ld: return RunLoad();
+    case Op::Ld:
+    case Op::LdMs: return RunLoad();
+    case Op::SampleInfo:
+    case Op::SamplePos:
     case Op::Resinfo:
     case Op::Bufinfo: return RunQuery();
     default: return RunSample();
@@ -135,19 +173,24 @@ void Machine::RunSample() {
   const Operand &resource = instruction.operands[last - 1], &state = instruction.operands[last];
   const Resource& texture = ShapeOf(resource);
   const auto bound = invocation_.samplers.find(state.number);
-  const Sampler sampler = bound == invocation_.samplers.end() ? Sampler{} : bound->second;
+  Sampler sampler = bound == invocation_.samplers.end() ? Sampler{} : bound->second;
+  if (sampler.anisotropy > 1) sampler.linear = sampler.linear_min = sampler.linear_mips = true;
 
   if (texture.size[0] == 0) {
     for (int c = 0; c < 4; ++c) Result(c).Fill({});
     return;
   }
 
-  const int axes = texture.Axes(), coordinates = axes + (texture.Layered() ? 1 : 0);
+  const int axes = texture.Coordinates();
+  const bool layered = texture.Layered() && texture.dimension != Dimension::TextureCube;
+  const int coordinates = axes + (layered ? 1 : 0);
   Samples samples{texture, sampler, invocation_.exact_filter, instruction.texel_offset};
   for (int axis = 0; axis < coordinates; ++axis) samples.position[axis] = Source(1, axis);
   const bool anywhere = NeverChanges(instruction.operands[1]);
-  const bool derived =
-      (texture.mips > 1 || op == Op::Lod) && (op == Op::SampleD || TakesDerivatives(op));
+  const bool slopes_matter = texture.mips > 1 || op == Op::Lod || sampler.anisotropy > 1 ||
+                             sampler.linear != sampler.linear_min;
+  const bool derived = slopes_matter && (op == Op::SampleD || TakesDerivatives(op));
+  samples.of_quads = op != Op::SampleD;
   for (int axis = 0; axis < axes && derived; ++axis) {
     const auto slope = [&](bool across) {
       return op == Op::SampleD
@@ -161,10 +204,11 @@ void Machine::RunSample() {
   const Column scalar =
       std::ssize(instruction.operands) > last + 1 ? Source(last + 1, 0) : Column{};
   if (op == Op::SampleL || op == Op::SampleB) samples.level = scalar;
+  if (ComparesDepth(op)) samples.reference = scalar;
 
   const Channels channels = ChannelsOf(resource);
   Pending();
-  if (!gathers && !ComparesDepth(op) && op != Op::Lod) kernels_.sample(samples, channels, pending_);
+  if (!gathers && op != Op::Lod) kernels_.sample(samples, channels, pending_);
   const bool may_be_lone = !derived && TakesDerivatives(op) && !anywhere && !lanes_.AllRun();
   for (const int lane : may_be_lone ? lanes_.Running() : std::span<const int>()) {
     if (TaintOfLoneLane(lane)) pending_[lane / kPackLanes] |= LaneMask(1 << lane % kPackLanes);
@@ -191,17 +235,9 @@ void Machine::RunSample() {
       return WriteTexel(channels, lane, texels, taint);
     }
 
-    const Interval lod = LevelOfDetail(samples, lane, taint);
-    if (op == Op::Lod) {
-      const Value level = Value::Of(static_cast<float>(lod.value),
-                                    Floats{static_cast<float>(lod.lo), static_cast<float>(lod.hi)});
-      Value clamped =
-          Minimum(Maximum(level, Value()), Value::Exactly(static_cast<float>(texture.mips - 1)));
-      if (!sampler.linear_mips) clamped = Join(clamped, Round(clamped, Op::RoundNe));
-      WriteTexel(channels, lane, {clamped, level}, taint);
-    } else {
-      WriteTexel(channels, lane, Sample(lookup, lod), taint);
-    }
+    const Detail detail = DetailOf(samples, lane, taint);
+    WriteTexel(channels, lane,
+               op == Op::Lod ? LevelsOf(samples, detail.lod) : Sample(lookup, detail), taint);
   });
   Swizzle(resource, channels);
 }
@@ -213,7 +249,8 @@ void Machine::RunLoad() {
   Columns address;
   address.fill(Constant({}));
   for (int axis = 0; axis < coordinates; ++axis) address[axis] = Source(1, axis, View::Integer);
-  if (!texture.IsBuffer()) address[3] = Source(1, 3, View::Integer);
+  if (!texture.IsBuffer())
+    address[3] = Now().op == Op::LdMs ? Source(3, 0, View::Integer) : Source(1, 3, View::Integer);
 
   const Channels channels = ChannelsOf(resource);
   kernels_.load(texture, address, Now().texel_offset, channels, Pending());
@@ -226,19 +263,32 @@ void Machine::RunLoad() {
 }
 
 void Machine::RunQuery() {
-  const Operand& resource = Now().operands.back();
+  const Op op = Now().op;
+  const Operand& resource = Now().operands[ResourceOperand(op)];
   const Resource& shape = ShapeOf(resource);
-  const Column mips = Now().op == Op::Bufinfo ? Constant({}) : Source(1, 0, View::Integer);
-  const auto answer = [&](int part, const Value& mip) {
-    if (Now().op == Op::Resinfo) return SizeOf(shape, part, mip, Now().size_as);
+  const int samples = resource.file == File::Rasteriser ? invocation_.samples
+                      : shape.size[0] > 0               ? shape.samples
+                                                        : 0;
+  // A mip, or a sample.
+  const Column asked = op == Op::Resinfo || op == Op::SamplePos
+                           ? Source(op == Op::Resinfo ? 1 : 2, 0, View::Integer)
+                           : Constant({});
+  const auto answer = [&](int part, const Value& which) {
+    if (op == Op::Resinfo) return SizeOf(shape, part, which, Now().size_as);
+    if (op == Op::SamplePos) return PositionOf(samples, part, which);
+    if (op == Op::SampleInfo) {
+      const int count = part == 0 ? samples : 0;
+      return Now().size_as == SizeAs::Uint ? Value::Exactly(static_cast<Word>(count))
+                                           : Value::Exactly(static_cast<float>(count));
+    }
     const auto size = static_cast<Word>(shape.size[0]);
     return Value::Exactly(shape.dimension == Dimension::Raw ? 4 * size
                                                             : size / std::max(shape.stride, 1u));
   };
   for (int c = 0; c < 4; ++c) {
-    Result(c).Fill(answer(resource.swizzle[c], mips[lanes_.Running().front()]));
-    for (const int lane : mips.IsUniform() ? std::span<const int>() : lanes_.Running())
-      Result(c).Set(lane, answer(resource.swizzle[c], mips[lane]));
+    Result(c).Fill(answer(resource.swizzle[c], asked[lanes_.Running().front()]));
+    for (const int lane : asked.IsUniform() ? std::span<const int>() : lanes_.Running())
+      Result(c).Set(lane, answer(resource.swizzle[c], asked[lane]));
   }
 }
 

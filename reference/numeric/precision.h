@@ -91,5 +91,40 @@ inline constexpr double kInterpolationError = 0x1p-21;
 // that OpenGL sets on the footprint's length, and a logarithm that is a straight line between
 // powers of two, which is this many levels low at worst.
 inline constexpr double kLodLogError = 0.0861;
+// Ours. The level has 8 fractional bits (7.18.16.1), and so may the length that it is the logarithm
+// of: one step, and log2(1 + 1/256). An NVIDIA H100 gives 649/256 for a level of 648.03/256.
+inline constexpr double kLodError = kCoordinateStep + 0.00563;
+// Follows from 7.18.11: a level may be clamped where no bias brings it back among the mips.
+inline constexpr double kLowestLod = -16;
+
+// Ours. A device takes a whole number of anisotropic samples, perhaps a power of two, so its ratio,
+// and the length that picks its mips, may be this many times off either way.
+inline constexpr double kAnisotropyError = 2;
+// Ours. 7.18.11 lays those samples along one pixel's footprint, and leaves their places and weights
+// open. We take them to lie evenly about the centre, and at most this many pixels from it.
+inline constexpr double kAnisotropicReach = 1;
+
+// Ours. A place on a cube's face, from 0 to 1, beyond the error of its division: a product and a
+// sum in float32, which AMD's devices form between 1 and 2.
+inline constexpr double kFaceError = 2 * kUlp;
+
+// Specified: sRGB becomes a float within half a level, measured on the sRGB side (3.2.3.7).
+inline constexpr double kSrgbError = 0.5 * kLevel;
+// Ours. It is then filtered as float16, or in a fixed point that has its darkest step (7.18.16.2).
+inline constexpr double kSrgbFilterError = kFilterError / 12.92;
+
+// Ours. A filter may promote a texel to a wider format by repeating its bits, as 19.5.4 does. An
+// NVIDIA H100 reads the SNORM byte 14 as 3612/32767. Likewise 5 and 6 bits may become 8, and 10
+// bits a float16.
+inline constexpr double kSnormPromotionError = 1.0 / 32767;
+
+// Specified: a colour of BC1 to BC3 is within a level, and a share of the distance between its
+// block's two ends (19.5.2, 19.5.6). That share holds for the ramps of BC3 to BC5 too.
+inline constexpr double kBlockError = kLevel, kBlockSpanError = 0.03;
+// Ours: the decoder that we use rounds those colours to a level of its own.
+inline constexpr double kBlockDecoderError = kLevel;
+// Ours. 19.5.9 asks for 16 bits in a ramp, but Mesa decodes and filters one in 8 and truncates, and
+// our decoder rounds that of BC3. In steps of 8 bits.
+inline constexpr double kRampSteps = 1.5;
 
 }  // namespace reference

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reference/texture/tolerance.h"
+
 namespace reference {
 namespace {
 
@@ -53,10 +55,10 @@ Reach Filter::ReachOf(const Interval& position) const {
 
 Array4f Filter::Rounding(const Array4f& magnitude) const {
   if (compares) return Array4f::Constant(static_cast<float>(kFilterError));
-  if (IsNormalized(encoding))
-    return Array4f::Constant(static_cast<float>(kStoreError / StepsOf(encoding)));
-  if (encoding != Encoding::Half) return magnitude * static_cast<float>(kUlp);
-  return magnitude * static_cast<float>(kHalfUlp) + static_cast<float>(kHalfDenormal);
+  const Tolerance color = FilterRounding(encoding, 0);
+  Array4f rounding = magnitude * color.relative + color.absolute;
+  if (encoding == Encoding::Srgb8) rounding[3] = FilterRounding(encoding, 3).absolute;
+  return rounding;
 }
 
 // However it rounds, the result stays among the texels (7.18.16.3). That leaves the rounding of

@@ -20,6 +20,7 @@ Interval StoredAsSmallFloat(const Interval& value, int bits) {
     const double step = std::ldexp(1.0, std::max(std::ilogb(number), -14) - (bits - 5));
     return std::floor(number / step + up) * step;
   };
+  if (value.lo == -HUGE_VAL && value.hi == HUGE_VAL) return value;  // which allows NaN
   return {Max(value.value, 0), rounded(Min(value.lo, kLargestHalf), 0),
           rounded(value.hi * (1 + kHalfUlp), 0.5)};
 }

@@ -129,22 +129,29 @@ class Vectors : public testing::TestWithParam<std::int64_t> {
     done_ = tried_ = 0;
   }
 
-  Resource AnyTexture(const Format& format) {
-    Resource texture{.format = format,
-                     .size = {1 + static_cast<int>(Below(70)), 1 + static_cast<int>(Below(40)), 1}};
+  Resource AnyTexture(const Format& format, int layers = 1) {
+    Resource texture{
+        .dimension = layers > 1 ? Dimension::Texture2DArray : Dimension::Texture2D,
+        .format = format,
+        .size = {1 + static_cast<int>(Below(70)), 1 + static_cast<int>(Below(40)), layers}};
     texture.Allocate();
     for (std::size_t texel = 0; texel < texture.Elements(); ++texel) {
       texture.SetTexel(
           texel, Eigen::Array4d::NullaryExpr([&] {
-            if (format.IsInteger()) return 1.0 * Below(1000);
+            if (format.IsInteger()) return 1.0 * Below(1000) - 300;
             return double{Below(200) ? Below(4) ? Between(-0.2f, 1.2f) : 1 : AnyNumber()};
           }));
     }
     if (Below(3) != 0) GenerateMips(texture);
+    if (format.IsCompressed() && format.IsNormalized()) {
+      texture.doubts.resize(texture.Elements());
+      for (Word& doubts : texture.doubts)
+        doubts = Below(1 << 30) & 0x03030303 >> 8 * (4 - format.channels);
+    }
     return texture;
   }
 
-  std::vector<Component> in_{8, Component(kPacks)}, out_{4, Component(kPacks)};
+  std::vector<Component> in_{9, Component(kPacks)}, out_{4, Component(kPacks)};
   const Channels channels_{out_[0].Overwrite(), out_[1].Overwrite(), out_[2].Overwrite(),
                            out_[3].Overwrite()};
 
@@ -210,7 +217,7 @@ TEST_P(Vectors, HoldEachDerivative) {
 }
 
 TEST_P(Vectors, HoldEachLoad) {
-  for (const Format& format : ShaderFormats().first(12)) {
+  for (const Format& format : ShaderFormats()) {
     const Resource texture = AnyTexture(format);
     Columns address;
     for (int axis = 0; axis < 4; ++axis) {
@@ -226,7 +233,7 @@ TEST_P(Vectors, HoldEachLoad) {
               texture, {address[0][lane], address[1][lane], address[2][lane], address[3][lane]},
               offset);
           for (int c = 0; c < 4; ++c)
-            EXPECT_TRUE(Holds(out_[c].View()[lane], scalar[c], 0))
+            EXPECT_TRUE(Holds(out_[c].View()[lane], scalar[c], format.IsNormalized() ? 0x1p-20 : 0))
                 << format.name << ", channel " << c;
         });
   }
@@ -271,10 +278,18 @@ TEST_P(Vectors, GatherEachWordThatIsInItsBuffer) {
 }
 
 TEST_P(Vectors, HoldEachSample) {
-  for (int round = 0; round < 300; ++round) {
-    const Format& format = ShaderFormats()[Below(11)];
-    const Resource texture = AnyTexture(format);
-    Sampler sampler{.linear = Below(4) != 0, .linear_mips = Below(4) != 0};
+  for (int round = 0; round < 900; ++round) {
+    const Format& format = ShaderFormats()[Below(static_cast<Word>(ShaderFormats().size()))];
+    if (format.IsInteger()) continue;
+    const Resource texture = AnyTexture(format, Below(4) == 0 ? 3 : 1);
+    Sampler sampler{.linear = Below(4) != 0,
+                    .linear_mips = Below(4) != 0,
+                    .border = {static_cast<float>(Below(3)) / 2},
+                    .comparison = static_cast<Comparison>(Below(8))};
+    sampler.linear_min = sampler.linear;
+    if (Below(4) == 0)
+      sampler.lod_bias = Between(-2, 2), sampler.min_lod = Between(-1, 2),
+      sampler.max_lod = Between(0, 4);
     for (AddressMode& mode : sampler.address) mode = static_cast<AddressMode>(Below(5));
     Samples samples{texture, sampler, Below(4) == 0, {static_cast<int>(Below(3)) - 1, 0, 0}};
     const auto close_to = [this](float number, float doubt) {
@@ -299,6 +314,14 @@ TEST_P(Vectors, HoldEachSample) {
                         : close_to(Between(-1, 3), 1e-3f);
       });
     }
+    samples.position[2] = Filled(in_[7], [&](int) { return close_to(Between(-1, 4), 1e-3f); });
+    if (format.channels == 1 && Below(3) != 0)
+      samples.reference =
+          Filled(in_[8], [&](int) { return close_to(Between(-0.2f, 1.2f), 0.01f); });
+    // A kernel allows all its texels the doubt of the most doubtful.
+    const double doubt = !texture.IsDoubtful()                        ? 0
+                         : texture.doubts.empty() && !format.IsSrgb() ? kLevel * 1.1
+                                                                      : 0.007;
     // The level of detail is worked out in floats, whose error the contrast between mips magnifies.
     std::array<double, 4> largest{1, 1, 1, 1};
     for (std::size_t word = 0; word < 4 * texture.Elements(); ++word)
@@ -306,15 +329,18 @@ TEST_P(Vectors, HoldEachSample) {
           std::max<double>(largest[word % 4], std::abs(AsFloat(texture.Bits(word))));
     Try([&](auto lanes) { BestKernels().sample(samples, channels_, lanes); },
         [&](int lane) {
-          const Lookup lookup{texture,
-                              sampler,
-                              samples.exact_filter,
-                              {samples.position[0][lane], samples.position[1][lane]},
-                              samples.offset};
+          const Value given = samples.reference.first ? samples.reference[lane] : Value();
+          const Lookup lookup{
+              texture,
+              sampler,
+              samples.exact_filter,
+              {samples.position[0][lane], samples.position[1][lane], samples.position[2][lane]},
+              samples.offset,
+              samples.reference.first ? &given : nullptr};
           Taint taint;
-          const Value4 scalar = Sample(lookup, LevelOfDetail(samples, lane, taint));
+          const Value4 scalar = Sample(lookup, DetailOf(samples, lane, taint));
           for (int c = 0; c < 4; ++c) {
-            EXPECT_TRUE(Holds(out_[c].View()[lane], scalar[c], 0x1p-17 * largest[c]))
+            EXPECT_TRUE(Holds(out_[c].View()[lane], scalar[c], 0x1p-17 * largest[c] + doubt))
                 << "round " << round << ", lane " << lane << ", " << format.name << ", channel "
                 << c;
           }

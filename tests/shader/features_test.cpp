@@ -87,6 +87,7 @@ TEST_F(Features, SamplesInEveryAddressModeAndFilter) {
       const auto address = static_cast<dxbc::AddressMode>(mode);
       job.passes[0].samplers["s"] = {
           linear, linear, {address, address, address}, {1, 0.5f, 0.25f, 1}};
+      job.passes[0].samplers["s"].linear_min = linear;
       EXPECT_TRUE(Proved(
           Checked(PixelShader("return picture.Sample(s, uv * 3.31 - 1.17, int2(2, -1));"), job),
           0.01, 3))
@@ -127,7 +128,7 @@ TEST_F(Features, GathersAndComparisons) {
   }
 }
 
-TEST_F(Features, EveryShapeAndFormatOfTexture) {
+TEST_F(Features, EveryShapeOfTexture) {
   NEEDS_MICROSOFTS_COMPILER();
   EXPECT_TRUE(Proved(
       Checked(PixelShader(
@@ -138,14 +139,6 @@ TEST_F(Features, EveryShapeAndFormatOfTexture) {
                   array.Sample(s, float3(uv, uv.x * 5 - 1)).b + volume.Load(int4(position.xyx, 0)).r / 2, (width + height + layers) / 255.0);)",
           "Texture1D line1d; Texture1DArray lines; Texture3D volume; Texture2DArray array;")),
       0, 8));
-  for (const Format& one : reference::ShaderFormats().first(15)) {
-    Job job = JobOfSize(37, 29);
-    job.resources["picture"].format = job.resources["out"].format = one;
-    const double step = one.encoding == Encoding::Snorm8 ? 2 : 1;  // in levels
-    EXPECT_TRUE(Proved(Checked(PixelShader("return picture.Sample(s, uv * 0.77) * 0.9;"), job), 0,
-                       2 * step))
-        << one.name;
-  }
 }
 
 TEST_F(Features, IntegersAndBitsAreExact) {
@@ -234,9 +227,6 @@ TEST_F(Features, SeveralTargetsAndAUavInAPixelShader) {
 TEST_F(Features, TheRestIsRefusedByName) {
   NEEDS_MICROSOFTS_COMPILER();
   const std::vector<std::pair<std::string, std::string>> cases{
-      {PixelShader("return cube.Sample(s, uv.xyx);", "TextureCube cube;"), "a cube map"},
-      {PixelShader("return many.Load(position.xy, 0);", "Texture2DMS<float4> many;"),
-       "a multisampled texture"},
       {PixelShader("return (float)((double)uv.x * big);", "double big;"), "the instruction ftod"},
       {PixelShader("return EvaluateAttributeCentroid(uv).x;"), "eval_centroid"},
       {ComputeShader("target.Append(id.x);", "", "AppendStructuredBuffer<uint>"),

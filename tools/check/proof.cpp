@@ -69,13 +69,17 @@ double VarietyOf(const std::vector<double>& numbers, double window) {
 }  // namespace
 
 Held HeldIn(const Resource& output, std::size_t word, bool known_float) {
-  const Value& value = output.values[word];
+  const auto channel = static_cast<int>(word % 4);
+  const Value value = output.Typed() && (output.format.IsInteger() || !output.format.Has(channel))
+                          ? dxbc::StoredAs(output.format, channel, output.values[word])
+                          : output.values[word];
   if (output.Typed() && !output.format.IsInteger()) {
     if (value.taint.Level() >= dxbc::Effect::Nan) return {NAN, -HUGE_VAL, HUGE_VAL};
     if (const float number = value.Nominal();
         value.IsExact() && std::isinf(number) && !output.format.IsNormalized())
       return {number, number, number};
-    const Interval stored = Stored(AllowedFor(value, output.format), output.format.encoding);
+    const Interval stored =
+        Stored(AllowedFor(value, output.format), output.format.encoding, channel);
     return {stored.value, stored.lo, stored.hi};
   }
   const bool is_float =

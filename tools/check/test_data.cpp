@@ -4,15 +4,18 @@
 #include <cmath>
 #include <complex>
 #include <cstddef>
+#include <numbers>
 #include <string>
 #include <vector>
 
 #include "reference/numeric/parallel.h"
+#include "reference/texture/cube.h"
 
 namespace glassproof {
 namespace {
 
 using Range = TestData::Range;
+using PictureKind = TestData::Kind;
 
 Word Next(Word& noise) { return noise = noise * 1664525 + 1013904223; }
 
@@ -79,13 +82,74 @@ void FillWithPicture(dxbc::Resource& resource, const TestData& data) {
                         InRange(levels, data.range, resource.format.IsInteger(), noise));
     }
   });
-  if (data.mips && !resource.IsBuffer()) GenerateMips(resource);
+}
+
+// In tangent space: a gentle swell, and round studs. It tiles. Alpha repeats x, as in DXT5nm.
+Eigen::Array4d NormalAt(double u, double v) {
+  constexpr double kTurn = 2 * std::numbers::pi;
+  Eigen::Vector3d normal(0.25 * std::sin(kTurn * (2 * u + v)), 0.25 * std::cos(kTurn * (3 * v - u)),
+                         1);
+  const Eigen::Vector2d from_stud(4 * u - std::floor(4 * u) - 0.5, 4 * v - std::floor(4 * v) - 0.5);
+  normal.head<2>() += 13 * std::max(0.4 - from_stud.norm(), 0.0) * from_stud;
+  const Eigen::Array3d color = normal.normalized().array() / 2 + 0.5;
+  return {color[0], color[1], color[2], color[0]};
+}
+
+// A wall, a floor that comes toward the eye, and a ball and a box that stand on it.
+double DepthAt(double u, double v) {
+  double depth = std::min(0.94 + 0.04 * u, 1.4 - 1.1 * v);
+  const double ball = 0.04 - (u - 0.35) * (u - 0.35) - (v - 0.52) * (v - 0.52);
+  if (ball > 0) depth = std::min(depth, 0.55 - std::sqrt(ball));
+  if (u > 0.62 && u < 0.88 && v > 0.3 && v < 0.66) depth = 0.58 + 0.4 * std::abs(u - 0.7);
+  return depth;
+}
+
+// A sky with a sun over darker ground, and waves that tell each way from the others.
+Eigen::Array4d SkyAt(const Eigen::Vector3d& way) {
+  const Eigen::Array3d waves = (4 * way.array() + 2 * Eigen::Array3d(way[1], way[2], way[0])).sin();
+  const double sun = std::max(way.dot(Eigen::Vector3d(0.48, 0.6, -0.64)) - 0.9, 0.0) * 10;
+  const Eigen::Array3d color =
+      (0.45 + Eigen::Array3d(0.1, 0.2, 0.3) * way[1] + 0.15 * waves + 0.6 * sun * sun)
+          .max(0)
+          .min(1);
+  return {color[0], color[1], color[2], 0.75 + 0.25 * way[0]};
+}
+
+// Each seed and each layer moves the picture along.
+void FillWithScenery(dxbc::Resource& resource, const TestData& data) {
+  const int width = resource.size[0], height = resource.size[1];
+  resource.Allocate();
+  reference::ForEachPixel(resource.Bounds(), [&](int x, int row) {
+    const int layer = row / height;
+    const double u = (x + 0.5) / width, v = (row % height + 0.5) / height;
+    Eigen::Array4d texel;
+    if (resource.IsCube()) {
+      const auto [a, b, c] = reference::DirectionAt(layer % 6, u, v);
+      const int turn = data.seed + layer / 6;
+      const Eigen::Vector3d way = turn % 2 ? Eigen::Vector3d(c, b, -a) : Eigen::Vector3d(a, b, c);
+      texel = SkyAt(way.normalized());
+      std::rotate(texel.data(), texel.data() + turn % 3, texel.data() + 3);
+      if (data.kind != PictureKind::Depth) texel = InRange(255 * texel, data.range, false, 0);
+    } else if (const double moved = u + 0.03 * ((data.seed + layer) % 5);
+               data.kind == PictureKind::Depth) {
+      texel.setConstant(DepthAt(moved / 1.12, v));
+    } else {
+      texel = NormalAt(moved, v);
+    }
+    resource.SetTexel(static_cast<std::size_t>(row) * width + x, texel);
+  });
 }
 
 }  // namespace
 
 void FillWithTestData(dxbc::Resource& resource, const TestData& data) {
-  if (resource.Typed()) return FillWithPicture(resource, data);
+  if (resource.Typed()) {
+    const bool scenery = (resource.IsCube() || data.kind != PictureKind::Color) &&
+                         data.range != Range::Cleared && !resource.format.IsInteger();
+    (scenery ? FillWithScenery : FillWithPicture)(resource, data);
+    if (data.mips && !resource.IsBuffer()) GenerateMips(resource);
+    return;
+  }
   resource.words.resize(resource.Elements());
   Word noise = 1 + data.seed;
   for (Word i = 0; Word & word : resource.words) {
@@ -99,6 +163,11 @@ void FillWithTestData(dxbc::Resource& resource, const TestData& data) {
 
 std::string Describe(const TestData& data, bool typed) {
   if (data.range == Range::Cleared) return "zeros";
+  if (typed && data.kind != PictureKind::Color) {
+    return std::string(data.kind == PictureKind::Normals ? "a built-in normal map"
+                                                         : "a built-in depth picture") +
+           (data.mips ? " with mips" : "");
+  }
   const char* range = data.range == Range::Mild     ? " with no level near 0 or 1"
                       : data.range == Range::Bright ? " with values above 1"
                                                     : "";

@@ -16,6 +16,8 @@ struct TestData {
     Bright,   // from far below a level up to kBrightest; integers have high bits
     Cleared,  // all zero
   };
+  // What a texture is a picture of.
+  enum class Kind { Color, Normals, Depth };
   static constexpr double kBrightest = 8;
 
   auto operator<=>(const TestData&) const = default;
@@ -24,6 +26,7 @@ struct TestData {
   bool mips = false;
   int seed = 0;
   std::set<Word> integers;  // the words of a structure that are not floats
+  Kind kind = Kind::Color;
 };
 
 // A picture has ramps, fine grain, hard edges and flat steps, so that most faults change it.

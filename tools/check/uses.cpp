@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "check/names.h"
+#include "check/picture_kinds.h"
 
 namespace glassproof {
 namespace {
@@ -426,6 +427,7 @@ Word ShortestArray(const dxbc::Program& program, const dxbc::Dataflow& flow, Wor
 
 Uses::Uses(const dxbc::Program& program, const dxbc::Dataflow& flow) {
   UseFinder(program, flow, *this).Find();
+  pictures = KindsOfPictures(program, flow);
   shortest_array = ShortestArray(program, flow, shortest_array);
 }
 

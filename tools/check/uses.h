@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "check/job.h"
+#include "check/test_data.h"
 #include "reference/dxbc/dataflow.h"
 
 namespace glassproof {
@@ -54,9 +55,10 @@ struct Uses {
   std::map<std::pair<Word, Word>, ConstantUse> constants;  // of those that are read
   // For each raw or structured buffer, the words of a structure that are read as integers.
   std::map<std::pair<dxbc::File, Word>, std::set<Word>> integers;
-  std::map<Word, int> coordinates;   // by input register, the components that are sampled at
-  std::array<bool, 3> group_axes{};  // along which a thread can tell its group from the next
-  Word shortest_array = 1 << 16;     // of those that are indexed at run time
+  std::map<Word, TestData::Kind> pictures;  // by slot, the textures that hold no colours
+  std::map<Word, int> coordinates;          // by input register, the components that are sampled at
+  std::array<bool, 3> group_axes{};         // along which a thread can tell its group from the next
+  Word shortest_array = 1 << 16;            // of those that are indexed at run time
 };
 
 }  // namespace glassproof

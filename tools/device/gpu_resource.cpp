@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <string_view>
 #include <vector>
 
 namespace glassproof {
@@ -27,6 +28,49 @@ DXGI_FORMAT DxgiOf(const dxbc::Resource& shape) {
                                              : DXGI_FORMAT_UNKNOWN;
 }
 
+// A depth texture has no type of its own, so that a shader can read it.
+struct DepthFormats {
+  DXGI_FORMAT texture, view;
+};
+DepthFormats DepthFormatsOf(const Format& format) {
+  switch (format.dxgi) {
+    case DXGI_FORMAT_D16_UNORM: return {DXGI_FORMAT_R16_TYPELESS, DXGI_FORMAT_R16_UNORM};
+    case DXGI_FORMAT_D24_UNORM_S8_UINT:
+      return {DXGI_FORMAT_R24G8_TYPELESS, DXGI_FORMAT_R24_UNORM_X8_TYPELESS};
+    case DXGI_FORMAT_D32_FLOAT: return {DXGI_FORMAT_R32_TYPELESS, DXGI_FORMAT_R32_FLOAT};
+    default: return {DXGI_FORMAT_R32G8X24_TYPELESS, DXGI_FORMAT_R32_FLOAT_X8X24_TYPELESS};
+  }
+}
+
+bool IsDepth(const dxbc::Resource& shape) { return shape.Typed() && shape.format.IsDepth(); }
+
+void CheckSupport(ID3D11Device* device, const dxbc::Resource& resource, UINT bind) {
+  const bool draws = bind == D3D11_BIND_RENDER_TARGET,
+             unordered = bind == D3D11_BIND_UNORDERED_ACCESS;
+  const std::string_view use = draws       ? "a render target"
+                               : unordered ? "a UAV"
+                                           : "an input of this kind";
+  const Format& format = resource.format;
+  const std::string_view obstacle = ObstacleTo(draws       ? dxbc::Usage::Draw
+                                               : unordered ? dxbc::Usage::Unordered
+                                                           : dxbc::Usage::Read,
+                                               resource);
+  if (!obstacle.empty())
+    throw InputError("{} cannot be the format of {}: {}", format.name, use, obstacle);
+
+  UINT needed = resource.IsBuffer()    ? D3D11_FORMAT_SUPPORT_BUFFER
+                : resource.IsCube()    ? D3D11_FORMAT_SUPPORT_TEXTURECUBE
+                : resource.Axes() == 1 ? D3D11_FORMAT_SUPPORT_TEXTURE1D
+                : resource.Axes() == 2 ? D3D11_FORMAT_SUPPORT_TEXTURE2D
+                                       : D3D11_FORMAT_SUPPORT_TEXTURE3D;
+  if (draws) needed |= D3D11_FORMAT_SUPPORT_RENDER_TARGET;
+  if (unordered) needed |= D3D11_FORMAT_SUPPORT_TYPED_UNORDERED_ACCESS_VIEW;
+  UINT support = 0;
+  device->CheckFormatSupport(DxgiOf(resource), &support);
+  if ((support & needed) != needed)
+    throw InputError("this device cannot use the format {} for {}", format.name, use);
+}
+
 int LayersOf(const dxbc::Resource& shape) { return shape.Layered() ? shape.size[shape.Axes()] : 1; }
 
 // One layer of a mip, in bytes.
@@ -41,6 +85,31 @@ struct Layout {
   dxbc::Int3 size;
   UINT rows, slices, row, slice;
 };
+
+// For a texture that takes its contents only as it is made: of depths, or of blocks. `wide` gets
+// the texels of d32fs8, which have room for a stencil on the device.
+std::vector<D3D11_SUBRESOURCE_DATA> FirstContents(const dxbc::Resource& from,
+                                                  std::vector<std::uint64_t>& wide) {
+  if (from.format.dxgi == DXGI_FORMAT_D32_FLOAT_S8X24_UINT)
+    wide.assign(from.words.begin(), from.words.end());
+  std::vector<D3D11_SUBRESOURCE_DATA> data;
+  for (int layer = 0; layer < LayersOf(from); ++layer) {
+    for (int mip = 0; mip < from.mips; ++mip) {
+      Layout layout(from, mip);
+      const std::uint8_t* first = from.BytesOf(from.StartOf(mip));
+      if (from.format.IsCompressed()) {
+        first = &from.blocks[from.BlocksBefore(mip)];
+        layout.row = static_cast<UINT>((layout.size[0] + 3) / 4 * from.format.BlockBytes());
+        layout.slice = (layout.rows + 3) / 4 * layout.row;
+      } else if (!wide.empty()) {
+        first = reinterpret_cast<const std::uint8_t*>(&wide[from.StartOf(mip)]);
+        layout.row *= 2, layout.slice *= 2;
+      }
+      data.push_back({first + std::size_t{layout.slice} * layer, layout.row, layout.slice});
+    }
+  }
+  return data;
+}
 
 // Of a part of a texture or a buffer.
 D3D11_BOX BoxOf(const dxbc::Resource& part, int mip = 0) {
@@ -85,18 +154,18 @@ ComPtr<ID3D11Resource> Create(ID3D11Device* device, const dxbc::Resource& shape,
     return make(
         &ID3D11Device::CreateTexture3D,
         D3D11_TEXTURE3D_DESC{width, height, depth, mips, DxgiOf(shape), usage, bind, access, 0});
-  const bool is_depth = DxgiOf(shape) == DXGI_FORMAT_D32_FLOAT;
+  const bool is_depth = IsDepth(shape);
   return make(&ID3D11Device::CreateTexture2D,
               D3D11_TEXTURE2D_DESC{width,
                                    height,
                                    mips,
                                    layers,
-                                   is_depth ? DXGI_FORMAT_R32_TYPELESS : DxgiOf(shape),
+                                   is_depth ? DepthFormatsOf(shape.format).texture : DxgiOf(shape),
                                    {1, 0},
                                    usage,
                                    is_depth ? bind | D3D11_BIND_DEPTH_STENCIL : bind,
                                    access,
-                                   0});
+                                   shape.IsCube() ? UINT{D3D11_RESOURCE_MISC_TEXTURECUBE} : 0});
 }
 
 }  // namespace
@@ -105,39 +174,38 @@ D3D11_SAMPLER_DESC DescriptionOf(const dxbc::Sampler& sampler, bool compares) {
   const auto mode = [&](int axis) {
     return static_cast<D3D11_TEXTURE_ADDRESS_MODE>(static_cast<int>(sampler.address[axis]) + 1);
   };
-  const int filter = (sampler.linear ? D3D11_FILTER_MIN_MAG_LINEAR_MIP_POINT : 0) |
+  const int filter = (sampler.linear ? D3D11_FILTER_MIN_POINT_MAG_LINEAR_MIP_POINT : 0) |
+                     (sampler.linear_min ? D3D11_FILTER_MIN_LINEAR_MAG_MIP_POINT : 0) |
                      (sampler.linear_mips ? D3D11_FILTER_MIN_MAG_POINT_MIP_LINEAR : 0) |
+                     (sampler.anisotropy > 1 ? D3D11_FILTER_ANISOTROPIC : 0) |
                      (compares ? D3D11_FILTER_COMPARISON_MIN_MAG_MIP_POINT : 0);
   D3D11_SAMPLER_DESC description{
       .Filter = static_cast<D3D11_FILTER>(filter),
       .AddressU = mode(0),
       .AddressV = mode(1),
       .AddressW = mode(2),
+      .MipLODBias = sampler.lod_bias,
+      .MaxAnisotropy = static_cast<UINT>(sampler.anisotropy),
       .ComparisonFunc =
           compares ? static_cast<D3D11_COMPARISON_FUNC>(static_cast<int>(sampler.comparison) + 1)
                    : D3D11_COMPARISON_NEVER,
-      .MaxLOD = D3D11_FLOAT32_MAX};
+      .MinLOD = sampler.min_lod,
+      .MaxLOD = std::max(sampler.min_lod, sampler.max_lod)};
   std::ranges::copy(sampler.border, description.BorderColor);
   return description;
 }
 
 GpuResource::GpuResource(TestDevice& device, const dxbc::Resource& from, UINT bind, bool read)
     : shape_(from.Shape()) {
+  if (shape_.Typed()) CheckSupport(device.Device(), from, bind);
   if (bind == D3D11_BIND_UNORDERED_ACCESS && read && shape_.Typed())
     CheckUavLoad(device.Device(), shape_.format, DxgiOf(shape_));
-  // A depth texture takes its contents only as it is made.
-  const bool is_depth = DxgiOf(shape_) == DXGI_FORMAT_D32_FLOAT && !from.words.empty();
-  std::vector<D3D11_SUBRESOURCE_DATA> data;
-  for (int layer = 0; is_depth && layer < LayersOf(from); ++layer) {
-    for (int mip = 0; mip < from.mips; ++mip) {
-      const Layout layout(from, mip);
-      data.push_back({from.BytesOf(from.StartOf(mip)) + std::size_t{layout.slice} * layer,
-                      layout.row, layout.slice});
-    }
-  }
-  resource_ = Create(device.Device(), shape_, bind, is_depth ? data.data() : nullptr);
+  const bool at_once = (IsDepth(from) || !from.blocks.empty()) && !from.words.empty();
+  std::vector<std::uint64_t> wide;
+  resource_ =
+      Create(device.Device(), shape_, bind, at_once ? FirstContents(from, wide).data() : nullptr);
   CreateView(device.Device(), bind);
-  if (!is_depth && !from.words.empty()) Write(device, from);
+  if (!at_once && !from.words.empty()) Write(device, from);
 }
 
 void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
@@ -169,11 +237,11 @@ void GpuResource::CreateView(ID3D11Device* device, UINT bind) {
         D3D11_SRV_DIMENSION_BUFFEREX,       D3D11_SRV_DIMENSION_BUFFEREX,
         D3D11_SRV_DIMENSION_BUFFEREX,       D3D11_SRV_DIMENSION_TEXTURE1D,
         D3D11_SRV_DIMENSION_TEXTURE1DARRAY, D3D11_SRV_DIMENSION_TEXTURE2D,
-        D3D11_SRV_DIMENSION_TEXTURE2DARRAY, D3D11_SRV_DIMENSION_TEXTURE3D};
+        D3D11_SRV_DIMENSION_TEXTURE2DARRAY, D3D11_SRV_DIMENSION_TEXTURE3D,
+        D3D11_SRV_DIMENSION_TEXTURECUBE,    D3D11_SRV_DIMENSION_TEXTURECUBEARRAY};
     D3D11_SHADER_RESOURCE_VIEW_DESC description{
-        DxgiOf(shape_) == DXGI_FORMAT_D32_FLOAT ? DXGI_FORMAT_R32_FLOAT : DxgiOf(shape_),
-        kKinds[kind]};
-    description.Texture2DArray = {0, mips, 0, layers};
+        IsDepth(shape_) ? DepthFormatsOf(shape_.format).view : DxgiOf(shape_), kKinds[kind]};
+    description.Texture2DArray = {0, mips, 0, shape_.IsCube() ? layers / 6 : layers};
     if (shape_.IsBuffer())
       description.BufferEx = {0, elements, raw ? UINT{D3D11_BUFFEREX_SRV_FLAG_RAW} : 0};
     ComPtr<ID3D11ShaderResourceView> view;

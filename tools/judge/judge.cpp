@@ -15,6 +15,7 @@
 #include "io/image_difference.h"
 #include "judge/pattern.h"
 #include "reference/numeric/parallel.h"
+#include "reference/texture/srgb.h"
 
 namespace glassproof {
 namespace {
@@ -133,9 +134,9 @@ class Findings {
 };
 
 Rgba8 PictureOf(const Pixel& expected, Quantity quantity, const Drawing& drawing) {
-  return Depict(quantity,
-                {expected[0].value, expected[1].value, expected[2].value, expected[3].value},
-                drawing.texture.Bounds());
+  Eigen::Array4d color(expected[0].value, expected[1].value, expected[2].value, expected[3].value);
+  if (drawing.encoding == Encoding::Srgb8) color = AsSrgbShows(color);
+  return Depict(quantity, color, drawing.texture.Bounds());
 }
 
 Reading ReadingAt(const Criteria& criteria, const Drawing& drawing, int x, int y) {
@@ -167,7 +168,10 @@ void AddPictures(Judgement& judgement, const Criteria& criteria, const Drawing& 
         judged.Contains(x, y) ? Findings().Look(expected, criteria.quantity, drawing, x, y) : 0;
     judgement.excess(x, y) = static_cast<float>(std::min(excess, 1e30));
     reference(x, y) = PictureOf(expected, criteria.quantity, drawing);
-    gpu(x, y) = Depict(criteria.quantity, drawing.texture.Low(x, y), drawing.texture.Bounds());
+    const Eigen::Array4d drawn = drawing.texture.Low(x, y);
+    gpu(x, y) =
+        Depict(criteria.quantity, drawing.encoding == Encoding::Srgb8 ? AsSrgbShows(drawn) : drawn,
+               drawing.texture.Bounds());
   });
   PassFailure& failure = *judgement.result.failure;
   Illustrate(failure, std::move(reference), std::move(gpu), judgement.excess);
@@ -228,6 +232,13 @@ void JudgeRow(const Criteria& criteria, const Drawing& drawing, Sketch* sketch,
 }
 
 }  // namespace
+
+Eigen::Array4d AsSrgbShows(Eigen::Array4d linear) {
+  for (double& channel : linear.head<3>()) {
+    if (!std::isnan(channel)) channel = reference::NearestSrgbLevel(channel) / 255.0;
+  }
+  return linear;
+}
 
 bool Unconstrained(const reference::Vec4<Interval>& expected, const Drawing& drawing,
                    Quantity quantity) {

@@ -59,6 +59,9 @@ std::vector<Judgement> Judge(const Criteria& criteria, std::span<const Drawing> 
 // Gives a failure its pictures, and a name for how they differ.
 void Illustrate(PassFailure& failure, Image8 expected, Image8 drawn, const Image<float>& excess);
 
+// The picture of an sRGB texture has its bytes.
+Eigen::Array4d AsSrgbShows(Eigen::Array4d linear);
+
 // A pixel of any pass as a colour that a person can read. `size` is that of the pass's target.
 Rgba8 Depict(Quantity quantity, const Eigen::Array4d& value, const Region& size);
 Image8 Depict(Quantity quantity, const Texture& texture);

@@ -29,8 +29,7 @@ Interval AllowedForOdd(const Value& value, const Format& format) {
 
   if (format.encoding == Encoding::Float && value.IsExact() && std::isinf(lo)) return {lo, lo, hi};
   // What is too large for the format is stored as its largest number, or as infinity.
-  const double largest =
-      format.encoding == Encoding::Half ? reference::kLargestHalf : reference::kUnbounded;
+  const double largest = format.Largest(2);
   return {value.Nominal(), lo < -largest ? -HUGE_VAL : std::min<double>(lo, largest),
           hi > largest ? HUGE_VAL : std::max<double>(hi, -largest)};
 }
@@ -83,12 +82,15 @@ Judgement JudgeWords(const Resource& allowed, const Resource& actual, std::size_
                      Image<std::uint8_t>& widths) {
   Judgement judgement{{.pixels = allowed.Elements()}};
   auto& failure = judgement.result.failure;
+  const bool clamps = allowed.Typed() && allowed.format.IsInteger();
   for (std::size_t element = 0; element < judgement.result.pixels; ++element) {
     bool free = false, bad = false;
     double width = 0;
     for (std::size_t c = 0; c < allowed.Channels(); ++c) {
       const std::size_t at = element * allowed.WordsPerElement() + c;
-      const Value& word = allowed.values[at];
+      const Value word =
+          clamps ? dxbc::StoredAs(allowed.format, static_cast<int>(c), allowed.values[at])
+                 : allowed.values[at];
       const bool floats = word.kind == Value::Kind::Floats;
       free |= IsFree(word);
       width = std::max(width, floats ? (1.0 * word.AsFloats().hi - word.AsFloats().lo) / 2
@@ -129,8 +131,8 @@ Expectation ExpectationOf(const Resource& output, const Format& format) {
     const Value* values = &output.values[4 * output.ElementAt(x, y)];
     reference::Vec4<Interval> pixel;
     for (int c = 0; c < 4; ++c)
-      pixel[c] =
-          c < output.format.channels ? AllowedInline(values[c], format) : Interval(c == 3 ? 1 : 0);
+      pixel[c] = c < output.format.channels && format.Has(c) ? AllowedInline(values[c], format)
+                                                             : Interval(c == 3 ? 1 : 0);
     return pixel;
   };
 }

@@ -41,6 +41,7 @@ Image8 PictureOf(const dxbc::Resource& resource, int channels, double white) {
           resource.Typed() ? resource.format.IsInteger() : !std::isnormal(AsFloat(bits));
       color[c] = whole ? (c == 3 ? 1 : (bits & 255) / 255.0) : AsFloat(bits) / (c < 3 ? white : 1);
     }
+    if (resource.Typed() && resource.format.IsSrgb()) color = AsSrgbShows(color);
     return Depict(Quantity::Channels, color, bounds);
   };
   reference::ForEachPixel(bounds, [&](int x, int y) { picture(x, y) = color_at(x, y); });

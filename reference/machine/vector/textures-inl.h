@@ -6,6 +6,7 @@
 #define GLASSPROOF_TEXTURES_INL_H
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -52,11 +53,10 @@ HWY_INLINE Bounds LevelFromSlopes(const Samples& samples, int p, int i, M& done)
   }
   const bool exact = samples.exact_filter;
   const F most = MajorSquared(most_squares, most_dot), sum = hn::Max(sums[0], sums[1]);
-  return {
-      LevelOfSquare(MajorSquared(squares, dot)),
-      LevelOfSquare(exact ? hn::Max(least_squares[0], least_squares[1]) : least * least) -
-          Float(exact ? 0 : kLodLogError),
-      LevelOfSquare(exact ? most : hn::Max(most, sum * sum)) + Float(exact ? 0 : kCoordinateError)};
+  return {LevelOfSquare(MajorSquared(squares, dot)),
+          LevelOfSquare(exact ? hn::Max(least_squares[0], least_squares[1]) : least * least) -
+              Float(exact ? 0 : kLodLogError + kLodError),
+          LevelOfSquare(exact ? most : hn::Max(most, sum * sum)) + Float(exact ? 0 : kLodError)};
 }
 
 // Within the texture's mips.
@@ -64,6 +64,18 @@ HWY_INLINE Bounds LevelOf(const Samples& samples, int p, int i, M& done) {
   const bool derived = samples.across[0].first != nullptr;
   Bounds level =
       derived ? LevelFromSlopes(samples, p, i, done) : Bounds{Float(0), Float(0), Float(0)};
+  const auto fixed = [&](float number) HWY_ATTR {
+    const F exact = Float(number), steps = exact * Float(1 / kCoordinateStep);
+    if (samples.exact_filter) return Bounds{exact, exact, exact};
+    return Bounds{exact, hn::Floor(steps) * Float(kCoordinateStep),
+                  hn::Ceil(steps) * Float(kCoordinateStep)};
+  };
+  const Sampler& sampler = samples.sampler;
+  if (sampler.lod_bias != 0) {
+    const Bounds bias = fixed(sampler.lod_bias);
+    level = {level.nominal + bias.nominal, level.lo + bias.lo, level.hi + bias.hi};
+    done = done & (level.lo > Float(-23) + bias.lo);
+  }
   if (samples.level.first) {
     const Numbers given = Read(samples.level, p, i);
     done = done & given.Plain() & (given.Magnitude() <= Float(16));
@@ -76,9 +88,12 @@ HWY_INLINE Bounds LevelOf(const Samples& samples, int p, int i, M& done) {
     const M whole = (level.lo == level.hi) & (level.lo == hn::Floor(level.lo));
     error = samples.exact_filter ? Float(0) : hn::IfThenZeroElse(whole, error);
   }
-  const F top = Float(samples.texture.mips - 1);
-  return {hn::Clamp(level.nominal, Float(0), top), hn::Clamp(level.lo - error, Float(0), top),
-          hn::Clamp(level.hi + error, Float(0), top)};
+  const auto top = static_cast<float>(samples.texture.mips - 1);
+  const auto limit = [&](float number) HWY_ATTR { return fixed(std::clamp(number, 0.0f, top)); };
+  const Bounds least = limit(sampler.min_lod), most = limit(sampler.max_lod);
+  return {hn::Max(hn::Min(level.nominal, most.nominal), least.nominal),
+          hn::Max(hn::Min(level.lo - error, most.lo), least.lo),
+          hn::Max(hn::Min(level.hi + error, most.hi), least.hi)};
 }
 
 constexpr int kMostMips = 3;  // that one lookup may touch
@@ -109,15 +124,52 @@ HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMi
   const F rounding = hn::IfThenElseZero(
       blends, hn::MulAdd(magnitude, Float(kOtherRounding),
                          samples.exact_filter ? magnitude * Float(3 * kUlp)
-                                              : RoundingOf(samples.texture.format, magnitude)));
+                                              : RoundingOf(samples, c, magnitude)));
   return {at(&Bounds::nominal, level.nominal), hn::Max(lo - rounding, darkest),
           hn::Min(hi + rounding, brightest)};
+}
+
+// As a comparison's texels meet it.
+HWY_INLINE Bounds ReferenceOf(const Samples& samples, int p, int i, M& done) {
+  const Numbers given = Read(samples.reference, p, i);
+  done = done & given.Plain();
+  if (!samples.texture.format.IsUnorm()) return {given.nominal, given.lo, given.hi};
+  const F zero = Float(0), one = Float(1), error = Float(ReferenceError(samples.texture.format));
+  return {hn::Clamp(given.nominal, zero, one),
+          Pick(given.lo >= one, one, hn::Max(given.lo - error, zero)),
+          Pick(given.hi <= zero, zero, hn::Min(given.hi + error, one))};
+}
+
+HWY_INLINE I LayerOf(const Samples& samples, int p, int i, M& done) {
+  if (!samples.texture.Layered()) return Int(0);
+  const Numbers given = Read(samples.position[2], p, i);
+  const auto layer = [&](F number) HWY_ATTR {
+    return hn::Clamp(hn::Round(number), Float(0), Float(samples.texture.size[2] - 1));
+  };
+  done = done & given.Plain() & (layer(given.lo) == layer(given.hi));
+  return hn::ConvertTo(kI, hn::IfThenElseZero(done, layer(given.lo)));
+}
+
+// Anisotropy, and a filter that changes with the level, are left to the scalar rule.
+inline bool HasKernel(const Samples& samples) {
+  const Resource& texture = samples.texture;
+  const Sampler& sampler = samples.sampler;
+  return (texture.dimension == Dimension::Texture2D ||
+          texture.dimension == Dimension::Texture2DArray) &&
+         Decoder::Reads(texture) && sampler.linear == sampler.linear_min &&
+         (sampler.anisotropy == 1 || !samples.across[0].first) &&
+         !(samples.reference.first && texture.IsDoubtful());
 }
 
 HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& results,
                                   std::span<LaneMask> lanes) {
   const Resource& texture = samples.texture;
-  if (texture.dimension != Dimension::Texture2D || !Decoder::Reads(texture)) return;
+  if (!HasKernel(samples)) return;
+  const bool compares = samples.reference.first != nullptr;
+  const Value edge = compares ? BorderOf(texture.format, samples.sampler, 0) : Value();
+  const Floats edges = edge.AsFloats();
+  if (!edges.Finite()) return;
+  const Bounds border{Float(edge.Nominal()), Float(edges.lo), Float(edges.hi)};
   const Decoder all[] = {{texture, 0}, {texture, 1}, {texture, 2}, {texture, 3}};
   std::array<const Decoder*, 4> decoders{};
   for (int c = 0; c < 4; ++c) decoders[c] = results[c] ? &all[c] : nullptr;
@@ -127,7 +179,9 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
   ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
     const Numbers u = Read(samples.position[0], p, i), v = Read(samples.position[1], p, i);
     done = done & u.Plain() & v.Plain();
+    const I layer = LayerOf(samples, p, i, done);
     Bounds level{Float(0), Float(0), Float(0)};
+    const Bounds reference = compares ? ReferenceOf(samples, p, i, done) : level;
     if (texture.mips > 1) level = LevelOf(samples, p, i, done);
     const bool linear = samples.sampler.linear_mips;
     F first = hn::Floor(linear ? level.lo : level.lo + Float(0.5));
@@ -142,22 +196,28 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
     for (F wanted = first; count == 0 || Any(wanted <= last); wanted = wanted + Float(1), ++count) {
       const I target = hn::ConvertTo(kI, hn::Min(wanted, last));
       for (M above = Where(mip < target); Any(above); above = Where(mip < target)) {
-        start = Pick(above, start + side(0, mip) * side(1, mip), start);
+        start = Pick(above, start + side(0, mip) * side(1, mip) * Int(texture.size[2]), start);
         mip = Pick(above, mip + Int(1), mip);
       }
-      const I width = side(0, mip);
-      const Footprint across = FootprintOf(samples, 0, u, hn::ConvertTo(kF, width), done);
-      const Footprint down = FootprintOf(samples, 1, v, hn::ConvertTo(kF, side(1, mip)), done);
-      (Any(done & (across.wide | down.wide))
-           ? FilterAmong<3>
-           : FilterAmong<2>)(samples, decoders, across, down, start, width, mips[count], done);
+      const I width = side(0, mip), height = side(1, mip);
+      const Window window{FootprintOf(samples, 0, u, hn::ConvertTo(kF, width), done),
+                          FootprintOf(samples, 1, v, hn::ConvertTo(kF, height), done),
+                          start + layer * width * height, width};
+      const bool wide = Any(done & (window.u.wide | window.v.wide));
+      if (compares) {
+        (wide ? CompareAmong<3> : CompareAmong<2>)(samples, all[0], window, reference, border,
+                                                   mips[count][0], done);
+      } else {
+        (wide ? FilterAmong<3> : FilterAmong<2>)(samples, decoders, window, mips[count], done);
+      }
     }
 
     level = {level.nominal - first, level.lo - first, level.hi - first};
     for (int c = 0; c < 4; ++c) {
       if (!results[c]) continue;
+      const int from = compares ? 0 : c;
       const Bounds texel =
-          count == 1 ? mips[0][c] : AmongMips(samples, mips, count, c, level, first != last);
+          count == 1 ? mips[0][from] : AmongMips(samples, mips, count, from, level, first != last);
       const Numbers result =
           Range(hn::Clamp(texel.nominal, texel.lo, texel.hi), texel.lo, texel.hi);
       Write(result, results[c][p], i);
@@ -171,19 +231,22 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
 HWY_FLATTEN inline void LoadAll(const Resource& texture, const Columns& address, const Int3& offset,
                                 const Channels& results, std::span<LaneMask> lanes) {
   if (!Decoder::Reads(texture)) return;
+  const Format& format = texture.format;
   const Decoder decoders[] = {{texture, 0}, {texture, 1}, {texture, 2}, {texture, 3}};
   ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
-    const Numbers mip = Read(address[3], p, i);
-    done = done & mip.Certain() & Where(BitsOf(mip.lo) == Bits(0));
+    const Numbers sample = Read(address[3], p, i);  // or the mip
+    done = done & sample.Certain() & Where(BitsOf(sample.lo) < Bits(texture.samples));
     M inside = done;
     U texel = Bits(0);
     for (int axis = 2; axis >= 0; --axis) {
       const Numbers part = Read(address[axis], p, i);
       const U at = BitsOf(part.lo) + Bits(axis < texture.Axes() ? offset[axis] : 0);
       done = done & part.Certain();
-      inside = inside & Where(at < Bits(texture.size[axis]));
-      texel = texel * Bits(texture.size[axis]) + at;
+      const U size = Bits(axis == 0 ? texture.Width() : texture.size[axis]);
+      inside = inside & Where(at < size);
+      texel = texel * size + at;
     }
+    texel = texel * Bits(texture.samples) + BitsOf(sample.lo);
     const I index = hn::BitCast(kI, Pick(inside, texel, Bits(0)));
     for (int c = 0; c < 4; ++c) {
       if (!results[c]) continue;
@@ -191,12 +254,23 @@ HWY_FLATTEN inline void LoadAll(const Resource& texture, const Columns& address,
       if (!decoder.Exists()) done = done & inside;
       const F number = hn::IfThenElseZero(
           inside, decoder.Decode(decoder.Exists() ? decoder.Gather(index) : Bits(0)));
-      if (texture.format.encoding == Encoding::Half) done = done & decoder.IsFinite(number);
-      const F error = hn::IfThenZeroElse(number == Float(1), Float(2 * kUlp));
-      Write(texture.format.IsUnorm() ? Range(number, hn::NegMulAdd(number, error, number),
-                                             hn::MulAdd(number, error, number))
-                                     : Pattern(BitsOf(number)),
-            results[c][p], i);
+      if (!format.IsNormalized()) {
+        if (!format.IsInteger() && format.encoding != Encoding::Float)
+          done = done & decoder.IsFinite(number);
+        Write(Pattern(BitsOf(number)), results[c][p], i);
+      } else if (format.IsUnorm() && !texture.IsDoubtful()) {
+        const Bounds bounds = OfUnorm(number);
+        Write(Range(number, bounds.lo, bounds.hi), results[c][p], i);
+      } else {
+        const U doubts =
+            decoder.HasDoubts() ? Pick(inside, decoder.GatherDoubts(index), Bits(0)) : Bits(0);
+        const F doubt = decoder.Doubt(number, number, doubts);
+        const F error = hn::MulAdd(hn::Abs(number) + doubt, Float(4 * kUlp), doubt);
+        const M exact = (doubt == Float(0)) & (format.IsUnorm() ? number == Float(1) : ~All());
+        Write(Range(number, Pick(exact, number, hn::Max(number - error, Float(format.Least(c)))),
+                    hn::Min(number + error, Float(1))),
+              results[c][p], i);
+      }
     }
     return done;
   });
