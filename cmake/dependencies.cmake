@@ -106,8 +106,8 @@ glassproof_headers(json nlohmann json.hpp nlohmann/json v3.11.2 include)
 
 # An older stb_image, such as Debian 12's, overruns its tables on a corrupt JPEG.
 glassproof_fetch(libstb nothings/stb 5c205738c191bcb0abc65c4febfa9bd25ff35234)
-add_library(stb INTERFACE)
-target_include_directories(stb SYSTEM INTERFACE "${libstb_SOURCE_DIR}")
+add_library(stb STATIC EXCLUDE_FROM_ALL "${CMAKE_CURRENT_LIST_DIR}/stb_image.c")
+target_include_directories(stb SYSTEM PUBLIC "${libstb_SOURCE_DIR}")
 
 glassproof_fetch(xxhash Cyan4973/xxHash v0.8.3)
 add_library(xxhash INTERFACE)
@@ -120,7 +120,7 @@ target_include_directories(rapidjson SYSTEM INTERFACE "${rapidjson_SOURCE_DIR}/i
 # Of NetSurf, only its BMP decoder.
 glassproof_compiled(netsurf netsurf 3.11 SOURCES libnsbmp/src/libnsbmp.c INCLUDE libnsbmp/include)
 
-glassproof_compiled(zlib madler/zlib v1.3.1 SOURCES deflate.c inf*.c trees.c zutil.c INCLUDE .)
+glassproof_compiled(zlib madler/zlib v1.3.1 SOURCES *compr*.c deflate.c inf*.c trees.c zutil.c INCLUDE .)
 target_sources(zlib PRIVATE "${CMAKE_CURRENT_LIST_DIR}/zlib_checksums.c")
 target_link_libraries(zlib PRIVATE libdeflate)
 glassproof_compiled(libpng pnggroup/libpng v1.6.48 SOURCES png*.c intel/*.c INCLUDE .)
@@ -139,6 +139,7 @@ set_source_files_properties("${lcms_SOURCE_DIR}/src/cmstypes.c" "${lcms_SOURCE_D
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 glassproof_unoptimised(lcms)
 
+include("${CMAKE_CURRENT_LIST_DIR}/openexr.cmake")
 glassproof_single_header(bcdec iOrange/bcdec 3b29f8f44466c7d59852670f82f53905cf627d48  # 0.97
   bcdec.h BCDEC_IMPLEMENTATION)
 # Of meshoptimizer 0.22, only cgltf 1.14, which Debian has nowhere else.

@@ -53,10 +53,10 @@ endif()
 
 # One libFuzzer program for each reader; tools/fuzz runs them.
 if(GLASSPROOF_FUZZ)
-  foreach(reader scene image icon bytecode)
+  foreach(reader scene image icon bytecode mesh texture)
     add_executable(${reader}_fuzzer)
     glassproof_sources(${reader}_fuzzer fuzz/${reader}_fuzzer.cpp)
-    target_link_libraries(${reader}_fuzzer PRIVATE import harness libdeflate stb -fsanitize=fuzzer)
+    target_link_libraries(${reader}_fuzzer PRIVATE import harness check libdeflate stb -fsanitize=fuzzer)
   endforeach()
 endif()
 

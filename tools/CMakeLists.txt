@@ -2,7 +2,7 @@
 add_library(io STATIC)
 glassproof_sources(io io/*.cpp)
 target_link_libraries(io PUBLIC Threads::Threads fmtlib json PRIVATE bcdec eigen lcms libdeflate libpng
-  meshoptimizer netsurf rapidjson stb tinyobjloader utfcpp xxhash zlib)
+  meshoptimizer netsurf openexr rapidjson stb tinyobjloader utfcpp xxhash zlib)
 target_compile_options(io PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-ftree-vectorize>)
 
 # Icons into scenes. librsvg draws more of SVG, but is seldom at hand outside Linux.

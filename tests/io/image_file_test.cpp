@@ -192,7 +192,8 @@ TEST(Images, AreRefusedHoweverTheyAreTruncated) {
 
 TEST_F(ImageFile, RefusalNamesTheFile) {
   const fs::path file = Write("picture.png", "GIF89a");
-  EXPECT_EQ(Refusal([&] { ReadImage(file); }), ToUtf8(file) + ": not a PNG, JPEG or BMP image");
+  EXPECT_EQ(Refusal([&] { ReadImage(file); }),
+            ToUtf8(file) + ": not a PNG, JPEG, BMP, TGA, EXR, HDR or PFM image");
 }
 
 TEST_F(ImageFile, PfmHasTheBottomRowFirst) {

@@ -26,6 +26,8 @@ Floats AtVertex(const MeshFile& mesh, const char* semantic, std::size_t vertex) 
 
 TEST_F(MeshFiles, EveryKindOfFileGivesTheSameSquare) {
   Write("a b.bin", SquareBuffer());
+  EXPECT_EQ(DecodeGltf(SquareGltf{.uri = "a b.bin"}.Json(), folder).parts,
+            std::vector{In("a b.bin")});
   for (const fs::path& file :
        {Write("square.OBJ", kSquareObj), Write("inline.gltf", SquareGltf().Json()),
         Write("marked.gltf", "\xef\xbb\xbf" + SquareGltf().Json()),
@@ -75,29 +77,10 @@ TEST_F(MeshFiles, SparseSubstitutesArePackedWhateverTheyReplace) {
   EXPECT_EQ(mesh.attributes.at("POSITION0").numbers, (Floats{7, 8, 9, 4, 5, 6, 0, 1, 0, 1, 1, 0}));
 }
 
-TEST_F(MeshFiles, TheFirstMaterialNamesItsTextures) {
-  const MeshFile gltf = DecodeGltf(SquareGltf{.primitive = R"("material": 0)", .more = R"(,
-      "materials": [{"normalTexture": {"index": 0}, "emissiveTexture": {"index": 1}}],
-      "textures": [{"source": 0}, {"source": 1}],
-      "images": [{"uri": "maps\/n%201.png"}, {"uri": "data:image/png;base64,"}])"}
-                                       .Json(),
-                                   folder);
-  EXPECT_EQ(gltf.textures, (decltype(gltf.textures){{"normal", In("maps/n 1.png")}}));
-
-  Write("wood.mtl", "newmtl a\nmap_Kd a.png\nnewmtl b\nmap_Kd maps\\b.png\nmap_Bump -bm 2 n.png\n");
-  const MeshFile obj = DecodeObj(std::string("mtllib wood.mtl\nusemtl b\n") + kSquareObj, folder);
-  EXPECT_EQ(obj.textures,
-            (decltype(obj.textures){{"base_color", In("maps/b.png")}, {"normal", In("n.png")}}));
-  EXPECT_EQ(obj.parts, std::vector{In("wood.mtl")});
-  EXPECT_TRUE(
-      DecodeObj(std::string("mtllib lost.mtl\nusemtl b\n") + kSquareObj, folder).textures.empty());
-}
-
 TEST_F(MeshFiles, ObjTakesCommentsJoinedLinesColoursAndIndicesFromTheEnd) {
   const MeshFile mesh = DecodeObj(
       "v 0 0 0 1 0 0 # red\r\n\tv +1 0 0 0 1 0\rv 0 .5e1 0 0 0 1\nvn 0 1 0\nf -3//1 \\\n -2//1 -1 "
-      "# end",
-      folder);
+      "# end");
   EXPECT_EQ(mesh.attributes.at("POSITION0").numbers, (Floats{0, 0, 0, 1, 0, 0, 0, 5, 0}));
   EXPECT_EQ(mesh.attributes.at("NORMAL0").numbers, (Floats{0, 1, 0, 0, 1, 0, 0, 0, 1}));
   EXPECT_EQ(AtVertex(mesh, "COLOR0", 1), (Floats{0, 1, 0, 1}));

@@ -71,19 +71,24 @@ void ScaleFields(const BmpMasks& masks, Image8& image) {
 
 }  // namespace
 
-Image8 DecodeBmp(std::string_view bytes) {
-  constexpr unsigned kAlphaBitFields = 6;
+Region SizeOfBmp(std::string_view bytes) {
   const ByteReader file{bytes, false};
-  const std::size_t data = file.Unsigned(10, 4), header = file.Unsigned(14, 4);
+  const std::size_t header = file.Unsigned(14, 4);
   const bool core = header == 12;
   if (!core && (header < 40 || header > 124)) CorruptBmp("unknown header");
   const auto side = [&](std::size_t i) -> std::int64_t {
     if (core) return file.Unsigned(18 + 2 * i, 2);
     return static_cast<std::int32_t>(file.Unsigned(18 + 4 * i, 4));
   };
-  CheckImageSize(side(0), std::abs(side(1)));
-  const Region size =
-      Region::OfSize(static_cast<int>(side(0)), static_cast<int>(std::abs(side(1))));
+  return CheckedSize(side(0), std::abs(side(1)));
+}
+
+Image8 DecodeBmp(std::string_view bytes) {
+  constexpr unsigned kAlphaBitFields = 6;
+  const ByteReader file{bytes, false};
+  const Region size = SizeOfBmp(bytes);
+  const std::size_t data = file.Unsigned(10, 4), header = file.Unsigned(14, 4);
+  const bool core = header == 12;
   const unsigned bits = file.Unsigned(core ? 24 : 28, 2), kind = core ? 0 : file.Unsigned(30, 4);
   const bool words = bits == 16 || bits == 32, indexed = std::has_single_bit(bits) && bits <= 8;
   const bool fields = words && (kind == BMP_ENCODING_BITFIELDS || kind == kAlphaBitFields);

@@ -16,7 +16,21 @@ Image8 DecodePng(std::string_view bytes);
 DeepImage DecodePng16(std::string_view bytes);  // of one that has 16 bits
 Image8 DecodeJpeg(std::string_view bytes);
 Image8 DecodeBmp(std::string_view bytes);
+bool IsTga(std::string_view bytes);  // it has no mark, so this is a guess
+Image8 DecodeTga(std::string_view bytes);
+
+// Their floats stand in the place of levels as they are.
 DeepImage DecodePfm(std::string_view bytes);
+DeepImage DecodeHdr(std::string_view bytes);
+DeepImage DecodeExr(std::string_view bytes);
+
+// These decode no pixels.
+Region SizeOfJpeg(std::string_view bytes);
+Region SizeOfBmp(std::string_view bytes);
+Region SizeOfTga(std::string_view bytes);
+Region SizeOfPfm(std::string_view bytes);
+Region SizeOfHdr(std::string_view bytes);
+Region SizeOfExr(std::string_view bytes);
 
 ColorProfile ProfileOfPng(std::string_view bytes);
 ColorProfile ProfileOfJpeg(std::string_view bytes);
@@ -33,6 +47,8 @@ unsigned ExifOrientation(std::string_view tiff);
 unsigned OrientationOfPng(std::string_view bytes);
 
 void CheckImageSize(std::int64_t width, std::int64_t height);
+// The same, and the size once it is turned by an EXIF orientation.
+Region CheckedSize(std::int64_t width, std::int64_t height, unsigned orientation = 1);
 
 // Reads integers and ranges out of a file's bytes, never past their end.
 struct ByteReader {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <set>
+#include <string>
 #include <system_error>
 #include <vector>
 
@@ -14,7 +15,8 @@ namespace glassproof {
 namespace {
 
 bool IsCompared(const fs::path& name) {
-  return IsImageName(name) || Lowercase(ToUtf8(name.extension())) == ".pfm";
+  const std::string extension = Lowercase(ToUtf8(name.extension()));
+  return IsImageName(name) || extension == ".exr" || extension == ".hdr" || extension == ".pfm";
 }
 
 // The files at any depth under `folder`, relative to it, but for those under `skipped`.

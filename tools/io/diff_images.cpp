@@ -11,6 +11,7 @@
 
 #include "io/animation.h"
 #include "io/image_difference.h"
+#include "io/reading.h"
 #include "io/text.h"
 
 namespace glassproof {
@@ -25,10 +26,8 @@ struct Side {
 
   // Puts the file's name before what goes wrong in `read`.
   template <class Read>
-  auto Named(const Read& read) const -> decltype(read()) try {
-    return read();
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", file, error.what());
+  auto Named(const Read& read) const -> decltype(read()) {
+    return Naming(file, read);
   }
 
   fs::path file;
@@ -58,8 +57,9 @@ class Comparison {
   Comparison(const DiffOptions& options, bool one_of_many)
       : options_(options), one_of_many_(one_of_many), a_(options.a), b_(options.b) {
     if ((BitsOf(a_.bytes) == 32) != (BitsOf(b_.bytes) == 32))
-      throw InputError("{} and {}: a PFM holds no levels, so it is compared with another PFM only",
-                       a_.file, b_.file);
+      throw InputError(
+          "{} and {}: floats are no levels, so an EXR, HDR or PFM is compared only with another",
+          a_.file, b_.file);
     if (a_.profile.IsLike(b_.profile)) return;
     const ColorProfile p3 = ColorProfile::DisplayP3();
     space_ = a_.profile.IsLike(p3) || b_.profile.IsLike(p3) ? p3 : ColorProfile::Srgb();

@@ -73,7 +73,7 @@ void CheckRanges(const cgltf_data& gltf) {
 
 // Empty unless the URI is a file's.
 fs::path FileOfUri(const char* uri, const fs::path& folder) {
-  std::string name = uri ? uri : "";
+  std::string name = uri;
   if (name.empty() || name.starts_with("data:") || name.find("://") != std::string::npos) return {};
   name.resize(cgltf_decode_string(name.data()));
   name.resize(cgltf_decode_uri(name.data()));
@@ -283,21 +283,6 @@ void AppendTriangles(const Placed& placed, std::size_t first, std::vector<std::u
   }
 }
 
-void FindTextures(const cgltf_material& material, const fs::path& folder, MeshFile& mesh) {
-  for (const auto& [role, view] :
-       {std::pair{"base_color", material.pbr_metallic_roughness.base_color_texture},
-        {"base_color", material.pbr_specular_glossiness.diffuse_texture},
-        {"metallic_roughness", material.pbr_metallic_roughness.metallic_roughness_texture},
-        {"specular", material.pbr_specular_glossiness.specular_glossiness_texture},
-        {"normal", material.normal_texture},
-        {"occlusion", material.occlusion_texture},
-        {"emissive", material.emissive_texture}}) {
-    if (!view.texture || !view.texture->image) continue;
-    const fs::path file = FileOfUri(view.texture->image->uri, folder);
-    if (!file.empty()) mesh.textures.emplace(role, file);
-  }
-}
-
 }  // namespace
 
 MeshFile DecodeGltf(std::string_view bytes, const fs::path& folder) {
@@ -323,9 +308,6 @@ MeshFile DecodeGltf(std::string_view bytes, const fs::path& folder) {
     AppendTriangles(placed, first, mesh.indices);
     first += placed.positions->count;
   }
-  const auto dressed = std::ranges::find_if(
-      primitives, [](const Placed& placed) { return placed.primitive->material; });
-  if (dressed != primitives.end()) FindTextures(*dressed->primitive->material, folder, mesh);
   return Completed(std::move(mesh));
 }
 

@@ -8,7 +8,9 @@
 #include <limits>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "io/dds.h"
 #include "io/decoders.h"
 #include "io/reading.h"
 #include "io/text.h"
@@ -19,6 +21,9 @@ namespace {
 
 bool IsPng(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1a\n"); }
 bool IsJpeg(std::string_view bytes) { return bytes.starts_with("\xff\xd8"); }
+bool IsPfm(std::string_view bytes) { return bytes.starts_with("Pf") || bytes.starts_with("PF"); }
+bool IsHdr(std::string_view bytes) { return bytes.starts_with("#?"); }
+bool IsExr(std::string_view bytes) { return bytes.starts_with("v/1\x01"); }
 
 DeepImage Widened(const Image8& image) {
   return DeepImage::Of(image.Bounds(), [&](int x, int y) {
@@ -41,17 +46,40 @@ void CheckImageSize(std::int64_t width, std::int64_t height) {
                    kMaxSide);
 }
 
+Region CheckedSize(std::int64_t width, std::int64_t height, unsigned orientation) {
+  CheckImageSize(width, height);
+  if (orientation >= 5 && orientation <= 8) std::swap(width, height);
+  return Region::OfSize(static_cast<int>(width), static_cast<int>(height));
+}
+
+Region SizeOfImage(std::string_view bytes) {
+  if (IsPng(bytes) && bytes.size() >= 24 && bytes.substr(12, 4) == "IHDR") {
+    const ByteReader file{bytes};
+    return CheckedSize(file.Unsigned(16, 4), file.Unsigned(20, 4), OrientationOfPng(bytes));
+  }
+  if (IsJpeg(bytes)) return SizeOfJpeg(bytes);
+  if (bytes.starts_with("BM")) return SizeOfBmp(bytes);
+  if (IsPfm(bytes)) return SizeOfPfm(bytes);
+  if (IsHdr(bytes)) return SizeOfHdr(bytes);
+  if (IsExr(bytes)) return SizeOfExr(bytes);
+  return IsTga(bytes) ? SizeOfTga(bytes) : DecodeImage(bytes).Bounds();  // which tells why
+}
+
 Image8 DecodeImage(std::string_view bytes) {
   if (IsPng(bytes)) return DecodePng(bytes);
   if (IsJpeg(bytes)) return DecodeJpeg(bytes);
   if (bytes.starts_with("BM")) return DecodeBmp(bytes);
+  if (IsTga(bytes)) return DecodeTga(bytes);
   RefuseStandIn(bytes);
   if (bytes.starts_with("\x89PNG")) throw InputError("corrupt PNG: truncated, or copied as text");
-  throw InputError("not a PNG, JPEG or BMP image");
+  if (BitsOf(bytes) == 32)
+    throw InputError("it holds floats, and this takes a PNG, JPEG, BMP or TGA");
+  if (IsDds(bytes)) throw InputError("a DDS is taken only as a shader's texture");
+  throw InputError("not a PNG, JPEG, BMP, TGA, EXR, HDR or PFM image");
 }
 
 int BitsOf(std::string_view bytes) {
-  if (bytes.starts_with("Pf") || bytes.starts_with("PF")) return 32;
+  if (IsPfm(bytes) || IsHdr(bytes) || IsExr(bytes)) return 32;
   return IsPng(bytes) && bytes.size() > 24 && bytes[24] == 16 ? 16 : 8;
 }
 
@@ -61,7 +89,9 @@ ColorProfile ProfileOf(std::string_view bytes) {
 }
 
 DeepImage DecodeDeep(std::string_view bytes) {
-  if (BitsOf(bytes) == 32) return DecodePfm(bytes);
+  if (IsPfm(bytes)) return DecodePfm(bytes);
+  if (IsHdr(bytes)) return DecodeHdr(bytes);
+  if (IsExr(bytes)) return DecodeExr(bytes);
   if (BitsOf(bytes) == 16) return DecodePng16(bytes);
   return Widened(DecodeImage(bytes));
 }
@@ -87,7 +117,8 @@ Image8 DecodeAsSrgb(std::string_view bytes) {
 
 bool IsImageName(const fs::path& file) {
   const std::string extension = Lowercase(ToUtf8(file.extension()));
-  return extension == ".png" || extension == ".jpg" || extension == ".jpeg" || extension == ".bmp";
+  return extension == ".png" || extension == ".jpg" || extension == ".jpeg" ||
+         extension == ".bmp" || extension == ".tga";
 }
 
 Image8 ReadImage(const fs::path& file, Image8 (&decode)(std::string_view)) {
@@ -96,16 +127,17 @@ Image8 ReadImage(const fs::path& file, Image8 (&decode)(std::string_view)) {
 
 ImageFile ReadDeepImage(const fs::path& file, std::size_t most_pixels) {
   return Decoded(file, [most_pixels](std::string_view bytes) {
-    const Image8 image = DecodeImage(bytes);
-    if (image.Bounds().Area() > most_pixels) {
-      throw InputError("the image is {}x{}, and may have at most {} pixels", image.Width(),
-                       image.Height(), most_pixels);
+    if (const Region size = SizeOfImage(bytes); size.Area() > most_pixels) {
+      throw InputError("the image is {}x{}, and may have at most {} pixels", size.Width(),
+                       size.Height(), most_pixels);
     }
-    ImageFile read{BitsOf(bytes) == 16 ? DecodePng16(bytes) : Widened(image), BitsOf(bytes)};
+    ImageFile read{DecodeDeep(bytes), BitsOf(bytes)};
+    const float opaque = read.bits == 32 ? 1 : 255;
     // Only a PNG tells an opaque alpha channel from none.
     constexpr int kColorType = 25, kWithAlpha = 4;
-    read.has_alpha = (IsPng(bytes) && (bytes[kColorType] & kWithAlpha) != 0) ||
-                     std::ranges::any_of(read.image.Pixels(), [](auto& p) { return p[3] < 255; });
+    read.has_alpha =
+        (IsPng(bytes) && (bytes[kColorType] & kWithAlpha) != 0) ||
+        std::ranges::any_of(read.image.Pixels(), [=](auto& p) { return p[3] != opaque; });
     return read;
   });
 }

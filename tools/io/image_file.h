@@ -26,21 +26,23 @@ struct IndexedImage {
 // Whether it is named like a file that ReadImage reads.
 bool IsImageName(const fs::path& file);
 
-// The numbers of a PNG, JPEG or BMP, turned as its EXIF says. These errors give the cause alone.
+// The numbers of a PNG, JPEG, BMP or TGA, turned as its EXIF says. These errors give the cause
+// alone.
 Image8 DecodeImage(std::string_view bytes);
 // Its colours, converted from its profile and clipped.
 Image8 DecodeAsSrgb(std::string_view bytes);
-// Its numbers at full depth. This takes a PFM too.
+// Its numbers at full depth. This takes EXR, HDR and PFM too, whose floats are as they are.
 DeepImage DecodeDeep(std::string_view bytes);
 
-int BitsOf(std::string_view bytes);  // of a channel: 8 or fewer count as 8
+Region SizeOfImage(std::string_view bytes);  // which decodes no pixels
+int BitsOf(std::string_view bytes);  // of a channel: 8 or fewer count as 8, and any float as 32
 ColorProfile ProfileOf(std::string_view bytes);
 Image8 Rounded(const DeepImage& image);
 
 // An image is known by its content, whatever the file is called.
 Image8 ReadImage(const fs::path& file, Image8 (&decode)(std::string_view) = DecodeImage);
 
-// A PNG, JPEG or BMP at full depth, and what its file can hold.
+// An image as DecodeDeep has it, and what its file can hold.
 struct ImageFile {
   DeepImage image;
   int bits = 8;

@@ -1,6 +1,8 @@
 // JPEG, by stb_image. libjpeg-turbo would notice a truncated file by itself, but its pixels differ.
+#include <stb_image.h>
+
 #include <algorithm>
-#include <cstdlib>
+#include <cstddef>
 #include <cstring>
 #include <memory>
 #include <string>
@@ -8,16 +10,6 @@
 #include <utility>
 
 #include "io/decoders.h"
-
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_JPEG
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#define STBI_FAILURE_USERMSG
-#define STBI_MALLOC(size) std::calloc(size, 1)  // a corrupt file leaves blocks unwritten
-#define STBI_REALLOC std::realloc
-#define STBI_FREE std::free
-#include <stb_image.h>
 
 namespace glassproof {
 namespace {
@@ -78,6 +70,15 @@ Image8 DecodeWithStb(std::string_view bytes) {
 }
 
 }  // namespace
+
+Region SizeOfJpeg(std::string_view bytes) {
+  const unsigned orientation = FindLayout(bytes).orientation;
+  int width = 0, height = 0, channels = 0;
+  if (!stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
+                             static_cast<int>(bytes.size()), &width, &height, &channels))
+    return DecodeJpeg(bytes).Bounds();  // which tells why
+  return CheckedSize(width, height, orientation);
+}
 
 ColorProfile ProfileOfJpeg(std::string_view bytes) {
   const std::string icc = FindLayout(bytes).icc;

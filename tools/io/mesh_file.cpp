@@ -131,7 +131,7 @@ MeshFile ReadMesh(const fs::path& file) {
   const std::string bytes = ReadFile(file, kMaxMeshBytes);
   return Naming(file, [&] {
     RefuseStandIn(bytes);
-    return (extension == ".obj" ? DecodeObj : DecodeGltf)(bytes, file.parent_path());
+    return extension == ".obj" ? DecodeObj(bytes) : DecodeGltf(bytes, file.parent_path());
   });
 }
 

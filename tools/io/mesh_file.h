@@ -31,17 +31,14 @@ struct MeshFile {
   // and BLENDWEIGHTn have four components.
   std::map<std::string, Attribute> attributes;
   std::vector<std::uint32_t> indices;  // a list of triangles
-  // Those of the first material that are files, which need not exist: "base_color", "normal",
-  // "metallic_roughness", "occlusion", "emissive" and "specular".
-  std::map<std::string, fs::path> textures;
-  std::vector<fs::path> parts;  // the other files that were read
+  std::vector<fs::path> parts;         // the files of a glTF's buffers
 };
 
 // Every triangle of an .obj, or of the default scene of a .gltf or .glb, where its nodes put it.
 MeshFile ReadMesh(const fs::path& file);
 
-// These errors give the cause alone. The files that a mesh names are in `folder`.
-MeshFile DecodeObj(std::string_view bytes, const fs::path& folder);
+// These errors give the cause alone. A glTF's buffers are in `folder`.
+MeshFile DecodeObj(std::string_view bytes);
 MeshFile DecodeGltf(std::string_view bytes, const fs::path& folder);
 
 // For those two.

@@ -6,7 +6,6 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <sstream>
 #include <string>
@@ -64,45 +63,13 @@ std::string SoundStatements(std::string_view text) {
         lines.Fail("a face has from 3 to {} corners, and this has {}", kMaxCorners, count);
       CheckMeshSize(0, indices += 3 * (count - 2));
       for (std::size_t i = 1; i <= count; ++i) CheckCorner(words[i], defined, lines);
-    } else if (keyword != "mtllib" && keyword != "usemtl") {
+    } else {
       continue;
     }
     for (const std::string_view word : words) sound.append(word).push_back(' ');
     sound.back() = '\n';
   }
   return sound;
-}
-
-// A mesh is of use without its materials, which often get lost.
-struct MaterialFiles : tinyobj::MaterialReader {
-  MaterialFiles(const fs::path& in, MeshFile& of) : folder(in), mesh(of) {}
-
-  bool operator()(const std::string& name, std::vector<tinyobj::material_t>* materials,
-                  std::map<std::string, int>* names, std::string* warnings,
-                  std::string* errors) override {
-    const fs::path file = ResolveName(folder, name);
-    std::error_code ignored;
-    if (!fs::is_regular_file(file, ignored)) return false;
-    std::istringstream text(DecodeText(ReadFile(file, std::size_t{16} << 20)));
-    tinyobj::LoadMtl(names, materials, &text, warnings, errors);
-    folders.resize(materials->size(), file.parent_path());
-    mesh.parts.push_back(file);
-    return true;
-  }
-
-  const fs::path& folder;
-  MeshFile& mesh;
-  std::vector<fs::path> folders;  // of each material
-};
-
-void FindTextures(const tinyobj::material_t& material, const fs::path& folder, MeshFile& mesh) {
-  for (const auto& [role, name] : {std::pair{"base_color", material.diffuse_texname},
-                                   {"normal", material.normal_texname},
-                                   {"normal", material.bump_texname},
-                                   {"specular", material.specular_texname},
-                                   {"emissive", material.emissive_texname}}) {
-    if (!name.empty()) mesh.textures.emplace(role, ResolveName(folder, name));
-  }
 }
 
 // An index below zero stands for none.
@@ -122,21 +89,19 @@ void Gather(MeshFile& mesh, const char* semantic, int components, const std::vec
 
 }  // namespace
 
-MeshFile DecodeObj(std::string_view bytes, const fs::path& folder) {
+MeshFile DecodeObj(std::string_view bytes) {
   std::istringstream text(SoundStatements(DecodeText(bytes)));
   MeshFile mesh;
-  MaterialFiles material_files(folder, mesh);
   tinyobj::attrib_t lists;
   std::vector<tinyobj::shape_t> shapes;
   std::vector<tinyobj::material_t> materials;
   std::string warnings, errors;
-  if (!tinyobj::LoadObj(&lists, &shapes, &materials, &warnings, &errors, &text, &material_files,
+  if (!tinyobj::LoadObj(&lists, &shapes, &materials, &warnings, &errors, &text, nullptr,
                         /*triangulate=*/true, /*default_vcols_fallback=*/false))
     throw InputError("corrupt OBJ: {}", errors.substr(0, errors.find('\n')));
 
   std::vector<tinyobj::index_t> vertices;
   std::map<std::array<int, 3>, std::size_t> known;
-  int material = -1;
   for (const tinyobj::shape_t& shape : shapes) {
     for (const tinyobj::index_t& corner : shape.mesh.indices) {
       const auto [place, added] = known.try_emplace(
@@ -145,9 +110,7 @@ MeshFile DecodeObj(std::string_view bytes, const fs::path& folder) {
       CheckMeshSize(vertices.size(), 0);
       mesh.indices.push_back(static_cast<std::uint32_t>(place->second));
     }
-    for (const int used : shape.mesh.material_ids) material = material < 0 ? used : material;
   }
-  if (material >= 0) FindTextures(materials[material], material_files.folders[material], mesh);
 
   for (std::size_t v = 1; v < lists.texcoords.size(); v += 2)
     lists.texcoords[v] = 1 - lists.texcoords[v];

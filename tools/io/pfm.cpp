@@ -12,26 +12,44 @@
 
 namespace glassproof {
 
-// The values stand in the place of levels as they are.
-DeepImage DecodePfm(std::string_view bytes) {
+namespace {
+
+struct PfmHeader {
+  Region size;
+  std::size_t channels, bytes;
+  bool big_endian;
+};
+
+PfmHeader HeaderOfPfm(std::string_view bytes) {
   std::istringstream header(std::string(bytes.substr(0, 128)));
   std::string magic;
   std::int64_t width = 0, height = 0;
   double scale = 0;  // only its sign is used, as by most readers
   if (!(header >> magic >> width >> height >> scale) || header.get() < 0)
     throw InputError("corrupt PFM: its header is incomplete");
-  CheckImageSize(width, height);
-  const std::size_t channels = magic == "PF" ? 3 : 1;
-  const ByteReader floats{ByteReader{bytes}.Range(header.tellg(), 4 * channels * width * height),
-                          scale > 0};
-  return DeepImage::Of(
-      Region::OfSize(static_cast<int>(width), static_cast<int>(height)), [&](int x, int y) {
-        const auto value = [&](std::size_t channel) {
-          return std::bit_cast<float>(floats.Unsigned(
-              4 * (channels * ((height - 1 - y) * width + x) + channel % channels), 4));
-        };
-        return Levels{value(0), value(1), value(2), 255};
-      });
+  return {CheckedSize(width, height),
+          magic == "PF4"  ? 4u
+          : magic == "PF" ? 3u
+                          : 1u,
+          static_cast<std::size_t>(header.tellg()), scale > 0};
+}
+
+}  // namespace
+
+Region SizeOfPfm(std::string_view bytes) { return HeaderOfPfm(bytes).size; }
+
+DeepImage DecodePfm(std::string_view bytes) {
+  const PfmHeader header = HeaderOfPfm(bytes);
+  const Region& size = header.size;
+  const ByteReader floats{ByteReader{bytes}.Range(header.bytes, 4 * header.channels * size.Area()),
+                          header.big_endian};
+  return DeepImage::Of(size, [&](int x, int y) {
+    const std::size_t first = header.channels * ((size.bottom - 1 - y) * size.Width() + x);
+    const auto value = [&](std::size_t channel) {
+      return std::bit_cast<float>(floats.Unsigned(4 * (first + channel % header.channels), 4));
+    };
+    return Levels{value(0), value(1), value(2), header.channels == 4 ? value(3) : 1};
+  });
 }
 
 void WritePfm(const fs::path& file, const Image<float>& image) {

@@ -19,11 +19,11 @@ std::uintmax_t BytesInFile(const fs::path& file);
 void RefuseStandIn(std::string_view bytes);
 
 // Calls `decode`, whose errors give the cause alone, and puts the file's name before them.
-auto Naming(const fs::path& file, const auto& decode) {
+auto Naming(const auto& file, const auto& decode) {
   try {
     return decode();
   } catch (const InputError& error) {
-    throw InputError(ToUtf8(file) + ": " + error.what());
+    throw InputError("{}: {}", file, error.what());
   }
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/exr.h"
 #include "io/image_file.h"
 #include "judge/findings.h"
 #include "judge/verdict.h"
@@ -22,6 +23,7 @@ struct CheckedOutput {
   Region pictured;  // the bounds of these three, which may have been handed on
   Image8 expected, actual;
   IndexedImage widths;  // a picture of the intervals' widths, with the unconstrained pixels marked
+  FloatImage floats;    // of a float output, from the device. Its numbers are handed on too.
 };
 
 enum class Outcome { Passed, Failed, Inconclusive };

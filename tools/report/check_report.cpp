@@ -13,7 +13,6 @@
 namespace glassproof {
 namespace {
 
-// Writes the output's files, but for a gpu.png that `is_candidate`.
 std::string PrefixOf(std::size_t index) { return fmt::format("output-{}-", index + 1); }
 
 std::vector<ViewerFile> PicturesOf(const CheckedOutput& output, const std::string& prefix) {
@@ -21,12 +20,15 @@ std::vector<ViewerFile> PicturesOf(const CheckedOutput& output, const std::strin
       {"reference", prefix + "expected.png", [&] { return EncodePngQuickly(output.expected); }},
       {"gpu", prefix + "gpu.png", [&] { return EncodePngQuickly(output.actual); }},
       {"unconstrained", prefix + "unconstrained.png", [&] { return EncodePng(output.widths); }}};
+  if (!output.floats.channels.empty())
+    files.push_back({"floats", prefix + "gpu.exr", [&] { return EncodeExr(output.floats); }});
   for (ViewerFile& file : files) {
     if (output.expected.Empty()) file.bytes = nullptr;  // they were written earlier
   }
   return files;
 }
 
+// Writes the output's files, but for a gpu.png that `is_candidate`.
 OrderedJson WriteOutput(ReportFolder& folder, const CheckedOutput& output,
                         const std::string& prefix, bool is_candidate) {
   const PassResult& result = output.result;

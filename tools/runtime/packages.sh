@@ -92,7 +92,7 @@ fetch_sources() {
     folder=$1/${name%%[0-9]*} part='*'
     case $name in
       netsurf) part='*/libnsbmp/*' ;;
-      openexr) part='*/src/lib/*' ;;
+      openexr) part='*/src/lib/OpenEXR*' ;;
     esac
     mkdir "$folder"
     tar -xf "$1/$name"_*.orig.tar.?z -C "$folder" --strip-components=1 --no-same-owner \
