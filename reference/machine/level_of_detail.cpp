@@ -70,6 +70,8 @@ Detail DetailOnCube(const Samples& samples, Direction direction, const Slopes& s
   const double half_side = samples.texture.size[0] / 2.0;
   for (int face = 0; face < 6; ++face) {
     if (!MayChooseFace(direction, face)) continue;
+    // Where a quad lies on two faces, Mesa's footprint spans both (7.18.13 leaves it open).
+    if (face != FaceOf(direction)) detail.slopes[0][0] = AnyLevel();
     const Direction at = OnFace(direction, face);
     Slopes on_face{};
     for (int i = 0; i < 2; ++i) {

@@ -183,7 +183,9 @@ Value StoredAs(const Format& format, int channel, const Value& value) {
     // NaN is stored as 0.
     const Floats range = value.AsFloats().nan ? value.AsFloats() | Floats{0, 0} : value.AsFloats();
     const double nominal = std::isnan(value.Nominal()) ? 0 : value.Nominal();
-    const Interval levels = Stored({nominal, range.lo, range.hi}, format.encoding, channel);
+    const Interval levels = Stored(
+        Interval(nominal, range.lo, range.hi).Widened(PackingError(format.encoding, channel)),
+        format.encoding, channel);
     const double steps = StepsOf(format.encoding, channel);
     const float nearest = format.IsSrgb() && channel < 3
                               ? SrgbLevels()[NearestSrgbLevel(levels.value)]

@@ -348,13 +348,16 @@ bool FilterMips(const Lookup& lookup, const Spot& spot, const Detail& detail, co
   if (lookup.texture.mips == 1) return filtered(0, result);
   const double top = lookup.texture.mips - 1;
   const auto clamped = [top](double level) { return level > 0 ? std::min(level, top) : 0.0; };
-  const double nominal = clamped(lod.value), lo = clamped(lod.lo), hi = clamped(lod.hi);
+  // Mesa takes anisotropic samples from the finer mip alone.
+  const double nominal = clamped(lod.value),
+               lo = clamped(detail.anisotropic ? std::floor(lod.lo) : lod.lo), hi = clamped(lod.hi);
   const bool linear = lookup.sampler.linear_mips;
   const int first = FloorOf(linear ? lo : lo + 0.5),
             last = linear ? -FloorOf(-hi) : FloorOf(hi + 0.5);
 
   std::array<Texel, 16> mips;
-  for (int mip = first; mip <= last; ++mip) {
+  if (!filtered(first, mips[first])) return false;
+  for (int mip = first + 1; mip <= last; ++mip) {
     if (!filtered(mip, mips[mip])) return false;
   }
   const auto at = [&](double level) {

@@ -110,8 +110,16 @@ inline constexpr double kFaceError = 2 * kUlp;
 
 // Specified: sRGB becomes a float within half a level, measured on the sRGB side (3.2.3.7).
 inline constexpr double kSrgbError = 0.5 * kLevel;
-// Ours. It is then filtered as float16, or in a fixed point that has its darkest step (7.18.16.2).
+// Ours, beyond the 0.6 of 3.2.3.8: Mesa's software drivers approximate the curve within 0.17 of a
+// level, by their own account, and with a reciprocal root that differs between processors. They
+// then round. In levels.
+inline constexpr double kSrgbStoreError = 0.7;
+// Ours. sRGB is filtered as float16, or in a fixed point that has its darkest step (7.18.16.2).
 inline constexpr double kSrgbFilterError = kFilterError / 12.92;
+
+// Ours, beyond kStoreError. Vulkan lets a store round to either neighbour, and Mesa's software
+// drivers make the channels of packed formats by dropping bits of wider ones. In steps.
+inline constexpr double kPackedStoreError = 0.999;
 
 // Ours. A filter may promote a texel to a wider format by repeating its bits, as 19.5.4 does. An
 // NVIDIA H100 reads the SNORM byte 14 as 3612/32767. Likewise 5 and 6 bits may become 8, and 10

@@ -1,6 +1,5 @@
 #include "reference/texture/srgb.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -52,18 +51,15 @@ int NearestSrgbLevel(double linear) {
   return kSteps.LevelOf(linear);
 }
 
-// The colour may leave the shader as float16, as kExportStep says.
 int LeastSrgbLevel(double linear) {
-  static const SrgbSteps kSteps([](int level) {
-    return std::max(LinearFromSrgb((level + kStoreError) / 255),
-                    LinearFromSrgb((level + 0.5) / 255) * (1 + kHalfUlp));
-  });
+  static const SrgbSteps kSteps(
+      [](int level) { return LinearFromSrgb((level + kSrgbStoreError) / 255); });
   return kSteps.LevelOf(linear);
 }
 
 int MostSrgbLevel(double linear) {
   static const SrgbSteps kSteps(
-      [](int level) { return LinearFromSrgb((level + 1 - kStoreError) / 255); });
+      [](int level) { return LinearFromSrgb((level + 1 - kSrgbStoreError) / 255); });
   return kSteps.LevelOf(linear);
 }
 

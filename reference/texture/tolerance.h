@@ -55,6 +55,13 @@ inline float ConversionError(Encoding encoding, int channel, float texel) {
   return std::max(kSrgbErrorAtBlack, kSrgbErrorAtWhite / 3 * root * (2 + std::sqrt(root)));
 }
 
+// What a store may add to a number before Stored() rounds it.
+constexpr double PackingError(Encoding encoding, int channel) {
+  const bool packed = encoding == Encoding::Unorm10 ||
+                      (encoding >= Encoding::Unorm565 && encoding <= Encoding::Unorm4);
+  return packed ? (kPackedStoreError - kStoreError) / StepsOf(encoding, channel) : 0;
+}
+
 constexpr bool ConvertsExactly(Encoding encoding) {
   return encoding != Encoding::Srgb8 && PromotionError(encoding) == 0;
 }

@@ -151,7 +151,7 @@ class Vectors : public testing::TestWithParam<std::int64_t> {
     return texture;
   }
 
-  std::vector<Component> in_{9, Component(kPacks)}, out_{4, Component(kPacks)};
+  std::vector<Component> in_{10, Component(kPacks)}, out_{4, Component(kPacks)};
   const Channels channels_{out_[0].Overwrite(), out_[1].Overwrite(), out_[2].Overwrite(),
                            out_[3].Overwrite()};
 
@@ -347,6 +347,39 @@ TEST_P(Vectors, HoldEachSample) {
         });
   }
   ExpectShareDone(0.6, "samples");
+}
+
+TEST_P(Vectors, HoldEachSampleOfACube) {
+  for (int round = 0; round < 60; ++round) {
+    Resource cubes{.dimension = round % 2 ? Dimension::TextureCube : Dimension::TextureCubeArray,
+                   .format = FormatNamed("r16"),
+                   .size = {32, 32, round % 2 ? 6 : 12}};
+    cubes.Allocate();
+    for (Word& word : cubes.words) word = Below(1 << 16) << 16 | Below(1 << 16);
+    GenerateMips(cubes);
+    const Sampler sampler;
+    Samples samples{cubes, sampler, false};
+    samples.of_quads = round % 4 < 2;
+    const auto up_to = [this](float size) {
+      return [=, this](int) { return Around(Between(-size, size), 1e-6f, 1e-6f); };
+    };
+    for (int axis = 0; axis < 4; ++axis) samples.position[axis] = Filled(in_[axis], up_to(2));
+    for (int axis = 0; axis < 3 && round % 3 != 0; ++axis) {
+      samples.across[axis] = Filled(in_[4 + axis], up_to(0.1f));
+      samples.down[axis] = Filled(in_[7 + axis], up_to(0.1f));
+    }
+    Try([&](auto lanes) { BestKernels().sample(samples, channels_, lanes); },
+        [&](int lane) {
+          Lookup lookup{cubes, sampler, false};
+          for (int axis = 0; axis < 4; ++axis)
+            lookup.coordinate[axis] = samples.position[axis][lane];
+          Taint taint;
+          EXPECT_TRUE(
+              Holds(out_[0].View()[lane], Sample(lookup, DetailOf(samples, lane, taint))[0], 0.005))
+              << "round " << round << ", lane " << lane;
+        });
+  }
+  ExpectShareDone(0.5, "samples");
 }
 
 INSTANTIATE_TEST_SUITE_P(Sets, Vectors, testing::ValuesIn(InstructionSets()),

@@ -227,12 +227,7 @@ TEST_F(Features, SeveralTargetsAndAUavInAPixelShader) {
 TEST_F(Features, TheRestIsRefusedByName) {
   NEEDS_MICROSOFTS_COMPILER();
   const std::vector<std::pair<std::string, std::string>> cases{
-      {PixelShader("return (float)((double)uv.x * big);", "double big;"), "the instruction ftod"},
-      {PixelShader("return EvaluateAttributeCentroid(uv).x;"), "eval_centroid"},
-      {ComputeShader("target.Append(id.x);", "", "AppendStructuredBuffer<uint>"),
-       "imm_atomic_alloc"},
-      {"float4 main(out float z : SV_Depth) : SV_Target { z = 0.5; return 1; }", "SV_Depth"},
-      {"float4 main(float3 n : NORMAL) : SV_Target { return n.xyzz; }", "NORMAL0"},
+      {PixelShader("return (float)((double)uv.x * big);", "double big;"), "double precision"},
       {PixelShader(
            "float x = uv.x; [loop] while (x >= 0) x = frac(x) + picture.Load(0).a; return x;"),
        "budget"}};

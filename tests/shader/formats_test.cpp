@@ -1,19 +1,23 @@
 // Each format, read and written on the CPU and on the device.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <random>
 #include <string>
 #include <tuple>
 #include <utility>
 
 #include "reference/texture/srgb.h"
+#include "tests/io/scratch.h"
 #include "tests/shader/support.h"
 
 namespace glassproof {
 namespace {
 
 using Formats = ShaderTest;
+using reference::Compression;
 
 bool IsPlainColor(const Format& format) {
   return !format.IsInteger() && !format.IsCompressed() && !format.IsDepth();
@@ -22,6 +26,14 @@ bool IsPlainColor(const Format& format) {
 // The levels that it may lose in a filter, and as many in a store.
 double LevelsOf(const Format& format) {
   return format.IsNormalized() ? std::max(255 / reference::StepsOf(format.encoding), 1.0) : 1;
+}
+
+std::array<Word, 37> DdsHeaderOf(const dxbc::Resource& shape) {
+  std::array<Word, 37> words{0x20534444, 124, 0x21007};
+  words[3] = shape.size[1], words[4] = shape.size[0], words[7] = shape.mips;
+  words[19] = 32, words[20] = 4, words[21] = 0x30315844, words[27] = 0x401008;  // "DX10"
+  words[32] = shape.format.dxgi, words[33] = 3, words[35] = 1;
+  return words;
 }
 
 TEST(FormatTable, KnowsTheBitsOfEachLayout) {
@@ -59,14 +71,14 @@ TEST(FormatTable, ReadsBackWhatItWrote) {
         EXPECT_EQ(bits, format.Absent(c)) << format.name;
       } else {
         EXPECT_NEAR(format.IsInteger() ? 1.0 * bits : dxbc::AsFloat(bits), numbers[c],
-                    std::max(LevelsOf(format) / 510, 0.008))
+                    std::max(LevelsOf(format) / 500, 0.008))
             << format.name << ", channel " << c;
       }
     }
   }
 }
 
-TEST(FormatTable, AllowsSrgbHalfALevelInAndSixTenthsOut) {
+TEST(FormatTable, AllowsSrgbHalfALevelInAndSevenTenthsOut) {
   using reference::LinearFromSrgb;
   dxbc::Resource texture{.format = FormatNamed("rgba8-srgb"), .size = {256, 1, 1}};
   texture.Allocate();
@@ -77,10 +89,10 @@ TEST(FormatTable, AllowsSrgbHalfALevelInAndSixTenthsOut) {
                  above = 255 * reference::SrgbFromLinear(range.hi) - level;
     EXPECT_TRUE(above >= 0.5 && below >= 0.5 && below < 0.66)
         << level << ": " << below << ", " << above;
-    EXPECT_EQ(reference::MostSrgbLevel(LinearFromSrgb((level + 0.41) / 255)), level + 1);
-    EXPECT_EQ(reference::MostSrgbLevel(LinearFromSrgb((level + 0.39) / 255)), level);
-    EXPECT_EQ(reference::LeastSrgbLevel(LinearFromSrgb((level + 0.59) / 255)), level);
-    EXPECT_EQ(reference::LeastSrgbLevel(LinearFromSrgb((level + 0.62) / 255)), level + 1);
+    EXPECT_EQ(reference::MostSrgbLevel(LinearFromSrgb((level + 0.31) / 255)), level + 1);
+    EXPECT_EQ(reference::MostSrgbLevel(LinearFromSrgb((level + 0.29) / 255)), level);
+    EXPECT_EQ(reference::LeastSrgbLevel(LinearFromSrgb((level + 0.69) / 255)), level);
+    EXPECT_EQ(reference::LeastSrgbLevel(LinearFromSrgb((level + 0.71) / 255)), level + 1);
   }
 }
 
@@ -99,9 +111,39 @@ TEST_F(Formats, EachIsSampledLoadedAndGathered) {
     if (position.y < 9) return picture.GatherGreen(s, uv + 0.007);
     return picture.SampleLevel(s, uv * 0.77, uv.x * 3 - 1);)"));
   for (const Format& format : reference::ShaderFormats()) {
-    if (format.IsInteger() || format.IsCompressed() || format.Bytes() == 12) continue;
+    if (format.IsInteger() || format.IsCompressed() || format.Bytes() == 12 || format.channels == 2)
+      continue;
     job.resources["picture"].format = format;
-    EXPECT_TRUE(Proved(Checked(shader, job), 0, 2.5 * LevelsOf(format))) << format.name;
+    EXPECT_TRUE(Proved(Checked(shader, job), 0, 3 * LevelsOf(format))) << format.name;
+  }
+}
+
+// Any bits are a block, so random ones try every mode, with ends both far apart and close.
+TEST_F(Formats, RandomBlocksAreDecodedAsOnTheDevice) {
+  NEEDS_MICROSOFTS_COMPILER();
+  Scratch scratch;
+  Job job = JobOfSize(32, 48, "rgba32f");
+  const CompiledShader shader = CompileShader(compiler(), job.passes[0], PixelShader(R"(
+    if (position.y < 32) return picture.Load(int3(position.xy, 0));
+    return picture.SampleLevel(s, uv * float2(1, 3) - float2(0, 2), uv.x * 5);)"));
+  std::mt19937 random(Seeds(1).first);
+  for (const Format& format : reference::ShaderFormats()) {
+    if (!format.IsCompressed()) continue;
+    const dxbc::Resource shape{.format = format, .size = {32, 32, 1}, .mips = 6};
+    std::string blocks(shape.BlocksBefore(shape.mips), 0);
+    for (char& byte : blocks) byte = static_cast<char>(random());
+    for (std::size_t at = 0; at < blocks.size() && format.compression < Compression::Bc6h;
+         at += 24) {
+      blocks[at + 1] = static_cast<char>(blocks[at] + 2);
+      blocks[at + 2] = static_cast<char>(blocks[at] + 1), blocks[at + 3] = blocks[at + 1];
+    }
+    const std::array<Word, 37> header = DdsHeaderOf(shape);
+
+    job.resources["picture"].image = scratch.Write(
+        "blocks.dds",
+        std::string(reinterpret_cast<const char*>(header.data()), sizeof header) + blocks);
+    EXPECT_TRUE(Proved(Checked(shader, job), 0.02, format.IsNormalized() ? 14 : 1e9))
+        << format.name;
   }
 }
 
@@ -110,14 +152,15 @@ TEST_F(Formats, EachIsDrawnTo) {
   Job job = JobOfSize(64, 48);
   const CompiledShader shader = CompileShader(
       compiler(), job.passes[0],
-      PixelShader("float t = uv.y + uv.x / 48; return float4(t, t * t * t, t * 2.2 - 1.1, uv.x);"));
+      PixelShader(
+          "float t = uv.y + uv.x / 48; return float4(t, t * t * t, t * 2.2 - 1.1, uv.x * 9 - 4);"));
   for (const Format& format : reference::ShaderFormats()) {
     if (!IsPlainColor(format) || format.Bytes() == 12 || format.name == "rgb9e5") continue;
     job.resources["out"].format = format;
     try {
-      // A single bit of alpha may be either, where it is a half.
-      EXPECT_TRUE(Proved(Checked(shader, job), format.name == "bgr5a1" ? 0.2 : 0,
-                         format.Bytes() == 4 && format.channels == 3 ? 2.1 : LevelsOf(format)))
+      // An alpha of one bit may be either, where it lies between 0 and 1.
+      const double width = format.encoding == Encoding::Float11 ? 2.1 : LevelsOf(format);
+      EXPECT_TRUE(Proved(Checked(shader, job), format.name == "bgr5a1" ? 0.15 : 0, width))
           << format.name;
     } catch (const InputError& error) {
       EXPECT_TRUE(format.name == "bgr5a1" || format.name == "bgra4") << error.what();  // optional

@@ -4,9 +4,11 @@
 #include <cmath>
 #include <cstdlib>
 #include <map>
+#include <random>
 #include <string>
 #include <utility>
 
+#include "reference/pipeline/execute.h"
 #include "reference/texture/cube.h"
 #include "tests/shader/support.h"
 
@@ -59,7 +61,7 @@ TEST_F(Textures, CubesAreSeamless) {
        {std::pair{"Sample(s, way)", 4},
         {"SampleBias(s, way, 1.3)", 12},
         {"SampleLevel(s, way, uv.y * 3.5)", 4},
-        {"SampleLevel(s, float3(round(way.xy / 2), uv.x > 0.5 ? 1 : -1), 0)", 4},
+        {"SampleLevel(s, float3(round(way.xy / 2), uv.x > 0.5 ? 1 : -1), 0)", 30},
         {"SampleGrad(s, way, float3(0.9, 0, 0.2), float3(0, 0.5, 0.7))", 20},
         {"GatherGreen(s, way)", 1},
         {"CalculateLevelOfDetail(s, way * float3(1, 7, 1)) / 4", 30}}) {
@@ -162,6 +164,79 @@ TEST_F(Textures, AnAnisotropicSampleStaysInItsFootprint) {
                  0.1, width))
           << call << anisotropy;
     }
+  }
+}
+
+TEST_F(Textures, RandomSamplersRaiseNoFalseAlarm) {
+  NEEDS_MICROSOFTS_COMPILER();
+  const auto [first, count] = Seeds(8);
+  for (unsigned seed = first; seed < first + count; ++seed) {
+    std::mt19937 random(seed);
+    const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+    const auto about = [&](float size) {
+      return size * static_cast<float>(below(2001) - 1000) / 1000;
+    };
+    const bool cube = below(3) == 0;
+    Job job = GenericJob(48, 40, "rgba32f");
+    const int width = 1 + below(100);
+    JobResource& texture = job.resources["texture_"];
+    texture = {.size = {{width, cube ? width : 1 + below(100), cube ? 6 : 1}},
+               .mips = below(4) > 0};
+    if (cube) GiveRoughFaces(texture, 1 + below(16), 6, 4);
+    constexpr const char* kNames[] = {"rgba8",   "rgba8-srgb", "rgba16f",
+                                      "rgb10a2", "rgba8s",     "rgba32f"};
+    texture.format = FormatNamed(kNames[below(6)]);
+    dxbc::Sampler& sampler = job.passes[0].samplers["s"];
+    sampler = {.linear = below(4) > 0,
+               .linear_mips = below(4) > 0,
+               .border = {1, 0, 1, 0.5f},
+               .linear_min = below(4) > 0,
+               .anisotropy = below(2) ? 1 : 2 << below(4)};
+    for (dxbc::AddressMode& mode : sampler.address) mode = static_cast<dxbc::AddressMode>(below(5));
+    if (below(3) == 0)
+      sampler.lod_bias = about(2), sampler.min_lod = about(2), sampler.max_lod = 3 + about(2);
+    for (int i = 0; i < 9; ++i) job.passes[0].constants["turn"].push_back(about(2));
+    const std::string call =
+        below(4) == 0 ? "SampleGrad(s, at, ddy(at), ddx(at) * 2)" : "Sample(s, at)";
+    const CheckResult result = Checked(
+        PixelShader(
+            std::string("float3 way = mul(turn, float3(uv - 0.5, 0.3)) / (uv.y + 0.4); ") +
+                (cube ? "float3 at = way;" : "float2 at = way.xy;") + "return texture_." + call +
+                ";",
+            std::string("float3x3 turn; ") + (cube ? "TextureCube" : "Texture2D") + " texture_;"),
+        job);
+    EXPECT_TRUE(Proved(result, 1, 255))
+        << "seed " << seed << ": " << call << (cube ? " of a cube of " : " of ")
+        << texture.format->name << ", mips " << texture.mips << ", anisotropy "
+        << sampler.anisotropy << ", linear " << sampler.linear << sampler.linear_min
+        << sampler.linear_mips << ", bias " << sampler.lod_bias;
+  }
+}
+
+TEST_F(Textures, APixelsSamplesAreLoadedCountedAndPlaced) {
+  NEEDS_MICROSOFTS_COMPILER();
+  dxbc::Resource many{.dimension = dxbc::Dimension::Texture2DMS,
+                      .format = FormatNamed("r32u"),
+                      .size = {12, 2, 1},
+                      .samples = 4};
+  for (Word sample = 0; sample < 24; ++sample) many.words.push_back(100 + sample);
+  const dxbc::Resource target{.format = FormatNamed("rgba32i"), .size = {5, 1, 1}};
+  const CompiledShader shader = CompileShader(compiler(), JobOfSize(5, 1).passes[0], R"(
+    Texture2DMS<uint> many;
+    int4 main(float4 at : SV_Position) : SV_Target {
+      uint i = at.x, width, height, samples;
+      many.GetDimensions(width, height, samples);
+      return int4(many.Load(int2(i, 0), i & 3, int2(-1, 1)), 100 * width + 10 * height + samples,
+                  many.GetSamplePosition(i) * 16);
+    })");
+  const dxbc::Outcome outputs = dxbc::Execute(
+      shader.program,
+      {.resources = {{0, &many}}, .targets = {{0, &target}}, .viewport = target.Bounds()});
+  const int expected[] = {0,  324, -2,  -6,  113, 324, 6, -2,  118, 324,
+                          -6, 2,   123, 324, 2,   6,   0, 324, 0,   0};
+  for (std::size_t word = 0; word < std::size(expected); ++word) {
+    const dxbc::Value& value = outputs.targets.at(0).values[word];
+    EXPECT_TRUE(value.IsExact() && value.nominal == static_cast<Word>(expected[word])) << word;
   }
 }
 

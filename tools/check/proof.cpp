@@ -79,7 +79,7 @@ Held HeldIn(const Resource& output, std::size_t word, bool known_float) {
         value.IsExact() && std::isinf(number) && !output.format.IsNormalized())
       return {number, number, number};
     const Interval stored =
-        Stored(AllowedFor(value, output.format), output.format.encoding, channel);
+        Stored(AllowedFor(value, output.format, channel), output.format.encoding, channel);
     return {stored.value, stored.lo, stored.hi};
   }
   const bool is_float =

@@ -1,6 +1,7 @@
 #include "judge/output.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "judge/picture.h"
+#include "reference/texture/tolerance.h"
 
 namespace glassproof {
 namespace {
@@ -122,17 +124,20 @@ Judgement JudgeFloats(const Resource& allowed, const Resource& actual, const Exp
 
 }  // namespace
 
-Interval AllowedFor(const Value& value, const Format& format) {
-  return AllowedInline(value, format);
+Interval AllowedFor(const Value& value, const Format& format, int channel) {
+  return AllowedInline(value, format).Widened(reference::PackingError(format.encoding, channel));
 }
 
 Expectation ExpectationOf(const Resource& output, const Format& format) {
-  return [&output, format](int x, int y) -> reference::Vec4<Interval> {
+  std::array<double, 4> packing{};
+  for (int c = 0; c < 4; ++c) packing[c] = reference::PackingError(format.encoding, c);
+  return [&output, format, packing](int x, int y) -> reference::Vec4<Interval> {
     const Value* values = &output.values[4 * output.ElementAt(x, y)];
     reference::Vec4<Interval> pixel;
     for (int c = 0; c < 4; ++c)
-      pixel[c] = c < output.format.channels && format.Has(c) ? AllowedInline(values[c], format)
-                                                             : Interval(c == 3 ? 1 : 0);
+      pixel[c] = c < output.format.channels && format.Has(c)
+                     ? AllowedInline(values[c], format).Widened(packing[c])
+                     : Interval(c == 3 ? 1 : 0);
     return pixel;
   };
 }

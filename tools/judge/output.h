@@ -12,7 +12,7 @@ namespace glassproof {
 namespace dxbc = reference::dxbc;
 
 // What a channel may be before a format that is not an integer one has rounded it.
-Interval AllowedFor(const dxbc::Value& value, const Format& format);
+Interval AllowedFor(const dxbc::Value& value, const Format& format, int channel = 0);
 
 // Of an executed output, which must outlive it, in a format that may not be its own. Slices lie
 // below one another. Where a hazard reaches it, anything is allowed.

@@ -1,5 +1,4 @@
-// texture/filter.h for 2D textures and arrays of known contents, where a lookup stays within 3 x 3
-// texels.
+// texture/filter.h for 2D faces of known contents, where a lookup stays within 3 x 3 texels.
 #if defined(GLASSPROOF_FILTER_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef GLASSPROOF_FILTER_INL_H
 #undef GLASSPROOF_FILTER_INL_H
@@ -119,6 +118,8 @@ class Decoder {
 };
 
 struct Bounds {
+  HWY_INLINE F Magnitude() const { return hn::Max(hn::Neg(lo), hi); }
+
   F nominal, lo, hi;
 };
 
@@ -148,10 +149,12 @@ HWY_INLINE I Addressed(F index, F size, AddressMode mode) {
   return hn::Clamp(hn::ConvertTo(kI, index), Int(0), hn::ConvertTo(kI, last));
 }
 
-HWY_INLINE Footprint FootprintOf(const Samples& samples, int axis, const Numbers& coordinate,
-                                 F size, M& done) {
+HWY_INLINE Footprint FootprintOf(const Samples& samples, int axis, const Bounds& coordinate, F size,
+                                 M& done) {
   const bool linear = samples.sampler.linear, exact = samples.exact_filter;
-  const AddressMode mode = samples.sampler.address[axis];
+  // What lies beyond a cube's face is left to the scalar rule, as a border's colour is.
+  const AddressMode mode =
+      samples.texture.IsCube() ? AddressMode::Border : samples.sampler.address[axis];
   const auto [centre, nominal, lo, hi, drift] = InDoubles<5>(
       [&](D at, D least, D most, D texels) HWY_ATTR {
         const D shift = Double(samples.offset[axis] - 0.5), half = Double(0.5);
@@ -370,6 +373,7 @@ HWY_NOINLINE HWY_FLATTEN void CompareAmong(const Samples& samples, const Decoder
       const Bounds texel =
           samples.texture.format.IsUnorm() ? OfUnorm(depth) : Bounds{depth, depth, depth};
       const M outside = u.on_border[i] | v.on_border[j];
+      if (samples.texture.IsCube()) done = done & ~outside;
       const Bounds passed =
           Compared(samples.sampler.comparison, reference,
                    {Pick(outside, border.nominal, texel.nominal),

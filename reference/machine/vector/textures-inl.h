@@ -13,6 +13,7 @@
 
 #include "reference/machine/vector/filter-inl.h"
 #include "reference/machine/vector/floats-inl.h"
+#include "reference/machine/vector/places-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace reference::dxbc::HWY_NAMESPACE {
@@ -29,20 +30,19 @@ HWY_INLINE F LevelOfSquare(F square) {
   return hn::Log2(kF, hn::Max(square, Float(0x1p-48))) * Float(0.5);
 }
 
-HWY_INLINE Bounds LevelFromSlopes(const Samples& samples, int p, int i, M& done) {
+HWY_INLINE Bounds LevelFromSlopes(const Samples& samples, const Landing& landing, M& done) {
   const F zero = Float(0);
   F least = zero, dot = zero, most_dot = zero, sums[2] = {zero, zero};
   F squares[2] = {zero, zero}, least_squares[2] = {zero, zero}, most_squares[2] = {zero, zero};
   HWY_UNROLL(2)
   for (int axis = 0; axis < 2; ++axis) {
-    const F size = Float(samples.texture.size[axis]);
     F nominal[2], largest[2];
     HWY_UNROLL(2)
     for (int k = 0; k < 2; ++k) {
-      const Numbers slope = Read((k == 0 ? samples.across : samples.down)[axis], p, i);
-      const F smallest = hn::Max(zero, hn::Max(slope.lo, hn::Neg(slope.hi))) * size;
-      nominal[k] = slope.nominal * size, largest[k] = slope.Magnitude() * size;
-      done = done & slope.Plain() & (largest[k] < Float(0x1p20));
+      const Bounds& slope = landing.slopes[k][axis];
+      const F smallest = hn::Max(zero, hn::Max(slope.lo, hn::Neg(slope.hi)));
+      nominal[k] = slope.nominal, largest[k] = slope.Magnitude();
+      done = done & (largest[k] < Float(0x1p20));
       least = hn::Max(least, smallest), sums[k] = sums[k] + largest[k];
       squares[k] = hn::MulAdd(nominal[k], nominal[k], squares[k]);
       least_squares[k] = hn::MulAdd(smallest, smallest, least_squares[k]);
@@ -60,10 +60,10 @@ HWY_INLINE Bounds LevelFromSlopes(const Samples& samples, int p, int i, M& done)
 }
 
 // Within the texture's mips.
-HWY_INLINE Bounds LevelOf(const Samples& samples, int p, int i, M& done) {
+HWY_INLINE Bounds LevelOf(const Samples& samples, const Landing& landing, int p, int i, M& done) {
   const bool derived = samples.across[0].first != nullptr;
   Bounds level =
-      derived ? LevelFromSlopes(samples, p, i, done) : Bounds{Float(0), Float(0), Float(0)};
+      derived ? LevelFromSlopes(samples, landing, done) : Bounds{Float(0), Float(0), Float(0)};
   const auto fixed = [&](float number) HWY_ATTR {
     const F exact = Float(number), steps = exact * Float(1 / kCoordinateStep);
     if (samples.exact_filter) return Bounds{exact, exact, exact};
@@ -140,23 +140,11 @@ HWY_INLINE Bounds ReferenceOf(const Samples& samples, int p, int i, M& done) {
           Pick(given.hi <= zero, zero, hn::Min(given.hi + error, one))};
 }
 
-HWY_INLINE I LayerOf(const Samples& samples, int p, int i, M& done) {
-  if (!samples.texture.Layered()) return Int(0);
-  const Numbers given = Read(samples.position[2], p, i);
-  const auto layer = [&](F number) HWY_ATTR {
-    return hn::Clamp(hn::Round(number), Float(0), Float(samples.texture.size[2] - 1));
-  };
-  done = done & given.Plain() & (layer(given.lo) == layer(given.hi));
-  return hn::ConvertTo(kI, hn::IfThenElseZero(done, layer(given.lo)));
-}
-
 // Anisotropy, and a filter that changes with the level, are left to the scalar rule.
 inline bool HasKernel(const Samples& samples) {
   const Resource& texture = samples.texture;
   const Sampler& sampler = samples.sampler;
-  return (texture.dimension == Dimension::Texture2D ||
-          texture.dimension == Dimension::Texture2DArray) &&
-         Decoder::Reads(texture) && sampler.linear == sampler.linear_min &&
+  return texture.Axes() == 2 && Decoder::Reads(texture) && sampler.linear == sampler.linear_min &&
          (sampler.anisotropy == 1 || !samples.across[0].first) &&
          !(samples.reference.first && texture.IsDoubtful());
 }
@@ -177,12 +165,11 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
                         HWY_ATTR { return hn::Max(Int(texture.size[axis]) >> mip, Int(1)); };
 
   ForEachVector(lanes, [&](int p, int i, M done) HWY_ATTR {
-    const Numbers u = Read(samples.position[0], p, i), v = Read(samples.position[1], p, i);
-    done = done & u.Plain() & v.Plain();
-    const I layer = LayerOf(samples, p, i, done);
+    const Landing landing =
+        texture.IsCube() ? OnCube(samples, p, i, done) : OnPlane(samples, p, i, done);
     Bounds level{Float(0), Float(0), Float(0)};
     const Bounds reference = compares ? ReferenceOf(samples, p, i, done) : level;
-    if (texture.mips > 1) level = LevelOf(samples, p, i, done);
+    if (texture.mips > 1) level = LevelOf(samples, landing, p, i, done);
     const bool linear = samples.sampler.linear_mips;
     F first = hn::Floor(linear ? level.lo : level.lo + Float(0.5));
     F last = linear ? hn::Ceil(level.hi) : hn::Floor(level.hi + Float(0.5));
@@ -200,9 +187,9 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
         mip = Pick(above, mip + Int(1), mip);
       }
       const I width = side(0, mip), height = side(1, mip);
-      const Window window{FootprintOf(samples, 0, u, hn::ConvertTo(kF, width), done),
-                          FootprintOf(samples, 1, v, hn::ConvertTo(kF, height), done),
-                          start + layer * width * height, width};
+      const Window window{FootprintOf(samples, 0, landing.at[0], hn::ConvertTo(kF, width), done),
+                          FootprintOf(samples, 1, landing.at[1], hn::ConvertTo(kF, height), done),
+                          start + landing.layer * width * height, width};
       const bool wide = Any(done & (window.u.wide | window.v.wide));
       if (compares) {
         (wide ? CompareAmong<3> : CompareAmong<2>)(samples, all[0], window, reference, border,
