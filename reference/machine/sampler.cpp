@@ -119,6 +119,11 @@ Texel NoTexel() {
   return {Array4f::Zero(), Array4f::Constant(HUGE_VALF), Array4f::Constant(-HUGE_VALF)};
 }
 
+void AllowForSum(Texel& texel, const Array4f& magnitude) {
+  const Array4f error = magnitude * static_cast<float>(kWeightSumError);
+  texel.lo -= error, texel.hi += error;
+}
+
 // A lookup in one mip.
 class Level {
  public:
@@ -154,7 +159,19 @@ class Level {
   // False if nothing narrower is known than for any texel.
   bool Filtered(Texel& result) const {
     Reaches reaches;
-    return Locate(reaches) && Apply(reaches, result);
+    if (!Locate(reaches) || !Apply(reaches, result)) return false;
+    if (lookup_.exact_filter) return true;
+    const auto crosses = [this](const Reach& r) { return IsOutside(r.first) || IsOutside(r.last); };
+    const bool at_corner = spot_.face >= 0 && crosses(reaches[0]) && crosses(reaches[1]);
+    if (at_corner) AllowForSum(result, result.Magnitude());
+    if (filter_.linear || lookup_.sampler.linear == lookup_.sampler.linear_min) return true;
+
+    // Mesa picks the texel by interpolating with weights of 0 and 1, so its neighbours round it.
+    for (int axis = 0; axis < axes_; ++axis) --reaches[axis].first, ++reaches[axis].last;
+    Texel around;
+    if (!Apply(reaches, around)) return false;
+    AllowForSum(result, around.Magnitude());
+    return true;
   }
 
   // The mean of bilinear samples anywhere in the footprint's ellipse.
@@ -348,16 +365,17 @@ bool FilterMips(const Lookup& lookup, const Spot& spot, const Detail& detail, co
   if (lookup.texture.mips == 1) return filtered(0, result);
   const double top = lookup.texture.mips - 1;
   const auto clamped = [top](double level) { return level > 0 ? std::min(level, top) : 0.0; };
-  // Mesa takes anisotropic samples from the finer mip alone.
-  const double nominal = clamped(lod.value),
-               lo = clamped(detail.anisotropic ? std::floor(lod.lo) : lod.lo), hi = clamped(lod.hi);
+  const double nominal = clamped(lod.value);
+  double lo = clamped(lod.lo), hi = clamped(lod.hi);
+  // Mesa takes anisotropic samples from one mip, and blends none.
+  if (detail.anisotropic) lo = std::floor(lo), hi = std::ceil(hi);
   const bool linear = lookup.sampler.linear_mips;
   const int first = FloorOf(linear ? lo : lo + 0.5),
             last = linear ? -FloorOf(-hi) : FloorOf(hi + 0.5);
 
   std::array<Texel, 16> mips;
-  if (!filtered(first, mips[first])) return false;
-  for (int mip = first + 1; mip <= last; ++mip) {
+  mips.fill(NoTexel());
+  for (int mip = first; mip <= last; ++mip) {
     if (!filtered(mip, mips[mip])) return false;
   }
   const auto at = [&](double level) {
@@ -453,12 +471,12 @@ Value4 Sample(const Lookup& lookup, const Detail& detail) {
     found ? found->Include(one) : void(found = one);
     return true;
   };
-  if (!ForEachSpot(
-          lookup,
-          [&](const Spot& spot) { return add(spot, linear) && (!either || add(spot, !linear)); }) ||
-      !found)
-    return AnyTexel(lookup);
-  const Texel& texel = *found;
+  const bool known = ForEachSpot(lookup, [&](const Spot& spot) {
+    return add(spot, linear) && (!either || add(spot, !linear));
+  });
+  if (!known || !found) return AnyTexel(lookup);
+  Texel texel = *found;
+  if (detail.anisotropic) AllowForSum(texel, texel.Magnitude());
   Value4 result;
   for (int c = 0; c < 4; ++c) {
     result[c] =

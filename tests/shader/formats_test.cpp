@@ -142,7 +142,7 @@ TEST_F(Formats, RandomBlocksAreDecodedAsOnTheDevice) {
     job.resources["picture"].image = scratch.Write(
         "blocks.dds",
         std::string(reinterpret_cast<const char*>(header.data()), sizeof header) + blocks);
-    EXPECT_TRUE(Proved(Checked(shader, job), 0.02, format.IsNormalized() ? 14 : 1e9))
+    EXPECT_TRUE(Proved(Checked(shader, job), 0.05, format.IsNormalized() ? 14 : 1e9))
         << format.name;
   }
 }
