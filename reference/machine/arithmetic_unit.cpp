@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "reference/machine/machine.h"
+#include "reference/machine/narrowing.h"
 
 namespace reference::dxbc {
 namespace {
@@ -68,11 +69,16 @@ void Machine::Settle(Value& result, bool gives_float, bool of_infinity) const {
 }
 
 Value Machine::Settled(Rule rule, std::span<const Value> operands) const {
-  Value result = Apply(rule, operands);
-  if (rule.CarriesTaints()) return result;
-  result.taint = std::ranges::max(operands, std::less(), &Value::taint).taint;
-  Settle(result, rule.GivesFloat(),
-         std::ranges::any_of(operands, [](const Value& one) { return std::isinf(one.Nominal()); }));
+  const bool narrow = precision_ != Precision::Full && !rule.CarriesTaints();
+  Value result = narrow ? ApplyAt(precision_, rule, operands) : Apply(rule, operands);
+  if (!rule.CarriesTaints()) {
+    result.taint = std::ranges::max(operands, std::less(), &Value::taint).taint;
+    Settle(result, rule.GivesFloat(), std::ranges::any_of(operands, [](const Value& one) {
+             return std::isinf(one.Nominal());
+           }));
+  }
+  if (narrow && rule.GivesFloat()) result = Narrowed(result, precision_, at_);
+  if (narrows_ && result.taint) WeighOverflow(result);
   return result;
 }
 
@@ -91,7 +97,10 @@ Column Machine::Map(Component& to, Rule rule, const Columns& operands) {
   if (std::ranges::all_of(operands, &Column::IsUniform)) {
     to.Fill(InLane(rule, operands, 0));
   } else {
-    kernels_.apply(rule, operands, to.Overwrite(), Pending());
+    Pack* results = to.Overwrite();
+    const std::span<LaneMask> lanes = Pending();
+    if (precision_ == Precision::Full || rule.CarriesTaints())
+      kernels_.apply(rule, operands, results, lanes);
     ForEachLane(pending_, [&](int lane) { to.Set(lane, InLane(rule, operands, lane)); });
   }
   return to.View();
@@ -161,12 +170,15 @@ void Machine::RunComponent(int c, int destination) {
 
 void Machine::RunArithmetic() {
   const Op op = Now().op;
-  if (DotLength(op) > 0) return RunDotProduct(DotLength(op));
   for (int destination = 0; destination < InfoOf(op).destinations; ++destination) {
-    for (int c = 0; c < 4; ++c) {
+    const Precision least = Now().operands[destination].precision;
+    precision_ = IsOfFloats(least) && InfoOf(op).unit == Unit::Float ? least : Precision::Full;
+    if (DotLength(op) > 0) RunDotProduct(DotLength(op));
+    for (int c = 0; c < 4 && DotLength(op) == 0; ++c) {
       if (Writes(c, destination)) RunComponent(c, destination);
     }
   }
+  precision_ = Precision::Full;
 }
 
 }  // namespace reference::dxbc

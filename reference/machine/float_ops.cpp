@@ -66,8 +66,13 @@ bool IsPowerOfTwo(const Value& a) {
   return a.IsExact() && a.terms == 1 && std::isnormal(a.Nominal()) && (a.low & 0x7fffff) == 0;
 }
 
-// Whether every number that is a multiple of 2 to the power `grain`, up to `mass`, is a float.
-bool AllFit(float mass, int grain) { return static_cast<int>(AsWord(mass) >> 23) - 150 <= grain; }
+// Whether every number that is a multiple of 2 to the power `grain`, up to `mass`, has so few bits.
+bool AllFit(float mass, int grain, int bits) {
+  return static_cast<int>(AsWord(mass) >> 23) - 126 - bits <= grain;
+}
+
+// How many times a float32's its errors of rounding are. With fewer bits a device may truncate.
+double Coarseness(int bits) { return bits == kFloatBits ? 1 : 2 << (kFloatBits - bits); }
 
 // Whether a product keeps the sign of this factor if a driver multiplies its terms one by one. It
 // does if they have one sign, or if there are two and the product of one is exact, as in 1 - x.
@@ -205,7 +210,7 @@ Value Extreme(const Value& a, const Value& b, auto before) {
 Value Minimum(const Value& a, const Value& b) { return Extreme(a, b, std::less()); }
 Value Maximum(const Value& a, const Value& b) { return Extreme(a, b, std::greater()); }
 
-Value Add(const Value& a, const Value& b, bool precise) {
+Value Add(const Value& a, const Value& b, bool precise, int bits) {
   const Floats x = a.AsFloats(), y = b.AsFloats();
   const double nominal = NominalOf(a) + NominalOf(b);
   double lo = double{x.lo} + y.lo, hi = double{x.hi} + y.hi;
@@ -220,11 +225,12 @@ Value Add(const Value& a, const Value& b, bool precise) {
   const float mass_a = MassOf(a, x), mass_b = MassOf(b, y), mass = mass_a + mass_b;
   const int grain = lo == hi ? std::min(GrainOf(a), GrainOf(b)) : -128;
   // Whole numbers, for one, add up to the same in any order.
-  const bool any_order = grain > -128 && AllFit(mass, grain);
+  const bool any_order = grain > -128 && AllFit(mass, grain, bits);
   if (terms > 2 && !any_order) {
-    const double error = std::isfinite(mass)
-                             ? FurtherError(a, mass_a, terms) + FurtherError(b, mass_b, terms)
-                             : 1e300;
+    const double error =
+        std::isfinite(mass)
+            ? Coarseness(bits) * (FurtherError(a, mass_a, terms) + FurtherError(b, mass_b, terms))
+            : 1e300;
     const bool all_positive = x.lo >= 0 && y.lo >= 0 && mass_a <= x.hi && mass_b <= y.hi;
     if (error > 0) lo = all_positive ? std::max(lo - error, 0.0) : lo - error, hi += error;
   }
@@ -235,14 +241,14 @@ Value Add(const Value& a, const Value& b, bool precise) {
                mass);
 }
 
-Value Multiply(const Value& a, const Value& b) {
+Value Multiply(const Value& a, const Value& b, int bits) {
   const Floats x = a.AsFloats(), y = b.AsFloats();
   const double nominal = NominalOf(a) * NominalOf(b);
   if (!x.Finite() || !y.Finite()) return MultiplyUnbounded(nominal, x, y);
   const bool of_sums = a.terms > 1 || b.terms > 1;
   if (x.lo == x.hi && y.lo == y.hi && Flushed(static_cast<float>(nominal)) == nominal &&
       (!of_sums || IsPowerOfTwo(a) || IsPowerOfTwo(b) ||
-       AllFit(MassOf(a, x) * MassOf(b, y), GrainOf(a) + GrainOf(b))))
+       AllFit(MassOf(a, x) * MassOf(b, y), GrainOf(a) + GrainOf(b), bits)))
     return Value::Exactly(static_cast<float>(nominal));
 
   const double p = double{x.lo} * y.lo, q = double{x.lo} * y.hi;
@@ -251,7 +257,8 @@ Value Multiply(const Value& a, const Value& b) {
          hi = std::max(std::max(p, q), std::max(r, s));
   if (of_sums) {
     // A driver may multiply the terms of a sum one by one (22.3.2), and then rounds by their sizes.
-    const double error = kUlp * (Product(MassOf(a, x), MassOf(b, y)) - std::max(-lo, hi));
+    const double error =
+        Coarseness(bits) * kUlp * (Product(MassOf(a, x), MassOf(b, y)) - std::max(-lo, hi));
     if (error > 0) {
       const bool signed_alike = KeepsSign(a, x) && KeepsSign(b, y);
       lo = signed_alike && lo >= 0 ? std::max(lo - error, 0.0) : lo - error;

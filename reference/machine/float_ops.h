@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reference/machine/value.h"
+#include "reference/numeric/minimum_precision.h"
 
 namespace reference::dxbc {
 
@@ -13,8 +14,9 @@ Value Minimum(const Value& a, const Value& b);
 Value Maximum(const Value& a, const Value& b);
 
 // Unless it is `precise`, the bound holds for any order of the chain of additions that it is in.
-Value Add(const Value& a, const Value& b, bool precise = false);
-Value Multiply(const Value& a, const Value& b);
+// A device may regroup these two with as few significant `bits`.
+Value Add(const Value& a, const Value& b, bool precise = false, int bits = kFloatBits);
+Value Multiply(const Value& a, const Value& b, int bits = kFloatBits);
 Value Squared(const Value& a);
 Value Divide(const Value& a, const Value& b);
 Value Reciprocal(const Value& a);

@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "reference/machine/narrowing.h"
+
 namespace reference::dxbc {
 
 Machine::Machine(Shared& shared, int lanes)
@@ -28,6 +30,8 @@ Machine::Machine(Shared& shared, int lanes)
   for (const Instruction& instruction : program_.code) {
     std::array<Signs, 4>& signs = possible_signs_.emplace_back();
     for (int c = 0; c < 4; ++c) signs[c] = PossibleSigns(instruction, c);
+    for (const Operand& operand : instruction.operands)
+      narrows_ |= operand.precision != Precision::Full;
   }
   for (const auto& [slot, binding] : program_.group_memory) {
     group_shapes_[slot] = {.dimension = binding.dimension,
@@ -186,15 +190,44 @@ Column Machine::Modified(const Operand& operand, Column column, View view) {
   return operand.negate ? Map(NewColumn(), {Op::Negate}, {column}) : column;
 }
 
+Column Machine::EachLane(const Column& column, const auto& change) {
+  Component& changed = NewColumn();
+  if (column.IsUniform()) {
+    changed.Fill(change(column[0]));
+  } else {
+    changed.Overwrite();
+    for (const int lane : lanes_.Running()) changed.Set(lane, change(column[lane]));
+  }
+  return changed.View();
+}
+
+// A temporary was narrowed when it was written.
+Column Machine::AtItsPrecision(int number, Column column) {
+  const Operand& operand = Now().operands[number];
+  const bool given = operand.file == File::Input || operand.file == File::ConstantBuffer;
+  const auto convert = [&](Precision to) {
+    if (to == Precision::Full) return;
+    column =
+        EachLane(column, [&](const Value& one) { return Demoted(one, operand.file, to, at_); });
+  };
+  if (given) convert(operand.precision);
+  const Precision used = PrecisionOfUse(Now(), number);
+  if (used != operand.precision || operand.file == File::Immediate) convert(used);
+  return column;
+}
+
 Column Machine::Source(int number, int component, View view) {
   const Operand& operand = Now().operands[number];
-  if (operand.array_size > 0 || !operand.relative.empty())
-    return Modified(operand, Fetch(operand, component), view);
+  const auto read = [&] {
+    const Column column = Modified(operand, Fetch(operand, component), view);
+    return narrows_ ? AtItsPrecision(number, column) : column;
+  };
+  if (operand.array_size > 0 || !operand.relative.empty()) return read();
 
   std::vector<const Pack*>& constants = constants_of_[at_];
   constants.resize(4 * Now().operands.size());
   const Pack*& constant = constants[4 * number + component];
-  if (!constant) constant = Constant(Modified(operand, Fetch(operand, component), view)[0]).first;
+  if (!constant) constant = Constant(read()[0]).first;
   return {constant, 0};
 }
 
@@ -242,6 +275,12 @@ void Machine::Commit() {
     for (int c = 0; c < 4; ++c) {
       if (!Writes(c, destination)) continue;
       Component* values = &Result(c, destination);
+      // Arithmetic on floats has rounded each of its steps.
+      if (to.precision != Precision::Full &&
+          !(IsOfFloats(to.precision) && InfoOf(instruction.op).unit == Unit::Float)) {
+        values->Copy(EachLane(values->View(),
+                              [&](const Value& one) { return Narrowed(one, to.precision, at_); }));
+      }
       if (instruction.saturates) {
         const Column unclamped = values->View();
         Map(*(values = &NewColumn()), {Op::Saturate}, {unclamped});

@@ -70,6 +70,8 @@ class Machine {
   Column Constant(const Value& value);
   Column Fetch(const Operand& operand, int component);
   Column Modified(const Operand& operand, Column column, View view);
+  Column AtItsPrecision(int number, Column column);
+  Column EachLane(const Column& column, const auto& change);
   Column Source(int number, int component, View view = View::Float);
   Component& Result(int component, int destination = 0) {
     return results_[4 * destination + component];
@@ -142,7 +144,9 @@ class Machine {
   Lanes lanes_;
   Word at_ = 0;  // the instruction that runs
   Word batch_ = 0;
-  std::vector<int> unsure_turns_;  // of loops, by lane, off its nominal way
+  bool narrows_ = false;                   // some operand has a minimum precision
+  Precision precision_ = Precision::Full;  // while arithmetic on floats runs, its own
+  std::vector<int> unsure_turns_;          // of loops, by lane, off its nominal way
 
   Activity activity_;
   std::vector<std::array<Signs, 4>> possible_signs_;  // of each instruction
