@@ -1,4 +1,6 @@
 // The file around the instructions: its chunks, and the signatures.
+#include "reference/dxbc/container.h"
+
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
@@ -26,7 +28,7 @@ Chunk FindChunk(std::string_view bytecode, std::initializer_list<std::string_vie
 // The later form has a stream before each entry, and a minimum precision after it.
 std::vector<Varying> ReadSignature(std::string_view bytecode, std::string_view tag,
                                    std::string_view later_tag) {
-  const bool later = !FindChunk(bytecode, {later_tag}).bytes.empty();
+  const bool later = HasChunk(bytecode, later_tag);
   const Chunk chunk = FindChunk(bytecode, {later ? later_tag : tag});
   std::vector<Varying> signature;
   if (chunk.bytes.empty()) return signature;
@@ -65,8 +67,12 @@ Stage StageOf(Word version) {
 
 }  // namespace
 
+bool HasChunk(std::string_view bytecode, std::string_view tag) {
+  return !FindChunk(bytecode, {tag}).bytes.empty();
+}
+
 std::string_view CodeOf(std::string_view bytecode) {
-  if (!FindChunk(bytecode, {"DXIL"}).bytes.empty()) Unsupported("shader model 6 (DXIL)");
+  if (HasChunk(bytecode, "DXIL")) Unsupported("shader model 6 (DXIL)");
   const Chunk code = FindChunk(bytecode, {"SHEX", "SHDR"});
   if (code.bytes.empty()) Damaged("it holds no code of shader model 4 or 5");
   return code.bytes;

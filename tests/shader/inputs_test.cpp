@@ -111,10 +111,10 @@ TEST_F(GivenInputs, ASamplersStateInTheSourceIsUsedOrNamed) {
   NEEDS_MICROSOFTS_COMPILER();
   const CheckResult result =
       Checked(PixelShader("return picture.Sample(own, uv + 2);",
-                          "SamplerState own : register(s3) { Filter = ANISOTROPIC; AddressU = "
+                          "SamplerState own : register(s3) { Filter = TEXT_1BIT; AddressU = "
                           "Border; BorderColor = float4(1, .2, 0.4f, 0); };"));
   EXPECT_EQ(FirstPixel(result), (Rgba8{255, 51, 102, 0}));
-  EXPECT_NE(Describe(result).find("ignored: Filter = ANISOTROPIC."), std::string::npos);
+  EXPECT_NE(Describe(result).find("ignored: Filter = TEXT_1BIT."), std::string::npos);
 }
 
 TEST_F(GivenInputs, ACandidateWithoutAlphaIsJudgedOnItsColours) {

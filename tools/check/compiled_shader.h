@@ -15,11 +15,23 @@ struct SourceLine {
   int line = 0;
 };
 
+// An input or an output of a shader that was translated, as its HLSL declares it.
+struct StageVariable {
+  std::string qualifiers, type, name, extents;
+  std::string semantic;
+  int location = -1;  // if its source gives one
+};
+
 struct CompiledShader {
   std::string bytecode;
   dxbc::Program program;
   dxbc::Dataflow flow{program};
   Uses uses{program, flow};
+  std::vector<std::string> notes;  // on which code it is that is judged
+
+  // Of GLSL and SPIR-V.
+  std::vector<StageVariable> stage_inputs;
+  std::string size_constant;  // a float3 that is the picture's width and height, and 1
 
   // These are known only of a shader that was compiled here.
   std::vector<std::string> warnings;        // the compiler's

@@ -52,4 +52,15 @@ bool SuggestsUpperEnd(std::string_view name) {
   return HasAny(name, {"far", "max", "outer", "upper", "white"});
 }
 
+std::string_view SuggestedSemantic(std::string_view name) {
+  if (HasAny(name, {"uv", "texc", "texturec", "texpos"})) return "TEXCOORD";
+  if (HasAny(name, {"binormal", "bitangent"})) return "BINORMAL";
+  if (HasAny(name, {"pos"})) return "POSITION";
+  if (HasAny(name, {"tangent"})) return "TANGENT";
+  if (HasAny(name, {"norm", "nrm"})) return "NORMAL";
+  if (HasAny(name, {"col", "tint"})) return "COLOR";
+  if (HasAny(name, {"weight"})) return "BLENDWEIGHT";
+  return HasAny(name, {"joint", "bone"}) ? "BLENDINDICES" : "";
+}
+
 }  // namespace glassproof

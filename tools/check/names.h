@@ -21,4 +21,7 @@ Use SuggestedUse(std::string_view name);
 // Whether it is named like the upper end of a range.
 bool SuggestsUpperEnd(std::string_view name);
 
+// The semantic, without an index, that an input of GLSL is named like; or nothing.
+std::string_view SuggestedSemantic(std::string_view name);
+
 }  // namespace glassproof

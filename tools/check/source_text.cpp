@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <initializer_list>
+#include <limits>
 #include <map>
 #include <set>
 #include <span>
@@ -20,24 +21,6 @@ namespace {
 using Tokens = std::span<const std::string_view>;
 
 bool InWord(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
-
-// Words, numbers and single marks, without strings and directives.
-std::vector<std::string_view> TokensOf(std::string_view code) {
-  std::vector<std::string_view> tokens;
-  for (std::size_t at = 0, end = 0; at < code.size(); at = end) {
-    end = at + 1;
-    if (code[at] == '#' || code[at] == '"') {
-      end = std::min(code.find(code[at] == '#' ? '\n' : '"', end), code.size() - 1) + 1;
-    } else if (static_cast<unsigned char>(code[at]) > ' ') {
-      const bool number = std::isdigit(static_cast<unsigned char>(code[at])) || code[at] == '.';
-      while (end < code.size() && (number || InWord(code[at])) &&
-             (InWord(code[end]) || (number && code[end] == '.')))
-        ++end;
-      tokens.push_back(code.substr(at, end - at));
-    }
-  }
-  return tokens;
-}
 
 // Visits each declaration that has a body in braces: what stands before that, and what in it.
 void ForEachBlock(std::string_view code, const auto& visit) {
@@ -63,19 +46,62 @@ bool Choose(Enum& to, const std::string& value, std::initializer_list<std::strin
   return found != names.end();
 }
 
-// False if it cannot be followed.
-bool Apply(const std::string& key, Tokens values, dxbc::Sampler& sampler) {
-  std::string value = values.empty() ? "" : Lowercase(values[0]);
-  if (key == "filter") {
-    if (value.starts_with("comparison_")) value.erase(0, value.find('_') + 1);
-    int filter = 0;
-    const bool known = Choose(filter, value,
-                              {"min_mag_mip_point", "min_mag_point_mip_linear",
-                               "min_mag_linear_mip_point", "min_mag_mip_linear"});
-    if (known)
-      sampler.linear = sampler.linear_min = filter >= 2, sampler.linear_mips = filter % 2 == 1;
-    return known;
+// False unless the tokens spell a number from `least` to `most`.
+bool ReadNumber(float& to, Tokens tokens, float least, float most) {
+  std::string text;
+  for (const std::string_view token : tokens) text += token;
+  char* end = nullptr;
+  const float number = std::strtof(text.c_str(), &end);
+  const bool valid = end != text.c_str() && (*end == 0 || Lowercase(end) == "f") &&
+                     number >= least && number <= most;
+  if (valid) to = number;
+  return valid;
+}
+
+// A block's settings may come in any order.
+struct SamplerSettings {
+  dxbc::Sampler Finished() const {
+    dxbc::Sampler finished = sampler;
+    if (!anisotropic) return finished;
+    finished.linear = finished.linear_min = finished.linear_mips = true;
+    finished.anisotropy = static_cast<int>(most_anisotropy);
+    return finished;
   }
+
+  dxbc::Sampler sampler;
+  bool anisotropic = false;
+  float most_anisotropy = 16;
+};
+
+// Direct3D 10 names the three filters together, and Direct3D 9 one by one.
+bool ApplyFilter(const std::string& key, std::string value, SamplerSettings& to) {
+  dxbc::Sampler& sampler = to.sampler;
+  if (value.starts_with("comparison_")) value.erase(0, value.find('_') + 1);
+  if (value == "anisotropic") return to.anisotropic = true;
+  if (key == "minfilter") return Choose(sampler.linear_min, value, {"point", "linear"});
+  if (key == "magfilter") return Choose(sampler.linear, value, {"point", "linear"});
+  if (key == "mipfilter") return Choose(sampler.linear_mips, value, {"point", "linear"});
+  int bits = 0;
+  if (key != "filter" || !Choose(bits, value,
+                                 {"min_mag_mip_point", "min_mag_point_mip_linear",
+                                  "min_point_mag_linear_mip_point", "min_point_mag_mip_linear",
+                                  "min_linear_mag_mip_point", "min_linear_mag_point_mip_linear",
+                                  "min_mag_linear_mip_point", "min_mag_mip_linear"}))
+    return false;
+  sampler.linear_min = bits & 4, sampler.linear = bits & 2, sampler.linear_mips = bits & 1;
+  return true;
+}
+
+// False if it cannot be followed.
+bool Apply(const std::string& key, Tokens values, SamplerSettings& to) {
+  constexpr float kMost = std::numeric_limits<float>::max();
+  dxbc::Sampler& sampler = to.sampler;
+  const std::string value = values.empty() ? "" : Lowercase(values[0]);
+  if (key.ends_with("filter")) return ApplyFilter(key, value, to);
+  if (key == "maxanisotropy") return ReadNumber(to.most_anisotropy, values, 1, 16);
+  if (key == "miplodbias") return ReadNumber(sampler.lod_bias, values, -16, 15.99f);
+  if (key == "minlod") return ReadNumber(sampler.min_lod, values, -kMost, kMost);
+  if (key == "maxlod") return ReadNumber(sampler.max_lod, values, -kMost, kMost);
   if (key.size() == 8 && key.starts_with("address") && key[7] >= 'u' && key[7] <= 'w') {
     return Choose(sampler.address[key[7] - 'u'], value,
                   {"wrap", "mirror", "clamp", "border", "mirror_once"});
@@ -137,6 +163,23 @@ Semantics OutputsOf(Tokens head, std::size_t name, const Structures& structures)
 
 }  // namespace
 
+std::vector<std::string_view> TokensOf(std::string_view code) {
+  std::vector<std::string_view> tokens;
+  for (std::size_t at = 0, end = 0; at < code.size(); at = end) {
+    end = at + 1;
+    if (code[at] == '#' || code[at] == '"') {
+      end = std::min(code.find(code[at] == '#' ? '\n' : '"', end), code.size() - 1) + 1;
+    } else if (static_cast<unsigned char>(code[at]) > ' ') {
+      const bool number = std::isdigit(static_cast<unsigned char>(code[at])) || code[at] == '.';
+      while (end < code.size() && (number || InWord(code[at])) &&
+             (InWord(code[end]) || (number && code[end] == '.')))
+        ++end;
+      tokens.push_back(code.substr(at, end - at));
+    }
+  }
+  return tokens;
+}
+
 std::vector<EntryPoint> EntryPointsOf(std::string_view code) {
   std::vector<EntryPoint> entries;
   Structures structures;
@@ -179,16 +222,62 @@ std::map<std::string, SamplerState> SamplerStatesOf(std::string_view code) {
     if (head.size() < 2 || !Lowercase(head[0]).starts_with("sampler")) return;
     if (head.size() > 2 && head[2] == "(") return;  // a function that returns one
     SamplerState& state = states[std::string(head[1])];
+    SamplerSettings settings;
     while (body.size() > 2) {
       const Tokens setting(body.begin(), std::ranges::find(body, ";"));
-      if (setting.size() > 2 && !Apply(Lowercase(setting[0]), setting.subspan(2), state.sampler)) {
+      if (setting.size() > 2 && !Apply(Lowercase(setting[0]), setting.subspan(2), settings)) {
         std::string& text = state.ignored.emplace_back();
         for (const std::string_view token : setting) text += token == "=" ? " = " : token;
       }
       body = body.subspan(std::min(setting.size() + 1, body.size()));
     }
+    state.sampler = settings.Finished();
   });
   return states;
+}
+
+std::string NeedOfDxc(std::string_view code) {
+  static constexpr const char* kWords[] = {"template",
+                                           "operator",
+                                           "ResourceDescriptorHeap",
+                                           "SamplerDescriptorHeap",
+                                           "NonUniformResourceIndex",
+                                           "RayQuery",
+                                           "RaytracingAccelerationStructure",
+                                           "SV_Barycentrics",
+                                           "SV_ViewID",
+                                           "SV_ShadingRate",
+                                           "float16_t*",
+                                           "float32_t*",
+                                           "int16_t*",
+                                           "uint16_t*",
+                                           "int32_t*",
+                                           "uint32_t*",
+                                           "int64_t*",
+                                           "uint64_t*",
+                                           "enum",
+                                           "using",
+                                           "sizeof"};
+  static constexpr const char* kCalls[] = {"WaveActive*", "WaveGetLane*",  "WaveIsFirstLane",
+                                           "WavePrefix*", "WaveReadLane*", "QuadRead*",
+                                           "select",      "and",           "or"};
+  const std::vector<std::string_view> tokens = TokensOf(code);
+  for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
+    const std::string_view token = tokens[at], next = tokens[at + 1], third = tokens[at + 2];
+    const std::string_view before = at > 0 ? tokens[at - 1] : ";";
+    const auto matches = [token](const char* pattern) { return MatchesGlob(pattern, token); };
+    const bool called = next == "(" && std::ranges::any_of(kCalls, matches);
+    // A shader may define such a function for itself.
+    if (called && InWord(before[0]) && before != "return") return "";
+    if (called || std::ranges::any_of(kWords, matches)) return std::string(token);
+    if (token == "[" && next == "[") return "attributes in [[ ]]";
+    if (next == "<" && (token == "ConstantBuffer" || (token == "Load" && before == ".")))
+      return std::string(token) + "<T>";
+    if (token == "," && MatchesGlob("space?*", next) && !InWord(third[0]) &&
+        std::isdigit(static_cast<unsigned char>(next[5])))
+      return "register spaces";
+  }
+  return "";
 }
 
 bool Mentions(std::string_view source, std::string_view name) {

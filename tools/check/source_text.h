@@ -10,6 +10,9 @@
 
 namespace glassproof {
 
+// Words, numbers and single marks, without strings and directives. They point into `code`.
+std::vector<std::string_view> TokensOf(std::string_view code);
+
 struct EntryPoint {
   std::string name;
   dxbc::Stage stage = dxbc::Stage::Pixel;
@@ -24,6 +27,9 @@ struct SamplerState {
   std::vector<std::string> ignored;  // its settings that cannot be checked
 };
 std::map<std::string, SamplerState> SamplerStatesOf(std::string_view code);
+
+// The first thing in it that Direct3D 11's compiler lacks and DXC has, in words; or nothing.
+std::string NeedOfDxc(std::string_view code);
 
 // As a whole word, in source that has not been through the preprocessor.
 bool Mentions(std::string_view source, std::string_view name);

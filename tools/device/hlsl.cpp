@@ -11,16 +11,20 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "check/explain.h"
+#include "device/compiler_flags.h"
+#include "device/glsl.h"
+#include "device/listing.h"
+#include "device/translation.h"
 #include "gpu/d3d11/d3d.h"
 #include "gpu/d3d11/include_trail.h"
 #include "io/text.h"
+#include "reference/dxbc/container.h"
 
 namespace glassproof {
 namespace {
@@ -114,11 +118,11 @@ struct Source {
                                 compiler->IsWines());
   }
 
-  Product Compile(const char* profile, UINT flags = 0) const {
+  Product Compile(const std::string& profile, UINT more_flags = 0) const {
     return Through([&](auto* macros, auto* includer, auto** code, auto** messages) {
       return Exported<decltype(D3DCompile)>(compiler, "D3DCompile")(
           text.data(), text.size(), ToUtf8(pass.shader).c_str(), macros, includer,
-          pass.entry.c_str(), profile, D3DCOMPILE_OPTIMIZATION_LEVEL3 | flags, 0, code, messages);
+          pass.entry.c_str(), profile.c_str(), flags.bits | more_flags, 0, code, messages);
     });
   }
 
@@ -133,8 +137,7 @@ struct Source {
   // One a line, each once, with its file named as a hazard's is.
   std::vector<std::string> Warnings(const std::string& messages) const {
     std::vector<std::string> warnings;
-    std::istringstream lines(messages);
-    for (std::string line; std::getline(lines, line);) {
+    for (std::string line : LinesOf(messages)) {
       const std::size_t place = line.rfind('(', line.find("): warning"));
       if (line.find("): warning") != line.npos && place != line.npos)
         line = FileIn(line.substr(0, place)) + line.substr(place);
@@ -144,23 +147,18 @@ struct Source {
   }
 
   // The listing of a build with debugging information says where each instruction came from.
-  std::map<Word, SourceLine> Lines(const char* profile, const std::string& bytecode) const {
+  std::map<Word, SourceLine> Lines(const std::string& profile, const std::string& bytecode) const {
     if (compiler->IsWines()) return {};
     const std::string debugged = Compile(profile, D3DCOMPILE_DEBUG).bytes;
     if (dxbc::CodeOf(debugged) != dxbc::CodeOf(bytecode)) return {};
     std::map<Word, SourceLine> lines;
     SourceLine place;
-    std::istringstream listing(Disassemble(compiler, debugged));
-    for (std::string line; std::getline(listing, line);) {
+    for (const std::string& line : LinesOf(Disassemble(compiler, debugged))) {
       char* end = nullptr;
-      if (line.starts_with("#line ")) {
-        place.line = std::strtol(line.c_str() + 6, nullptr, 10);
-        if (const std::size_t quote = line.find('"'); quote != line.npos)
-          place.file = FileIn(line.substr(quote + 1, line.rfind('"') - quote - 1));
-      } else if (const Word number = std::strtoul(line.c_str(), &end, 10);
-                 end != line.c_str() && *end == ':') {
-        lines[number] = place;
-      }
+      if (ReadLineDirective(line, place)) continue;
+      if (const Word number = std::strtoul(line.c_str(), &end, 10);
+          end != line.c_str() && *end == ':')
+        lines[number] = {place.file.empty() ? ToUtf8(pass.shader) : FileIn(place.file), place.line};
     }
     return lines;
   }
@@ -179,6 +177,7 @@ struct Source {
   SharedCompiler compiler;
   JobPass pass;
   std::string text;
+  CompilerFlags flags{pass.flags};
 };
 
 const char* NameOf(dxbc::Stage stage) {
@@ -187,23 +186,49 @@ const char* NameOf(dxbc::Stage stage) {
                                         : "compute";
 }
 
+std::string AskForSpirv(const JobPass& pass, dxbc::Stage stage) {
+  return fmt::format(
+      "DXC's -spirv output is accepted, if it needs no feature that Direct3D 11 lacks: dxc -spirv "
+      "-Zi -T {}_6_0 -E {} SOURCE -Fo shader.spv",
+      CompilerFlags().ProfileFor(stage).substr(0, 2), pass.entry);
+}
+
 CompiledShader Read(const JobPass& pass, std::string bytecode) try {
+  if (dxbc::HasChunk(bytecode, "DXIL"))
+    throw dxbc::Refusal(fmt::format("it is of shader model 6 (DXIL). {}",
+                                    AskForSpirv(pass, pass.stage.value_or(dxbc::Stage::Pixel))));
   dxbc::Program program = dxbc::ReadProgram(bytecode);
   if (pass.stage && pass.stage != program.stage)
     throw dxbc::Refusal(fmt::format("it is a {} shader, and not a {} shader", NameOf(program.stage),
                                     NameOf(*pass.stage)));
-  return {std::move(bytecode), std::move(program)};
+  CompiledShader shader{std::move(bytecode), std::move(program)};
+  if (dxbc::HasChunk(shader.bytecode, "Aon9")) {
+    shader.notes.push_back(fmt::format(
+        "{} is for feature level 9. Its code of shader model 4 is judged, which runs from level 10 "
+        "up. Its code for Direct3D 9 hardware is not.",
+        pass.shader.filename()));
+  }
+  return shader;
 } catch (const dxbc::Refusal& refusal) {
   throw InputError("{}: {}", pass.shader, refusal.what());
 }
 
 }  // namespace
 
-CompiledShader LoadShader(const SharedCompiler& compiler, const JobPass& pass) {
+CompiledShader LoadShader(const SharedCompiler& compiler, const JobPass& pass,
+                          const CompiledShader* pixel_shader) {
   std::string bytes = ReadFile(pass.shader, kMostSourceBytes);
-  if (bytes.starts_with("DXBC") || Lowercase(ToUtf8(pass.shader.extension())) == ".cso")
+  if (bytes.starts_with("DXBC") || Lowercase(ToUtf8(pass.shader.extension())) == ".cso") {
+    if (!pass.flags.empty())
+      throw InputError("{}: is compiled already, and takes no flags of the compiler", pass.shader);
     return Read(pass, std::move(bytes));
-  return CompileShader(compiler, pass, Decoded(pass.shader, bytes));
+  }
+  if (IsSpirv(bytes)) return TranslateSpirv(compiler, pass, bytes, pixel_shader);
+  if (Lowercase(ToUtf8(pass.shader.extension())) == ".spv")
+    throw InputError("{}: is not SPIR-V", pass.shader);
+  const std::string text = Decoded(pass.shader, bytes);
+  return IsGlsl(pass.shader, text) ? TranslateGlsl(compiler, pass, text, pixel_shader)
+                                   : CompileShader(compiler, pass, text);
 }
 
 CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass,
@@ -217,11 +242,9 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
         "{}: {} is a {} shader, and only vertex, pixel and compute shaders can be checked",
         pass.shader, pass.entry, entry->other_stage);
   }
-  const auto stage =
-      pass.stage.value_or(entry == entries.end() ? dxbc::Stage::Pixel : entry->stage);
-  const char* profile = stage == dxbc::Stage::Pixel    ? "ps_5_0"
-                        : stage == dxbc::Stage::Vertex ? "vs_5_0"
-                                                       : "cs_5_0";
+  const dxbc::Stage stage = pass.stage.value_or(
+      source.flags.stage.value_or(entry == entries.end() ? dxbc::Stage::Pixel : entry->stage));
+  const std::string profile = source.flags.ProfileFor(stage);
   std::vector<std::string> unused;
   for (const auto& [name, value] : pass.defines) {
     const auto in_value = [&macro = name](const auto& other) {
@@ -237,6 +260,10 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
   try {
     compiled = source.Compile(profile);
   } catch (const detail::ShaderFailure& failure) {
+    if (const std::string need = NeedOfDxc(code.bytes); !need.empty()) {
+      throw InputError("{}\nIt uses {}, which only DXC compiles. {}", failure.what(), need,
+                       AskForSpirv(pass, stage));
+    }
     const std::string said = Lowercase(failure.what());
     if (entry != entries.end() ||
         (said.find("x3501") == said.npos && said.find("entry point") == said.npos))

@@ -10,9 +10,11 @@ namespace glassproof {
 
 using SharedCompiler = std::shared_ptr<const detail::ShaderCompiler>;
 
-// A pass's HLSL, or its bytecode if the file holds that. Throws InputError, and ShaderFailure with
-// the compiler's message.
-CompiledShader LoadShader(const SharedCompiler& compiler, const JobPass& pass);
+// A pass's HLSL, bytecode, GLSL or SPIR-V, whichever the file holds. A vertex shader that is
+// translated is linked to `pixel_shader`. Throws InputError, and ShaderFailure with the compiler's
+// message.
+CompiledShader LoadShader(const SharedCompiler& compiler, const JobPass& pass,
+                          const CompiledShader* pixel_shader = nullptr);
 
 // The same for HLSL that is already in memory.
 CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass,

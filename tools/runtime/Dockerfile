@@ -3,7 +3,8 @@ FROM debian:13
 
 COPY common.sh packages.sh /setup/
 RUN bash -ec '. /setup/common.sh; . /setup/packages.sh; \
-  need_packages "${run_packages[@]}" "${build_packages[@]}" "${native_packages[@]}" npm tini' \
+  need_packages "${run_packages[@]}" "${build_packages[@]}" "${native_packages[@]}" npm tini \
+  glslang-tools spirv-cross' \
   && apt-get clean
 
 ENV GLASSPROOF_CACHE=/cache HOME=/cache

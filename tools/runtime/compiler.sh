@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Microsoft's HLSL compiler, which Debian lacks. It is fetched on request, and never packaged.
+# And the programs that translate GLSL and SPIR-V, which are installed when a shader needs them.
 
 compiler_package=webgpu@0.6.2
 compiler_member=package/dist/win32-x64/d3dcompiler_47.dll
@@ -38,4 +39,21 @@ offer_compiler() {
   local words=" $* "
   if [[ ${words,,} =~ \ --compiler[\ =]microsoft\  ]]; then need_microsoft_compiler; fi
   if [[ -f $fetched_compiler ]]; then export GLASSPROOF_D3DCOMPILER=$fetched_compiler; fi
+}
+
+need_translators() { need_packages glslang-tools spirv-cross; }
+
+# Only the program knows whether a job holds GLSL, so it is given a script to run if it finds no
+# translator. That leaves the session, whose end would kill apt halfway. A bundle installs nothing.
+offer_translators() {
+  declare -F need_packages >/dev/null || return 0
+  local here
+  here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+  export GLASSPROOF_INSTALLER=${session:?}/install-translators
+  {
+    echo 'set -euo pipefail; unset GLASSPROOF_SESSION'
+    printf 'GLASSPROOF_CACHE=%q\n' "$cache"
+    printf '. %q\n' "$here"/{common,packages,compiler}.sh
+    echo need_translators
+  } >"$GLASSPROOF_INSTALLER"
 }

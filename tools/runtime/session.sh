@@ -187,6 +187,7 @@ start_session() {
 run_windows() {
   local relay='' status=0 output=1 errors=2
   offer_compiler "$@"
+  offer_translators
   # Wine's console would garble UTF-8 and wrap long lines, so a terminal is reached through a pipe.
   if [[ -t 1 || -t 2 ]]; then
     local terminal=2 pipe
