@@ -11,7 +11,8 @@ foreach(header IlmThreadConfig ImathConfig OpenEXRConfigInternal)
   file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/openexr/${header}.h" CONTENT "")
 endforeach()
 target_include_directories(openexr SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/openexr")
-target_compile_definitions(openexr PRIVATE WIN32_LEAN_AND_MEAN)
+target_compile_definitions(openexr PRIVATE WIN32_LEAN_AND_MEAN
+  $<$<NOT:$<BOOL:${WIN32}>>:_LARGEFILE64_SOURCE>)  # which one file would define too late for a unity build
 # It reads words wherever a file has them.
 target_compile_options(openexr PRIVATE "$<$<NOT:$<BOOL:${MSVC}>>:-O1;-w;-fno-sanitize=undefined>")
 target_link_libraries(openexr PRIVATE zlib)

@@ -146,7 +146,8 @@ TEST_F(Contents, LevelsAreTheBytesOfAnSrgbTexture) {
 TEST_F(Contents, FloatsStayAsTheyAreOrAreNoted) {
   const std::string exr = ExrOf(1, "RGB", {-1.5, 1e6, 0.001f});
   EXPECT_EQ(Texel(Loaded(exr), 0), (Levels{-1.5, 1e6, 0.001f, 1}));
-  EXPECT_EQ(Texel(Loaded("Pf\n1 1\n-1\n" + RawNumbers({7.5f})), 0), (Levels{7.5, 7.5, 7.5, 1}));
+  EXPECT_EQ(Texel(Loaded("Pf\n# a\n1 1\n-1\n" + RawNumbers({7.5f})), 0),
+            (Levels{7.5, 7.5, 7.5, 1}));
   EXPECT_TRUE(notes.empty());
   Loaded(exr, Dimension::Texture2D, {.format = FormatNamed("rgba16f")});
   EXPECT_EQ(notes,

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <istream>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -21,11 +22,13 @@ struct PfmHeader {
 };
 
 PfmHeader HeaderOfPfm(std::string_view bytes) {
-  std::istringstream header(std::string(bytes.substr(0, 128)));
+  std::istringstream header(std::string(bytes.substr(0, 1024)));
   std::string magic;
   std::int64_t width = 0, height = 0;
   double scale = 0;  // only its sign is used, as by most readers
-  if (!(header >> magic >> width >> height >> scale) || header.get() < 0)
+  header >> magic;
+  for (std::string comment; (header >> std::ws).peek() == '#';) std::getline(header, comment);
+  if (!(header >> width >> height >> scale) || header.get() < 0)
     throw InputError("corrupt PFM: its header is incomplete");
   return {CheckedSize(width, height),
           magic == "PF4"  ? 4u
