@@ -2,8 +2,10 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,24 +14,35 @@
 namespace reference::dxbc {
 
 // A component of a pixel input: its value at the top left, and what it gains over the viewport's
-// width and height. At the triangle's corners, twice as far away, it must be from -2 to 2.
+// width and height. Unless it is constant, it must be from -2 to 2 at the triangle's corners, twice as far away.
 struct Plane {
   bool operator==(const Plane&) const = default;
-  float corner = 0, across = 0, down = 0;
+  // Its value at the top left, as an input of that type holds it.
+  Word Bits(Scalar scalar) const {
+    return scalar == Scalar::Float ? AsWord(static_cast<float>(corner)) : static_cast<Word>(std::llround(corner));
+  }
+
+  double corner = 0, across = 0, down = 0;
 };
 using Planes = std::array<Plane, 4>;
 
-// One draw of a full-screen triangle, or one dispatch. What is not bound reads as zero.
+struct Mesh;
+struct Geometry;
+
+// One stage of a draw, or one dispatch. What is not bound reads as zero.
 struct Invocation {
-  // Unless it is among `inputs`, a TEXCOORD is (u, v, 0, 1) and a COLOR is white.
+  // Unless it is among `inputs`, a COLOR is white, an integer is zero, and all else is (u, v, 0, 1).
   Planes PlanesOf(const Varying& input) const;
 
-  std::map<std::string, Planes> inputs;  // by semantic
+  std::shared_ptr<const Mesh> mesh;          // of a vertex shader
+  std::shared_ptr<const Geometry> geometry;  // of a pixel shader, unless it covers the screen
+  std::map<std::string, Planes> inputs;      // of one that does, by semantic
   std::map<Word, std::vector<Word>> constants;
   std::map<Word, const Resource*> resources;
   std::map<Word, Sampler> samplers;
   // As they are beforehand. One without contents starts at zero.
   std::map<Word, const Resource*> targets, uavs;
+  std::map<Word, Word> counters;  // of the UAVs that have one
   // Whether it is a hazard to leave a texel of such a UAV unwritten.
   bool fills_uavs = true;
 

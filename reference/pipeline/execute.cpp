@@ -1,6 +1,7 @@
 #include "reference/pipeline/execute.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -16,14 +18,15 @@
 #include "reference/numeric/parallel.h"
 #include "reference/pipeline/output_merger.h"
 #include "reference/pipeline/rasteriser.h"
+#include "reference/pipeline/screen.h"
 #include "reference/pipeline/thread_group.h"
 
 namespace reference::dxbc {
 namespace {
 
 void CheckSupplied(const Program& program, const Invocation& invocation) {
-  if (program.stage == Stage::Vertex) Unsupported("the vertex stage");
-  CheckInputsSupplied(program);
+  if (program.stage == Stage::Vertex && !invocation.mesh) throw Refusal("it has no vertices");
+  if (program.stage == Stage::Vertex && !program.uavs.empty()) Unsupported("a UAV in a vertex shader");
   const auto matches = [](const auto& declared, const auto& bound) {
     return std::ranges::all_of(declared, [&](const auto& entry) {
       const auto found = bound.find(entry.first);
@@ -92,7 +95,7 @@ class Hazards {
     }
     if (!worst) return;
     const auto columns = static_cast<std::size_t>(output.size[0]);
-    Add(to, {worst, 1, output.left + static_cast<int>(element % columns),
+    Add(to, {worst, 1, (output.left + static_cast<int>(element % columns)) / output.samples,
              output.top + static_cast<int>(element / columns),
              floats && output.format.IsNormalized() && worst.OfArithmetic()});
   }
@@ -115,20 +118,46 @@ class Run {
 
   // Of the rows of `band`, which is a part of the `whole`.
   void Draw(const Region& band, const Region& whole, std::map<Word, Resource>& targets) {
-    const Rasteriser rasteriser(shared_.program, shared_.invocation, band);
-    const OutputMerger merger(shared_.program, shared_.invocation, band, targets);
-    const double rows = whole.Height();
-    Batches(rasteriser.Tiles(), rasteriser.Lanes(), (band.top - whole.top) / rows,
-            band.Height() / rows, [&](Machine& machine, Word tile) {
-              rasteriser.Fill(tile, machine.Threads());
-              machine.Run();
-              merger.Write(rasteriser.TileAt(tile), machine.Threads());
-            });
+    const Program& program = shared_.program;
+    const Invocation& invocation = shared_.invocation;
+    ShapeTargets(program, invocation, band, targets);
+    done_ = 1.0 * (band.top - whole.top) / whole.Height(), share_ = 1.0 * band.Height() / whole.Height();
+    if (invocation.geometry) return Rasterise(band, targets);
+    const Screen screen(program, invocation, band);
+    Batches(screen.Tiles(), screen.Lanes(), [&](Machine& machine, Word tile) {
+      screen.Fill(tile, machine.Threads());
+      machine.Run();
+      screen.Write(tile, machine.Threads(), targets);
+    });
+  }
+
+  // Each output is a buffer, with an element for each shaded vertex.
+  void ShadeVertices(std::map<Word, Resource>& outputs) {
+    constexpr int kLanes = 256;
+    const Program& program = shared_.program;
+    const Mesh& mesh = *shared_.invocation.mesh;
+    for (const auto& [slot, bound] : shared_.invocation.targets) {
+      Resource& output = outputs[slot] = bound->Shape();
+      output.values.resize(4 * mesh.Shaded());
+      output.written.assign(mesh.Shaded(), Written::Surely);
+    }
+    Batches(static_cast<Word>((mesh.Shaded() + kLanes - 1) / kLanes), kLanes, [&](Machine& machine, Word batch) {
+      const std::size_t first = std::size_t{batch} * kLanes, count = std::min<std::size_t>(kLanes, mesh.Shaded() - first);
+      FillVertexInputs(program, mesh, first, machine.Threads());
+      machine.Run();
+      for (auto& [slot, output] : outputs) {
+        const Varying& varying = *program.OutputAt(slot);
+        for (int c = 0; c < output.format.channels; ++c) {
+          const Column values = machine.Threads().Read(program.first_output + varying.number, varying.First() + c);
+          for (std::size_t i = 0; i < count; ++i) output.values[4 * (first + i) + c] = values[static_cast<int>(i)];
+        }
+      }
+    });
   }
 
   void Dispatch() {
     const auto [x, y, z] = shared_.invocation.groups;
-    Batches(x * y * z, static_cast<int>(ThreadsInGroup(shared_.program)), 0, 1,
+    Batches(x * y * z, static_cast<int>(ThreadsInGroup(shared_.program)),
             [&](Machine& machine, Word group) {
               FillThreadIds(shared_.program, shared_.invocation, group, machine.Threads());
               machine.Run();
@@ -150,7 +179,9 @@ class Run {
 
   void Finish(Outcome& outcome) && {
     const Program& program = shared_.program;
+    constexpr std::uint64_t kWorkOfAPrimitive = 40;
     outcome.activity = Activity(program);
+    if (rasteriser_) outcome.activity.work = kWorkOfAPrimitive * rasteriser_->Shared().Primitives();
     for (const auto& machine : machines_) {
       if (machine) machine->Report(outcome.activity);
     }
@@ -163,29 +194,50 @@ class Run {
   }
 
  private:
-  // They are a `share` of all the work, of which so much is `done`.
-  void Batches(Word count, int lanes, double done, double share, const auto& run) {
-    ForEachTask(count, count / 2, [&](std::size_t index, int worker) {
-      std::unique_ptr<Machine>& machine = machines_[worker];
-      if (!machine) machine = std::make_unique<Machine>(shared_, lanes);
-      machine->Start(batches_ + static_cast<Word>(index));
-      run(*machine, static_cast<Word>(index));
-      if (worker == 0 && shared_.invocation.progress)
-        shared_.invocation.progress(done + share * static_cast<double>(index) / count);
+  void Rasterise(const Region& band, std::map<Word, Resource>& targets) {
+    if (!rasteriser_) rasteriser_.emplace(shared_.program, shared_.invocation);
+    const OutputMerger merger(shared_.program, shared_.invocation, rasteriser_->Shared(), targets);
+    if (rasteriser_->IsLost()) return merger.Spoil();
+    // Races are told by the numbers of batches, which must be the same when it is run again.
+    const std::size_t bins = rasteriser_->Bin(band);
+    Tasks(bins, shared_.uavs.empty() ? bins : 1, rasteriser_->Lanes(), [&](Machine& machine, std::size_t bin) {
+      rasteriser_->Draw(bin, merger, machine, [&] { machine.Start(batches_++); });
+    });
+    merger.Resolve();
+  }
+
+  void Batches(Word count, int lanes, const auto& run) {
+    Tasks(count, count / 2, lanes, [&](Machine& machine, std::size_t index) {
+      machine.Start(batches_ + static_cast<Word>(index));
+      run(machine, static_cast<Word>(index));
     });
     batches_ += count;
   }
 
+  // The places that a counter gives out go by the order of the threads, so those run one by one.
+  void Tasks(std::size_t count, std::size_t threads, int lanes, const auto& run) {
+    ForEachTask(count, shared_.invocation.counters.empty() ? threads : 1, [&](std::size_t index, int worker) {
+      std::unique_ptr<Machine>& machine = machines_[worker];
+      if (!machine) machine = std::make_unique<Machine>(shared_, lanes);
+      run(*machine, index);
+      if (worker == 0 && shared_.invocation.progress)
+        shared_.invocation.progress(done_ + share_ * static_cast<double>(index) / static_cast<double>(count));
+    });
+  }
+
   Shared shared_;
   std::vector<std::unique_ptr<Machine>> machines_;  // by worker
-  Word batches_ = 0;
+  std::atomic<Word> batches_ = 0;
+  std::optional<Rasteriser> rasteriser_;
+  double done_ = 0, share_ = 1;  // of all the work: what came before these tasks, and theirs
 };
 
 // About this many pixels, which keep every core busy and still fit its caches.
-int RowsOfBand(const Region& whole) {
+int RowsOfBand(const Invocation& invocation) {
   constexpr int kPixels = 1 << 17, kStep = 8;
-  return (std::max(2, Cores() / 2) * (kPixels / 2) / std::max(whole.Width(), 1) / kStep + 1) *
-         kStep;
+  // A device draws all of a mesh for each band.
+  const int pixels = std::max(2, Cores() / 2) * (kPixels / 2) * (invocation.geometry ? 2 : 1);
+  return (pixels / std::max(invocation.viewport.Width() * invocation.samples, 1) / kStep + 1) * kStep;
 }
 
 }  // namespace
@@ -202,7 +254,7 @@ Outcome Execute(const Program& program, const Invocation& invocation,
                 const std::function<void(Outputs& part)>& visit) {
   CheckSupplied(program, invocation);
   const Region& whole = invocation.viewport;
-  const int rows = visit && ComesInBands(program) ? RowsOfBand(whole) : whole.Height();
+  const int rows = visit && ComesInBands(program) ? RowsOfBand(invocation) : whole.Height();
   std::map<Word, Races> uav_races, group_races;
   for (const auto& [slot, binding] : program.group_memory) group_races[slot] = {};
 
@@ -218,6 +270,7 @@ Outcome Execute(const Program& program, const Invocation& invocation,
     const std::map<Word, Races> known = group_races;
     Run run(program, invocation, uav_races, known);
     if (program.stage == Stage::Compute) run.Dispatch();
+    if (program.stage == Stage::Vertex) run.ShadeVertices(outcome.targets);
     for (int top = whole.top; program.stage == Stage::Pixel; top += rows) {
       run.Draw(whole & Region{whole.left, top, whole.right, top + rows}, whole, outcome.targets);
       if (top + rows >= whole.bottom) break;

@@ -11,7 +11,8 @@
 namespace reference::dxbc {
 
 // Their `values` are as the shader wrote them, before the format has rounded them. A target has
-// only the channels that the shader declares, and only the pixels that the draw covers.
+// only the channels that the shader declares, and only the rows that the draw covers. A vertex shader's
+// targets are its outputs.
 struct Outputs {
   std::map<Word, Resource> targets, uavs;
 };

@@ -1,47 +1,42 @@
-// From a draw's triangle to tiles of pixels, and the inputs of their shader. The one triangle so
-// far covers the viewport, and comes from no vertex shader.
+// From a draw's primitives to batches of quads. The screen is drawn in bins, each of which takes its
+// primitives in their order, so that bins may be drawn at the same time.
 #pragma once
 
-#include "reference/machine/invocation.h"
-#include "reference/machine/lanes.h"
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "reference/machine/machine.h"
+#include "reference/pipeline/output_merger.h"
 
 namespace reference::dxbc {
 
-// A batch of pixels, in 2 x 2 quads. A quad's lanes are its top left, top right, bottom left and
-// bottom right.
-struct Tile {
-  static constexpr int kWidth = 32;
-
-  int X(int lane) const { return left + (lane % (2 * kWidth) / 4) * 2 + lane % 2; }
-  int Y(int lane) const { return top + lane / (2 * kWidth) * 2 + lane / 2 % 2; }
-
-  int left, top;  // which are even
-};
-
-// Throws Refusal if the shader reads an input that the triangle lacks.
-void CheckInputsSupplied(const Program& program);
-
 class Rasteriser {
  public:
-  // It draws the `scissor`, which lies within the viewport.
-  Rasteriser(const Program& program, const Invocation& invocation, const Region& scissor);
+  // Throws Refusal for a draw that would take too long.
+  Rasteriser(const Program& program, const Invocation& invocation);
 
-  Word Tiles() const { return static_cast<Word>(columns_ * rows_); }
-  int Lanes() const { return Tile::kWidth * tile_height_; }
-  Tile TileAt(Word number) const;
+  const Frame& Shared() const { return frame_; }
+  // Whether some primitive may be anywhere, so that nothing is known of the picture.
+  bool IsLost() const { return lost_; }
+  int Lanes() const { return program_.registers > 256 ? 64 : 256; }
 
-  // Sets the inputs, and stops the lanes that neither draw nor help.
-  void Fill(Word number, dxbc::Lanes& lanes) const;
+  // Sorts the primitives into the bins of some rows, and says how many bins there are.
+  std::size_t Bin(const Region& rows);
+  // `start` readies the machine for a batch.
+  void Draw(std::size_t bin, const OutputMerger& merger, Machine& machine, const std::function<void()>& start) const;
 
  private:
-  void Interpolate(const Varying& input, const Tile& tile, dxbc::Lanes& lanes) const;
-
   const Program& program_;
-  const Invocation& invocation_;
-  Region scissor_;
-  int tile_height_;
-  Tile first_;
-  int columns_, rows_;
+  Frame frame_;
+  std::vector<Region> bounds_;  // of each primitive
+  bool lost_ = false;
+
+  struct OfBin {
+    Region pixels;
+    std::vector<Word> primitives;
+  };
+  std::vector<OfBin> bins_;
 };
 
 }  // namespace reference::dxbc
