@@ -1,4 +1,4 @@
-// Constants, samplers and pixel inputs. Textures and buffers are the workspace's.
+// Constants and samplers. Textures and buffers are the workspace's.
 #include "check/bound_pass.h"
 
 #include <fmt/format.h>
@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
+#include <cstring>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "check/camera.h"
 #include "check/names.h"
 #include "io/text.h"
 
@@ -81,15 +84,25 @@ void NoteVariable(const JobPass& pass, std::span<const dxbc::Constant> numbers,
                                                   fmt::join(purposes, " and "))});
 }
 
-std::string InWords(const dxbc::Plane& plane) {
-  std::string text =
-      plane.corner != 0 || plane == dxbc::Plane{} ? fmt::format("{:.3g}", plane.corner) : "";
-  for (const auto& [slope, name] : {std::pair{plane.across, "u"}, {plane.down, "v"}}) {
-    if (slope != 0)
-      text +=
-          (text.empty() ? "" : " + ") + (slope == 1 ? name : fmt::format("{:.3g} {}", slope, name));
+// Returns the slots that they fill.
+std::set<Word> LoadFiles(const JobPass& pass, const dxbc::Program& program, dxbc::Invocation& to) {
+  std::set<Word> slots;
+  NameList names;
+  for (const auto& [slot, buffer] : program.constant_buffers) {
+    const auto file = pass.constant_files.find(names.emplace_back(buffer.name));
+    if (file == pass.constant_files.end()) continue;
+    const std::string bytes = ReadFile(file->second, 65536);
+    for (const dxbc::Constant& constant : buffer.constants) {
+      if (constant.used && 4 * constant.offset + 4 > bytes.size())
+        throw InputError("{}: has {} bytes, and {} of {} lies beyond them", file->second, bytes.size(), constant.name, buffer.name);
+    }
+    std::memcpy(to.constants[slot].data(), bytes.data(), std::min<std::size_t>(bytes.size(), std::size_t{4} * buffer.words));
+    slots.insert(slot);
   }
-  return text;
+  for (const auto& [name, file] : pass.constant_files) {
+    if (std::ranges::count(names, name) == 0) UnknownName(pass, "constant buffer", name, names);
+  }
+  return slots;
 }
 
 }  // namespace
@@ -102,7 +115,7 @@ void UnknownName(const JobPass& pass, const char* kind, const std::string& name,
 }
 
 void BindConstants(const JobPass& pass, const CompiledShader& shader, const Guess& guess,
-                   BoundPass& bound) {
+                   BoundPass& bound, std::shared_ptr<const dxbc::Mesh> sample) {
   for (const auto& [slot, buffer] : shader.program.constant_buffers) {
     std::vector<Word>& words = bound.invocation.constants[slot] = std::vector<Word>(buffer.words);
     for (const dxbc::Constant& constant : buffer.constants) {
@@ -112,7 +125,9 @@ void BindConstants(const JobPass& pass, const CompiledShader& shader, const Gues
               : guess.guesses.WordOf(guess.choice, constant, bound.sizes).value_or(0);
     }
   }
+  const std::set<Word> loaded = LoadFiles(pass, shader.program, bound.invocation);
   SetGiven(pass, shader.program, bound.invocation);
+  const std::string camera = sample && !guess.choice.empty() ? PlaceCamera(pass, shader, std::move(sample), bound) : "";
 
   for (const auto& [slot, buffer] : shader.program.constant_buffers) {
     const std::vector<Word>& words = bound.invocation.constants[slot];
@@ -122,7 +137,9 @@ void BindConstants(const JobPass& pass, const CompiledShader& shader, const Gues
       for (const std::string whole = UpToAnIndex(first->name);
            end != all.end() && UpToAnIndex(end->name) == whole; ++end)
         read |= shader.uses.constants.contains({slot, end->offset});
-      if (read) NoteVariable(pass, {first, end}, words, guess, bound);
+      if (!read || loaded.contains(slot)) continue;
+      NoteVariable(pass, {first, end}, words, guess, bound);
+      if (UpToAnIndex(first->name) == camera) bound.made_up.back().note = camera + " is not set, so it is a camera that sees the mesh.";
     }
     for (const dxbc::Constant& constant : all) {
       const auto use = shader.uses.constants.find({slot, constant.offset});
@@ -130,7 +147,7 @@ void BindConstants(const JobPass& pass, const CompiledShader& shader, const Gues
       const bool zero = words[constant.offset] == 0;
       bound.has_zeros |= zero;
       bound.steered |=
-          (constant.initialised || pass.Sets(constant.name)) && (zero || use->second.steers);
+          (constant.initialised || pass.Gives(buffer, constant)) && (zero || use->second.steers);
     }
   }
 }
@@ -158,21 +175,6 @@ void BindSamplers(const JobPass& pass, const CompiledShader& shader, BoundPass& 
   }
   for (const auto& [name, sampler] : pass.samplers) {
     if (std::ranges::count(names, name) == 0) UnknownName(pass, "sampler", name, names);
-  }
-}
-
-void BindPixelInputs(const CompiledShader& shader, const Guess& guess, BoundPass& bound) {
-  for (const dxbc::Varying& input : shader.program.inputs) {
-    if (!input.IsRead() || !(input.IsColor() || input.IsCoordinate())) continue;
-    if (const auto planes = guess.guesses.PlanesOf(guess.choice, input, bound.sizes))
-      bound.invocation.inputs[input.semantic] = *planes;
-    const int count = std::popcount(static_cast<unsigned>(input.mask));
-    if (input.semantic == "TEXCOORD0" && count <= 2) continue;
-    NameList parts;
-    for (int c = 0; c < count; ++c) parts.push_back(InWords(bound.invocation.PlanesOf(input)[c]));
-    const std::string value = fmt::format("({})", fmt::join(parts, ", "));
-    bound.made_up.push_back({MadeUpInput::Kind::PixelInput, input.semantic, value,
-                             fmt::format("{} is not given, so it is {}.", input.semantic, value)});
   }
 }
 

@@ -62,7 +62,7 @@ void Guesses::AddConstants(const JobPass& pass, const CompiledShader& shader) {
   std::set<int> read, all;
   for (const auto& [slot, buffer] : shader.program.constant_buffers) {
     for (const dxbc::Constant& constant : buffer.constants) {
-      if (!constant.used || constant.initialised || pass.Sets(constant.name)) continue;
+      if (!constant.used || constant.initialised || pass.Gives(buffer, constant)) continue;
       Knob& knob = KnobFor(KeyOf(constant));
       const int number = *Find(KeyOf(constant));
       if (knob.first.name.empty()) knob.first = constant;
@@ -103,6 +103,29 @@ void Guesses::AddResource(const dxbc::Binding& binding, bool written, Targets ta
   mips.options = mips.usual = 2;
 }
 
+void Guesses::AddInputs(const JobPass& pass, const CompiledShader& shader) {
+  const dxbc::Program& program = shader.program;
+  const bool has_uv = std::ranges::count(program.inputs, "TEXCOORD0", &dxbc::Varying::semantic) > 0;
+  for (const dxbc::Varying& input : program.inputs) {
+    needs_mesh_ |= input.IsPosition() && input.read > 3;
+    const bool is_uv = input.semantic == "TEXCOORD0" && input.Count() <= 2 && input.scalar == dxbc::Scalar::Float;
+    if (!input.IsRead() || is_uv || input.semantic.starts_with("SV_") || pass.inputs.contains(input.semantic)) continue;
+    Knob& knob = KnobFor({Kind::Input, input.semantic, 0});
+    const auto sampled = shader.uses.coordinates.find(program.first_input + input.number);
+    if (sampled != shader.uses.coordinates.end() && !input.IsColor()) knob.coordinates |= (sampled->second & input.mask) >> input.First();
+    knob.role = std::max(knob.role, RoleOf(shader, input));
+    needs_mesh_ |= knob.role != Role::Plain;
+    if (knob.options > 1) continue;
+
+    // The first pair of another name stands for TEXCOORD0, if there is none.
+    const bool as_uv = !has_uv && input.Count() == 2 && std::ranges::none_of(knobs_, [&](const Knob& other) {
+      return other.kind == Kind::Input && other.options > 1 && other.index == 0 && !other.name.starts_with("COLOR");
+    });
+    knob.index = input.IsColor() || input.IsCoordinate() ? std::atoi(&input.semantic[input.IsColor() ? 5 : 8]) % 64 : as_uv ? 0 : 9 + other_inputs_++;
+    knob.options = 3, knob.usual = 2, knob.first.scalar = input.scalar;
+  }
+}
+
 void Guesses::Add(const JobPass& pass, const CompiledShader& shader,
                   const std::set<std::string>& resources, Targets targets) {
   const dxbc::Program& program = shader.program;
@@ -115,17 +138,8 @@ void Guesses::Add(const JobPass& pass, const CompiledShader& shader,
                   integers == shader.uses.integers.end() ? std::set<Word>{} : integers->second);
     }
   }
-  for (const dxbc::Varying& input : program.inputs) {
-    const bool is_uv =
-        input.semantic == "TEXCOORD0" && std::popcount(static_cast<unsigned>(input.mask)) <= 2;
-    if (!input.IsRead() || is_uv || !(input.IsCoordinate() || input.IsColor())) continue;
-    Knob& knob = KnobFor({Kind::Input, input.semantic, 0});
-    knob.options = 3, knob.usual = 2;
-    if (const auto sampled = shader.uses.coordinates.find(program.first_input + input.number);
-        sampled != shader.uses.coordinates.end() && input.IsCoordinate())
-      knob.coordinates |=
-          (sampled->second & input.mask) >> std::countr_zero(static_cast<unsigned>(input.mask));
-  }
+  if (program.stage == dxbc::Stage::Pixel && !pass.follows_vertices) AddInputs(pass, shader);
+  if (needs_mesh_ || pass.follows_vertices || pass.draw.HasMesh()) trial_size_ = {56, 56, 1};
   // At least two whole groups each way.
   for (int axis = 0; axis < 2; ++axis) {
     const auto group = static_cast<int>(program.group_size[axis]);
@@ -200,7 +214,11 @@ std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::
                                               const Sizes& sizes) const {
   const std::optional<int> number = Find({Kind::Input, input.semantic, 0});
   if (!number || choice[*number] == 2) return {};
-  const int index = std::atoi(&input.semantic[input.IsColor() ? 5 : 8]) % 64;
+  const int index = knobs_[*number].index;
+  if (input.scalar != dxbc::Scalar::Float) {
+    const auto whole = [&](int c) { return dxbc::Plane{1.0 * (1 + (index + c + choice[*number]) % 3)}; };
+    return dxbc::Planes{whole(0), whole(1), whole(2), whole(3)};
+  }
   const float scale = choice[*number] == 0 ? 1.0f / 64 : 1.0f / 128;
   dxbc::Planes planes;
   for (int c = 0; c < 4; ++c) {
@@ -217,8 +235,28 @@ std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::
     planes[c] = {std::max(static_cast<float>(-texels) / side, -2.0f), c % 2 ? 0.0f : 1.0f,
                  c % 2 ? 1.0f : 0.0f};
   }
-  if (input.semantic == "TEXCOORD0") planes[0] = {0, 1, 0}, planes[1] = {0, 0, 1};
+  if (index == 0 && !input.IsColor()) planes[0] = {0, 1, 0}, planes[1] = {0, 0, 1};
   return planes;
+}
+
+// Of the directions that have no name, the first is the normal. A second is toward the eye, unless
+// there is a third to make a tangent frame.
+Facet Guesses::FacetOf(const Choice& choice, const dxbc::Varying& input) const {
+  const std::optional<int> number = Find({Kind::Input, input.semantic, 0});
+  if (!number || knobs_[*number].role == Role::Plain) return {};
+  const auto count = [&](Role role, int end) { return static_cast<int>(std::ranges::count(knobs_.begin(), knobs_.begin() + end, role, &Knob::role)); };
+  const auto all = static_cast<int>(knobs_.size());
+  const Role role = knobs_[*number].role;
+  Facet facet{role, count(role, *number), choice[*number] == 2};
+  if (role == Role::Direction) {
+    std::vector<Role> free{Role::Normal, Role::Tangent, Role::Bitangent, Role::View};
+    if (count(Role::Direction, all) + count(Role::Normal, all) < 3) free = {Role::Normal, Role::View};
+    std::erase_if(free, [&](Role named) { return count(named, all) > 0; });
+    if (facet.turns < std::ssize(free)) facet.role = free[facet.turns], facet.turns = 0;
+    else facet.turns += 2;
+  }
+  facet.turns += choice[*number] == 1;
+  return facet;
 }
 
 TestData Guesses::DataOf(const Choice& choice, const std::string& resource) const {
@@ -238,7 +276,9 @@ std::string Guesses::Describe(const Choice& choice, int number, const Sizes& siz
   if (knob.kind == Kind::Input) {
     constexpr const char* kPlanes[] = {"spans the picture", "stays below 0.5",
                                        "is as for --unset zero"};
-    return knob.name + ' ' + kPlanes[option];
+    constexpr const char* kVectors[] = {"follows the mesh", "is turned", "is reversed"};
+    constexpr const char* kWhole[] = {"is a small integer", "is another small integer", "is zero"};
+    return knob.name + ' ' + (knob.role != Role::Plain ? kVectors : knob.first.scalar != dxbc::Scalar::Float ? kWhole : kPlanes)[option];
   }
   if (knob.kind == Kind::Contents) {
     constexpr const char* kRanges[] = {"", "has values at or near 0 and 1",

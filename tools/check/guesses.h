@@ -9,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-#include "check/compiled_shader.h"
+#include "check/roles.h"
 #include "check/test_data.h"
 #include "reference/pipeline/execute.h"
 
@@ -47,6 +47,15 @@ struct Knob {
   std::vector<TestData::Range> ranges;
   TestData data;
   int coordinates = 0;  // the components of a pixel input that are sampled at
+  int index = 0;        // tells it from the other inputs
+  Role role = Role::Plain;
+};
+
+// What a pixel input is on a mesh. Inputs of one role are turned, so that they differ.
+struct Facet {
+  Role role = Role::Plain;
+  int turns = 0;
+  bool reversed = false;
 };
 
 // The widest kind among the outputs of a pass.
@@ -60,6 +69,8 @@ class Guesses {
            const std::set<std::string>& resources, Targets targets);
 
   const std::vector<Knob>& Knobs() const { return knobs_; }
+  // Whether a pixel shader's inputs make sense only on a mesh.
+  bool NeedsMesh() const { return needs_mesh_; }
   // The size of a trial, where the job is no smaller.
   dxbc::Int3 TrialSize() const { return trial_size_; }
 
@@ -75,6 +86,7 @@ class Guesses {
                              const Sizes& sizes) const;
   std::optional<dxbc::Planes> PlanesOf(const Choice& choice, const dxbc::Varying& input,
                                        const Sizes& sizes) const;
+  Facet FacetOf(const Choice& choice, const dxbc::Varying& input) const;
   TestData DataOf(const Choice& choice, const std::string& resource) const;
 
   // "gain.y is 0.4"
@@ -89,12 +101,14 @@ class Guesses {
   std::optional<int> Find(const Key& key) const;
   Knob& KnobFor(const Key& key);
   void AddConstants(const JobPass& pass, const CompiledShader& shader);
+  void AddInputs(const JobPass& pass, const CompiledShader& shader);
   void AddResource(const dxbc::Binding& binding, bool written, Targets targets,
                    std::set<Word> integers);
 
   std::vector<Knob> knobs_;
   std::map<Key, int> numbers_;
-  int resources_ = 0;
+  int resources_ = 0, other_inputs_ = 0;
+  bool needs_mesh_ = false;
   dxbc::Int3 trial_size_{64, 32, 1};
 };
 

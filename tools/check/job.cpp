@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cctype>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -13,30 +15,24 @@
 #include <utility>
 #include <vector>
 
+#include "check/job_draw.h"
 #include "check/names.h"
 #include "io/json_file.h"
 #include "io/text.h"
 #include "reference/types/limits.h"
 
 namespace glassproof {
-namespace {
 
-int WholeNumber(const JsonValue& value, int most) {
-  const double number = value.Number();
-  if (number < 1 || number > most || number != std::floor(number))
-    value.FailExpecting(fmt::format("a whole number from 1 to {}", most));
-  return static_cast<int>(number);
+double NumberIn(const JsonValue& value, double least, double most) {
+  if (value.Number() < least || value.Number() > most) value.FailExpecting(fmt::format("a number from {} to {}", least, most));
+  return value.Number();
 }
 
-dxbc::Int3 ReadExtent(const JsonValue& value, int most_side, std::size_t most_axes = 3) {
-  const std::vector<JsonValue> sides = value.Items();
-  if (sides.empty() || sides.size() > most_axes)
-    value.FailExpecting(fmt::format("up to {} numbers", most_axes));
-  dxbc::Int3 extent{1, 1, 1};
-  for (std::size_t i = 0; i < sides.size(); ++i) extent[i] = WholeNumber(sides[i], most_side);
-  if (1.0 * extent[0] * extent[1] * extent[2] > kMaxTexels)
-    value.Fail("is more than {} in all", kMaxTexels);
-  return extent;
+int WholeNumber(const JsonValue& value, int least, int most) {
+  const double number = value.Number();
+  if (number < least || number > most || number != std::floor(number))
+    value.FailExpecting(fmt::format("a whole number from {} to {}", least, most));
+  return static_cast<int>(number);
 }
 
 // A number, or lists of them to any depth.
@@ -46,13 +42,57 @@ void AddNumbers(const JsonValue& value, std::vector<double>& to) {
   for (const JsonValue& item : value.Items()) AddNumbers(item, to);
 }
 
+dxbc::Comparison ReadComparison(const JsonValue& value) {
+  return static_cast<dxbc::Comparison>(value.OneOf({"never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"}));
+}
+
+int ReadSamples(const JsonValue& value) {
+  const int samples = WholeNumber(value, 1, 8);
+  if (!std::has_single_bit(static_cast<unsigned>(samples))) value.FailExpecting("1, 2, 4 or 8");
+  return samples;
+}
+
+const std::string& ResourceName(const JsonValue& value, const Job& job) {
+  if (job.resources.contains(value.String())) return value.String();
+  std::vector<std::string_view> names;
+  for (const auto& resource : job.resources) names.push_back(resource.first);
+  const std::string_view nearest = Nearest(value.String(), names);
+  value.Fail("{} is neither among the resources nor an earlier target{}", Quoted(value.String()),
+             nearest.empty() ? "" : "; did you mean " + Quoted(nearest) + "?");
+}
+
+std::vector<JsonValue> OneOrMore(const JsonValue& value) {
+  return value.Is(JsonType::Array) ? value.Items() : std::vector{value};
+}
+
+namespace {
+
+dxbc::Int3 ReadExtent(const JsonValue& value, int most_side, std::size_t most_axes = 3) {
+  const std::vector<JsonValue> sides = value.Items();
+  if (sides.empty() || sides.size() > most_axes)
+    value.FailExpecting(fmt::format("up to {} numbers", most_axes));
+  dxbc::Int3 extent{1, 1, 1};
+  for (std::size_t i = 0; i < sides.size(); ++i) extent[i] = WholeNumber(sides[i], 1, most_side);
+  if (1.0 * extent[0] * extent[1] * extent[2] > kMaxTexels)
+    value.Fail("is more than {} in all", kMaxTexels);
+  return extent;
+}
+
 JobResource ReadResource(const JsonValue& value, const fs::path& folder) {
   if (value.Is(JsonType::String)) return {ResolveName(folder, value.String())};
-  value.AllowKeys({"image", "floats", "ints", "uints", "format", "size", "count", "mips"});
+  value.AllowKeys({"image", "file", "floats", "ints", "uints", "format", "size", "count", "mips", "samples", "clear", "clear_stencil", "counter"});
   JobResource resource;
   int contents = 0;
-  if (const auto image = value.Find("image"))
-    resource.image = ResolveName(folder, image->String()), ++contents;
+  for (const char* key : {"image", "file"}) {
+    if (const auto file = value.Find(key)) resource.image = ResolveName(folder, file->String()), ++contents;
+  }
+  if (const auto clear = value.Find("clear")) {
+    std::vector<double> numbers;
+    AddNumbers(*clear, numbers);
+    if (numbers.size() != 1 && numbers.size() != 4) clear->FailExpecting("one number, or four");
+    numbers.resize(4, numbers[0]);
+    std::ranges::copy(numbers, resource.clear.emplace().begin()), ++contents;
+  }
   for (const auto& [key, scalar] : {std::pair{"floats", dxbc::Scalar::Float},
                                     {"ints", dxbc::Scalar::Int},
                                     {"uints", dxbc::Scalar::Uint}}) {
@@ -68,25 +108,36 @@ JobResource ReadResource(const JsonValue& value, const fs::path& folder) {
     }
     resource.scalar = scalar, ++contents;
   }
-  if (contents > 1) value.Fail("takes only one of image, floats, ints and uints");
+  if (contents > 1) value.Fail("takes only one of image, file, floats, ints, uints and clear");
   if (const auto format = value.Find("format"))
     resource.format = reference::ShaderFormats()[format->OneOf(FormatNames())];
   if (value.Find("size") && value.Find("count")) value.Fail("takes only one of size and count");
   if (const auto size = value.Find("size")) resource.size = ReadExtent(*size, kMaxSide);
   if (const auto count = value.Find("count"))
-    resource.size = {WholeNumber(*count, kMaxTexels), 1, 1};
+    resource.size = {WholeNumber(*count, 1, kMaxTexels), 1, 1};
   if (const auto mips = value.Find("mips")) resource.mips = mips->Boolean();
+  if (const auto samples = value.Find("samples")) resource.samples = ReadSamples(*samples);
+  if (const auto stencil = value.Find("clear_stencil")) resource.clear_stencil = WholeNumber(*stencil, 0, 255);
+  if (const auto counter = value.Find("counter")) resource.counter = WholeNumber(*counter, 0, kMaxTexels);
   return resource;
 }
 
 dxbc::Sampler ReadSampler(const JsonValue& value) {
-  value.AllowKeys({"filter", "mip_filter", "address", "border", "comparison"});
+  value.AllowKeys({"filter", "min_filter", "mip_filter", "anisotropy", "lod_bias", "min_lod", "max_lod", "address", "border", "comparison"});
   dxbc::Sampler sampler;
   if (const auto filter = value.Find("filter"))
     sampler.linear = sampler.linear_min = sampler.linear_mips =
         filter->OneOf({"point", "linear"}) == 1;
   if (const auto filter = value.Find("mip_filter"))
     sampler.linear_mips = filter->OneOf({"point", "linear"}) == 1;
+  if (const auto filter = value.Find("min_filter")) sampler.linear_min = filter->OneOf({"point", "linear"}) == 1;
+  if (const auto anisotropy = value.Find("anisotropy")) {
+    sampler.anisotropy = WholeNumber(*anisotropy, 1, 16);
+    if (sampler.anisotropy > 1 && !(sampler.linear && sampler.linear_min && sampler.linear_mips)) anisotropy->Fail("needs linear filters");
+  }
+  if (const auto bias = value.Find("lod_bias")) sampler.lod_bias = static_cast<float>(NumberIn(*bias, -16, 15.99));
+  if (const auto lod = value.Find("min_lod")) sampler.min_lod = static_cast<float>(NumberIn(*lod, -3.5e38, 1e3));
+  if (const auto lod = value.Find("max_lod")) sampler.max_lod = static_cast<float>(std::min(NumberIn(*lod, sampler.min_lod, 3.5e38), 1e3));
   if (const auto address = value.Find("address")) {
     const std::vector modes =
         address->Is(JsonType::Array) ? address->Items() : std::vector(3, *address);
@@ -102,33 +153,33 @@ dxbc::Sampler ReadSampler(const JsonValue& value) {
     for (int c = 0; c < 4; ++c)
       sampler.border[c] = static_cast<float>(std::clamp(channels[c].Number(), -3e38, 3e38));
   }
-  if (const auto comparison = value.Find("comparison")) {
-    sampler.comparison = static_cast<dxbc::Comparison>(
-        comparison->OneOf({"never", "less", "equal", "less-equal", "greater", "not-equal",
-                           "greater-equal", "always"}));
-  }
+  if (const auto comparison = value.Find("comparison")) sampler.comparison = ReadComparison(*comparison);
   return sampler;
 }
 
-const std::string& ResourceName(const JsonValue& value, const Job& job) {
-  if (job.resources.contains(value.String())) return value.String();
-  std::vector<std::string_view> names;
-  for (const auto& resource : job.resources) names.push_back(resource.first);
-  const std::string_view nearest = Nearest(value.String(), names);
-  value.Fail("{} is neither among the resources nor an earlier target{}", Quoted(value.String()),
-             nearest.empty() ? "" : "; did you mean " + Quoted(nearest) + "?");
-}
-
 JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
-  value.AllowKeys({"name", "shader", "entry", "stage", "defines", "bind", "set", "samplers",
-                   "target", "groups"});
-  JobPass pass{.shader = ResolveName(folder, value.Require("shader").String())};
+  std::vector<std::string_view> keys = DrawKeys();
+  keys.insert(keys.begin(), {"name", "shader", "entry", "stage", "defines", "includes", "flags", "bind", "set", "constant_buffers", "samplers", "target", "groups"});
+  value.AllowKeys(keys);
+  JobPass pass;
+  if (value.Find("shader") || !value.Find("vertex") || !value.Find("depth"))
+    pass.shader = ResolveName(folder, value.Require("shader").String());
+  ReadDraw(value, folder, pass, job);
   const auto name = value.Find("name");
   pass.name = name ? name->String()
-                   : fmt::format("pass {} ({})", job.passes.size() + 1, pass.shader.filename());
+                   : fmt::format("pass {} ({})", job.passes.size() + 1, (pass.shader.empty() ? pass.vertex->shader : pass.shader).filename());
   if (const auto entry = value.Find("entry")) pass.entry = entry->String();
-  if (const auto stage = value.Find("stage"))
-    pass.stage = stage->OneOf({"ps", "cs"}) == 0 ? dxbc::Stage::Pixel : dxbc::Stage::Compute;
+  if (const auto stage = value.Find("stage")) pass.stage = static_cast<dxbc::Stage>(stage->OneOf({"ps", "vs", "cs"}));
+  if (const auto flags = value.Find("flags")) {
+    for (const JsonValue& flag : OneOrMore(*flags)) pass.flags.push_back(flag.String());
+  }
+  if (const auto includes = value.Find("includes")) {
+    for (const JsonValue& one : OneOrMore(*includes)) {
+      if (!fs::is_directory(pass.include_folders.emplace_back(ResolveName(folder, one.String())))) one.Fail("is no folder");
+    }
+  }
+  for (const JsonValue& buffer : value.Section("constant_buffers").Members())
+    pass.constant_files[buffer.Key()] = ResolveName(folder, buffer.String());
   for (const JsonValue& macro : value.Section("defines").Members()) {
     pass.defines[macro.Key()] = macro.Is(JsonType::String)    ? macro.String()
                                 : macro.Is(JsonType::Boolean) ? (macro.Boolean() ? "1" : "0")
@@ -141,8 +192,7 @@ JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
   for (const JsonValue& sampler : value.Section("samplers").Members())
     pass.samplers[sampler.Key()] = ReadSampler(sampler);
   if (const auto target = value.Find("target")) {
-    for (const JsonValue& one :
-         target->Is(JsonType::Array) ? target->Items() : std::vector{*target})
+    for (const JsonValue& one : OneOrMore(*target))
       pass.targets.push_back(job.resources.try_emplace(one.String()).first->first);
   }
   if (const auto groups = value.Find("groups")) {
@@ -158,6 +208,27 @@ std::vector<std::string_view> FormatNames() {
   std::vector<std::string_view> names;
   for (const Format& format : reference::ShaderFormats()) names.push_back(format.name);
   return names;
+}
+
+std::string SemanticOf(std::string_view text) {
+  std::string semantic(text);
+  for (char& c : semantic) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return semantic.empty() || !std::isdigit(static_cast<unsigned char>(semantic.back())) ? semantic + '0' : semantic;
+}
+
+VertexSource VertexSourceOf(const std::string& text, const fs::path& folder, const fs::path& shader) {
+  const std::size_t start = text.rfind(':') + 1;
+  if (text.find_first_of("./\\", start) != text.npos) return {ResolveName(folder, text), "main"};
+  return {start == 0 ? shader : ResolveName(folder, text.substr(0, start - 1)), text.substr(start)};
+}
+
+void NameMesh(const std::string& text, const fs::path& folder, JobDraw& draw) {
+  constexpr std::string_view kShapes[] = {"sphere", "cube", "quad", "screen"};
+  if (const auto* shape = std::ranges::find(kShapes, Lowercase(text)); shape != std::end(kShapes)) {
+    draw.shape = static_cast<Shape>(shape - kShapes);
+  } else {
+    draw.file = ResolveName(folder, text);
+  }
 }
 
 std::optional<Word> WordOf(double number, dxbc::Scalar scalar) {
@@ -178,7 +249,11 @@ bool JobPass::Sets(const std::string& constant) const {
 
 std::vector<fs::path> Job::Files() const {
   std::vector<fs::path> files;
-  for (const JobPass& pass : passes) files.push_back(pass.shader);
+  for (const JobPass& pass : passes) {
+    files.push_back(pass.shader);
+    if (!pass.draw.file.empty()) files.push_back(pass.draw.file);
+    for (const auto& [name, file] : pass.constant_files) files.push_back(file);
+  }
   for (const auto& [name, resource] : resources) {
     if (!resource.image.empty()) files.push_back(resource.image);
   }
@@ -192,7 +267,7 @@ Job ReadJob(const fs::path& file) {
   if (version && version->Number() != 1 && version->Number() != 2)
     version->Fail("this glassproof reads jobs of versions 1 and 2");
   if (root.Find("elements")) root.Fail("this is a scene, which glassproof verify takes");
-  root.AllowKeys({"version", "size", "unset", "resources", "passes"});
+  root.AllowKeys({"$schema", "version", "size", "unset", "resources", "passes"});
 
   // Version 1, which a job has unless it says otherwise, is version 2 with "unset": "zero".
   Job job{.unset = version && version->Number() == 2 ? Unset::Generic : Unset::Zero,

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "io/files.h"
-#include "reference/machine/sampler.h"
+#include "reference/pipeline/geometry.h"
 
 namespace glassproof {
 
@@ -34,12 +34,48 @@ struct JobResource {
   std::optional<dxbc::Int3> size;  // in texels, or a buffer's in elements
   bool mips = false;
   int samples = 0;  // of each pixel; 0 if that is not given
+  std::optional<std::array<double, 4>> clear;  // what every texel holds, if it has no contents
+  Word clear_stencil = 0;
+  std::optional<Word> counter;
   int rank = 0;     // a job without a size takes that of the largest 2D texture of the lowest rank
+};
+
+// Screen is a quad that covers the viewport, whatever a shader's inputs are.
+enum class Shape { Sphere, Cube, Quad, Screen };
+
+// An entry of an input layout.
+struct JobElement {
+  std::string semantic, buffer;
+  Format format;
+  Word offset = 0, stride = 0, step = 0;
+};
+
+// What a pass draws.
+struct JobDraw {
+  bool HasMesh() const { return !file.empty() || (shape && shape != Shape::Screen); }
+
+  std::optional<Shape> shape;
+  fs::path file;
+  std::vector<JobElement> layout;
+  std::string indices;
+  int index_bits = 32;
+  std::optional<dxbc::Topology> topology;
+  std::optional<Word> count, instances;
+  dxbc::DrawCall call;  // its other arguments
+};
+
+struct VertexSource {
+  fs::path shader;
+  std::string entry;
 };
 
 struct JobPass {
   // Whether the constant, such as "lights[2].color", is among those that are given.
   bool Sets(const std::string& constant) const;
+  // The same, or it is in a buffer that is given whole.
+  bool Gives(const dxbc::ConstantBuffer& buffer, const dxbc::Constant& constant) const {
+    return constant_files.contains(buffer.name) || Sets(constant.name);
+  }
 
   std::string name;
   fs::path shader;
@@ -56,6 +92,21 @@ struct JobPass {
 
   std::vector<std::string> targets;  // of SV_Target0 and on
   std::optional<std::array<Word, 3>> groups;
+  std::string indirect;                                // the resource that has its call's arguments
+  std::map<std::string, fs::path> constant_files;      // whole constant buffers, by name
+  std::map<std::string, std::vector<double>> inputs;   // by semantic
+
+  std::optional<VertexSource> vertex;
+  JobDraw draw;
+  dxbc::PipelineState state;
+  std::string depth;                  // the resource
+  int samples = 0;                    // of the targets that do not say
+  std::vector<std::string> resolves;  // of the targets, in order
+
+  // Of the two passes that LoadStages makes of a draw. The first has the count of components that the
+  // second takes of each output.
+  std::optional<std::map<std::string, int>> wanted;
+  bool follows_vertices = false;
 };
 
 struct Job {
@@ -74,6 +125,13 @@ struct Job {
 Job ReadJob(const fs::path& file);
 
 std::vector<std::string_view> FormatNames();
+
+// These take what the command line and a job both spell alike. Files are relative to `folder`.
+// "TEXCOORD0" for "TexCoord"
+std::string SemanticOf(std::string_view text);
+// ENTRY, in the file `shader`; FILE:ENTRY; or FILE, whose entry point is main.
+VertexSource VertexSourceOf(const std::string& text, const fs::path& folder, const fs::path& shader);
+void NameMesh(const std::string& text, const fs::path& folder, JobDraw& draw);
 
 // The bits of a number as a shader's scalar, or nothing if that cannot hold it.
 std::optional<Word> WordOf(double number, dxbc::Scalar scalar);

@@ -45,26 +45,26 @@ void UndoRenaming(const Version& before, Version& after) {
   }
 }
 
-// A name that only the other version has is no error.
-void DropOthersNames(Version& version, const Version& other) {
+}  // namespace
+
+void DropOthersNames(JobPass& pass, CompiledShader& shader, const JobPass& other_pass, const CompiledShader& other) {
   const auto others_alone = [&](const auto& given) {
-    return !Declares(version.shader.program, given.first) &&
-           Declares(other.shader.program, given.first);
+    return !Declares(shader.program, given.first) && Declares(other.program, given.first);
   };
-  std::erase_if(version.job.passes[0].constants, others_alone);
-  std::erase_if(version.job.passes[0].bindings, others_alone);
-  std::erase_if(version.shader.unused_defines, [&](const std::string& name) {
-    const bool same = other.job.passes[0].defines.contains(name);
-    return same && std::ranges::count(other.shader.unused_defines, name) == 0;
+  std::erase_if(pass.constants, others_alone);
+  std::erase_if(pass.constant_files, others_alone);
+  std::erase_if(pass.bindings, others_alone);
+  std::erase_if(pass.samplers, others_alone);
+  std::erase_if(pass.inputs, others_alone);
+  std::erase_if(shader.unused_defines, [&](const std::string& name) {
+    return other_pass.defines.contains(name) && std::ranges::count(other.unused_defines, name) == 0;
   });
 }
 
-}  // namespace
-
 void MatchNames(Version& before, Version& after) {
   UndoRenaming(before, after);
-  DropOthersNames(before, after);
-  DropOthersNames(after, before);
+  DropOthersNames(before.job.passes[0], before.shader, after.job.passes[0], after.shader);
+  DropOthersNames(after.job.passes[0], after.shader, before.job.passes[0], before.shader);
 }
 
 }  // namespace glassproof

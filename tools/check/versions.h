@@ -1,7 +1,9 @@
 // The two sides of a comparison.
 #pragma once
 
-#include "check/compiled_shader.h"
+#include <memory>
+
+#include "check/stages.h"
 
 namespace glassproof {
 
@@ -9,7 +11,11 @@ namespace glassproof {
 struct Version {
   Job job;
   CompiledShader shader;
+  std::shared_ptr<const VertexStage> vertex_stage;  // if it follows one
 };
+
+// A name that only the other shader has is no error.
+void DropOthersNames(JobPass& pass, CompiledShader& shader, const JobPass& other_pass, const CompiledShader& other);
 
 // Lets both take the same inputs, though one lacks some or has renamed them.
 void MatchNames(Version& before, Version& after);

@@ -44,7 +44,7 @@ struct FoundHazard {
 };
 
 struct MadeUpInput {
-  enum class Kind { Constant, Resource, Sampler, PixelInput, Size, Dispatch };
+  enum class Kind { Constant, Resource, Sampler, PixelInput, Size, Dispatch, VertexInput };
 
   Kind kind;
   std::string name, value;
