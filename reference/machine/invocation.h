@@ -43,6 +43,9 @@ struct Invocation {
   // As they are beforehand. One without contents starts at zero.
   std::map<Word, const Resource*> targets, uavs;
   std::map<Word, Word> counters;  // of the UAVs that have one
+  // Whether the order in which counters give out places only moves whole structures about. If not,
+  // a place may be any.
+  bool any_order_will_do = false;
   // Whether it is a hazard to leave a texel of such a UAV unwritten.
   bool fills_uavs = true;
 

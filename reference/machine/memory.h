@@ -35,6 +35,12 @@ struct Races {
   bool grown = false;
 };
 
+// The hidden counter of a structured UAV. A thread that may not use it takes a place all the same.
+struct Counter {
+  Word next = 0, nominal = 0;
+  Word unsure = 0;  // of the places that were taken
+};
+
 class Memory {
  public:
   // `of_group` makes it group memory, which starts undefined.
@@ -63,6 +69,7 @@ class Memory {
   const Resource& Shape() const { return initial_; }
 
   Races races;
+  Counter counter;
   std::mutex mutex;
 
  private:

@@ -142,6 +142,8 @@ void Machine::RunMemory() {
     return;
   }
 
+  if (UsesCounter(instruction.op)) return RunCounter();
+
   const bool writes = WritesMemory(instruction.op);
   const Operand& resource = writes ? instruction.operands[InfoOf(instruction.op).destinations]
                                    : instruction.operands.back();
@@ -216,6 +218,31 @@ void Machine::StoreMemory(Memory& memory, const Operand& resource) {
         }
       }
     });
+  }
+}
+
+// Which threads get the places beyond a buffer depends on their order, as does what a thread consumes
+// if another may not.
+void Machine::RunCounter() {
+  Memory& memory = shared_.uavs.at(Now().operands[1].number);
+  Counter& counter = memory.counter;
+  const bool appends = Now().op == Op::ImmAtomicAlloc;
+  const Word step = appends ? 1 : kTrue, room = memory.Shape().size[0] / memory.Shape().stride;
+  for (const int lane : lanes_.Running()) {
+    const Value discarded = lanes_.Read(Program::kDiscarded, 0)[lane];
+    Value place = Value::Anything();
+    if (discarded.MayBeZero()) {
+      const bool sure = discarded.IsExact() && !lanes_.Unsure(lane);
+      place.nominal = appends ? counter.next : counter.next - 1;
+      counter.next += step, counter.unsure += !sure;
+      if (lanes_.Nominal(lane) && discarded.nominal == 0) counter.nominal += step;
+      if (place.nominal >= room) {
+        place.taint = {Effect::Possible, HazardKind::OutOfBounds, at_};
+      } else if (invocation_.any_order_will_do && (sure || appends)) {
+        place = Value::Exactly(place.nominal);
+      }
+    }
+    for (int c = 0; c < 4; ++c) Result(c).Set(lane, place);
   }
 }
 

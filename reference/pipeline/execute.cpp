@@ -114,6 +114,7 @@ class Run {
       shared_.uavs.try_emplace(slot, *invocation.uavs.at(slot), binding.read, false,
                                std::move(uav_races[slot]));
     }
+    for (const auto& [slot, count] : invocation.counters) shared_.uavs.at(slot).counter = {count, count};
   }
 
   // Of the rows of `band`, which is a part of the `whole`.
@@ -184,6 +185,13 @@ class Run {
     if (rasteriser_) outcome.activity.work = kWorkOfAPrimitive * rasteriser_->Shared().Primitives();
     for (const auto& machine : machines_) {
       if (machine) machine->Report(outcome.activity);
+    }
+    for (const auto& [slot, first] : shared_.invocation.counters) {
+      const auto [next, nominal, unsure] = shared_.uavs.at(slot).counter;
+      const dxbc::Binding& uav = program.uavs.at(slot);
+      Resource& counter = outcome.uavs[kUavSlots + slot] = {.dimension = Dimension::Raw, .size = {1, 1, 1}};
+      counter.values = {Value::Of(nominal, Integers{std::int64_t{next} - (uav.increments ? unsure : 0), std::int64_t{next} + (uav.decrements ? unsure : 0)})};
+      counter.written = {Written::Nominally};
     }
     for (auto& [slot, memory] : shared_.uavs) {
       const bool must_be_written = shared_.invocation.fills_uavs && !memory.Shape().IsBuffer() &&

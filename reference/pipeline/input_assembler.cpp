@@ -31,7 +31,7 @@ std::size_t Attribute::Count() const {
 
 Value Attribute::At(std::size_t index, int channel) const {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(buffer->data()) + offset + index * stride;
-  const Value exact = Value::Exactly(format.Channel(bytes, format.blue_first && channel % 2 == 0 ? 2 - channel : channel));
+  const Value exact = Value::Exactly(format.Channel(bytes, channel));
   return format.IsNormalized() ? StoredAs(format, channel, exact) : exact;
 }
 

@@ -6,6 +6,16 @@
 
 namespace reference::dxbc {
 
+namespace {
+
+bool ReadsCoverage(const Program& program) {
+  return std::ranges::any_of(program.code, [](const Instruction& instruction) {
+    return std::ranges::count(instruction.operands, File::InputCoverage, &Operand::file) > 0;
+  });
+}
+
+}  // namespace
+
 Value Outward(const Interval& interval) {
   if (!(interval.Magnitude() < kUnbounded)) return Value::Of(static_cast<float>(interval.value), kAnyFloat);
   if (interval.lo == interval.hi && interval.lo == static_cast<float>(interval.lo)) return Value::Exactly(static_cast<float>(interval.lo));
@@ -20,7 +30,7 @@ bool RunsPerSample(const Program& program) {
 }
 
 Interpolator::Interpolator(const Program& program, const Frame& frame)
-    : frame_(frame), reads_coverage_(Reads(program, File::InputCoverage)) {
+    : frame_(frame), reads_coverage_(ReadsCoverage(program)) {
   for (const Varying& input : program.inputs) {
     const auto varying = frame.vertices.varyings.find(input.semantic);
     const Source source = input.IsPosition()                          ? Source::Position
@@ -105,7 +115,7 @@ void Interpolator::Fill(const Pixel& pixel, Lanes& lanes, int lane) const {
 // (22.4.24).
 Value Interpolator::Evaluate(const Pixel& pixel, Word input_register, int component, const Evaluation& where) const {
   const auto input = std::ranges::find_if(inputs_, [&](const Input& one) {
-    return one.in_register == input_register && one.component == component;
+    return one.in_register == Program::kFixedRegisters + input_register && one.component == component;
   });
   if (input == inputs_.end() || !input->varying) return Value::Anything();
   if (input->interpolation == Interpolation::Flat) return input->varying->values[4 * primitive_->Leading() + input->channel];

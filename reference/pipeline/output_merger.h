@@ -9,9 +9,6 @@
 
 namespace reference::dxbc {
 
-// Added to a target's slot, it gives that of its resolve.
-inline constexpr Word kResolvedSlots = 16;
-
 // The channels of a target up to the last that the shader declares. The rest are undefined.
 int DeclaredChannels(const Program& program, Word slot);
 

@@ -8,6 +8,9 @@
 
 namespace reference::dxbc {
 
+// Added to a target's slot, it gives that of its resolve.
+inline constexpr Word kResolvedSlots = 16;
+
 enum class Cull { None, Front, Back };
 
 struct Viewport {

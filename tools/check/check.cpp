@@ -15,6 +15,7 @@
 #include "check/explain.h"
 #include "check/hazards.h"
 #include "check/outputs.h"
+#include "check/stages.h"
 #include "judge/output.h"
 #include "reference/pipeline/output_merger.h"
 
@@ -49,6 +50,11 @@ class PassCheck {
   }
 
   Prediction& Main() { return main_.prediction; }
+
+  // For the rest of its draw, if it is a vertex shader's.
+  void HandOnVertices() {
+    if (subject_.pass.wanted) subject_.workspace.KeepVertices(std::make_shared<VertexStage>(subject_.pass, subject_.shader, Main().bound));
+  }
 
   // Each other set that reaches code which none before it did, at the size of a trial.
   void JudgeFurtherSets() {
@@ -182,7 +188,8 @@ class PassCheck {
     if (output.written == 0) {
       return Doubt(
           fmt::format("Nothing was written to {}.", name),
-          {guessed ? "Give the real dispatch: --groups X,Y,Z" : "Give inputs on which it writes."});
+          {guessed ? "Give the real dispatch: --groups X,Y,Z"
+           : bound.vertex_stage ? "Give inputs on which the mesh is in view, and passes the tests." : "Give inputs on which it writes."});
     }
     if (output.has_gaps) {
       Doubt(fmt::format("Of {}, {} was written, with a {} that was guessed.", name,
@@ -234,10 +241,11 @@ class JobCheck {
     check.JudgeFurtherSets();
     Prediction& main = check.Main();
     KeepInputs(main.bound);
+    check.HandOnVertices();
     for (std::size_t i = 0; i < main.written.size(); ++i) {
       const BoundPass::Output& output = main.bound.outputs[i];
       const int channels =
-          output.is_uav ? 4 : DeclaredChannels(subject.shader.program, output.slot);
+          output.is_uav || main.bound.invocation.mesh ? 4 : DeclaredChannels(subject.shader.program, output.slot);
       if (channels < main.written[i].format.channels) {
         AddOnce(result.notes,
                 fmt::format("{} is judged on {} alone, which is all that the shader declares.",
@@ -272,6 +280,7 @@ class JobCheck {
       check.JudgeMain(last);
     } else {
       KeepInputs(main.bound);
+      check.HandOnVertices();
       for (std::size_t i = 0; i <= last; ++i) {
         const std::string& name = main.bound.outputs[i].resource;
         workspace_.Keep(

@@ -65,13 +65,26 @@ struct Pair {
   std::vector<Difference> differences;  // by output; none if their shapes differ
 };
 
+Workspace WorkspaceOf(const Version& version, bool float_targets) {
+  Workspace workspace(version.job, float_targets);
+  workspace.KeepVertices(version.vertex_stage);
+  return workspace;
+}
+
 class Comparer {
  public:
   Comparer(const std::array<Version, 2>& versions, const Device& device, ShaderComparison& result)
       : versions_(versions), device_(device), result_(result) {}
 
+  // Of a vertex shader, on the inputs that were compared.
+  std::shared_ptr<const VertexStage> Vertices(int side) const {
+    BoundPass bound = Bind(side, compared_, Scale::Full);
+    return std::make_shared<VertexStage>(subjects_[side].pass, versions_[side].shader, std::move(bound));
+  }
+
   std::array<BoundPass, 2> Compare() {
     Pair pair = Telling();
+    compared_ = pair.choice;
     for (const int side : {0, 1}) {
       AddCircumstances(subjects_[side], pair.sides[side].bound, result_);
       for (const dxbc::Hazard& hazard : pair.sides[side].evidence.hazards)
@@ -87,7 +100,7 @@ class Comparer {
     // Times are of the target that check would draw to.
     std::array<BoundPass, 2> timed;
     for (const int side : {0, 1}) {
-      timed[side] = Workspace(versions_[side].job)
+      timed[side] = WorkspaceOf(versions_[side], false)
                         .Bind(subjects_[side].pass, versions_[side].shader,
                               {search_.Options(), pair.choice}, Scale::Full);
     }
@@ -114,7 +127,7 @@ class Comparer {
       const BoundPass::Output& output = before.bound.outputs[i];
       // What is added to is meant to start at zero.
       const bool blank =
-          output.blank && !(output.is_uav && versions_[0].shader.program.uavs.at(output.slot).read);
+          output.blank && !output.IsReadBy(versions_[0].shader.program);
       if (SameShape(before.Output(i), after.Output(i)))
         pair.differences.emplace_back(before.Output(i), after.Output(i), blank);
     }
@@ -222,7 +235,8 @@ class Comparer {
   }
 
   bool SameCode() const {
-    return dxbc::CodeOf(versions_[0].shader.bytecode) == dxbc::CodeOf(versions_[1].shader.bytecode);
+    const std::string &a = versions_[0].shader.bytecode, &b = versions_[1].shader.bytecode;
+    return a.empty() || b.empty() ? a == b : dxbc::CodeOf(a) == dxbc::CodeOf(b);
   }
 
   // Whether the two are one program with the same inputs, so that nothing is left to exercise.
@@ -349,23 +363,93 @@ class Comparer {
   const std::array<Version, 2>& versions_;
   const Device& device_;
   ShaderComparison& result_;
-  std::array<Workspace, 2> workspaces_{Workspace(versions_[0].job, true),
-                                       Workspace(versions_[1].job, true)};
+  std::array<Workspace, 2> workspaces_{WorkspaceOf(versions_[0], true), WorkspaceOf(versions_[1], true)};
   std::vector<Subject> subjects_{{versions_[0].job.passes[0], versions_[0].shader, workspaces_[0]},
                                  {versions_[1].job.passes[0], versions_[1].shader, workspaces_[1]}};
   Search search_{subjects_, result_.min_proved};
+  Choice compared_;
   std::array<dxbc::Activity, 2> activity_;  // of the sets on which they agree
   bool alike_ = true;                       // in every nominal value of those
   std::array<std::vector<dxbc::Resource>, 2> written_;
 };
 
+std::array<Version, 2> Matched(Version before, Version after) {
+  MatchNames(before, after);
+  return {std::move(before), std::move(after)};
+}
+
+// The pass of a job that is one of the two stages of its draw.
+Version StageOf(const Job& job, const std::vector<CompiledShader>& shaders, std::size_t index) {
+  Version version{job, shaders[index]};
+  version.job.passes = {job.passes[index]};
+  return version;
+}
+
+// The vertex shaders' verdict stands if it is worse. If they pass different things on, there is none,
+// and only the pictures count.
+void AddVertexStage(const ShaderComparison& first, bool comparable, ShaderComparison& to) {
+  for (const std::string& warning : first.warnings) AddOnce(to.warnings, warning);
+  to.notes.insert(to.notes.begin(), first.notes.begin(), first.notes.end());
+  to.made_up.insert(to.made_up.begin(), first.made_up.begin(), first.made_up.end());
+  for (const int side : {0, 1}) to.hazards[side].insert(to.hazards[side].begin(), first.hazards[side].begin(), first.hazards[side].end());
+  to.coverage = std::min(to.coverage, first.coverage);
+  const auto rank = [](Likeness verdict) {
+    return verdict == Likeness::Changed ? 3 : verdict == Likeness::Inconclusive ? 2 : verdict == Likeness::Equivalent;
+  };
+  if (comparable ? rank(first.verdict) <= rank(to.verdict) : first.coverage == 1 || rank(to.verdict) > 1) return;
+  to.verdict = comparable ? first.verdict : Likeness::Inconclusive;
+  to.reason = comparable ? "Of the vertex shaders: " + first.reason
+                         : "The vertex shaders pass different things on, and the inputs do not exercise all of them.";
+  to.advice = first.advice;
+}
+
 }  // namespace
 
-std::array<BoundPass, 2> CompareVersions(Version before, Version after, const Device& device,
-                                         ShaderComparison& comparison) {
-  MatchNames(before, after);
-  const std::array versions{std::move(before), std::move(after)};
-  return Comparer(versions, device, comparison).Compare();
+std::array<BoundPass, 2> CompareVersions(Version before, Version after, const Device& device, ShaderComparison& comparison) {
+  return Comparer(Matched(std::move(before), std::move(after)), device, comparison).Compare();
+}
+
+std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& after, const Device& device, ShaderComparison& comparison) {
+  for (const LoadedJob* one : {&before, &after}) {
+    if (one->shaders.size() > (one->job.passes.back().follows_vertices ? 2u : 1u)) throw InputError("compare takes jobs of one pass only");
+  }
+  if (before.shaders.size() != after.shaders.size() || before.shaders[0].program.stage != after.shaders[0].program.stage)
+    throw InputError("compare takes two shaders of one stage, or two whole draws");
+  const auto stage = [&](std::size_t index) {
+    return Matched(StageOf(before.job, before.shaders, index), StageOf(after.job, after.shaders, index));
+  };
+  std::array<Version, 2> last = stage(before.shaders.size() - 1);
+  if (before.shaders.size() == 1) return Comparer(last, device, comparison).Compare();
+
+  // Where only the pixel shaders differ in what they read, each vertex shader passes on all of it.
+  std::array<Version, 2> first = stage(0);
+  const auto layout = [&](int side) {
+    std::vector<std::tuple<std::string, Word, int>> outputs;
+    for (const dxbc::Varying& output : first[side].shader.program.outputs) outputs.emplace_back(output.semantic, output.number, output.mask);
+    return outputs;
+  };
+  const bool comparable = layout(0) == layout(1);
+  for (int side = 0; side < 2 && comparable; ++side) {
+    for (const auto& [semantic, count] : *first[side].job.passes[0].wanted) {
+      int& other = (*first[1 - side].job.passes[0].wanted)[semantic];
+      other = std::max(other, count);
+    }
+  }
+  ShaderComparison of_vertices{{.min_proved = comparison.min_proved}};
+  Comparer comparer(first, device, of_vertices);
+  comparer.Compare();
+  for (const int side : {0, 1}) last[side].vertex_stage = comparer.Vertices(side);
+  // Rounding in the vertices would move edges, which says nothing of the pixel shaders.
+  const auto& [old_one, new_one] = last;
+  if (comparable && of_vertices.verdict != Likeness::Changed) {
+    auto shared = std::make_shared<VertexStage>(*old_one.vertex_stage);
+    auto vertices = std::make_shared<dxbc::ShadedMesh>(*new_one.vertex_stage->vertices);
+    vertices->mesh = old_one.vertex_stage->vertices->mesh, shared->vertices = vertices;
+    last[0].vertex_stage = shared;
+  }
+  const std::array<BoundPass, 2> timed = Comparer(last, device, comparison).Compare();
+  AddVertexStage(of_vertices, comparable, comparison);
+  return timed;
 }
 
 }  // namespace glassproof

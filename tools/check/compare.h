@@ -14,4 +14,13 @@ namespace glassproof {
 std::array<BoundPass, 2> CompareVersions(Version before, Version after, const Device& device,
                                          ShaderComparison& comparison);
 
+// A job of one pass or one whole draw, as LoadStages leaves it.
+struct LoadedJob {
+  Job job;
+  std::vector<CompiledShader> shaders;
+};
+
+// The same for those. A draw's vertex shaders are compared first, and then all that follows them.
+std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& after, const Device& device, ShaderComparison& comparison);
+
 }  // namespace glassproof

@@ -12,21 +12,23 @@ namespace {
 
 using dxbc::Int3;
 
-// What the first group writes of the leading UAV.
-std::optional<Int3> TileOf(const dxbc::Program& program, dxbc::Invocation& invocation) try {
+// What the first groups write of each UAV, if that is a whole box at its origin.
+std::map<Word, Int3> BoxesOf(const dxbc::Program& program, dxbc::Invocation invocation, const std::array<Word, 3>& groups) try {
   std::map<Word, dxbc::Resource> corners;
   for (auto& [slot, uav] : invocation.uavs) {
-    dxbc::Resource& corner =
-        corners[slot] = {uav->dimension, uav->format, uav->size, 1, uav->stride};
-    const int most = uav->IsBuffer() ? 1024 * static_cast<int>(std::max(uav->stride, 1u))
+    dxbc::Resource& corner = corners[slot] = {uav->dimension, uav->format, uav->size, 1, uav->stride};
+    const int most = uav->IsBuffer() ? 8192 * static_cast<int>(std::max(uav->stride, 1u))
                                      : std::max(128, 4 * static_cast<int>(program.group_size[0]));
-    corner.size = {std::min(corner.size[0], most), std::min(corner.size[1], 128),
-                   std::min(corner.size[2], 64)};
+    corner.size = {std::min(corner.size[0], most), std::min(corner.size[1], 128), std::min(corner.size[2], 64)};
     uav = &corner;
   }
-  invocation.groups = {1, 1, 1};
+  invocation.groups = groups;
   invocation.budget = 1 << 16;
-  return WrittenBox(dxbc::Execute(program, invocation).uavs.at(LeadingUav(program)));
+  std::map<Word, Int3> boxes;
+  for (const auto& [slot, output] : dxbc::Execute(program, invocation).uavs) {
+    if (const std::optional<Int3> box = WrittenBox(output); box && slot < dxbc::kUavSlots) boxes[slot] = *box;
+  }
+  return boxes;
 } catch (const dxbc::Refusal&) {
   return {};  // the run itself will say why
 }
@@ -49,14 +51,14 @@ Int3 ThreadsOver(const CompiledShader& shader, const dxbc::Resource& output, con
   return {output.size[0] / static_cast<int>(std::max(output.stride, 1u)), 1, 1};
 }
 
-std::array<Word, 3> GuessGroups(const CompiledShader& shader, dxbc::Invocation invocation,
+std::array<Word, 3> GuessGroups(const CompiledShader& shader, const dxbc::Invocation& invocation,
                                 const Int3& threads) {
   const dxbc::Program& program = shader.program;
   const std::array<Word, 3>& group = program.group_size;
   Int3 tile{static_cast<int>(group[0]), static_cast<int>(group[1]), static_cast<int>(group[2])},
       covered = threads;
   if (!invocation.uavs.at(LeadingUav(program))->IsBuffer()) {
-    const Int3 box = TileOf(program, invocation).value_or(tile);
+    const Int3 box = BoxesOf(program, invocation, {1, 1, 1}).try_emplace(LeadingUav(program), tile).first->second;
     // A group that writes a whole fraction of its own size is reducing a picture of the job's size.
     bool reduces = true;
     for (int axis = 0; axis < 3; ++axis) reduces &= tile[axis] % box[axis] == 0;
@@ -66,11 +68,28 @@ std::array<Word, 3> GuessGroups(const CompiledShader& shader, dxbc::Invocation i
   }
   std::array<Word, 3> groups{};
   for (int axis = 0; axis < 3; ++axis) {
-    groups[axis] = shader.uses.group_axes[axis]
+    groups[axis] = shader.uses.group_axes[axis] || (axis == 0 && !invocation.counters.empty())
                        ? static_cast<Word>((covered[axis] + tile[axis] - 1) / tile[axis])
                        : 1;
   }
   return groups;
+}
+
+std::map<Word, Int3> WrittenSizes(const CompiledShader& shader, const dxbc::Invocation& invocation) {
+  const auto [x, y, z] = invocation.groups;
+  const std::array<Word, 3> few{std::min(x, 2u), std::min(y, 2u), std::min(z, 2u)};
+  const std::map<Word, Int3> of_few = BoxesOf(shader.program, invocation, few);
+  std::map<Word, Int3> sizes = BoxesOf(shader.program, invocation, {1, 1, 1});
+  std::erase_if(sizes, [&](auto& entry) {
+    auto& [slot, size] = entry;
+    bool tiles = of_few.contains(slot);
+    for (int axis = 0; axis < 3 && tiles; ++axis) {
+      tiles = of_few.at(slot)[axis] == size[axis] * static_cast<int>(few[axis]);
+      size[axis] = static_cast<int>(std::min(1.0 * size[axis] * invocation.groups[axis], 2.0 * kMaxTexels));
+    }
+    return !tiles || size[0] % std::max(invocation.uavs.at(slot)->stride, 1u) != 0;
+  });
+  return sizes;
 }
 
 std::optional<Int3> WrittenBox(const dxbc::Resource& output) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 
 #include "check/guesses.h"
@@ -19,8 +20,11 @@ dxbc::Int3 ThreadsOver(const CompiledShader& shader, const dxbc::Resource& outpu
 
 // Runs one group, and gives as many as cover the leading UAV with what that one wrote. The result
 // may be beyond kMaxGroups.
-std::array<Word, 3> GuessGroups(const CompiledShader& shader, dxbc::Invocation invocation,
+std::array<Word, 3> GuessGroups(const CompiledShader& shader, const dxbc::Invocation& invocation,
                                 const dxbc::Int3& threads);
+
+// The size of what a dispatch writes of each UAV that its groups tile, going by the first few.
+std::map<Word, dxbc::Int3> WrittenSizes(const CompiledShader& shader, const dxbc::Invocation& invocation);
 
 // The size of what was written of an executed output, if that is a whole box at its origin.
 std::optional<dxbc::Int3> WrittenBox(const dxbc::Resource& output);

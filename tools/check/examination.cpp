@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "check/counters.h"
 #include "judge/output.h"
 
 namespace glassproof {
@@ -54,16 +55,19 @@ class Examiner {
     if (!pass_) Begin();
     for (std::size_t i = 0; const BoundPass::Output& output : bound_.outputs) {
       Take(drawn_[i], *bound_.resources.at(output.resource), output.In(part));
-      if (!output.is_uav || !shader_.program.uavs.at(output.slot).read)
+      if (!output.IsReadBy(shader_.program) && bound_.invocation.counters.empty())
         Poison(drawn_[i], output.In(part));
       ++i;
     }
     pass_(drawn_);
+    if (bound_.invocation.any_order_will_do) FollowOrder(part);
     for (std::size_t i = 0; i < drawn_.size(); ++i) {
       judges_[i].Look(bound_.outputs[i].In(part), drawn_[i]);
       if (!keeps_) continue;
       std::memcpy(written_[i].BytesOf(written_[i].ElementAt(0, drawn_[i].top)),
                   drawn_[i].BytesOf(0), drawn_[i].Elements() * drawn_[i].ElementBytes());
+      const std::vector<dxbc::Author>& authors = bound_.outputs[i].In(part).authors;
+      written_[i].authors.insert(written_[i].authors.end(), authors.begin(), authors.end());
     }
     if (dxbc::ComesInBands(shader_.program)) Redraw(part);
   }
@@ -84,18 +88,37 @@ class Examiner {
     }
   }
 
-  // A UAV must have the type that its shader declares, so only a target can be drawn so.
+  // Puts what was appended in the order that the device chose.
+  void FollowOrder(dxbc::Outputs& part) {
+    const auto drawn = [&](Word slot) {
+      return std::ranges::find_if(bound_.outputs, [slot](const BoundPass::Output& output) { return output.is_uav && output.slot == slot; }) - bound_.outputs.begin();
+    };
+    const std::map<Word, Word> placed = *PlacedUavs(shader_);
+    for (const auto& [uav, counter] : placed) {
+      MatchOrder(part.uavs.at(uav), *bound_.invocation.uavs.at(uav), drawn_[drawn(uav)], bound_.invocation.counters.at(counter),
+                 part.uavs.at(dxbc::kUavSlots + counter).values[0].high, drawn_[drawn(dxbc::kUavSlots + counter)].words[0]);
+    }
+  }
+
+  // A UAV must have the type that its shader declares, so only a target can be drawn so. What is
+  // blended or resolved is rounded by its target, so not even that.
   void Redraw(dxbc::Outputs& part) {
     const auto rounds = [](const Resource& target) {
-      return !target.format.IsInteger() && target.format.encoding != Encoding::Float;
+      return !target.format.IsInteger() && !target.format.IsDepth() && target.format.encoding != Encoding::Float;
     };
+    const auto& geometry = bound_.invocation.geometry;
+    if (geometry && (geometry->state.blends != dxbc::PipelineState{}.blends || bound_.invocation.samples > 1)) return;
     const Region rows = drawn_[0].Bounds();
     if (std::ranges::none_of(drawn_, rounds) || rows.bottom > RowsRedrawn(rows.Width())) return;
-    for (std::size_t i = 0; i < drawn_.size(); ++i) {
-      if (!rounds(written_[i])) continue;
-      drawn_[i].format = FormatNamed("rgba32f");
-      drawn_[i].Allocate();
-      Poison(drawn_[i], bound_.outputs[i].In(part));
+    for (std::size_t i = 0; const BoundPass::Output& output : bound_.outputs) {
+      Resource& drawn = drawn_[i++];
+      if (!rounds(drawn)) {
+        Take(drawn, *bound_.resources.at(output.resource), output.In(part));
+        continue;
+      }
+      drawn.format = FormatNamed("rgba32f");
+      drawn.Allocate();
+      Poison(drawn, output.In(part));
     }
     pass_(drawn_);
     for (std::size_t i = 0; i < drawn_.size(); ++i) {

@@ -10,11 +10,14 @@
 #include <tuple>
 #include <vector>
 
+#include "check/stages.h"
+
 namespace glassproof {
 namespace {
 
 // Where Direct3D leaves no doubt of the result, says that the hazard is one by our choice.
 std::string RemarkOn(const dxbc::Hazard& hazard, const dxbc::Instruction& instruction) {
+  if (hazard.taint.Kind() == dxbc::HazardKind::VariantPosition) return "Declare the position precise in both, and compute it alike.";
   const bool of_table = hazard.taint.Kind() == dxbc::HazardKind::OutOfBounds &&
                         std::ranges::count(instruction.operands, dxbc::File::ImmediateBuffer,
                                            &dxbc::Operand::file) > 0;
@@ -34,17 +37,19 @@ std::string Listed(std::vector<std::string> items, std::size_t most, const char*
                      more > 0 ? fmt::format(", and {} more", more) : "");
 }
 
-}  // namespace
-
-Place PlaceOf(const Subject& subject, Word at) {
-  const dxbc::Instruction& instruction = subject.shader.program.code[at];
-  Place place{ToUtf8(subject.pass.shader), 0, instruction.number, dxbc::Print(instruction)};
-  if (!subject.shader.source_lines) return place;
-  const auto& lines = subject.shader.source_lines();
+Place PlaceIn(const JobPass& pass, const CompiledShader& shader, Word at) {
+  const dxbc::Instruction& instruction = shader.program.code[at];
+  Place place{ToUtf8(pass.shader), 0, instruction.number, dxbc::Print(instruction)};
+  if (!shader.source_lines) return place;
+  const auto& lines = shader.source_lines();
   if (const auto found = lines.find(instruction.number); found != lines.end())
     place.file = found->second.file, place.line = found->second.line;
   return place;
 }
+
+}  // namespace
+
+Place PlaceOf(const Subject& subject, Word at) { return PlaceIn(subject.pass, subject.shader, at); }
 
 std::vector<Place> PlacesOf(const Subject& subject, std::span<const Word> instructions) {
   std::vector<Place> places;
@@ -60,13 +65,14 @@ std::vector<Place> PlacesOf(const Subject& subject, std::span<const Word> instru
 FoundHazard Explained(const Subject& subject, const dxbc::Hazard& hazard) {
   using Reach = FoundHazard::Reach;
   const auto [id, description] = TextOf(hazard.taint.Kind());
+  const VertexStage* first = hazard.taint.Kind() == dxbc::HazardKind::VariantPosition ? subject.workspace.Vertices() : nullptr;
   return {.kind = std::string(id),
           .description = std::string(description),
           .pass = subject.pass.name,
           .reach = hazard.ReachesOutput()                           ? Reach::Output
                    : hazard.taint.Level() == dxbc::Effect::Absorbed ? Reach::Absorbed
                                                                     : Reach::Possible,
-          .place = PlaceOf(subject, hazard.taint.Origin()),
+          .place = first ? PlaceIn(first->pass, first->shader, first->position_at) : PlaceOf(subject, hazard.taint.Origin()),
           .count = hazard.count,
           .x = hazard.x,
           .y = hazard.y,
@@ -143,7 +149,13 @@ std::string WhyNothingShows(const Evidence::Output& output, const std::string& n
 std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& bound) {
   const Job& job = subject.workspace.Of();
   std::vector<std::string> advice, constants, pictures, buffers;
-  for (const MadeUpInput& input : bound.made_up) {
+  std::vector<MadeUpInput> made_up = bound.made_up;
+  if (bound.vertex_stage) {
+    std::ranges::copy_if(bound.vertex_stage->bound.made_up, std::back_inserter(made_up), [&](const MadeUpInput& input) {
+      return input.kind == MadeUpInput::Kind::Constant && std::ranges::count(bound.made_up, input.name, &MadeUpInput::name) == 0;
+    });
+  }
+  for (const MadeUpInput& input : made_up) {
     if (input.kind == MadeUpInput::Kind::Constant) {
       const auto count = std::ranges::count(input.value, ',') + 1;
       const std::string numbers = count > 4 ? fmt::format("V,... ({} numbers)", count)

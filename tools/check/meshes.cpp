@@ -157,13 +157,6 @@ class MeshBinder {
   std::vector<MadeUpInput> made_up_;
 };
 
-std::shared_ptr<const std::vector<Word>> IndicesIn(std::shared_ptr<const std::vector<Word>> words, int bits) {
-  if (bits == 32) return words;
-  std::vector<Word> indices;
-  for (const Word pair : *words) indices.insert(indices.end(), {pair & 0xffff, pair >> 16});
-  return std::make_shared<std::vector<Word>>(std::move(indices));
-}
-
 dxbc::DrawCall CallIn(const JobPass& pass, const std::vector<Word>& words, bool indexed) {
   if (words.size() < (indexed ? 5u : 4u))
     throw InputError("{}: {} has {} words, and the arguments of this draw take {}", pass.shader, pass.indirect, words.size(), indexed ? 5 : 4);
@@ -190,11 +183,11 @@ dxbc::Mesh Assembled(const JobPass& pass, const MeshFile& file, const BufferSour
   dxbc::Mesh mesh{.topology = draw.topology.value_or(dxbc::Topology::Triangles), .call = draw.call};
   std::size_t available = file.vertices > 0 ? file.vertices : std::size_t{kMaxTexels};
   for (const auto& [semantic, buffer, format, offset, stride, step] : draw.layout) {
-    mesh.attributes.push_back({semantic, buffers(buffer), format, offset, stride, step});
+    mesh.attributes.push_back({semantic, buffers(buffer, 32), format, offset, stride, step});
     if (step == 0) available = std::min(available, mesh.attributes.back().Count());
   }
   if (!draw.indices.empty()) {
-    mesh.indices = IndicesIn(buffers(draw.indices), mesh.index_bits = draw.index_bits);
+    mesh.indices = buffers(draw.indices, mesh.index_bits = draw.index_bits);
   } else if (file.vertices > 0) {
     mesh.indices = std::make_shared<std::vector<Word>>(file.indices);
     mesh.index_bits = file.vertices < 0xffff ? 16 : 32;
@@ -202,7 +195,7 @@ dxbc::Mesh Assembled(const JobPass& pass, const MeshFile& file, const BufferSour
   if (mesh.indices) available = mesh.indices->size();
   mesh.call.count = draw.count.value_or(static_cast<Word>(available - std::min<std::size_t>(available, draw.call.first)));
   mesh.call.instances = draw.instances.value_or(1);
-  if (!pass.indirect.empty()) mesh.call = CallIn(pass, *buffers(pass.indirect), mesh.indices != nullptr);
+  if (!pass.indirect.empty()) mesh.call = CallIn(pass, *buffers(pass.indirect, 32), mesh.indices != nullptr);
   if (1.0 * mesh.call.count * mesh.call.instances > kMaxTexels || mesh.call.first_instance > kMaxTexels)
     throw InputError("{}: draws more than {} vertices", pass.shader, kMaxTexels);
   mesh.Assemble();

@@ -21,8 +21,8 @@ MeshFile MeshNamedBy(const JobDraw& draw);
 // TEXCOORD1 for UV1; or nothing.
 std::string AttributeFor(const std::string& semantic);
 
-// The words of one of the job's resources.
-using BufferSource = std::function<std::shared_ptr<const std::vector<Word>>(const std::string& name)>;
+// One of the job's resources, as numbers of so many bits.
+using BufferSource = std::function<std::shared_ptr<const std::vector<Word>>(const std::string& name, int bits)>;
 
 // The call and the primitives of a pass's draw, with no attributes but those of its layout.
 dxbc::Mesh Assembled(const JobPass& pass, const MeshFile& file, const BufferSource& buffers);
@@ -30,6 +30,7 @@ dxbc::Mesh Assembled(const JobPass& pass, const MeshFile& file, const BufferSour
 struct BoundMesh {
   std::shared_ptr<const dxbc::Mesh> whole, thinned;
   std::vector<MadeUpInput> made_up;
+  MeshFile file{};  // only for a pass that has no vertex shader
 };
 
 // With an attribute for each input of a vertex shader. Throws InputError.

@@ -12,6 +12,7 @@
 
 #include "check/dispatch.h"
 #include "io/memory_guard.h"
+#include "reference/pipeline/geometry.h"
 
 namespace glassproof {
 namespace {
@@ -24,6 +25,40 @@ bool IsUniform(const dxbc::Resource& resource) {
          (resource.words.empty() ||
           std::equal(resource.BytesOf(0) + each, resource.BytesOf(resource.Elements()),
                      resource.BytesOf(0)));
+}
+
+// Whether any of `count` values is unlike the first.
+bool Differ(std::size_t count, const auto& at) {
+  for (std::size_t i = 1; i < count; ++i) {
+    if (at(i).nominal != at(0).nominal) return true;
+  }
+  return false;
+}
+
+bool Varies(const dxbc::Invocation& invocation, const dxbc::Varying& input, int channel) {
+  if (const dxbc::Mesh* mesh = invocation.mesh.get()) {
+    const auto attribute = std::ranges::find(mesh->attributes, input.semantic, &dxbc::Attribute::semantic);
+    if (attribute == mesh->attributes.end()) return input.semantic == "SV_VERTEXID0" || mesh->call.instances > 1;
+    return Differ(mesh->Shaded(), [&](std::size_t i) { return mesh->Fetch(*attribute, i, channel); });
+  }
+  if (input.IsPosition() && channel < 2) return true;
+  if (invocation.geometry) {
+    const auto& varyings = invocation.geometry->vertices->varyings;
+    const auto varying = varyings.find(input.semantic);
+    return varying != varyings.end() && Differ(varying->second.Elements(), [&](std::size_t i) { return varying->second.values[4 * i + channel]; });
+  }
+  const dxbc::Plane plane = invocation.PlanesOf(input)[channel];
+  return !input.IsPosition() && input.interpolation != dxbc::Interpolation::Flat && (plane.across != 0 || plane.down != 0);
+}
+
+// Of a vertex shader's positions.
+double ShareInView(const dxbc::Resource& positions) {
+  double count = 0;
+  for (std::size_t i = 0; i < positions.values.size(); i += 4) {
+    const auto at = [&](int axis) { return positions.values[i + axis].Nominal(); };
+    count += std::max(std::abs(at(0)), std::abs(at(1))) <= at(3) && at(2) >= 0 && at(2) <= at(3) && at(3) > 0;
+  }
+  return count / static_cast<double>(positions.Elements());
 }
 
 // Whether each node is computed from something that differs between threads.
@@ -42,14 +77,9 @@ std::vector<unsigned> VaryingNodes(const CompiledShader& shader,
     for (const dxbc::Varying& input : program.inputs) {
       if (program.first_input + input.number != node.number || !(input.mask >> node.word & 1))
         continue;
-      const int component =
-          static_cast<int>(node.word) - std::countr_zero(static_cast<unsigned>(input.mask));
-      if (input.semantic == "SV_POSITION0") return component < 2;
-      const dxbc::Plane plane = invocation.PlanesOf(input)[component];
-      return input.interpolation != dxbc::Interpolation::Flat &&
-             (plane.across != 0 || plane.down != 0);
+      return Varies(invocation, input, static_cast<int>(node.word) - input.First());
     }
-    return node.number < dxbc::Program::kDiscarded;
+    return node.number < dxbc::Program::kCoverage;
   };
   return shader.flow.Spread(own, [&](const Node& node, const Edge& edge, unsigned varies) {
     if (node.kind != Node::Kind::Result) return varies;
@@ -136,6 +166,7 @@ class Witness {
       const BoundPass::Output& output = bound_.outputs[i];
       const dxbc::Resource& allowed = output.In(part);
       meters_[i].Add(allowed);
+      if (bound_.invocation.mesh && output.resource == "SV_POSITION0") in_view_ = ShareInView(allowed);
       if (output.is_uav && output.blank && !allowed.IsBuffer() && !bound_.invocation.fills_uavs &&
           !shader_.program.uavs.at(output.slot).read && HasGaps(allowed, shader_.program))
         with_gaps_.insert(i);
@@ -154,8 +185,9 @@ class Witness {
     const dxbc::Dataflow& flow = shader_.flow;
     const BoundPass::Output& output = bound_.outputs[index];
     std::array<bool, 4> varying{};
-    for (int c = 0; c < 4; ++c) varying[c] = varies[output.NodesIn(flow)[c]] != 0;
+    for (int c = 0; const int node : output.NodesIn(flow)) varying[c++] = varies[node] != 0;
     Evidence::Output shown{meters_[index].Result(varying)};
+    if (output.IsCounter()) return shown;
     shown.is_flag = output.is_uav && IsFlag(shader_, output.slot, varies);
     if (bound_.partial) return shown;
 
@@ -166,7 +198,7 @@ class Witness {
                                     : std::min(x * y * z, 16u);
     shown.sparse = shown.written > 0 && shown.written < handful && 64 * shown.written < elements &&
                    (!output.is_uav || ChoosesPlaces(flow, output.slot, varies));
-    shown.written_share = 1.0 * shown.written / elements;
+    shown.written_share = in_view_ * static_cast<double>(shown.written) / static_cast<double>(elements);
     shown.has_gaps = shown.written > 0 && with_gaps_.contains(index);
     return shown;
   }
@@ -175,6 +207,7 @@ class Witness {
   const BoundPass& bound_;
   std::vector<OutputMeter> meters_;
   std::set<std::size_t> with_gaps_;
+  double in_view_ = 1;
 };
 
 // About how many bytes a run adds to those of its inputs, with a software device's copies.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "check/bound_pass.h"
+#include "check/meshes.h"
 
 namespace glassproof {
 
@@ -33,16 +34,20 @@ class Workspace {
 
   // For later passes, if the job names it.
   void Keep(const std::string& resource, std::shared_ptr<dxbc::Resource> contents);
+  // For the pass that follows a vertex shader.
+  void KeepVertices(std::shared_ptr<const VertexStage> stage) { vertex_stage_ = std::move(stage); }
+  const VertexStage* Vertices() const { return vertex_stage_.get(); }
   // Lets go of what none of the passes from `first` on uses. `shaders` has one for each pass.
   void KeepOnlyFor(std::size_t first, const std::vector<CompiledShader>& shaders);
 
  private:
-  struct Binder;
+  friend class Binder;
 
   // The job's name for what is bound to a resource or a UAV, or else the shader's own.
   std::string NameOf(const JobPass& pass, const dxbc::Program& program, bool is_uav,
                      Word slot) const;
   const JobResource& Listed(const std::string& name) const;
+  std::optional<dxbc::Int3> SizeOf(const std::string& name) const;
   bool HasContents(const std::string& name) const;
   std::optional<Format> TargetFormat(const dxbc::Binding& binding, bool is_uav) const;
   void FindSize(const JobPass& pass, const dxbc::Program& program);
@@ -54,9 +59,11 @@ class Workspace {
   std::map<std::string, std::shared_ptr<dxbc::Resource>> kept_;
   std::map<std::string, std::vector<std::string>> notes_;  // of those that were loaded
   std::map<std::tuple<const dxbc::Binding*, TestData>, std::shared_ptr<dxbc::Resource>> of_trials_;
+  std::map<const JobPass*, BoundMesh> meshes_;
+  std::shared_ptr<const VertexStage> vertex_stage_;
 };
 
-// Whether a shader has a texture, buffer or constant of that name.
+// Whether a shader has a texture, buffer, sampler, input or constant of that name.
 bool Declares(const dxbc::Program& program, const std::string& name);
 
 }  // namespace glassproof

@@ -31,7 +31,7 @@ struct CheckOptions {
 
 Status CheckInto(ReportFolder& folder, const CheckOptions& options) {
   const auto start = std::chrono::steady_clock::now();
-  const Job job = JobOf(options.subject, options.shader);
+  Job job = JobOf(options.subject, options.shader);
   const bool on_device = options.candidate.empty();
   const ImageFile candidate =
       on_device ? ImageFile() : ReadDeepImage(options.candidate, kMaxTexels);

@@ -16,6 +16,7 @@
 
 #include "check/contents.h"
 #include "check/dispatch.h"
+#include "check/stages.h"
 #include "io/image_file.h"
 #include "io/text.h"
 #include "reference/types/limits.h"
@@ -31,7 +32,7 @@ std::pair<std::string, std::string> Split(const char* option, const std::string&
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-std::vector<double> NumbersIn(const std::string& name, const std::string& list) {
+std::vector<double> NumbersIn(const char* option, const std::string& name, const std::string& list) {
   std::vector<double> numbers;
   std::istringstream items(list);
   for (std::string item; std::getline(items >> std::ws, item, ',');) {
@@ -40,7 +41,7 @@ std::vector<double> NumbersIn(const std::string& name, const std::string& list) 
     const bool is_number =
         end != item.c_str() && item.find_first_not_of("fu ", end - item.c_str()) == item.npos;
     if (!is_number && item != "true" && item != "false")
-      throw InputError("--set {}: {} is not a number", name, Quoted(item));
+      throw InputError("{} {}: {} is not a number", option, name, Quoted(item));
     numbers.push_back(is_number ? number : item == "true");
   }
   return numbers;
@@ -82,6 +83,17 @@ Format FormatIn(const std::string& text) {
   return FormatNamed(Lowercase(text));
 }
 
+void AddDraw(const ShaderOptions& options, JobPass& pass) {
+  if (!options.vertex.empty()) pass.vertex = VertexSourceOf(options.vertex, "", pass.shader);
+  if (!options.mesh.empty()) NameMesh(options.mesh, "", pass.draw);
+  if (!options.samples.empty()) pass.samples = std::stoi(options.samples);
+  if (pass.samples > 1) pass.resolves = {"resolved"};
+  for (const std::string& text : options.inputs) {
+    const auto [name, list] = Split("--input", text, "SEMANTIC=V,V,...");
+    pass.inputs[SemanticOf(name)] = NumbersIn("--input", name, list);
+  }
+}
+
 Job JobAsGiven(const fs::path& subject, const ShaderOptions& options) {
   if (IsImageName(subject))
     throw InputError("{}: is an image; give the shader, and this as --candidate or --texture",
@@ -99,7 +111,7 @@ Job JobAsGiven(const fs::path& subject, const ShaderOptions& options) {
   JobPass& pass = job.passes.emplace_back(JobPass{ToUtf8(subject.filename()), subject});
   if (!options.entry.empty()) pass.entry = options.entry;
   if (!options.stage.empty())
-    pass.stage = options.stage == "cs" ? dxbc::Stage::Compute : dxbc::Stage::Pixel;
+    pass.stage = options.stage == "cs" ? dxbc::Stage::Compute : options.stage == "vs" ? dxbc::Stage::Vertex : dxbc::Stage::Pixel;
   if (!options.size.empty()) job.size = SizeIn(options.size);
   if (!options.groups.empty()) pass.groups = GroupsIn(options.groups);
   for (const std::string& folder : options.include_folders) {
@@ -113,8 +125,14 @@ Job JobAsGiven(const fs::path& subject, const ShaderOptions& options) {
   }
   for (const std::string& text : options.constants) {
     const auto [name, list] = Split("--set", text, "NAME=V,V,...");
-    pass.constants[name] = NumbersIn(name, list);
+    pass.constants[name] = NumbersIn("--set", name, list);
   }
+  for (const std::string& text : options.constant_files) {
+    const auto [name, file] = Split("--constants", text, "NAME=FILE");
+    pass.constant_files[name] = PathFromUtf8(file);
+  }
+  pass.flags = options.flags;
+  AddDraw(options, pass);
   for (const std::string& text : options.defines) {
     const std::size_t equals = text.find('=');
     pass.defines[text.substr(0, equals)] = equals == text.npos ? "1" : text.substr(equals + 1);
@@ -126,14 +144,20 @@ Job JobAsGiven(const fs::path& subject, const ShaderOptions& options) {
 
 void DeclareShader(Command& command, ShaderOptions& options) {
   command.Text("--entry", options.entry, "The entry point; main unless given");
-  command.OneOf("--stage", {"ps", "cs"},
-                "Compute if the entry point has [numthreads], unless given",
+  command.OneOf("--stage", {"ps", "vs", "cs"}, "Found from the entry point, unless given",
                 [&](const std::string& word) { options.stage = word; });
+  command.Text("--vertex", options.vertex, "The vertex shader of a whole draw", "[FILE:]ENTRY");
+  command.Text("--mesh", options.mesh, "An OBJ or glTF file, sphere, cube, quad or screen", "MESH");
+  command.List("--input", options.inputs, "SEMANTIC=V,V,...", "An input's value, the same at every vertex");
+  command.OneOf("--samples", {"1", "2", "4", "8"}, "Of each pixel; above 1, the target is also resolved",
+                [&](const std::string& word) { options.samples = word; });
   command.Text("--size", options.size, "The first texture's, or 512x512, unless given", "WxH");
   command.List("--texture", options.textures, "NAME=FILE",
-               "An image for the texture of that HLSL name");
+               "A file for the texture or buffer of that HLSL name");
   command.List("--set", options.constants, "NAME=V,V,...",
                "The numbers of the constant of that name");
+  command.List("--constants", options.constant_files, "NAME=FILE", "The raw bytes of a whole constant buffer");
+  command.List("--flag", options.flags, "FLAG", "A flag of the compiler as fxc spells it, such as /Zpr");
   command.List("-D,--define", options.defines, "NAME[=TEXT]", "A macro for the compiler");
   command.List("-I", options.include_folders, "DIR", "A folder in which to look for includes");
   command.OneOf("--unset", {"generic", "zero"},
@@ -155,16 +179,18 @@ Job JobOf(const fs::path& subject, const ShaderOptions& options) {
   return job;
 }
 
-std::vector<CompiledShader> ShadersOf(const Job& job, const SharedCompiler& compiler) {
-  std::vector<CompiledShader> shaders;
+std::vector<CompiledShader> ShadersOf(Job& job, const SharedCompiler& compiler) {
+  std::vector<CompiledShader> shaders = LoadStages(job, [&](const JobPass& pass) { return LoadShader(compiler, pass); });
   bool takes_format = !job.format;
-  for (const JobPass& pass : job.passes) {
-    const dxbc::Program& program = shaders.emplace_back(LoadShader(compiler, pass)).program;
-    if (pass.groups && !job.from_file && program.stage != dxbc::Stage::Compute)
-      throw InputError("--groups: {} is a pixel shader, which is drawn and not dispatched",
-                       pass.shader);
+  for (std::size_t i = 0; const JobPass& pass : job.passes) {
+    const dxbc::Program& program = shaders[i++].program;
+    const bool computes = program.stage == dxbc::Stage::Compute;
+    if (pass.groups && !job.from_file && !computes)
+      throw InputError("--groups: {} is a {} shader, which is drawn and not dispatched", pass.shader, program.stage == dxbc::Stage::Pixel ? "pixel" : "vertex");
+    if (computes && (pass.draw.shape || !pass.draw.file.empty() || !pass.inputs.empty() || pass.samples > 0 || !pass.depth.empty()))
+      throw InputError("{}: is a compute shader, which has no mesh, inputs, samples or depth", pass.shader);
     for (const dxbc::Varying& output : program.outputs)
-      takes_format = takes_format || Suits(*job.format, {.scalar = output.scalar});
+      takes_format = takes_format || (output.IsTarget() && Suits(*job.format, {.scalar = output.scalar}));
     for (const auto& [slot, uav] : program.uavs)
       takes_format =
           takes_format || (Suits(*job.format, uav) && dxbc::Resource{uav.dimension}.Typed());
@@ -183,9 +209,15 @@ std::vector<std::string> WordsOf(const ShaderOptions& options) {
   };
   add("--entry", {options.entry});
   add("--stage", {options.stage});
+  add("--vertex", {options.vertex});
+  add("--mesh", {options.mesh});
+  add("--input", options.inputs);
+  add("--samples", {options.samples});
   add("--size", {options.size});
   add("--texture", options.textures);
   add("--set", options.constants);
+  add("--constants", options.constant_files);
+  add("--flag", options.flags);
   add("--define", options.defines);
   add("-I", options.include_folders);
   add("--groups", {options.groups});

@@ -1,3 +1,4 @@
+// The vertex stage of a pixel shader that has none: a shader that passes on what a buffer holds.
 #pragma once
 
 #include <string>
@@ -6,8 +7,12 @@
 
 namespace glassproof {
 
-// The vertex shader of the full-screen triangle, with the outputs that a pixel shader takes.
-std::string TriangleFor(const SharedCompiler& compiler, const dxbc::Program& pixel_shader,
-                        const dxbc::Invocation& invocation);
+struct StandIn {
+  std::string bytecode;
+  dxbc::Mesh mesh;
+};
+
+// Of the invocation's geometry, or else of the triangle that covers the screen. Throws InputError.
+StandIn StandInFor(const SharedCompiler& compiler, const dxbc::Program& pixel_shader, const dxbc::Invocation& invocation);
 
 }  // namespace glassproof

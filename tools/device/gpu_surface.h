@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "device/gpu_resource.h"
+#include "device/hlsl.h"
+
+namespace glassproof {
+
+// A texture that no copy can fill or read in part: a multisampled one, or a depth buffer. Its
+// contents come and go by drawing, through a plain texture in which a pixel's samples lie side by side.
+class GpuSurface {
+ public:
+  // Throws InputError if the device has no such texture.
+  GpuSurface(TestDevice& device, SharedCompiler compiler, const dxbc::Resource& shape);
+
+  ID3D11Texture2D* Texture() const { return texture_.Get(); }
+  ID3D11ShaderResourceView* ShaderView() const { return views_[0].Get(); }
+  ID3D11RenderTargetView* TargetView() const { return targets_[0].Get(); }
+  ID3D11DepthStencilView* DepthView() const { return depths_[0].Get(); }
+
+  // `part` is some of its rows. In a depth buffer, one of integers is its stencil. Of an array, all
+  // the layers are written.
+  void Write(const dxbc::Resource& part);
+  void Read(dxbc::Resource& part);
+
+ private:
+  enum class Plane { Color, Depth, Stencil };
+
+  Plane PlaneOf(const dxbc::Resource& part) const;
+  dxbc::Resource CarrierFor(const dxbc::Resource& part) const;
+  GpuResource& Carrier(const dxbc::Resource& part, UINT bind);
+  void CreateViews(DXGI_FORMAT of_shaders, DXGI_FORMAT of_stencil);
+  void Cover(const std::string& pixel_shader, ID3D11ShaderResourceView* from, const dxbc::PipelineState& state,
+             const Region& target, const Region& rows, std::array<Word, 4> constants);
+
+  TestDevice& device_;
+  SharedCompiler compiler_;
+  dxbc::Resource shape_;
+  ComPtr<ID3D11Texture2D> texture_;
+  std::array<ComPtr<ID3D11ShaderResourceView>, 2> views_;  // the second is of the stencil
+  std::vector<ComPtr<ID3D11RenderTargetView>> targets_;    // by layer
+  std::vector<ComPtr<ID3D11DepthStencilView>> depths_;
+  std::map<std::pair<Plane, UINT>, GpuResource> carriers_;
+  ComPtr<ID3D11VertexShader> triangle_;
+  std::map<std::string, ComPtr<ID3D11PixelShader>> shaders_;
+};
+
+}  // namespace glassproof
