@@ -52,8 +52,8 @@ void SetDebugName(auto* object, std::string_view name) {
 }
 
 // A device of feature level 11.0 on `adapter`, or with none on a driver of `type`.
-inline HRESULT CreateDeviceOn(IDXGIAdapter* adapter, D3D_DRIVER_TYPE type, ID3D11Device** device) {
-  const D3D_FEATURE_LEVEL level = D3D_FEATURE_LEVEL_11_0;
+inline HRESULT CreateDeviceOn(IDXGIAdapter* adapter, D3D_DRIVER_TYPE type, ID3D11Device** device,
+                              D3D_FEATURE_LEVEL level = D3D_FEATURE_LEVEL_11_0) {
   return D3D11CreateDevice(adapter, adapter ? D3D_DRIVER_TYPE_UNKNOWN : type, nullptr,
                            D3D11_CREATE_DEVICE_BGRA_SUPPORT, &level, 1, D3D11_SDK_VERSION, device,
                            nullptr, nullptr);

@@ -19,7 +19,7 @@ namespace reference::dxbc {
 
 // One number at each of three vertices, and how far it may be from that.
 struct AtVertices {
-  Eigen::Array3d nominal, radius;
+  Eigen::Array3d nominal{0, 0, 0}, radius{0, 0, 0};
 };
 
 struct Weights {

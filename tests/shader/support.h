@@ -20,7 +20,7 @@ namespace glassproof {
 class ShaderTest : public testing::Test {
  protected:
   static TestDevice& device() {
-    if (!device_) device_ = std::make_unique<TestDevice>(GpuOptions{});
+    if (!device_) device_ = std::make_unique<TestDevice>(GpuOptions{.newest_level = true});
     return *device_;
   }
   static const SharedCompiler& compiler() {

@@ -79,16 +79,15 @@ std::map<Word, Int3> WrittenSizes(const CompiledShader& shader, const dxbc::Invo
   const auto [x, y, z] = invocation.groups;
   const std::array<Word, 3> few{std::min(x, 2u), std::min(y, 2u), std::min(z, 2u)};
   const std::map<Word, Int3> of_few = BoxesOf(shader.program, invocation, few);
-  std::map<Word, Int3> sizes = BoxesOf(shader.program, invocation, {1, 1, 1});
-  std::erase_if(sizes, [&](auto& entry) {
-    auto& [slot, size] = entry;
+  std::map<Word, Int3> sizes;
+  for (auto [slot, size] : BoxesOf(shader.program, invocation, {1, 1, 1})) {
     bool tiles = of_few.contains(slot);
     for (int axis = 0; axis < 3 && tiles; ++axis) {
       tiles = of_few.at(slot)[axis] == size[axis] * static_cast<int>(few[axis]);
       size[axis] = static_cast<int>(std::min(1.0 * size[axis] * invocation.groups[axis], 2.0 * kMaxTexels));
     }
-    return !tiles || size[0] % std::max(invocation.uavs.at(slot)->stride, 1u) != 0;
-  });
+    if (tiles && size[0] % std::max(invocation.uavs.at(slot)->stride, 1u) == 0) sizes[slot] = size;
+  }
   return sizes;
 }
 

@@ -21,7 +21,7 @@ namespace glassproof {
 namespace {
 
 struct CheckOptions {
-  GpuOptions gpu;
+  GpuOptions gpu{.newest_level = true};
   fs::path subject;  // a shader or a job
   ShaderOptions shader;
   fs::path candidate;  // may be empty

@@ -21,7 +21,9 @@ ShaderComparison CompareFiles(const CompareOptions& options) {
   };
   const LoadedJob before = load(options.before), after = load(options.after);
 
-  TestDevice device(options.gpu);
+  GpuOptions gpu = options.gpu;
+  gpu.newest_level = true;
+  TestDevice device(gpu);
   device.NoteShaders(fmt::format("{:016x}", HashOf(after.shaders.back().bytecode)), NameOf(*compiler));
   ShaderComparison comparison{{.min_proved = options.shader.min_proved}};
   comparison.device = device.Info();

@@ -16,6 +16,7 @@ struct GpuOptions {
   Compiler compiler = Compiler::Auto;
   bool compile_all = false;      // even the shaders that have shipped bytecode
   bool ignore_accepted = false;  // hold every pass to the formulas
+  bool newest_level = false;     // feature level 11.1 where there is one, for its 64 UAVs
 };
 
 }  // namespace glassproof
