@@ -74,30 +74,32 @@ TEST_F(Corpus, ExpectedValuesLieInOurIntervals) {
 
 // Each with the inputs that `check` makes up.
 TEST_F(Corpus, TheDeviceStaysWithinOurIntervals) {
-  std::size_t ran = 0, agreed = 0;
+  std::size_t vertex_shaders = 0, others = 0, ran = 0, ran_vertices = 0, agreed = 0;
   std::map<std::string, int> refusals;
   for (const auto& [name, words] : LinesOf("shaders.txt")) try {
       const std::string bytecode = BytesOf(words);
       if (bytecode.find("RTS0") != bytecode.npos && bytecode.find("SHEX") == bytecode.npos)
         continue;  // a root signature
       const std::string_view code = dxbc::CodeOf(bytecode);
-      const bool pixel_or_compute = code[2] == 0 || code[2] == 5, model_4_or_5 = code[0] <= 0x50;
-      if (!pixel_or_compute || !model_4_or_5) continue;
+      const bool of_vertices = code[2] == 1, model_4_or_5 = code[0] <= 0x50;
+      if ((code[2] > 1 && code[2] != 5) || !model_4_or_5) continue;
+      ++(of_vertices ? vertex_shaders : others);
       const Job job{.size = {{12, 10, 1}}, .passes = {{.name = name, .shader = "corpus"}}};
       const CheckResult result = Checked({bytecode, dxbc::ReadProgram(bytecode)}, job);
       const bool agrees = std::ranges::none_of(result.outputs, [](const CheckedOutput& output) {
         return output.result.failure.has_value();
       });
       EXPECT_TRUE(agrees) << Describe(result);
-      ++ran, agreed += agrees ? 1 : 0;
+      ++ran, ran_vertices += of_vertices ? 1 : 0, agreed += agrees ? 1 : 0;
     } catch (const InputError& error) {
       ++refusals[error.what()];
     } catch (const dxbc::Refusal& refusal) {
       ++refusals[refusal.what()];
     }
   for (const auto& [reason, count] : refusals) Print("refused {}: {}", count, reason);
-  Print("{} shaders run and {} agree", ran, agreed);
-  EXPECT_GE(ran, 173u);
+  Print("{} of {} pixel and compute shaders run, and {} of {} vertex shaders; {} agree", ran - ran_vertices, others, ran_vertices, vertex_shaders, agreed);
+  EXPECT_GE(ran - ran_vertices, 195u);
+  EXPECT_EQ(ran_vertices, vertex_shaders);
 }
 
 using DearImGui = ShaderTest;

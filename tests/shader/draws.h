@@ -1,8 +1,6 @@
 // Checks whole draws that are given as a job's text, beside the files that it names.
 #pragma once
 
-#include <fstream>
-#include <map>
 #include <string>
 
 #include "check/compare.h"
@@ -12,13 +10,13 @@
 
 namespace glassproof {
 
-class DrawTest : public ShaderTest {
+class DrawTest : public ShaderTest, protected Scratch {
  protected:
   // The shader is "s.hlsl".
   LoadedJob Loaded(const std::string& job, const std::string& hlsl) {
-    Put("s.hlsl", hlsl);
-    LoadedJob loaded{ReadJob(Put("job.json", "{\"version\": 2, " + job + "}"))};
-    loaded.shaders = LoadStages(loaded.job, [](const JobPass& pass, const CompiledShader* pixel) { return LoadShader(compiler(), pass, pixel); });
+    Write("s.hlsl", hlsl);
+    LoadedJob loaded{ReadJob(Write("job.json", "{\"version\": 2, " + job + "}"))};
+    loaded.shaders = LoadStages(loaded.job, [](const JobPass& pass, const CompiledShader*) { return LoadShader(compiler(), pass)/*SHIM*/; });
     return loaded;
   }
 
@@ -40,13 +38,6 @@ class DrawTest : public ShaderTest {
     return error.what();
   }
 
-  fs::path Put(const std::string& name, const std::string& bytes) {
-    std::ofstream(folder_ / name, std::ios::binary) << bytes;
-    return folder_ / name;
-  }
-
- private:
-  Scratch folder_;
 };
 
 }  // namespace glassproof

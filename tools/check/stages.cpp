@@ -52,19 +52,19 @@ CompiledShader NoPixelShader() { return {"", {.code = {{.op = dxbc::Op::Ret, .ta
 
 }  // namespace
 
-std::vector<CompiledShader> LoadStages(Job& job, const std::function<CompiledShader(const JobPass&)>& load) {
+std::vector<CompiledShader> LoadStages(Job& job, const ShaderLoader& load) {
   std::vector<CompiledShader> shaders;
   for (JobPass& pass : std::exchange(job.passes, {})) {
     JobPass first = pass;
     if (pass.vertex) first.shader = pass.vertex->shader, first.entry = pass.vertex->entry, first.stage = dxbc::Stage::Vertex;
-    CompiledShader shader = load(first);
+    const bool has_pixels = pass.vertex && !pass.shader.empty();
+    CompiledShader pixel = has_pixels ? load(pass, nullptr) : NoPixelShader();
+    CompiledShader shader = load(first, has_pixels ? &pixel : nullptr);
     if (shader.program.stage != dxbc::Stage::Vertex || (!pass.vertex && pass.depth.empty())) {
       job.passes.push_back(std::move(pass)), shaders.push_back(std::move(shader));
       continue;
     }
 
-    const bool has_pixels = pass.vertex && !pass.shader.empty();
-    CompiledShader pixel = has_pixels ? load(pass) : NoPixelShader();
     if (pixel.program.stage != dxbc::Stage::Pixel)
       throw InputError("{}: {} is no pixel shader, so it cannot follow a vertex shader", pass.shader, pass.entry);
     if (!has_pixels) pass.shader = first.shader;
