@@ -38,7 +38,7 @@ class DrawMaker {
       V VS(float4 at : POSITION, float4 color : COLOR, float2 shift : SHIFT) {{
         V v; v.at = at; v.at.xy += shift * at.w; v.color = color; {} return v;
       }}
-      O PS(V v, bool front : SV_IsFrontFace, uint id : SV_PrimitiveID) {{ O o; o.color = v.color; {} return o; }})",
+      O PS(V v, uint id : SV_PrimitiveID, bool front : SV_IsFrontFace) {{ O o; o.color = v.color; {} return o; }})",
         mode, distances == 0 ? "float2 cut : SV_ClipDistance;" : distances == 1 ? "float2 cut : SV_CullDistance;" : "",
         kind == 2 ? "float depth : SV_Depth;" : kind == 4 || kind == 5 ? "float4 second : SV_Target1;" : "",
         distances < 2 ? "v.cut = color.rg - 0.25;" : "", kBodies[kind]);

@@ -202,7 +202,7 @@ void Binder::FitUavsToWrites() {
     const dxbc::Binding& binding = program_.uavs.at(slot);
     const std::string name = owner_.NameOf(pass_, program_, true, slot);
     Resource& uav = *bound_.resources.at(name);
-    const bool free = !binding.read && true/*SHIM queried*/ && !binding.increments && !uav.HasContents() && !owner_.Listed(name).size;
+    const bool free = !binding.read && !binding.queried && !binding.increments && !uav.HasContents() && !owner_.Listed(name).size;
     const Int3 fitted = uav.IsBuffer() ? size : Smaller(uav.size, size);
     if (!free || fitted == uav.size || 1.0 * fitted[0] * fitted[1] * fitted[2] > kMaxTexels || !owner_.made_up_size_) continue;
     uav.size = fitted;

@@ -136,6 +136,8 @@ void Guesses::Add(const JobPass& pass, const CompiledShader& shader,
       const auto integers = shader.uses.integers.find({file, slot});
       AddResource(binding, file == dxbc::File::Uav, targets,
                   integers == shader.uses.integers.end() ? std::set<Word>{} : integers->second);
+      if (const auto kind = shader.uses.pictures.find(slot); file == dxbc::File::Resource && kind != shader.uses.pictures.end())
+        KnobFor({Kind::Contents, binding.name, 0}).data.kind = kind->second;
     }
   }
   if (program.stage == dxbc::Stage::Pixel && !pass.follows_vertices) AddInputs(pass, shader);

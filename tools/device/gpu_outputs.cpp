@@ -45,7 +45,7 @@ void GpuOutputs::AddUav(Word slot, const dxbc::Resource& from, const dxbc::Bindi
   if (!counters_.contains(slot)) return;
   D3D11_UNORDERED_ACCESS_VIEW_DESC description;
   view->GetDesc(&description);
-  description.Buffer.Flags = false/*SHIM keeps_order*/ ? D3D11_BUFFER_UAV_FLAG_COUNTER : D3D11_BUFFER_UAV_FLAG_APPEND;
+  description.Buffer.Flags = binding.keeps_order ? D3D11_BUFFER_UAV_FLAG_COUNTER : D3D11_BUFFER_UAV_FLAG_APPEND;
   const ComPtr<ID3D11Resource> buffer = ResourceOf(std::exchange(view, {}).Get());
   detail::Check(device_.Device()->CreateUnorderedAccessView(buffer.Get(), &description, &view), "Creating a view");
   uavs_.try_emplace(kUavSlots + slot, device_, dxbc::Resource{.dimension = dxbc::Dimension::Raw, .size = {1, 1, 1}}, D3D11_BIND_UNORDERED_ACCESS, false);

@@ -161,7 +161,7 @@ void GpuSurface::Write(const dxbc::Resource& part) {
   context->ClearState();
 }
 
-void GpuSurface::Read(dxbc::Resource& part) {
+dxbc::Resource GpuSurface::Fetch(const dxbc::Resource& part) {
   const Plane plane = PlaneOf(part);
   dxbc::Resource carried = CarrierFor(part);
   GpuResource& carrier = Carrier(part, D3D11_BIND_RENDER_TARGET);
@@ -176,8 +176,23 @@ void GpuSurface::Read(dxbc::Resource& part) {
   device_.Context()->ClearState();
   carried.Allocate();
   carrier.Read(device_, carried);
-  if (plane != Plane::Depth || part.format.encoding == Encoding::Float) return void(part.words = std::move(carried.words));
-  for (std::size_t i = 0; i < part.Elements(); ++i) part.SetTexel(i, {dxbc::AsFloat(carried.words[i]), 0, 0, 0});
+  return carried;
+}
+
+// A shader may read 24 bits of depth a step or two off, but it reads each level in its own way. So a
+// guess is written and read back, and moved until that gives the same.
+void GpuSurface::Read(dxbc::Resource& part) {
+  std::vector<Word> seen = Fetch(part).words;
+  if (PlaneOf(part) != Plane::Depth || !part.format.IsUnorm()) return void(part.words = std::move(seen));
+  for (std::size_t i = 0; i < part.Elements(); ++i) part.SetTexel(i, {dxbc::AsFloat(seen[i]), 0, 0, 0});
+  for (int round = 0; round < 3 && part.format.encoding == Encoding::Unorm24; ++round) {
+    Write(part);
+    const std::vector<Word> of_guess = Fetch(part).words;
+    if (of_guess == seen) return;
+    for (std::size_t i = 0; i < seen.size(); ++i) {
+      if (of_guess[i] != seen[i]) part.words[i] = std::clamp<std::int64_t>(std::int64_t{part.words[i]} + (of_guess[i] < seen[i] ? 1 : -1), 0, 0xffffff);
+    }
+  }
 }
 
 }  // namespace glassproof

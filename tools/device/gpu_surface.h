@@ -31,6 +31,8 @@ class GpuSurface {
   Plane PlaneOf(const dxbc::Resource& part) const;
   dxbc::Resource CarrierFor(const dxbc::Resource& part) const;
   GpuResource& Carrier(const dxbc::Resource& part, UINT bind);
+  // What a shader reads of it.
+  dxbc::Resource Fetch(const dxbc::Resource& part);
   void CreateViews(DXGI_FORMAT of_shaders, DXGI_FORMAT of_stencil);
   void Cover(const std::string& pixel_shader, ID3D11ShaderResourceView* from, const dxbc::PipelineState& state,
              const Region& target, const Region& rows, std::array<Word, 4> constants);
