@@ -156,6 +156,7 @@ class PassCheck {
   CheckedOutput Judged(Prediction& prediction, std::size_t index) {
     CheckedOutput output = std::move(prediction.judged[index]);
     output.name = prediction.bound.outputs[index].resource;
+    output.of_vertices = prediction.bound.invocation.mesh != nullptr;
     output.written = prediction.evidence.outputs[index].written;
     output.proved = prediction.evidence.outputs[index].Proved();
     output.result.pass = subject_.pass.name;
@@ -317,6 +318,7 @@ class JobCheck {
       if (output.expected.Empty()) continue;
       settings_.take_pictures(i, output);
       output.expected = output.actual = {}, output.widths = {};
+      output.floats.numbers = std::vector<std::uint8_t>();
     }
   }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "check/counters.h"
+#include "check/floats.h"
 #include "judge/output.h"
 
 namespace glassproof {
@@ -63,6 +64,7 @@ class Examiner {
     if (bound_.invocation.any_order_will_do) FollowOrder(part);
     for (std::size_t i = 0; i < drawn_.size(); ++i) {
       judges_[i].Look(bound_.outputs[i].In(part), drawn_[i]);
+      KeepFloats(written_[i], drawn_[i], floats_[i]);
       if (!keeps_) continue;
       std::memcpy(written_[i].BytesOf(written_[i].ElementAt(0, drawn_[i].top)),
                   drawn_[i].BytesOf(0), drawn_[i].Elements() * drawn_[i].ElementBytes());
@@ -74,7 +76,8 @@ class Examiner {
 
   void Conclude(Prediction& to) && {
     pass_ = {};
-    for (OutputJudge& judge : judges_) to.judged.push_back(std::move(judge).Conclude());
+    for (std::size_t i = 0; i < judges_.size(); ++i)
+      to.judged.emplace_back(std::move(judges_[i]).Conclude()).floats = std::move(floats_[i]);
     to.written = std::move(written_);
   }
 
@@ -134,6 +137,7 @@ class Examiner {
   std::vector<OutputJudge> judges_;
   std::vector<Resource> drawn_{bound_.outputs.size()};  // of one band
   std::vector<Resource> written_;
+  std::vector<FloatImage> floats_{bound_.outputs.size()};
 };
 
 }  // namespace

@@ -42,7 +42,8 @@ const JobResource& Workspace::Listed(const std::string& name) const {
 
 std::optional<Int3> Workspace::SizeOf(const std::string& name) const {
   const JobResource& given = Listed(name);
-  return given.size || given.image.empty() ? given.size : std::optional<Int3>()/*SHIM SizeOfFile*/;
+  const std::optional<Int3> size = given.size || given.image.empty() ? given.size : SizeOfFile(given.image);
+  return size ? std::optional(Int3{(*size)[0], (*size)[1], 1}) : size;
 }
 
 bool Workspace::HasContents(const std::string& name) const {
