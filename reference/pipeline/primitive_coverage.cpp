@@ -129,7 +129,7 @@ Maybe Primitive::InClipVolume(const Vector2d& at) const {
     const Interval distance = WeightsAt(at, true, true, spread).Of(distances);
     inside = inside & Maybe::NotNegative(distance.value, distance.lo, distance.hi);
   }
-  if (corners_ == 2 && !frame_->inner.Grown(-1, -1).Contains(FloorOf(at.x()), FloorOf(at.y()))) inside.must = 0;
+  if (corners_ == 2 && !frame_->inner.Grown(-1, -1).Contains(static_cast<int>(at.x()), static_cast<int>(at.y()))) inside.must = 0;
   return inside;
 }
 
