@@ -97,7 +97,11 @@ void Interpolator::Fill(const Pixel& pixel, Lanes& lanes, int lane) const {
         if (value.taint.Level() >= Effect::Nan) value = Value::Anything();
         value.taint = {};  // it names an instruction of the vertex shader
         break;
-      case Source::Position: value = PositionAt(PlaceOf(pixel, current), input.channel); break;
+      case Source::Position:
+        value = PositionAt(PlaceOf(pixel, current), input.channel);
+        if (pixel.sample >= 0)  // where Vulkan has it, however it is declared
+          value = Join(value, PositionAt(PlaceOf(pixel, Interpolation::LinearSample), input.channel));
+        break;
       case Source::Front: value = primitive_->Front().Truth(); break;
       case Source::PrimitiveId: value = Value::Exactly(primitive_->Id()); break;
       case Source::SampleIndex: value = Value::Exactly(static_cast<Word>(pixel.sample)); break;
@@ -111,7 +115,8 @@ void Interpolator::Fill(const Pixel& pixel, Lanes& lanes, int lane) const {
   lanes.At(Program::kCoverage, 0).Set(lane, Value::Of(pixel.covered.nominal | least, Integers{least, pixel.covered.can}));
 }
 
-// With one sample, the centroid and that sample are the centre. An offset is its lowest four bits
+// With one sample, the centroid and that sample are the centre. With more, we let the centroid be
+// anywhere even in a pixel that is wholly covered, as Vulkan does. An offset is its lowest four bits
 // (22.4.24).
 Value Interpolator::Evaluate(const Pixel& pixel, Word input_register, int component, const Evaluation& where) const {
   const auto input = std::ranges::find_if(inputs_, [&](const Input& one) {
@@ -120,7 +125,7 @@ Value Interpolator::Evaluate(const Pixel& pixel, Word input_register, int compon
   if (input == inputs_.end() || !input->varying) return Value::Anything();
   if (input->interpolation == Interpolation::Flat) return input->varying->values[4 * primitive_->Leading() + input->channel];
 
-  Place place = PlaceOf(pixel, Interpolation::PerspectiveCentroid);
+  Place place{{pixel.x + 0.5, pixel.y + 0.5}, frame_.samples > 1 ? 0.5 : 0, false};
   if (where.at != Evaluation::At::Centroid) {
     const auto offset = [](const Value& bits) { return (static_cast<int>((bits.nominal & 15) ^ 8) - 8) / 16.0; };
     const bool known = where.x.IsExact() && where.y.IsExact();

@@ -94,7 +94,7 @@ class Primitive {
   Eigen::Array3d PlanesAt(const Eigen::Vector2d& at) const {
     return across_ * at.x() + down_ * at.y() + origin_;
   }
-  double Displacement(const Eigen::Array3d& planes) const;
+  double Displacement(const Eigen::Vector2d& at, const Eigen::Array3d& planes) const;
   Interval UnclampedDepthAt(const Eigen::Vector2d& at, bool inside, double spread) const;
   Maybe InSnappedTriangle(const Eigen::Vector2d& at) const;
   Maybe InClippedTriangle(const Eigen::Vector2d& at) const;

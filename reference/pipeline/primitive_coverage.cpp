@@ -13,6 +13,8 @@ using Eigen::Array3d, Eigen::Vector2d;
 
 constexpr double kFarOutside = 1e9;
 
+double Cross(const Vector2d& a, const Vector2d& b) { return a.x() * b.y() - a.y() * b.x(); }
+
 // Whether a segment meets the diamond of that radius around the origin.
 bool MeetsDiamond(const Vector2d& from, const Vector2d& to, double radius) {
   double first = 0, last = 1;
@@ -85,20 +87,26 @@ Maybe Primitive::InClippedTriangle(const Vector2d& at) const {
   return {(planes > 0).all(), (planes >= -reach).all(), (planes > reach).all()};
 }
 
-// A pixel is drawn if the line leaves its diamond (3.4.3). A multisampled line is a rectangle.
+// A pixel is drawn if the line leaves its diamond (3.4.3), and a multisampled line is a rectangle.
+// That a line may also be a rectangle or a parallelogram of one pixel is ours: Vulkan draws those, and
+// DXVK asks it for nothing else.
 Maybe Primitive::OnLine(const Vector2d& at) const {
-  const Vector2d from = from_ - at, to = to_ - at;
-  if (frame_->samples > 1) {
-    const Vector2d along = (to - from).normalized();
-    const double depth = std::min({kQuadrilateralWidth / 2 - std::abs(from.x() * along.y() - from.y() * along.x()),
-                                   -from.dot(along), to.dot(along)});
-    const double error = sliver_ ? 1 : 3 * slack_;
-    return Maybe::NotNegative(depth, depth - error, depth + error);
-  }
+  const Vector2d from = from_ - at, to = to_ - at, along = (to - from).normalized();
+  const double error = sliver_ ? 1 : 3 * slack_;
+  const auto inside = [error](double depth) { return Maybe::NotNegative(depth, depth - error, depth + error); };
+  const auto rectangle = [&](double width) {
+    return inside(std::min({width / 2 - std::abs(Cross(from, along)), -from.dot(along), to.dot(along)}));
+  };
+  if (frame_->samples > 1) return rectangle(kQuadrilateralWidth);
+
+  const int major = std::abs(along.x()) < std::abs(along.y());
+  const Maybe strict = rectangle(1);
+  const Maybe slanted = inside(std::min({0.5 * std::abs(along[major]) - std::abs(Cross(from, along)),
+                                         -std::min(from[major], to[major]), std::max(from[major], to[major])}));
   const auto leaves = [&](double margin) {
     return MeetsDiamond(from, to, 0.5 + margin) && to.cwiseAbs().sum() > 0.5 - margin;
   };
-  return {leaves(0), leaves(2 * slack_), leaves(-2 * slack_)};
+  return {leaves(0), leaves(2 * slack_) || strict.can || slanted.can, leaves(-2 * slack_) && strict.must && slanted.must};
 }
 
 // A square of one pixel, under the rule of triangles (3.4.6).
@@ -134,17 +142,17 @@ Maybe Primitive::InClipVolume(const Vector2d& at) const {
 }
 
 // Outside a triangle, moving a vertex counts for more. Along a line, a device may take the sample's
-// place by its column or its row, which is up to half a pixel from the nearest point.
-double Primitive::Displacement(const Array3d& planes) const {
+// place by its column or its row, which is no further from the nearest point than the sample is.
+double Primitive::Displacement(const Vector2d& at, const Array3d& planes) const {
   const Array3d on_screen = behind_ ? Array3d(planes / planes.sum()) : planes * clip_[3].nominal;
-  return (snap_ * on_screen.abs().sum() + (planes.abs() * moves_).sum()) * growth_ + (corners_ == 2 ? 0.5 + slack_ : 0);
+  return (snap_ * on_screen.abs().sum() + (planes.abs() * moves_).sum()) * growth_ + (corners_ == 2 ? std::abs(Cross(from_ - at, (to_ - from_).normalized())) + slack_ : 0);
 }
 
 Weights Primitive::WeightsAt(const Vector2d& at, bool perspective, bool inside, double spread) const {
   const Weights unknown{inside ? Weights::Reach::Within : Weights::Reach::Anywhere};
   if (sliver_ || (behind_ && !perspective)) return behind_ && !perspective ? Weights{} : unknown;
   const Array3d planes = PlanesAt(at);
-  const double displacement = Displacement(planes) + spread;
+  const double displacement = Displacement(at, planes) + spread;
   if (!perspective) {
     const Array3d& w = clip_[3].nominal;
     const Array3d of_vertex = planes * w;
@@ -187,7 +195,7 @@ Interval Primitive::UnclampedDepthAt(const Vector2d& at, bool inside, double spr
   const double depth = (planes * z.nominal).sum();
   const double slope = std::abs((across_ * z.nominal).sum()) + std::abs((down_ * z.nominal).sum());
   const Array3d radius = z.radius + std::abs(depth) * w.radius + 2 * kInterpolationError * z.nominal.abs();
-  return Interval(depth, depth, depth).Widened(slope * (Displacement(planes) + spread) + (planes.abs() * radius).sum() * growth_);
+  return Interval(depth, depth, depth).Widened(slope * (Displacement(at, planes) + spread) + (planes.abs() * radius).sum() * growth_);
 }
 
 Interval Primitive::DepthAt(const Vector2d& at, bool inside, double spread) const {

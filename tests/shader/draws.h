@@ -16,7 +16,7 @@ class DrawTest : public ShaderTest, protected Scratch {
   LoadedJob Loaded(const std::string& job, const std::string& hlsl) {
     Write("s.hlsl", hlsl);
     LoadedJob loaded{ReadJob(Write("job.json", "{\"version\": 2, " + job + "}"))};
-    loaded.shaders = LoadStages(loaded.job, [](const JobPass& pass, const CompiledShader*) { return LoadShader(compiler(), pass)/*SHIM*/; });
+    loaded.shaders = LoadStages(loaded.job, [](const JobPass& pass, const CompiledShader* pixel) { return LoadShader(compiler(), pass, pixel); });
     return loaded;
   }
 

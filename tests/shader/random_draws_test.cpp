@@ -16,12 +16,15 @@ namespace {
 
 class DrawMaker {
  public:
-  explicit DrawMaker(unsigned seed) : random_(seed * 2654435761u) { random_.discard(8); }
+  // For lavapipe it leaves out what docs/draws.md lists as that driver's faults.
+  DrawMaker(unsigned seed, bool for_lavapipe) : random_(seed * 2654435761u), for_lavapipe_(for_lavapipe) { random_.discard(8); }
 
   // Few kinds of shader, since compiling them takes longer than all else.
   std::string Shader() {
     const char* mode = Pick({"", "", "noperspective", "centroid", "nointerpolation", "sample"});
-    const int distances = Below(5), kind = Below(7);
+    unclipped_ = for_lavapipe_ && std::string_view(mode) == "noperspective";
+    off_centre_ = mode[0] == 'c' || mode[0] == 's';
+    const int distances = unclipped_ ? 1 + Below(4) : Below(5), kind = Below(7);
     blends_twice_ = kind == 5;
     constexpr const char* kBodies[] = {
         "",
@@ -73,11 +76,13 @@ class DrawMaker {
 
   // In view, on pixel centres and corners, far beyond the view, or tiny.
   std::string Vertices(int count) {
-    const int style = Below(5);
+    const int style = unclipped_ ? Below(2) : Below(5);
+    const bool flat = style == 1 || (for_lavapipe_ && off_centre_ && samples_ > 1);
+    behind_ = style == 2;
     std::vector<std::string> vertices;
     const double centre = Between(-0.8, 0.8);
     for (int i = 0; i < count; ++i) {
-      const double w = style == 1 ? 1 : style == 2 ? Between(-1, 4) : Between(0.5, 4), reach = style == 2 ? 3 : style == 3 ? 1.4 : 1;
+      const double w = flat ? 1 : style == 2 ? Between(-1, 4) : Between(0.5, 4), reach = style == 2 ? 3 : style == 3 ? 1.4 : 1;
       const auto axis = [&](int side) {
         return style == 1 ? 1.0 * Below(2 * side + 1) / side - 1 : style == 4 ? w * (centre + Between(-0.1, 0.1)) : Between(-reach, reach) * std::max(w, 0.5);
       };
@@ -88,7 +93,7 @@ class DrawMaker {
   }
 
   std::string Geometry(int pass) {
-    const int count = 4 + Below(20), instances = OneIn(4) ? 3 : 1, first = Below(3), base = Below(2);
+    const int count = 4 + Below(20), instances = OneIn(4) && !unclipped_ ? 3 : 1, first = Below(3), base = Below(2);
     const std::string topology = Pick({"triangles", "triangles", "triangles", "triangle-strip", "triangle-strip", "lines", "line-strip", "points"});
     resources_ += fmt::format(R"(, "v{0}": {{"floats": [{1}]}}, "s{0}": {{"floats": [{2}]}})", pass, Vertices(count + 3),
                               instances > 1 ? Numbers(8, -0.3, 0.3) : "0, 0, 0, 0");
@@ -139,7 +144,7 @@ class DrawMaker {
     if (OneIn(4)) add("scissor", fmt::format("[{}, {}, {}, {}]", Below(6), Below(6), 6 + Below(width_), 6 + Below(height_)));
     const bool biased = OneIn(4);
     add("raster", fmt::format(R"({{"cull": "{}", "front": "{}", "depth_clip": {}, "depth_bias": {}, "slope_bias": {}, "bias_clamp": {}}})",
-                              Pick({"none", "none", "back", "front"}), Pick({"clockwise", "counter-clockwise"}), !OneIn(4),
+                              Pick({"none", "none", "back", "front"}), Pick({"clockwise", "counter-clockwise"}), !OneIn(4) || (for_lavapipe_ && behind_),
                               biased ? Below(400) - 200 : 0, biased ? Below(5) - 2 : 0, biased ? Pick({"0", "0.01", "-0.01"}) : "0"));
     if (!OneIn(4)) {
       add("depth", fmt::format(R"({{"target": "z", "test": "{}", "write": {}}})", Test(), !OneIn(4)));
@@ -158,6 +163,7 @@ class DrawMaker {
   }
 
   std::mt19937 random_;
+  bool for_lavapipe_, unclipped_ = false, off_centre_ = false, behind_ = false;
   int width_ = 0, height_ = 0, samples_ = 1;
   bool blends_twice_ = false, has_stencil_ = false;
   std::string resources_;
@@ -171,7 +177,7 @@ TEST_F(RandomDraws, StayWithinTheirBounds) {
   double written = 0, proved = 0;
   unsigned alarms = 0;
   for (unsigned seed = first; seed < first + count; ++seed) {
-    DrawMaker maker(seed);
+    DrawMaker maker(seed, device().Info().adapter.starts_with("llvmpipe"));
     const std::string shader = maker.Shader(), job = maker.Job();
     const CheckResult result = Drawn(job, shader);
     for (const CheckedOutput& output : result.outputs) {

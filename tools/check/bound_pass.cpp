@@ -123,6 +123,8 @@ void BindConstants(const JobPass& pass, const CompiledShader& shader, const Gues
           constant.initialised
               ? constant.initial
               : guess.guesses.WordOf(guess.choice, constant, bound.sizes).value_or(0);
+      if (constant.name == shader.size_constant)
+        words[constant.offset] = dxbc::AsWord(static_cast<float>(bound.sizes.picture[constant.component % 3]));
     }
   }
   const std::set<Word> loaded = LoadFiles(pass, shader.program, bound.invocation);
@@ -137,7 +139,7 @@ void BindConstants(const JobPass& pass, const CompiledShader& shader, const Gues
       for (const std::string whole = UpToAnIndex(first->name);
            end != all.end() && UpToAnIndex(end->name) == whole; ++end)
         read |= shader.uses.constants.contains({slot, end->offset});
-      if (!read || loaded.contains(slot)) continue;
+      if (!read || loaded.contains(slot) || first->name == shader.size_constant) continue;
       NoteVariable(pass, {first, end}, words, guess, bound);
       if (UpToAnIndex(first->name) == camera) bound.made_up.back().note = camera + " is not set, so it is a camera that sees the mesh.";
     }

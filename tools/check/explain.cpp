@@ -96,6 +96,7 @@ void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstan
   for (const std::string& warning : subject.shader.warnings) AddOnce(to.warnings, warning);
   for (const std::string& name : subject.shader.unused_defines)
     AddOnce(to.warnings, UnusedDefine(subject.pass, name));
+  for (const std::string& note : subject.shader.notes) AddOnce(to.notes, note);
   for (const MadeUpInput& input : bound.made_up) {
     if (AddOnce(to.notes, input.note)) to.made_up.emplace_back(input).pass = subject.pass.name;
   }

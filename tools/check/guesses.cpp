@@ -62,7 +62,7 @@ void Guesses::AddConstants(const JobPass& pass, const CompiledShader& shader) {
   std::set<int> read, all;
   for (const auto& [slot, buffer] : shader.program.constant_buffers) {
     for (const dxbc::Constant& constant : buffer.constants) {
-      if (!constant.used || constant.initialised || pass.Gives(buffer, constant)) continue;
+      if (!constant.used || constant.initialised || pass.Gives(buffer, constant) || constant.name == shader.size_constant) continue;
       Knob& knob = KnobFor(KeyOf(constant));
       const int number = *Find(KeyOf(constant));
       if (knob.first.name.empty()) knob.first = constant;

@@ -180,7 +180,7 @@ Job JobOf(const fs::path& subject, const ShaderOptions& options) {
 }
 
 std::vector<CompiledShader> ShadersOf(Job& job, const SharedCompiler& compiler) {
-  std::vector<CompiledShader> shaders = LoadStages(job, [&](const JobPass& pass, const CompiledShader*) { return LoadShader(compiler, pass)/*SHIM*/; });
+  std::vector<CompiledShader> shaders = LoadStages(job, [&](const JobPass& pass, const CompiledShader* pixel) { return LoadShader(compiler, pass, pixel); });
   bool takes_format = !job.format;
   for (std::size_t i = 0; const JobPass& pass : job.passes) {
     const dxbc::Program& program = shaders[i++].program;

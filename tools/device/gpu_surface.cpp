@@ -16,13 +16,15 @@
 namespace glassproof {
 namespace {
 
-// Of a depth format: the texture's own, and those in which a shader reads its depth and its stencil.
+// The texture's own format, that in which its contents come and go, and that of its stencil.
 std::array<DXGI_FORMAT, 3> FamilyOf(const Format& format) {
   switch (format.dxgi) {
     case DXGI_FORMAT_D16_UNORM: return {DXGI_FORMAT_R16_TYPELESS, DXGI_FORMAT_R16_UNORM};
     case DXGI_FORMAT_D32_FLOAT: return {DXGI_FORMAT_R32_TYPELESS, DXGI_FORMAT_R32_FLOAT};
     case DXGI_FORMAT_D24_UNORM_S8_UINT: return {DXGI_FORMAT_R24G8_TYPELESS, DXGI_FORMAT_R24_UNORM_X8_TYPELESS, DXGI_FORMAT_X24_TYPELESS_G8_UINT};
     case DXGI_FORMAT_D32_FLOAT_S8X24_UINT: return {DXGI_FORMAT_R32G8X24_TYPELESS, DXGI_FORMAT_R32_FLOAT_X8X24_TYPELESS, DXGI_FORMAT_X32_TYPELESS_G8X24_UINT};
+    case DXGI_FORMAT_R8G8B8A8_UNORM_SRGB: return {DXGI_FORMAT_R8G8B8A8_TYPELESS, DXGI_FORMAT_R8G8B8A8_UNORM};
+    case DXGI_FORMAT_B8G8R8A8_UNORM_SRGB: return {DXGI_FORMAT_B8G8R8A8_TYPELESS, DXGI_FORMAT_B8G8R8A8_UNORM};
     default: return {static_cast<DXGI_FORMAT>(format.dxgi), static_cast<DXGI_FORMAT>(format.dxgi)};
   }
 }
@@ -46,43 +48,51 @@ bool HoldsOneValue(const dxbc::Resource& part) {
 
 GpuSurface::GpuSurface(TestDevice& device, SharedCompiler compiler, const dxbc::Resource& shape)
     : device_(device), compiler_(std::move(compiler)), shape_(shape.Shape()) {
-  const auto [own, of_shaders, of_stencil] = FamilyOf(shape.format);
   const auto samples = static_cast<UINT>(shape.samples);
   if (UINT levels = 0; FAILED(device.Device()->CheckMultisampleQualityLevels(static_cast<DXGI_FORMAT>(shape.format.dxgi), samples, &levels)) || levels == 0)
     throw InputError("this device has no texture of the format {} with {} samples", shape.format.name, samples);
   if (shape.size[0] > D3D11_REQ_TEXTURE2D_U_OR_V_DIMENSION || shape.size[1] * shape.size[2] > D3D11_REQ_TEXTURE2D_U_OR_V_DIMENSION)
     throw InputError("a multisampled texture may have 16384 samples in a row, and as many rows in all");
   const D3D11_TEXTURE2D_DESC description{
-      static_cast<UINT>(shape.Width()), static_cast<UINT>(shape.size[1]), 1, static_cast<UINT>(shape.size[2]), own,
+      static_cast<UINT>(shape.Width()), static_cast<UINT>(shape.size[1]), 1, static_cast<UINT>(shape.size[2]), FamilyOf(shape.format)[0],
       {samples, samples > 1 ? static_cast<UINT>(D3D11_STANDARD_MULTISAMPLE_PATTERN) : 0}, D3D11_USAGE_DEFAULT,
       static_cast<UINT>(D3D11_BIND_SHADER_RESOURCE | (shape.format.IsDepth() ? D3D11_BIND_DEPTH_STENCIL : D3D11_BIND_RENDER_TARGET))};
   detail::Check(device.Device()->CreateTexture2D(&description, nullptr, &texture_), "Creating a target");
-  CreateViews(of_shaders, of_stencil);
+  if (shape.format.IsDepth()) {
+    depth_ = ViewToTest(0);
+  } else {
+    target_ = ViewToDraw(static_cast<DXGI_FORMAT>(shape.format.dxgi), 0);
+  }
 }
 
-void GpuSurface::CreateViews(DXGI_FORMAT of_shaders, DXGI_FORMAT of_stencil) {
-  ID3D11Device* d3d = device_.Device();
-  const bool multisampled = shape_.samples > 1;
-  const auto layers = static_cast<UINT>(shape_.size[2]);
-  for (std::size_t i = 0; i < (shape_.format.HasStencil() ? 2u : 1u); ++i) {
-    D3D11_SHADER_RESOURCE_VIEW_DESC view{i == 0 ? of_shaders : of_stencil};
-    view.ViewDimension = shape_.Layered() ? D3D11_SRV_DIMENSION_TEXTURE2DMSARRAY
-                         : shape_.dimension == dxbc::Dimension::Texture2DMS ? D3D11_SRV_DIMENSION_TEXTURE2DMS : D3D11_SRV_DIMENSION_TEXTURE2D;
-    view.Texture2DMSArray = {0, layers};  // which is also the first mip and their count
-    detail::Check(d3d->CreateShaderResourceView(texture_.Get(), &view, &views_[i]), "Creating a view");
-  }
-  const auto format = static_cast<DXGI_FORMAT>(shape_.format.dxgi);
-  for (UINT layer = 0; layer < layers; ++layer) {
-    if (shape_.format.IsDepth()) {
-      D3D11_DEPTH_STENCIL_VIEW_DESC view{format, multisampled ? D3D11_DSV_DIMENSION_TEXTURE2DMSARRAY : D3D11_DSV_DIMENSION_TEXTURE2D};
-      view.Texture2DMSArray = {layer, 1};
-      detail::Check(d3d->CreateDepthStencilView(texture_.Get(), &view, &depths_.emplace_back()), "Creating a view");
-    } else {
-      D3D11_RENDER_TARGET_VIEW_DESC view{format, multisampled ? D3D11_RTV_DIMENSION_TEXTURE2DMSARRAY : D3D11_RTV_DIMENSION_TEXTURE2D};
-      view.Texture2DMSArray = {layer, 1};
-      detail::Check(d3d->CreateRenderTargetView(texture_.Get(), &view, &targets_.emplace_back()), "Creating a view");
-    }
-  }
+ComPtr<ID3D11ShaderResourceView> GpuSurface::ViewToRead(DXGI_FORMAT format) const {
+  D3D11_SHADER_RESOURCE_VIEW_DESC description{format};
+  description.ViewDimension = shape_.Layered() ? D3D11_SRV_DIMENSION_TEXTURE2DMSARRAY
+                              : shape_.samples > 1 ? D3D11_SRV_DIMENSION_TEXTURE2DMS : D3D11_SRV_DIMENSION_TEXTURE2D;
+  description.Texture2DMSArray = {0, static_cast<UINT>(shape_.size[2])};  // which is also the first mip and their count
+  ComPtr<ID3D11ShaderResourceView> view;
+  detail::Check(device_.Device()->CreateShaderResourceView(texture_.Get(), &description, &view), "Creating a view");
+  return view;
+}
+
+ComPtr<ID3D11RenderTargetView> GpuSurface::ViewToDraw(DXGI_FORMAT format, UINT layer) const {
+  D3D11_RENDER_TARGET_VIEW_DESC description{format, shape_.samples > 1 ? D3D11_RTV_DIMENSION_TEXTURE2DMSARRAY : D3D11_RTV_DIMENSION_TEXTURE2D};
+  description.Texture2DMSArray = {layer, 1};
+  ComPtr<ID3D11RenderTargetView> view;
+  detail::Check(device_.Device()->CreateRenderTargetView(texture_.Get(), &description, &view), "Creating a view");
+  return view;
+}
+
+ComPtr<ID3D11DepthStencilView> GpuSurface::ViewToTest(UINT layer) const {
+  D3D11_DEPTH_STENCIL_VIEW_DESC description{static_cast<DXGI_FORMAT>(shape_.format.dxgi), shape_.samples > 1 ? D3D11_DSV_DIMENSION_TEXTURE2DMSARRAY : D3D11_DSV_DIMENSION_TEXTURE2D};
+  description.Texture2DMSArray = {layer, 1};
+  ComPtr<ID3D11DepthStencilView> view;
+  detail::Check(device_.Device()->CreateDepthStencilView(texture_.Get(), &description, &view), "Creating a view");
+  return view;
+}
+
+ComPtr<ID3D11ShaderResourceView> GpuSurface::ShaderView() const {
+  return ViewToRead(shape_.format.IsDepth() ? FamilyOf(shape_.format)[1] : static_cast<DXGI_FORMAT>(shape_.format.dxgi));
 }
 
 GpuSurface::Plane GpuSurface::PlaneOf(const dxbc::Resource& part) const {
@@ -91,7 +101,7 @@ GpuSurface::Plane GpuSurface::PlaneOf(const dxbc::Resource& part) const {
 
 // The same rows as the plain texture has them, whose layers lie below one another.
 dxbc::Resource GpuSurface::CarrierFor(const dxbc::Resource& part) const {
-  return {.format = PlaneOf(part) == Plane::Depth ? FormatNamed("r32f") : part.format, .size = {part.size[0], part.size[1] * part.size[2], 1}, .top = part.top};
+  return {.format = PlaneOf(part) == Plane::Depth ? FormatNamed("r32f") : *reference::FindFormat(FamilyOf(part.format)[1]), .size = {part.size[0], part.size[1] * part.size[2], 1}, .top = part.top};
 }
 
 GpuResource& GpuSurface::Carrier(const dxbc::Resource& part, UINT bind) {
@@ -149,7 +159,7 @@ void GpuSurface::Write(const dxbc::Resource& part) {
   const Region pixels = Region::OfSize(shape_.Width(), shape_.size[1]), rows{0, part.top, pixels.right, part.top + part.size[1]};
   const auto samples = static_cast<Word>(shape_.samples);
   for (Word layer = 0; layer < static_cast<Word>(shape_.size[2]); ++layer) {
-    plane == Plane::Color ? context->OMSetRenderTargets(1, targets_[layer].GetAddressOf(), nullptr) : context->OMSetRenderTargets(0, nullptr, depths_[layer].Get());
+    plane == Plane::Color ? context->OMSetRenderTargets(1, ViewToDraw(FamilyOf(shape_.format)[1], layer).GetAddressOf(), nullptr) : context->OMSetRenderTargets(0, nullptr, ViewToTest(layer).Get());
     for (Word sample = 0; sample < samples; ++sample) {
       for (Word bit = 1; bit < (plane == Plane::Stencil ? 256u : 2u); bit *= 2) {
         dxbc::PipelineState state{.depth_test = dxbc::Comparison::Always, .writes_depth = plane == Plane::Depth, .sample_mask = 1u << sample};
@@ -172,7 +182,7 @@ dxbc::Resource GpuSurface::Fetch(const dxbc::Resource& part) {
       multisampled ? "int2((uint)at.x / (uint)samples, at.y), (uint)at.x % (uint)samples" : "int3(at.xy, 0)", plane == Plane::Stencil ? ".yyyy" : "");
   auto* target = carrier.As<ID3D11RenderTargetView>();
   device_.Context()->OMSetRenderTargets(1, &target, nullptr);
-  Cover(shader, views_[plane == Plane::Stencil].Get(), {}, shape_.Bounds(), part.Bounds(), {static_cast<Word>(shape_.samples)});
+  Cover(shader, ViewToRead(FamilyOf(shape_.format)[plane == Plane::Stencil ? 2 : 1]).Get(), {}, shape_.Bounds(), part.Bounds(), {static_cast<Word>(shape_.samples)});
   device_.Context()->ClearState();
   carried.Allocate();
   carrier.Read(device_, carried);

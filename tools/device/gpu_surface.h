@@ -16,9 +16,9 @@ class GpuSurface {
   GpuSurface(TestDevice& device, SharedCompiler compiler, const dxbc::Resource& shape);
 
   ID3D11Texture2D* Texture() const { return texture_.Get(); }
-  ID3D11ShaderResourceView* ShaderView() const { return views_[0].Get(); }
-  ID3D11RenderTargetView* TargetView() const { return targets_[0].Get(); }
-  ID3D11DepthStencilView* DepthView() const { return depths_[0].Get(); }
+  ComPtr<ID3D11ShaderResourceView> ShaderView() const;
+  ID3D11RenderTargetView* TargetView() const { return target_.Get(); }
+  ID3D11DepthStencilView* DepthView() const { return depth_.Get(); }
 
   // `part` is some of its rows. In a depth buffer, one of integers is its stencil. Of an array, all
   // the layers are written.
@@ -33,7 +33,9 @@ class GpuSurface {
   GpuResource& Carrier(const dxbc::Resource& part, UINT bind);
   // What a shader reads of it.
   dxbc::Resource Fetch(const dxbc::Resource& part);
-  void CreateViews(DXGI_FORMAT of_shaders, DXGI_FORMAT of_stencil);
+  ComPtr<ID3D11ShaderResourceView> ViewToRead(DXGI_FORMAT format) const;
+  ComPtr<ID3D11RenderTargetView> ViewToDraw(DXGI_FORMAT format, UINT layer) const;
+  ComPtr<ID3D11DepthStencilView> ViewToTest(UINT layer) const;
   void Cover(const std::string& pixel_shader, ID3D11ShaderResourceView* from, const dxbc::PipelineState& state,
              const Region& target, const Region& rows, std::array<Word, 4> constants);
 
@@ -41,9 +43,8 @@ class GpuSurface {
   SharedCompiler compiler_;
   dxbc::Resource shape_;
   ComPtr<ID3D11Texture2D> texture_;
-  std::array<ComPtr<ID3D11ShaderResourceView>, 2> views_;  // the second is of the stencil
-  std::vector<ComPtr<ID3D11RenderTargetView>> targets_;    // by layer
-  std::vector<ComPtr<ID3D11DepthStencilView>> depths_;
+  ComPtr<ID3D11RenderTargetView> target_;
+  ComPtr<ID3D11DepthStencilView> depth_;
   std::map<std::pair<Plane, UINT>, GpuResource> carriers_;
   ComPtr<ID3D11VertexShader> triangle_;
   std::map<std::string, ComPtr<ID3D11PixelShader>> shaders_;
