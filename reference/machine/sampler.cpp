@@ -160,11 +160,8 @@ class Level {
   bool Filtered(Texel& result) const {
     Reaches reaches;
     if (!Locate(reaches) || !Apply(reaches, result)) return false;
-    if (lookup_.exact_filter) return true;
-    const auto crosses = [this](const Reach& r) { return IsOutside(r.first) || IsOutside(r.last); };
-    const bool at_corner = spot_.face >= 0 && crosses(reaches[0]) && crosses(reaches[1]);
-    if (at_corner) AllowForSum(result, result.Magnitude());
-    if (filter_.linear || lookup_.sampler.linear == lookup_.sampler.linear_min) return true;
+    const Sampler& sampler = lookup_.sampler;
+    if (lookup_.exact_filter || filter_.linear || sampler.linear == sampler.linear_min) return true;
 
     // Mesa picks the texel by interpolating with weights of 0 and 1, so its neighbours round it.
     for (int axis = 0; axis < axes_; ++axis) --reaches[axis].first, ++reaches[axis].last;
@@ -474,9 +471,13 @@ Value4 Sample(const Lookup& lookup, const Detail& detail) {
   const bool known = ForEachSpot(lookup, [&](const Spot& spot) {
     return add(spot, linear) && (!either || add(spot, !linear));
   });
-  if (!known || !found) return AnyTexel(lookup);
+  const bool sums = detail.anisotropic || (lookup.texture.IsCube() && !lookup.exact_filter);
+  if (!known || !found) {
+    if (!sums || !(lookup.reference || lookup.texture.format.IsUnorm())) return AnyTexel(lookup);
+    found = {Array4f::Zero(), Array4f::Zero(), Array4f::Ones()};
+  }
   Texel texel = *found;
-  if (detail.anisotropic) AllowForSum(texel, texel.Magnitude());
+  if (sums) AllowForSum(texel, texel.Magnitude());
   Value4 result;
   for (int c = 0; c < 4; ++c) {
     result[c] =

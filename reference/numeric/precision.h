@@ -104,8 +104,8 @@ inline constexpr double kAnisotropyError = 2;
 // open. We take them to lie evenly about the centre, and at most this many pixels from it.
 inline constexpr double kAnisotropicReach = 1;
 
-// Ours. The weights of up to 16 such samples, or of a cube's corner, need not add up to 1 exactly.
-// Relative, and half an ULP for each.
+// Ours. The weights of up to 16 such samples, or of a cube's texels, which a corner makes uneven,
+// need not add up to 1 exactly. Relative, and half an ULP for each.
 inline constexpr double kWeightSumError = 8 * kUlp;
 
 // Ours. A place on a cube's face, from 0 to 1, beyond the error of its division: a product and a

@@ -203,8 +203,10 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
     for (int c = 0; c < 4; ++c) {
       if (!results[c]) continue;
       const int from = compares ? 0 : c;
-      const Bounds texel =
+      Bounds texel =
           count == 1 ? mips[0][from] : AmongMips(samples, mips, count, from, level, first != last);
+      if (texture.IsCube() && !samples.exact_filter)
+        texel = Grown(texel, texel.Magnitude() * Float(kWeightSumError + kUlp));
       const Numbers result =
           Range(hn::Clamp(texel.nominal, texel.lo, texel.hi), texel.lo, texel.hi);
       Write(result, results[c][p], i);
