@@ -20,7 +20,7 @@ builds=$root/build
 if [[ ! -w $root || (-e $builds && ! -w $builds) ]]; then
   builds=$cache/build-$(cksum <<<"$root" | cut -d' ' -f1)
 fi
-sources=$cache/sources-5
+sources=$cache/sources-6
 
 # is_configured FOLDER SETTING...: whether it is a build whose cache has each of these lines.
 is_configured() {
