@@ -80,7 +80,8 @@ Value NarrowedFloat(const Value& value, Precision precision, Word at) {
   // An infinity, or bounds that were open already, have another cause.
   if (fits || !std::isfinite(value.Nominal())) return result;
   const bool surely = !InRange(value.Nominal(), precision);
-  return surely || std::isfinite(x.Magnitude()) ? Overflowed(result, surely, at) : result;
+  const bool possibly = std::isfinite(x.Magnitude()) || value.terms > 2;
+  return surely || possibly ? Overflowed(result, surely, at) : result;
 }
 
 Value NarrowedInteger(const Value& value, bool is_signed, Word at) {
@@ -96,6 +97,22 @@ Value NarrowedInteger(const Value& value, bool is_signed, Word at) {
   return Overflowed(Join(value, narrow), wrapped(value.nominal) != value.nominal, at);
 }
 
+// Terms of both signs may overflow in one order and not in another, or stop at the largest half
+// before the rest is taken away.
+Value SumOfHalves(const Value& a, const Value& b) {
+  const Value sum = Add(a, b, false, kHalfBits);
+  const Floats x = a.AsFloats(), y = b.AsFloats();
+  const auto mass = [](const Value& one) {
+    return std::max(one.terms > 1 ? one.mass : 0, one.AsFloats().Magnitude());
+  };
+  const float sizes = mass(a) + mass(b);
+  const bool one_sign = ((x.lo >= 0 && y.lo >= 0) || (x.hi <= 0 && y.hi <= 0)) &&
+                        mass(a) <= x.Magnitude() && mass(b) <= y.Magnitude();
+  const bool alone = a.terms + b.terms == 2 && std::isfinite(sizes);
+  if (sizes <= kLargestHalf || one_sign || alone || !std::isfinite(sum.Nominal())) return sum;
+  return WithBounds(sum, {-kInfinity, kInfinity, x.nan || y.nan || sizes > 2 * kLargestHalf});
+}
+
 // The reciprocal is rounded too, and that of a large number may be flushed.
 Value Quotient(const Value& a, const Value& b, Precision precision) {
   const Value quotient = Divide(a, b);
@@ -104,7 +121,8 @@ Value Quotient(const Value& a, const Value& b, Precision precision) {
     return Loosened(quotient, 0, kUlps * kFixedStep * std::min(a.AsFloats().Magnitude(), 2.0f));
   const Value loose = Approximated(quotient, precision, kUlps);
   const bool flushes = b.AsFloats().Magnitude() * (1 + kUlps * kHalfUlp) > 1 / kLeastNormalHalf;
-  return flushes ? WithBounds(loose, loose.AsFloats() | Floats{0, 0}) : loose;
+  const Floats times_zero{0, 0, std::isinf(a.AsFloats().Magnitude())};
+  return flushes ? WithBounds(loose, loose.AsFloats() | times_zero) : loose;
 }
 
 }  // namespace
@@ -129,7 +147,7 @@ Value ApplyAt(Precision precision, Rule rule, std::span<const Value> operands) {
   const Value &a = operands.front(), &b = operands.back();
   const double unit = precision == Precision::Float16 ? kHalfUlp : kFixedStep;
   switch (rule.op) {
-    case Op::Add: return Add(a, b, false, kHalfBits);
+    case Op::Add: return SumOfHalves(a, b);
     case Op::Mul: return Multiply(a, b, kHalfBits);
     case Op::Square: return Multiply(Absolute(a), Absolute(a), kHalfBits);
     case Op::Div: return Quotient(a, b, precision);

@@ -7,7 +7,8 @@ namespace reference {
 
 // Specified: the significant bits of a float32 and of a float16 (3.1.5). A sum or a product of
 // halves is regrouped as one of floats is, with errors that are larger in proportion. Ours: it is
-// not regrouped with the float32 sum that one of its terms was converted from.
+// not regrouped with the float32 sum that one of its terms was converted from, and a sum
+// that is multiplied term by term does not overflow for that.
 inline constexpr int kFloatBits = 24, kHalfBits = 11;
 
 // Specified: a smaller half may be flushed to zero. One beyond kLargestHalf may become that or

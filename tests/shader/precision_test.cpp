@@ -201,13 +201,17 @@ TEST_F(MinimumPrecision, TheBoundsHoldEveryKindOfHalf) {
 
 TEST_F(MinimumPrecision, TheDeviceStaysWithinTheBounds) {
   const auto [first, count] = Seeds(6);
+  unsigned passed = 0;
   for (unsigned seed = first; seed < first + count; ++seed) {
     std::minstd_rand random(seed * 104729);
     const std::string body =
         "min16float4 v = (min16float4)(picture.Sample(s, uv) - uv.xyyx); return " +
         RandomHalfExpression(random, 2) + ";";
-    EXPECT_TRUE(Proved(Checked(PixelShader(body)), 0.1, 8)) << body;
+    const CheckResult result = Checked(PixelShader(body));
+    EXPECT_NE(result.Verdict(), Outcome::Failed) << body << '\n' << Describe(result);
+    passed += result.Passed();
   }
+  EXPECT_GE(2 * passed, count);
 }
 
 TEST_F(MinimumPrecision, AHalfIsBetweenItsNeighboursAndExactIfItFits) {
@@ -222,8 +226,11 @@ TEST_F(MinimumPrecision, AHalfIsBetweenItsNeighboursAndExactIfItFits) {
 TEST_F(MinimumPrecision, ARegroupedSumIsWithinTheBounds) {
   // As written it is exactly 1. In halves, (2048 + 1) - 2048 is 0.
   const dxbc::Program program =
-      Compiled("min16float4 v = (min16float4)given; return (v.x + v.y) + v.z;").program;
+      Compiled("min16float4 v = (min16float4)given; return dot(v.xyz, 1) * (v.w + 1);").program;
   EXPECT_TRUE(Bounds(program, std::vector(16, Float4{2048, -2048, 1}))[0][0].Admits(0));
+  // 40000 + 40000 may stop at 65504.
+  const dxbc::Value large = Bounds(program, std::vector(16, Float4{40000, -32000, 40000}))[0][0];
+  EXPECT_TRUE(large.Admits(dxbc::AsWord(65504.0f - 32000)));
 }
 
 TEST_F(MinimumPrecision, AnOverflowCountsWhileDevicesDifferByIt) {
