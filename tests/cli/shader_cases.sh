@@ -143,9 +143,9 @@ test_check_glsl() {
   expect 0 info
   grep -q '^shader compiler: Microsoft' "${work:?}/output" || exit 77 # skipped: lines need it
   # On 3 rows, only iResolution.y = 3 puts the top row's centre at 2.5.
-  echo 'void mainImage(out vec4 o, vec2 p) { o = vec4(p / iResolution.xy, sqrt(min(p.y, 2.5 - p.y)), 1); }' >'a $toy.glsl'
-  expect 0 check 'a $toy.glsl' --size 5x3 --unset zero
-  said '^note: The verdict is for the translation of a .toy.glsl'
+  echo 'void mainImage(out vec4 o, vec2 p) { o = vec4(p / iResolution.xy, sqrt(min(p.y, 2.5 - p.y)), 1); }' >'a; toy.glsl'
+  expect 0 check 'a; toy.glsl' --size 5x3 --unset zero
+  said '^note: The verdict is for the translation of a; toy.glsl'
   printf '%s\n' '#version 330' 'in vec2 uv; out vec4 o; uniform float bias;' 'void main() {' \
     '  o = vec4(sqrt(uv.x - bias));' '}' >root.frag
   expect 1 check root.frag --size 8x8 --set bias=0.5

@@ -256,10 +256,11 @@ TEST_F(Sources, SpirvIsKnownByItsContents) {
       layout(local_size_x = 4, local_size_y = 4) in; layout(constant_id = 3) const float k = 1;
       layout(set = 0, binding = 0, rgba8) writeonly uniform image2D target;
       layout(set = 0, binding = 1) uniform B { vec4 tint; } block;
-      void main() { imageStore(target, ivec2(gl_GlobalInvocationID), block.tint * k); })");
+      void main() { imageStore(target, ivec2(gl_GlobalInvocationID), block.tint * k * gl_NumWorkGroups.x); })");
   const std::string bytes = ReadFile(workshop.File(kSpirvFile), 1 << 20);
   Job job = JobWith("module.bin", bytes);
   job.passes[0].constants["block.tint"] = {0.1, 0.2, 0, 0.5};
+  job.passes[0].constants["gl_NumWorkGroups"] = {1, 1, 1};
   job.passes[0].defines["SPIRV_CROSS_CONSTANT_ID_3"] = "2";
   EXPECT_EQ(PixelOf(job, 3, 3), (Rgba8{51, 102, 0, 255}));
   job.passes[0].entry = "other";

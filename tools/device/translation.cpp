@@ -51,9 +51,8 @@ std::string RunSpirvCross(const Workshop& workshop, const JobPass& pass,
 // A line comes from where the last #line says, up to the end of its function.
 Listing HlslOf(const Workshop& workshop, const JobPass& pass, const SpirvModule& module) {
   std::vector<std::string> options = module.options;
-  options.insert(options.end(),
-                 {"--hlsl", "--shader-model", "50", "--hlsl-enable-compat", "--hlsl-auto-binding",
-                  "all", "--remove-unused-variables", "--emit-line-directives"});
+  options.insert(options.end(), {"--hlsl", "--shader-model", "50", "--hlsl-enable-compat",
+                                 "--hlsl-auto-binding", "all", "--emit-line-directives"});
   Listing hlsl;
   SourceLine place, origin;
   for (const std::string& line : LinesOf(RunSpirvCross(workshop, pass, options))) {
@@ -97,6 +96,10 @@ struct UsersNames {
 
   // A block's members begin with its instance's name or number, and an underscore.
   void Restore(dxbc::ConstantBuffer& buffer) const {
+    if (buffer.name == "SPIRV_Cross_NumWorkgroups") {
+      for (dxbc::Constant& constant : buffer.constants) constant.name = "gl_NumWorkGroups";
+      return;
+    }
     const std::string prefix = buffer.name == "$Globals" ? "" : PrefixIn(buffer);
     // DXC names an instance after its cbuffer, whose members HLSL names alone.
     const bool alone =
