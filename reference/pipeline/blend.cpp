@@ -87,12 +87,16 @@ Value Blended(const Blend& blend, const Format& format, const BlendInputs& input
 }
 
 // Ours, since 3.5.5 leaves the filter open: a box, whose samples may be averaged in pairs, each
-// time in the format's own precision.
+// time in the format's own precision, or summed in float32 in any order.
 Value Resolved(const Format& format, int channel, std::span<const Value> samples) {
   if (samples.size() == 1) return samples[0];
   const std::size_t half = samples.size() / 2;
   const Value a = Resolved(format, channel, samples.first(half)), b = Resolved(format, channel, samples.last(half));
   Value mean = AtPrecisionOf(format, channel, Multiply(Add(a, b), Value::Exactly(0.5f)));
+  if (const Floats range = (a.AsFloats() | b.AsFloats()); format.encoding == Encoding::Float && range.Finite()) {
+    const auto error = static_cast<float>(ReorderingError(static_cast<int>(samples.size()), range.Magnitude()));
+    mean = Value::Of(mean.Nominal(), {mean.AsFloats().lo - error, mean.AsFloats().hi + error});
+  }
   mean.taint = std::max(a.taint, b.taint);
   return mean;
 }

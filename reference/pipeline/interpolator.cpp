@@ -63,7 +63,7 @@ Interpolator::Place Interpolator::PlaceOf(const Pixel& pixel, Interpolation inte
   const bool at_centroid = interpolation == Interpolation::PerspectiveCentroid || interpolation == Interpolation::LinearCentroid;
   if (samples == 1) return {centre, 0, !pixel.helps};
   if (interpolation >= Interpolation::PerspectiveSample) return {PlaceOfSample(pixel.x, pixel.y, samples, pixel.sample), 0, !pixel.helps};
-  const bool whole = std::popcount(pixel.covered.must) == samples && pixel.sample < 0;
+  const bool whole = std::popcount(pixel.covered.must) == samples && pixel.sample < 0 && !primitive_->MayBeSplit();
   return {centre, at_centroid && !whole ? 0.5 : 0, at_centroid && !pixel.helps};
 }
 
@@ -72,12 +72,14 @@ Weights Interpolator::WeightsAt(const Place& place, Interpolation interpolation)
   return primitive_->WeightsAt(place.at, !linear, place.inside, place.spread);
 }
 
-// Whether z is clamped to the viewport's range before the shader reads it is open.
+// Whether z is biased, or clamped to the viewport's range, before the shader reads it is open.
 Value Interpolator::PositionAt(const Place& place, int channel) const {
   if (channel < 2) return Outward(Interval(place.at[channel]).Widened(place.spread));
   if (channel == 3) return Outward(WeightsAt(place, Interpolation::Perspective).Of(primitive_->W()).Rounded(kReciprocalError));
   Interval depth = primitive_->DepthAt(place.at, place.inside, place.spread);
-  depth.lo = std::min<double>(depth.lo, frame_.viewport.max_depth), depth.hi = std::max<double>(depth.hi, frame_.viewport.min_depth);
+  const Interval unbiased = primitive_->DepthAt(place.at, place.inside, place.spread, false);
+  depth.lo = std::min<double>({depth.lo, unbiased.lo, frame_.viewport.max_depth});
+  depth.hi = std::max<double>({depth.hi, unbiased.hi, frame_.viewport.min_depth});
   return Outward(depth);
 }
 

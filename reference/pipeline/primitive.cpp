@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <utility>
+#include <vector>
 
 #include "reference/pipeline/raster_precision.h"
 
@@ -244,6 +245,46 @@ void Primitive::SetUpPoint() {
   SetBounds(x_, y_, 0.5 + slack_ + kSnapError);
 }
 
+// A device cuts a clipped triangle to a polygon, with or without the viewport's sides, and draws that
+// as triangles whose vertices it snaps. This is the share by which that may tilt the thinnest.
+double Primitive::DeformationOfPieces() const {
+  const auto& [x, y, z, w] = clip_;
+  std::vector<Array3d> polygon{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};  // by the vertices' weights
+  const auto cut = [&polygon](const Array3d& distances) {
+    std::vector<Array3d> kept;
+    for (std::size_t i = 0; i < polygon.size(); ++i) {
+      const Array3d &from = polygon[i], &to = polygon[(i + 1) % polygon.size()];
+      const double a = (from * distances).sum(), b = (to * distances).sum();
+      if (a >= 0) kept.push_back(from);
+      if (a * b < 0) kept.emplace_back(from + (to - from) * a / (a - b));
+    }
+    polygon = std::move(kept);
+  };
+  double worst = 0;
+  const auto measure = [&] {
+    std::vector<Eigen::Vector2d> corners;
+    for (const Array3d& weights : polygon) {
+      const Array3d shares = (behind_ ? weights : weights * w.nominal) / (weights * w.nominal).sum();
+      if ((weights * w.nominal).sum() > 0) corners.emplace_back((shares * x_).sum(), (shares * y_).sum());
+    }
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      for (std::size_t j = 0; j < i; ++j) {
+        for (std::size_t k = 0; k < j; ++k) {
+          const Eigen::Vector2d a = corners[j] - corners[i], b = corners[k] - corners[i];
+          const double area = std::abs(a.x() * b.y() - a.y() * b.x()), sides = a.lpNorm<1>() + b.lpNorm<1>() + (a - b).lpNorm<1>();
+          if (area > kSubpixel) worst = std::max(worst, snap_ * sides / area);
+        }
+      }
+    }
+  };
+  if (clips_depth_) cut(z.nominal), cut(w.nominal - z.nominal);
+  for (const AtVertices& distances : clip_distances_) cut(distances.nominal);
+  measure();
+  for (const double sign : {-1, 1}) cut(w.nominal + sign * x.nominal), cut(w.nominal + sign * y.nominal);
+  measure();
+  return worst;
+}
+
 // By 15.10. Points and lines have none.
 void Primitive::SetBias() {
   const RasterState& raster = frame_->state.raster;
@@ -266,7 +307,7 @@ void Primitive::SetBias() {
   if (!sliver_) {
     const double across = std::abs((across_ * z.nominal).sum()), down = std::abs((down_ * z.nominal).sum());
     const double error = ((z.radius + w.radius + kInterpolationError * z.nominal.abs()) * (across_.abs() + down_.abs())).sum() +
-                         (growth_ - 1) * (across + down);
+                         (growth_ - 1 + (clipped_ ? DeformationOfPieces() : 0)) * (across + down);
     slope = Interval(std::max(across, down), std::max(across, down), std::hypot(across, down)).Widened(2 * error) * range;
   }
   bias_ = unit * raster.depth_bias + slope * raster.slope_bias;

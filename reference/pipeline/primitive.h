@@ -62,6 +62,8 @@ class Primitive {
   // Its position is so uncertain that it may be anywhere. Nothing else may then be asked of it.
   bool IsLost() const { return lost_; }
   const Region& Bounds() const { return bounds_; }  // empty if it is culled
+  // Whether a device may draw it as several triangles.
+  bool MayBeSplit() const { return clipped_ || corners_ < 3; }
   Word Id() const { return id_; }
   Maybe Front() const { return front_; }
   Author Signature() const;
@@ -73,7 +75,7 @@ class Primitive {
   // At a place on the screen, or anywhere within `spread` pixels of it. `inside` says that they are
   // wanted only if it is covered.
   Weights WeightsAt(const Eigen::Vector2d& at, bool perspective, bool inside, double spread = 0) const;
-  Interval DepthAt(const Eigen::Vector2d& at, bool inside, double spread = 0) const;
+  Interval DepthAt(const Eigen::Vector2d& at, bool inside, double spread = 0, bool biased = true) const;
   const AtVertices& W() const { return clip_[3]; }
 
  private:
@@ -89,6 +91,7 @@ class Primitive {
   void SetUpLine();
   void SetUpPoint();
   void SetBounds(const Eigen::Array3d& x, const Eigen::Array3d& y, double margin);
+  double DeformationOfPieces() const;
   void SetBias();
 
   Eigen::Array3d PlanesAt(const Eigen::Vector2d& at) const {

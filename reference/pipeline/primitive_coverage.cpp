@@ -97,7 +97,10 @@ Maybe Primitive::OnLine(const Vector2d& at) const {
   const auto rectangle = [&](double width) {
     return inside(std::min({width / 2 - std::abs(Cross(from, along)), -from.dot(along), to.dot(along)}));
   };
-  if (frame_->samples > 1) return rectangle(kQuadrilateralWidth);
+  if (frame_->samples > 1) {
+    return {rectangle(kQuadrilateralWidth).nominal, rectangle(kQuadrilateralWidth + kLineWidthStep / 2).can,
+            rectangle(kQuadrilateralWidth - kLineWidthStep / 2).must};
+  }
 
   const int major = std::abs(along.x()) < std::abs(along.y());
   const Maybe strict = rectangle(1);
@@ -198,12 +201,12 @@ Interval Primitive::UnclampedDepthAt(const Vector2d& at, bool inside, double spr
   return Interval(depth, depth, depth).Widened(slope * (Displacement(at, planes) + spread) + (planes.abs() * radius).sum() * growth_);
 }
 
-Interval Primitive::DepthAt(const Vector2d& at, bool inside, double spread) const {
+Interval Primitive::DepthAt(const Vector2d& at, bool inside, double spread, bool biased) const {
   const Viewport& viewport = frame_->viewport;
   const double least = viewport.min_depth, most = viewport.max_depth;
   Interval depth = UnclampedDepthAt(at, inside, spread);
   if (least != 0 || most != 1) depth = depth * (most - least) + least;
-  if (bias_.lo != 0 || bias_.hi != 0) depth += bias_;
+  if (biased && (bias_.lo != 0 || bias_.hi != 0)) depth += bias_;
   return depth;
 }
 
