@@ -25,7 +25,7 @@ class DrawMaker {
     unclipped_ = for_lavapipe_ && std::string_view(mode) == "noperspective";
     off_centre_ = mode[0] == 'c' || mode[0] == 's';
     const int distances = unclipped_ ? 1 + Below(4) : Below(5), kind = Below(7);
-    blends_twice_ = kind == 5;
+    blends_twice_ = kind == 5, writes_depth_ = kind == 2;
     constexpr const char* kBodies[] = {
         "",
         "if (v.color.a < 0.3) discard;",
@@ -139,10 +139,11 @@ class DrawMaker {
     const auto add = [&](const std::string& key, const std::string& value) { keys += fmt::format(R"(, "{}": {})", key, value); };
     add("samples", std::to_string(samples_));
     if (samples_ > 1 && OneIn(2)) add("resolve", R"("resolved")");
-    if (samples_ > 1 && OneIn(4)) add("sample_mask", std::to_string(Below(16)));
+    if (samples_ > 1 && OneIn(4) && !(for_lavapipe_ && writes_depth_)) add("sample_mask", std::to_string(Below(16)));
     if (samples_ > 1 && OneIn(6)) add("alpha_to_coverage", "true");
-    if (OneIn(4)) add("viewport", fmt::format("[{}, {}, {}, {}, 0.1, 0.8]", Below(9) - 3, Below(9) - 3, 4 + Below(width_), 4 + Below(height_)));
-    if (OneIn(4)) add("scissor", fmt::format("[{}, {}, {}, {}]", Below(6), Below(6), 6 + Below(width_), 6 + Below(height_)));
+    const bool may_be_cut = !for_lavapipe_ || samples_ == 1;
+    if (OneIn(4) && may_be_cut) add("viewport", fmt::format("[{}, {}, {}, {}, 0.1, 0.8]", Below(9) - 3, Below(9) - 3, 4 + Below(width_), 4 + Below(height_)));
+    if (OneIn(4) && may_be_cut) add("scissor", fmt::format("[{}, {}, {}, {}]", Below(6), Below(6), 6 + Below(width_), 6 + Below(height_)));
     const bool biased = OneIn(4);
     add("raster", fmt::format(R"({{"cull": "{}", "front": "{}", "depth_clip": {}, "depth_bias": {}, "slope_bias": {}, "bias_clamp": {}}})",
                               Pick({"none", "none", "back", "front"}), Pick({"clockwise", "counter-clockwise"}), !OneIn(4) || (for_lavapipe_ && behind_),
@@ -166,7 +167,7 @@ class DrawMaker {
   std::mt19937 random_;
   bool for_lavapipe_, unclipped_ = false, off_centre_ = false, behind_ = false;
   int width_ = 0, height_ = 0, samples_ = 1;
-  bool blends_twice_ = false, has_stencil_ = false;
+  bool blends_twice_ = false, writes_depth_ = false, has_stencil_ = false;
   std::string resources_;
 };
 

@@ -44,8 +44,9 @@ GpuState::GpuState(TestDevice& device, const dxbc::PipelineState& state, const R
   detail::Check(result, "Creating a blend state");
 }
 
+// lavapipe's scissor is half a pixel off among samples, so ours keeps clear of the rows.
 void GpuState::Apply(const Region& rows) const {
-  const Region scissor = rows & state_.scissor.value_or(target_);
+  const Region scissor = rows.Grown(0, 2) & target_ & state_.scissor.value_or(target_);
   const D3D11_RECT rect{scissor.left, scissor.top, scissor.right, scissor.bottom};
   const auto [left, top, width, height, min_depth, max_depth] =
       state_.viewport.value_or(dxbc::Viewport{0, 0, static_cast<float>(target_.Width()), static_cast<float>(target_.Height())});

@@ -10,7 +10,7 @@ class GpuState {
  public:
   GpuState(TestDevice& device, const dxbc::PipelineState& state, const Region& target, int samples);
 
-  // For the pixels of `rows` alone.
+  // For the pixels of `rows`, and hardly any more.
   void Apply(const Region& rows) const;
 
  private:
