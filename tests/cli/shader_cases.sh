@@ -151,3 +151,22 @@ test_check_glsl() {
   expect 1 check root.frag --size 8x8 --set bias=0.5
   said '^root.frag:4: hazard: .*sqrt-of-negative'
 }
+
+test_check_draw() {
+  cp -r "${root:?}/docs/examples/draw" .
+  local both=(--entry PS --vertex VS --size 96x64 --compiler microsoft)
+  expect 0 check draw/job.json --compiler microsoft --out job
+  said '^material, vertex shader: SV_POSITION0, all 2119 vertices proved'
+  exists job/{gpu.png,output-2-gpu.exr}
+  expect 0 check draw/material.hlsl --entry VS --mesh draw/knot.glb --input TANGENT=1,0,0,1
+  has glassproof-out/results.json '"reproduce": .*--mesh draw/knot.glb --input TANGENT=1,0,0,1'
+  expect 0 check draw/material.hlsl "${both[@]}" --mesh cube --samples 4 --min-proved 0.5
+  said ': resolved, rgba8, 6144 pixels'
+  sed 's/0.3 \* sun/0.2 * sun/' draw/material.hlsl >dull.hlsl
+  expect 1 compare draw/material.hlsl dull.hlsl "${both[@]}"
+  has glassproof-out/results.json '"verdict": "changed"'
+  expect 2 check draw/material.hlsl --entry PS --mesh teapot
+  said 'teapot'
+  expect 2 check draw/material.hlsl --entry VS --vertex VS
+  said 'is no pixel shader'
+}

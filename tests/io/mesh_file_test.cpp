@@ -26,8 +26,6 @@ Floats AtVertex(const MeshFile& mesh, const char* semantic, std::size_t vertex) 
 
 TEST_F(MeshFiles, EveryKindOfFileGivesTheSameSquare) {
   Write("a b.bin", SquareBuffer());
-  EXPECT_EQ(DecodeGltf(SquareGltf{.uri = "a b.bin"}.Json(), folder).parts,
-            std::vector{In("a b.bin")});
   for (const fs::path& file :
        {Write("square.OBJ", kSquareObj), Write("inline.gltf", SquareGltf().Json()),
         Write("marked.gltf", "\xef\xbb\xbf" + SquareGltf().Json()),

@@ -81,7 +81,7 @@ fs::path FileOfUri(const char* uri, const fs::path& folder) {
 }
 
 // The result holds those that are files.
-std::deque<std::string> LoadBuffers(cgltf_data& gltf, const fs::path& folder, MeshFile& mesh) {
+std::deque<std::string> LoadBuffers(cgltf_data& gltf, const fs::path& folder) {
   std::deque<std::string> files;
   for (cgltf_buffer& buffer : std::span(gltf.buffers, gltf.buffers_count)) {
     if (!buffer.uri) continue;
@@ -92,7 +92,6 @@ std::deque<std::string> LoadBuffers(cgltf_data& gltf, const fs::path& folder, Me
         throw InputError("{}: is truncated: it has {} bytes of {}", file, bytes.size(),
                          buffer.size);
       buffer.data = bytes.data();
-      mesh.parts.push_back(file);
       continue;
     }
     const std::string_view uri(buffer.uri, cgltf_decode_string(buffer.uri));
@@ -298,7 +297,7 @@ MeshFile DecodeGltf(std::string_view bytes, const fs::path& folder) {
   Require(cgltf_validate(parsed));
   const std::vector<Placed> primitives = PlacedPrimitives(*gltf);
   MeshFile mesh;
-  const std::deque<std::string> buffers = LoadBuffers(*gltf, folder, mesh);
+  const std::deque<std::string> buffers = LoadBuffers(*gltf, folder);
   Require(cgltf_validate(parsed));
 
   for (const Placed& placed : primitives) mesh.vertices += placed.positions->count;

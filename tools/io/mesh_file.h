@@ -31,7 +31,6 @@ struct MeshFile {
   // and BLENDWEIGHTn have four components.
   std::map<std::string, Attribute> attributes;
   std::vector<std::uint32_t> indices;  // a list of triangles
-  std::vector<fs::path> parts;         // the files of a glTF's buffers
 };
 
 // Every triangle of an .obj, or of the default scene of a .gltf or .glb, where its nodes put it.
