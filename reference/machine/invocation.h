@@ -14,12 +14,14 @@
 namespace reference::dxbc {
 
 // A component of a pixel input: its value at the top left, and what it gains over the viewport's
-// width and height. Unless it is constant, it must be from -2 to 2 at the triangle's corners, twice as far away.
+// width and height. Unless it is constant, it must be from -2 to 2 at the triangle's corners, twice
+// as far away.
 struct Plane {
   bool operator==(const Plane&) const = default;
   // Its value at the top left, as an input of that type holds it.
   Word Bits(Scalar scalar) const {
-    return scalar == Scalar::Float ? AsWord(static_cast<float>(corner)) : static_cast<Word>(std::llround(corner));
+    return scalar == Scalar::Float ? AsWord(static_cast<float>(corner))
+                                   : static_cast<Word>(std::llround(corner));
   }
 
   double corner = 0, across = 0, down = 0;
@@ -31,7 +33,8 @@ struct Geometry;
 
 // One stage of a draw, or one dispatch. What is not bound reads as zero.
 struct Invocation {
-  // Unless it is among `inputs`, a COLOR is white, an integer is zero, and all else is (u, v, 0, 1).
+  // Unless it is among `inputs`, a COLOR is white, an integer is zero, and all else is (u, v, 0,
+  // 1).
   Planes PlanesOf(const Varying& input) const;
 
   std::shared_ptr<const Mesh> mesh;          // of a vertex shader

@@ -221,8 +221,8 @@ void Machine::StoreMemory(Memory& memory, const Operand& resource) {
   }
 }
 
-// Which threads get the places beyond a buffer depends on their order, as does what a thread consumes
-// if another may not.
+// Which threads get the places beyond a buffer depends on their order, as does what a thread
+// consumes if another may not.
 void Machine::RunCounter() {
   Memory& memory = shared_.uavs.at(Now().operands[1].number);
   Counter& counter = memory.counter;

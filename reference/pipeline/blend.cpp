@@ -1,8 +1,8 @@
 #include "reference/pipeline/blend.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+#include <cstddef>
 #include <span>
 
 #include "reference/machine/float_ops.h"
@@ -34,7 +34,8 @@ class Blender {
 
   Value Apply(const BlendEquation& equation) {
     const Value source = Take(inputs_.source[channel_]), target = Take(inputs_.target[channel_]);
-    if (equation.op >= BlendOp::Min) return Tainted((equation.op == BlendOp::Min ? Minimum : Maximum)(source, target));
+    if (equation.op >= BlendOp::Min)
+      return Tainted((equation.op == BlendOp::Min ? Minimum : Maximum)(source, target));
     const Value a = Term(source, equation.source), b = Term(target, equation.target);
     return Tainted(Add(equation.op == BlendOp::ReverseSubtract ? Negate(a) : a,
                        equation.op == BlendOp::Subtract ? Negate(b) : b));
@@ -54,7 +55,9 @@ class Blender {
   }
 
   Value FactorOf(BlendFactor factor) {
-    const auto inverse = [](const Value& value) { return Add(Value::Exactly(1.0f), Negate(value)); };
+    const auto inverse = [](const Value& value) {
+      return Add(Value::Exactly(1.0f), Negate(value));
+    };
     // A colour is scaled by an alpha at the precision of either channel.
     const auto alpha = [this](const Value4& color) {
       return Take(format_.channels == 4 ? AtPrecisionOf(format_, 3, color[3]) : color[3]);
@@ -69,7 +72,8 @@ class Blender {
       case BlendFactor::SecondAlpha: return alpha(inputs_.second);
       case BlendFactor::Constant: return Take(Value::Exactly(inputs_.constant[channel_]));
       case BlendFactor::SourceAlphaSaturated:
-        return channel_ == 3 ? Value::Exactly(1.0f) : Minimum(alpha(inputs_.source), inverse(Take(inputs_.target[3])));
+        return channel_ == 3 ? Value::Exactly(1.0f)
+                             : Minimum(alpha(inputs_.source), inverse(Take(inputs_.target[3])));
       default: return inverse(FactorOf(before));
     }
   }
@@ -91,10 +95,13 @@ Value Blended(const Blend& blend, const Format& format, const BlendInputs& input
 Value Resolved(const Format& format, int channel, std::span<const Value> samples) {
   if (samples.size() == 1) return samples[0];
   const std::size_t half = samples.size() / 2;
-  const Value a = Resolved(format, channel, samples.first(half)), b = Resolved(format, channel, samples.last(half));
+  const Value a = Resolved(format, channel, samples.first(half)),
+              b = Resolved(format, channel, samples.last(half));
   Value mean = AtPrecisionOf(format, channel, Multiply(Add(a, b), Value::Exactly(0.5f)));
-  if (const Floats range = (a.AsFloats() | b.AsFloats()); format.encoding == Encoding::Float && range.Finite()) {
-    const auto error = static_cast<float>(ReorderingError(static_cast<int>(samples.size()), range.Magnitude()));
+  if (const Floats range = (a.AsFloats() | b.AsFloats());
+      format.encoding == Encoding::Float && range.Finite()) {
+    const auto error =
+        static_cast<float>(ReorderingError(static_cast<int>(samples.size()), range.Magnitude()));
     mean = Value::Of(mean.Nominal(), {mean.AsFloats().lo - error, mean.AsFloats().hi + error});
   }
   mean.taint = std::max(a.taint, b.taint);

@@ -26,7 +26,8 @@ namespace {
 
 void CheckSupplied(const Program& program, const Invocation& invocation) {
   if (program.stage == Stage::Vertex && !invocation.mesh) throw Refusal("it has no vertices");
-  if (program.stage == Stage::Vertex && !program.uavs.empty()) Unsupported("a UAV in a vertex shader");
+  if (program.stage == Stage::Vertex && !program.uavs.empty())
+    Unsupported("a UAV in a vertex shader");
   const auto matches = [](const auto& declared, const auto& bound) {
     return std::ranges::all_of(declared, [&](const auto& entry) {
       const auto found = bound.find(entry.first);
@@ -114,7 +115,8 @@ class Run {
       shared_.uavs.try_emplace(slot, *invocation.uavs.at(slot), binding.read, false,
                                std::move(uav_races[slot]));
     }
-    for (const auto& [slot, count] : invocation.counters) shared_.uavs.at(slot).counter = {count, count};
+    for (const auto& [slot, count] : invocation.counters)
+      shared_.uavs.at(slot).counter = {count, count};
   }
 
   // Of the rows of `band`, which is a part of the `whole`.
@@ -122,7 +124,8 @@ class Run {
     const Program& program = shared_.program;
     const Invocation& invocation = shared_.invocation;
     ShapeTargets(program, invocation, band, targets);
-    done_ = 1.0 * (band.top - whole.top) / whole.Height(), share_ = 1.0 * band.Height() / whole.Height();
+    done_ = 1.0 * (band.top - whole.top) / whole.Height(),
+    share_ = 1.0 * band.Height() / whole.Height();
     if (invocation.geometry) return Rasterise(band, targets);
     const Screen screen(program, invocation, band);
     Batches(screen.Tiles(), screen.Lanes(), [&](Machine& machine, Word tile) {
@@ -142,18 +145,22 @@ class Run {
       output.values.resize(4 * mesh.Shaded());
       output.written.assign(mesh.Shaded(), Written::Surely);
     }
-    Batches(static_cast<Word>((mesh.Shaded() + kLanes - 1) / kLanes), kLanes, [&](Machine& machine, Word batch) {
-      const std::size_t first = std::size_t{batch} * kLanes, count = std::min<std::size_t>(kLanes, mesh.Shaded() - first);
-      FillVertexInputs(program, mesh, first, machine.Threads());
-      machine.Run();
-      for (auto& [slot, output] : outputs) {
-        const Varying& varying = *program.OutputAt(slot);
-        for (int c = 0; c < output.format.channels; ++c) {
-          const Column values = machine.Threads().Read(program.first_output + varying.number, varying.First() + c);
-          for (std::size_t i = 0; i < count; ++i) output.values[4 * (first + i) + c] = values[static_cast<int>(i)];
-        }
-      }
-    });
+    Batches(static_cast<Word>((mesh.Shaded() + kLanes - 1) / kLanes), kLanes,
+            [&](Machine& machine, Word batch) {
+              const std::size_t first = std::size_t{batch} * kLanes,
+                                count = std::min<std::size_t>(kLanes, mesh.Shaded() - first);
+              FillVertexInputs(program, mesh, first, machine.Threads());
+              machine.Run();
+              for (auto& [slot, output] : outputs) {
+                const Varying& varying = *program.OutputAt(slot);
+                for (int c = 0; c < output.format.channels; ++c) {
+                  const Column values = machine.Threads().Read(
+                      program.first_output + varying.number, varying.First() + c);
+                  for (std::size_t i = 0; i < count; ++i)
+                    output.values[4 * (first + i) + c] = values[static_cast<int>(i)];
+                }
+              }
+            });
   }
 
   void Dispatch() {
@@ -189,8 +196,11 @@ class Run {
     for (const auto& [slot, first] : shared_.invocation.counters) {
       const auto [next, nominal, unsure] = shared_.uavs.at(slot).counter;
       const dxbc::Binding& uav = program.uavs.at(slot);
-      Resource& counter = outcome.uavs[kUavSlots + slot] = {.dimension = Dimension::Raw, .size = {1, 1, 1}};
-      counter.values = {Value::Of(nominal, Integers{std::int64_t{next} - (uav.increments ? unsure : 0), std::int64_t{next} + (uav.decrements ? unsure : 0)})};
+      Resource& counter =
+          outcome.uavs[kUavSlots + slot] = {.dimension = Dimension::Raw, .size = {1, 1, 1}};
+      counter.values = {
+          Value::Of(nominal, Integers{std::int64_t{next} - (uav.increments ? unsure : 0),
+                                      std::int64_t{next} + (uav.decrements ? unsure : 0)})};
       counter.written = {Written::Nominally};
     }
     for (auto& [slot, memory] : shared_.uavs) {
@@ -208,9 +218,10 @@ class Run {
     if (rasteriser_->IsLost()) return merger.Spoil();
     // Races are told by the numbers of batches, which must be the same when it is run again.
     const std::size_t bins = rasteriser_->Bin(band);
-    Tasks(bins, shared_.uavs.empty() ? bins : 1, rasteriser_->Lanes(), [&](Machine& machine, std::size_t bin) {
-      rasteriser_->Draw(bin, merger, machine, [&] { machine.Start(batches_++); });
-    });
+    Tasks(bins, shared_.uavs.empty() ? bins : 1, rasteriser_->Lanes(),
+          [&](Machine& machine, std::size_t bin) {
+            rasteriser_->Draw(bin, merger, machine, [&] { machine.Start(batches_++); });
+          });
     merger.Resolve();
   }
 
@@ -224,13 +235,15 @@ class Run {
 
   // The places that a counter gives out go by the order of the threads, so those run one by one.
   void Tasks(std::size_t count, std::size_t threads, int lanes, const auto& run) {
-    ForEachTask(count, shared_.invocation.counters.empty() ? threads : 1, [&](std::size_t index, int worker) {
-      std::unique_ptr<Machine>& machine = machines_[worker];
-      if (!machine) machine = std::make_unique<Machine>(shared_, lanes);
-      run(*machine, index);
-      if (worker == 0 && shared_.invocation.progress)
-        shared_.invocation.progress(done_ + share_ * static_cast<double>(index) / static_cast<double>(count));
-    });
+    ForEachTask(count, shared_.invocation.counters.empty() ? threads : 1,
+                [&](std::size_t index, int worker) {
+                  std::unique_ptr<Machine>& machine = machines_[worker];
+                  if (!machine) machine = std::make_unique<Machine>(shared_, lanes);
+                  run(*machine, index);
+                  if (worker == 0 && shared_.invocation.progress)
+                    shared_.invocation.progress(done_ + share_ * static_cast<double>(index) /
+                                                            static_cast<double>(count));
+                });
   }
 
   Shared shared_;
@@ -245,7 +258,8 @@ int RowsOfBand(const Invocation& invocation) {
   constexpr int kPixels = 1 << 17, kStep = 8;
   // A device draws all of a mesh for each band.
   const int pixels = std::max(2, Cores() / 2) * (kPixels / 2) * (invocation.geometry ? 2 : 1);
-  return (pixels / std::max(invocation.viewport.Width() * invocation.samples, 1) / kStep + 1) * kStep;
+  return (pixels / std::max(invocation.viewport.Width() * invocation.samples, 1) / kStep + 1) *
+         kStep;
 }
 
 }  // namespace

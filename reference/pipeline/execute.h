@@ -11,8 +11,8 @@
 namespace reference::dxbc {
 
 // Their `values` are as the shader wrote them, before the format has rounded them. A target has
-// only the channels that the shader declares, and only the rows that the draw covers. A vertex shader's
-// targets are its outputs. A UAV's counter is kUavSlots after it.
+// only the channels that the shader declares, and only the rows that the draw covers. A vertex
+// shader's targets are its outputs. A UAV's counter is kUavSlots after it.
 struct Outputs {
   std::map<Word, Resource> targets, uavs;
 };

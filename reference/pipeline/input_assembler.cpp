@@ -1,6 +1,7 @@
 #include "reference/pipeline/input_assembler.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -14,9 +15,11 @@ void CheckFetches(const Mesh& mesh) {
     const bool by_vertex = attribute.step == 0;
     const std::int64_t base = by_vertex ? mesh.Base() : std::int64_t{mesh.call.first_instance};
     const std::int64_t least = base + (by_vertex ? mesh.ids.front() : 0),
-                       most = base + (by_vertex ? mesh.ids.back() : (mesh.call.instances - 1) / attribute.step);
+                       most = base + (by_vertex ? mesh.ids.back()
+                                                : (mesh.call.instances - 1) / attribute.step);
     if (least >= 0 && static_cast<std::size_t>(most) < attribute.Count()) continue;
-    throw Refusal("the draw reads " + attribute.semantic + (by_vertex ? " of vertex " : " of instance ") +
+    throw Refusal("the draw reads " + attribute.semantic +
+                  (by_vertex ? " of vertex " : " of instance ") +
                   std::to_string(least < 0 ? least : most) + ", but its buffer holds " +
                   std::to_string(attribute.Count()));
   }
@@ -30,7 +33,8 @@ std::size_t Attribute::Count() const {
 }
 
 Value Attribute::At(std::size_t index, int channel) const {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(buffer->data()) + offset + index * stride;
+  const auto* bytes =
+      reinterpret_cast<const std::uint8_t*>(buffer->data()) + offset + index * stride;
   const Value exact = Value::Exactly(format.Channel(bytes, channel));
   return format.IsNormalized() ? StoredAs(format, channel, exact) : exact;
 }
@@ -59,7 +63,8 @@ void Mesh::Assemble() {
   std::ranges::sort(ids);
   ids.erase(std::ranges::unique(ids).begin(), ids.end());
   for (auto& ends : primitives) {
-    for (Word& end : ends) end = static_cast<Word>(std::ranges::lower_bound(ids, end) - ids.begin());
+    for (Word& end : ends)
+      end = static_cast<Word>(std::ranges::lower_bound(ids, end) - ids.begin());
   }
   CheckFetches(*this);
 }
@@ -73,8 +78,9 @@ Mesh Mesh::Thinned(std::size_t most) const {
 }
 
 Value Mesh::Fetch(const Attribute& attribute, std::size_t shaded, int channel) const {
-  return attribute.At(attribute.step == 0 ? Word{ids[shaded % ids.size()] + Base()}
-                                          : call.first_instance + shaded / ids.size() / attribute.step,
+  return attribute.At(attribute.step == 0
+                          ? Word{ids[shaded % ids.size()] + Base()}
+                          : call.first_instance + shaded / ids.size() / attribute.step,
                       channel);
 }
 

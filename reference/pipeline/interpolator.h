@@ -1,7 +1,6 @@
 // The inputs of a pixel shader, from the vertices of a primitive.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "reference/machine/machine.h"
@@ -18,9 +17,9 @@ bool RunsPerSample(const Program& program);
 // One run of the shader.
 struct Pixel {
   int x = 0, y = 0;
-  int sample = -1;      // unless it runs for all of them
-  Maybe covered;        // by the primitive, whatever the tests say
-  bool helps = false;   // its values count even where it is not covered
+  int sample = -1;     // unless it runs for all of them
+  Maybe covered;       // by the primitive, whatever the tests say
+  bool helps = false;  // its values count even where it is not covered
 };
 
 class Interpolator {
@@ -30,7 +29,8 @@ class Interpolator {
   // For all that follows.
   void Take(const Primitive& primitive);
   void Fill(const Pixel& pixel, Lanes& lanes, int lane) const;
-  Value Evaluate(const Pixel& pixel, Word input_register, int component, const Evaluation& where) const;
+  Value Evaluate(const Pixel& pixel, Word input_register, int component,
+                 const Evaluation& where) const;
 
  private:
   enum class Source { Vertices, Position, Front, PrimitiveId, SampleIndex, Zero };

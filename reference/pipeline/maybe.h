@@ -14,11 +14,17 @@ struct Maybe {
     return {nominal >= 0, hi >= 0, lo >= 0};
   }
 
-  Maybe operator&(const Maybe& b) const { return {nominal & b.nominal, can & b.can, must & b.must}; }
-  Maybe operator|(const Maybe& b) const { return {nominal | b.nominal, can | b.can, must | b.must}; }
+  Maybe operator&(const Maybe& b) const {
+    return {nominal & b.nominal, can & b.can, must & b.must};
+  }
+  Maybe operator|(const Maybe& b) const {
+    return {nominal | b.nominal, can | b.can, must | b.must};
+  }
   Maybe operator!() const { return {nominal == 0, must == 0, can == 0}; }
   Maybe operator<<(int sample) const { return {nominal << sample, can << sample, must << sample}; }
-  Maybe At(int sample) const { return {nominal >> sample & 1, can >> sample & 1, must >> sample & 1}; }
+  Maybe At(int sample) const {
+    return {nominal >> sample & 1, can >> sample & 1, must >> sample & 1};
+  }
   Maybe InAll() const { return {0 - nominal, 0 - can, 0 - must}; }
   Value Truth() const { return Value::Truth(nominal != 0, can != 0, must == 0); }
 

@@ -5,8 +5,10 @@
 #include <bit>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 
 #include "reference/machine/float_ops.h"
 #include "reference/numeric/parallel.h"
@@ -20,19 +22,22 @@ namespace {
 Maybe Compare(Comparison test, const Value& a, const Value& b) {
   const Floats x = a.AsFloats(), y = b.AsFloats();
   const int nominal = a.Nominal() < b.Nominal() ? 1 : a.Nominal() == b.Nominal() ? 2 : 4;
-  const int possible = (x.lo < y.hi ? 1 : 0) | (x.lo <= y.hi && y.lo <= x.hi ? 2 : 0) | (x.hi > y.lo ? 4 : 0);
+  const int possible =
+      (x.lo < y.hi ? 1 : 0) | (x.lo <= y.hi && y.lo <= x.hi ? 2 : 0) | (x.hi > y.lo ? 4 : 0);
   const auto passing = static_cast<int>(test);
   return {(nominal & passing) != 0, (possible & passing) != 0, (possible & ~passing) == 0};
 }
 
 Word Applied(StencilOp op, Word held, const StencilState& state) {
-  const Word results[] = {held,  0,        state.reference, std::min(held + 1, 255u), held - (held > 0),
-                          ~held, held + 1, held - 1};
+  const Word results[] = {
+      held,  0,        state.reference, std::min(held + 1, 255u), held - (held > 0),
+      ~held, held + 1, held - 1};
   return ((results[static_cast<int>(op)] & state.write_mask) | (held & ~state.write_mask)) & 255;
 }
 
 void NoteWrite(Written& written, const Maybe& writes) {
-  if (writes.nominal) written = std::max(written, writes.must ? Written::Surely : Written::Nominally);
+  if (writes.nominal)
+    written = std::max(written, writes.must ? Written::Surely : Written::Nominally);
 }
 
 void FillFrom(const Resource& before, Resource& part) {
@@ -43,13 +48,16 @@ void FillFrom(const Resource& before, Resource& part) {
     for (std::size_t element = from; element < end; ++element) {
       for (int c = 0; c < part.format.channels; ++c) {
         const std::size_t word = 4 * (first + element) + c;
-        part.values[4 * element + c] = !before.HasContents() ? Value() : raw ? Value::Exactly(before.Bits(word)) : before.Load(word);
+        part.values[4 * element + c] = !before.HasContents() ? Value()
+                                       : raw                 ? Value::Exactly(before.Bits(word))
+                                                             : before.Load(word);
       }
     }
   });
   if (!before.format.IsDepth()) return;
   part.authors.assign(part.written.size(), {});
-  if (!before.authors.empty()) std::copy_n(&before.authors[first], part.authors.size(), part.authors.begin());
+  if (!before.authors.empty())
+    std::copy_n(&before.authors[first], part.authors.size(), part.authors.begin());
 }
 
 bool Discards(const Program& program) {
@@ -67,7 +75,8 @@ void ShapeTargets(const Program& program, const Invocation& invocation, const Re
                   std::map<Word, Resource>& targets) {
   for (const auto& [slot, bound] : invocation.targets) {
     const int samples = bound->samples;
-    const Region part = Region{rows.left * samples, rows.top, rows.right * samples, rows.bottom} & bound->Bounds();
+    const Region part =
+        Region{rows.left * samples, rows.top, rows.right * samples, rows.bottom} & bound->Bounds();
     Resource& target = targets[slot];
     target.dimension = bound->dimension, target.samples = samples, target.format = bound->format;
     target.format.channels = std::min(target.format.channels, DeclaredChannels(program, slot));
@@ -87,8 +96,9 @@ OutputMerger::OutputMerger(const Program& program, const Invocation& invocation,
       targets_(targets),
       depth_output_(program.OutputAt(kDepthSlot)),
       coverage_output_(program.OutputAt(kCoverageSlot)),
-      tests_early_(program.tests_early || (!depth_output_ && !coverage_output_ && !state_.alpha_to_coverage &&
-                                           program.uavs.empty() && !Discards(program))) {
+      tests_early_(program.tests_early ||
+                   (!depth_output_ && !coverage_output_ && !state_.alpha_to_coverage &&
+                    program.uavs.empty() && !Discards(program))) {
   for (auto& [slot, target] : targets) {
     if (slot < kResolvedSlots) FillFrom(*invocation.targets.at(slot), target);
     if (slot == kDepthSlot) depth_ = &target;
@@ -101,10 +111,15 @@ Value OutputMerger::Quantised(const Value& depth) const {
   const Format& format = depth_->format;
   const Floats range = depth.AsFloats().nan ? kAnyFloat : depth.AsFloats();
   const auto level = [&](float number, int side) {
-    const double clamped = std::clamp(std::isnan(number) ? 0 : number, frame_.viewport.min_depth, frame_.viewport.max_depth);
+    const double clamped = std::clamp(std::isnan(number) ? 0 : number, frame_.viewport.min_depth,
+                                      frame_.viewport.max_depth);
     if (!format.IsUnorm()) return static_cast<float>(clamped);
     const double steps = clamped * format.Steps();
-    return static_cast<float>((side < 0 ? std::ceil(steps - kStoreError) : side > 0 ? std::floor(steps + kStoreError) : std::round(steps)) / format.Steps()) + 0.0f;
+    return static_cast<float>((side < 0   ? std::ceil(steps - kStoreError)
+                               : side > 0 ? std::floor(steps + kStoreError)
+                                          : std::round(steps)) /
+                              format.Steps()) +
+           0.0f;
   };
   Value quantised = Value::Of(level(depth.Nominal(), 0), {level(range.lo, -1), level(range.hi, 1)});
   quantised.taint = depth.taint;
@@ -112,34 +127,41 @@ Value OutputMerger::Quantised(const Value& depth) const {
 }
 
 // The same primitive gives the same depth again, if its position was computed alike (22.3.2).
-Maybe OutputMerger::TestDepth(const Value& depth, std::size_t element, const Author& author, Taint& taint) const {
+Maybe OutputMerger::TestDepth(const Value& depth, std::size_t element, const Author& author,
+                              Taint& taint) const {
   const Maybe passes = Compare(state_.depth_test, depth, depth_->values[4 * element]);
   const Author& earlier = depth_->authors[element];
   if (passes.can == passes.must || earlier.shader == 0 || author.shader == 0) return passes;
   if (earlier.shader == author.shader)
-    return earlier.corners == author.corners ? Compare(state_.depth_test, Value(), Value()) : passes;
+    return earlier.corners == author.corners ? Compare(state_.depth_test, Value(), Value())
+                                             : passes;
   if (state_.depth_test == Comparison::Equal || earlier.primitive == author.primitive)
     taint = {Effect::Undefined, HazardKind::VariantPosition, 0};
   return passes;
 }
 
 // Goes through each value that the buffer may hold, and each way that the tests may then go.
-Maybe OutputMerger::TestStencil(std::size_t element, const Maybe& covered, const Maybe& front, const Maybe& by_depth) const {
+Maybe OutputMerger::TestStencil(std::size_t element, const Maybe& covered, const Maybe& front,
+                                const Maybe& by_depth) const {
   const StencilState& state = *state_.stencil;
   Value& stencil = stencil_->values[4 * element];
   const auto passes = [&](const StencilFace& face, Word held) {
-    const auto masked = [&](Word bits) { return Value::Exactly(static_cast<float>(bits & state.read_mask)); };
+    const auto masked = [&](Word bits) {
+      return Value::Exactly(static_cast<float>(bits & state.read_mask));
+    };
     return Compare(face.test, masked(state.reference), masked(held)).must != 0;
   };
   const auto op = [&](const StencilFace& face, Word held, bool depth_passes) {
     return !passes(face, held) ? face.fail : depth_passes ? face.pass : face.depth_fail;
   };
   const StencilFace& usual = front.nominal ? state.front : state.back;
-  const StencilOp nominal = covered.nominal ? op(usual, stencil.nominal, by_depth.nominal) : StencilOp::Keep;
+  const StencilOp nominal =
+      covered.nominal ? op(usual, stencil.nominal, by_depth.nominal) : StencilOp::Keep;
   Value after = Value::Exactly(Applied(nominal, stencil.nominal, state));
   Maybe passed = Maybe::Surely(passes(usual, stencil.nominal));
   const Integers range = stencil.AsUnsigned();
-  for (auto held = static_cast<Word>(range.lo); held <= std::min<std::int64_t>(range.hi, 255); ++held) {
+  for (auto held = static_cast<Word>(range.lo); held <= std::min<std::int64_t>(range.hi, 255);
+       ++held) {
     for (const bool is_front : {false, true}) {
       if (!stencil.Admits(held) || !(is_front ? front : !front).can) continue;
       const StencilFace& face = is_front ? state.front : state.back;
@@ -155,16 +177,22 @@ Maybe OutputMerger::TestStencil(std::size_t element, const Maybe& covered, const
   return passed;
 }
 
-void OutputMerger::Test(Fragment& fragment, const Primitive& primitive, const Author& author, const Value* written) const {
+void OutputMerger::Test(Fragment& fragment, const Primitive& primitive, const Author& author,
+                        const Value* written) const {
   if (!depth_) return;
   Maybe passed;
   for (int sample = 0; sample < frame_.samples; ++sample) {
     const Maybe covered = fragment.samples.At(sample);
     if (!covered.can) continue;
     const std::size_t element = depth_->ElementAt(fragment.x * frame_.samples + sample, fragment.y);
-    const Value depth = Quantised(written ? *written : Outward(primitive.DepthAt(PlaceOfSample(fragment.x, fragment.y, frame_.samples, sample), true)));
+    const Value depth = Quantised(
+        written ? *written
+                : Outward(primitive.DepthAt(
+                      PlaceOfSample(fragment.x, fragment.y, frame_.samples, sample), true)));
     const Maybe by_depth = TestDepth(depth, element, author, fragment.taint);
-    const Maybe passes = covered & by_depth & (stencil_ ? TestStencil(element, covered, primitive.Front(), by_depth) : covered);
+    const Maybe passes =
+        covered & by_depth &
+        (stencil_ ? TestStencil(element, covered, primitive.Front(), by_depth) : covered);
     passed = passed | passes << sample;
     if (!passes.can || !state_.writes_depth) continue;
 
@@ -180,26 +208,33 @@ void OutputMerger::Test(Fragment& fragment, const Primitive& primitive, const Au
 // Alpha may become any samples, so long as 0 gives none and 1 all (17.18).
 Maybe OutputMerger::ShadersCoverage(const Lanes& lanes, int lane) const {
   const Value discarded = lanes.Read(Program::kDiscarded, 0)[lane];
-  Maybe kept = Maybe{discarded.nominal == 0, discarded.MayBeZero(), !discarded.MayBeNonzero()}.InAll();
+  Maybe kept =
+      Maybe{discarded.nominal == 0, discarded.MayBeZero(), !discarded.MayBeNonzero()}.InAll();
   if (coverage_output_) {
     const Value mask = lanes.Read(program_.first_output + coverage_output_->number, 0)[lane];
-    return kept & (mask.kind <= Value::Kind::Either ? Maybe{mask.nominal, mask.low | mask.high, mask.low & mask.high} : Maybe{mask.nominal, kTrue, 0});
+    return kept & (mask.kind <= Value::Kind::Either
+                       ? Maybe{mask.nominal, mask.low | mask.high, mask.low & mask.high}
+                       : Maybe{mask.nominal, kTrue, 0});
   }
   if (!state_.alpha_to_coverage) return kept;
   const Value alpha = lanes.Read(program_.first_output, 3)[lane];
   const Floats range = alpha.AsFloats();
-  const auto count = static_cast<int>(std::lround(Saturate(alpha).Nominal() * static_cast<float>(frame_.samples)));
-  return kept & Maybe{(1u << count) - 1, range.hi > 0 ? kTrue : 0, range.lo >= 1 && !range.nan ? kTrue : 0};
+  const auto count =
+      static_cast<int>(std::lround(Saturate(alpha).Nominal() * static_cast<float>(frame_.samples)));
+  return kept & Maybe{(1u << count) - 1, range.hi > 0 ? kTrue : 0,
+                      range.lo >= 1 && !range.nan ? kTrue : 0};
 }
 
-void OutputMerger::WriteColor(Word slot, Resource& target, const Fragment& fragment, const Lanes& lanes, int lane) const {
+void OutputMerger::WriteColor(Word slot, Resource& target, const Fragment& fragment,
+                              const Lanes& lanes, int lane) const {
   const Blend& blend = state_.blends[slot];
   const Format& format = invocation_.targets.at(slot)->format;
   const bool blends = blend.Enabled();
   BlendInputs inputs{.constant = state_.blend_constant};
   for (int c = 0; c < 4; ++c) {
     inputs.source[c] = lanes.Read(program_.first_output + slot, c)[lane];
-    if (blend.TakesSecondOutput()) inputs.second[c] = lanes.Read(program_.first_output + 1, c)[lane];
+    if (blend.TakesSecondOutput())
+      inputs.second[c] = lanes.Read(program_.first_output + 1, c)[lane];
   }
   for (int sample = 0; sample < frame_.samples; ++sample) {
     Maybe writes = fragment.samples.At(sample);
@@ -207,7 +242,8 @@ void OutputMerger::WriteColor(Word slot, Resource& target, const Fragment& fragm
     const std::size_t element = target.ElementAt(fragment.x * frame_.samples + sample, fragment.y);
     Value* held = &target.values[4 * element];
     for (int c = 0; c < 4 && blends; ++c) {
-      inputs.target[c] = c < target.format.channels ? StoredAs(format, c, held[c]) : Resource{.format = format}.AnyValue(c);
+      inputs.target[c] = c < target.format.channels ? StoredAs(format, c, held[c])
+                                                    : Resource{.format = format}.AnyValue(c);
       inputs.target[c].taint = held[c].taint;
     }
     for (int c = 0; c < target.format.channels; ++c) {
@@ -223,7 +259,8 @@ void OutputMerger::WriteColor(Word slot, Resource& target, const Fragment& fragm
   }
 }
 
-void OutputMerger::Merge(Fragment fragment, const Primitive& primitive, const Author& author, const Lanes& lanes, int lane) const {
+void OutputMerger::Merge(Fragment fragment, const Primitive& primitive, const Author& author,
+                         const Lanes& lanes, int lane) const {
   fragment.samples = fragment.samples & ShadersCoverage(lanes, lane);
   if (!tests_early_ && depth_output_) {
     const Value depth = lanes.Read(program_.first_output + depth_output_->number, 0)[lane];
@@ -259,7 +296,8 @@ void OutputMerger::Resolve() const {
             samples[sample] = StoredAs(from.format, c, value);
             samples[sample].taint = value.taint;
           }
-          resolved.values[4 * pixel + c] = Resolved(from.format, c, std::span(samples).first(from.samples));
+          resolved.values[4 * pixel + c] =
+              Resolved(from.format, c, std::span(samples).first(from.samples));
         }
       }
     });

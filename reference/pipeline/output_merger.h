@@ -2,6 +2,7 @@
 // sample may be drawn or not, it gets both results joined.
 #pragma once
 
+#include <cstddef>
 #include <map>
 
 #include "reference/machine/lanes.h"
@@ -35,7 +36,8 @@ class OutputMerger {
   void Test(Fragment& fragment, const Primitive& primitive, const Author& author,
             const Value* written = nullptr) const;
   // All that follows the shader.
-  void Merge(Fragment fragment, const Primitive& primitive, const Author& author, const Lanes& lanes, int lane) const;
+  void Merge(Fragment fragment, const Primitive& primitive, const Author& author,
+             const Lanes& lanes, int lane) const;
 
   // After a primitive that may be anywhere.
   void Spoil() const;
@@ -43,11 +45,14 @@ class OutputMerger {
   void Resolve() const;
 
  private:
-  Maybe TestDepth(const Value& depth, std::size_t element, const Author& author, Taint& taint) const;
-  Maybe TestStencil(std::size_t element, const Maybe& covered, const Maybe& front, const Maybe& by_depth) const;
+  Maybe TestDepth(const Value& depth, std::size_t element, const Author& author,
+                  Taint& taint) const;
+  Maybe TestStencil(std::size_t element, const Maybe& covered, const Maybe& front,
+                    const Maybe& by_depth) const;
   Value Quantised(const Value& depth) const;
   Maybe ShadersCoverage(const Lanes& lanes, int lane) const;
-  void WriteColor(Word slot, Resource& target, const Fragment& fragment, const Lanes& lanes, int lane) const;
+  void WriteColor(Word slot, Resource& target, const Fragment& fragment, const Lanes& lanes,
+                  int lane) const;
 
   const Program& program_;
   const Invocation& invocation_;

@@ -18,8 +18,12 @@ Array3d Next(const Array3d& a) { return {a[1], a[2], a[0]}; }
 Array3d Last(const Array3d& a) { return {a[2], a[0], a[1]}; }
 
 Region PixelsOf(const Viewport& viewport, bool whole) {
-  const auto first = [whole](float at) { return static_cast<int>(whole ? std::ceil(at) : std::floor(at)); };
-  const auto end = [whole](float at) { return static_cast<int>(whole ? std::floor(at) : std::ceil(at)); };
+  const auto first = [whole](float at) {
+    return static_cast<int>(whole ? std::ceil(at) : std::floor(at));
+  };
+  const auto end = [whole](float at) {
+    return static_cast<int>(whole ? std::floor(at) : std::ceil(at));
+  };
   return {first(viewport.left), first(viewport.top), end(viewport.left + viewport.width),
           end(viewport.top + viewport.height)};
 }
@@ -30,12 +34,15 @@ Frame::Frame(const Invocation& invocation)
     : vertices(*invocation.geometry->vertices),
       mesh(*vertices.mesh),
       state(invocation.geometry->state),
-      viewport(state.viewport.value_or(Viewport{0, 0, static_cast<float>(invocation.viewport.Width()),
-                                                static_cast<float>(invocation.viewport.Height())})),
-      reached(PixelsOf(viewport, false) & invocation.viewport & state.scissor.value_or(invocation.viewport)),
+      viewport(
+          state.viewport.value_or(Viewport{0, 0, static_cast<float>(invocation.viewport.Width()),
+                                           static_cast<float>(invocation.viewport.Height())})),
+      reached(PixelsOf(viewport, false) & invocation.viewport &
+              state.scissor.value_or(invocation.viewport)),
       inner(PixelsOf(viewport, true)),
       positions(&vertices.varyings.at("SV_POSITION0")),
-      depth_buffer(invocation.targets.contains(kDepthSlot) ? invocation.targets.at(kDepthSlot) : nullptr),
+      depth_buffer(invocation.targets.contains(kDepthSlot) ? invocation.targets.at(kDepthSlot)
+                                                           : nullptr),
       samples(invocation.samples),
       snaps(!invocation.only_rounding) {
   for (const auto& [semantic, varying] : vertices.varyings) {
@@ -66,7 +73,8 @@ AtVertices Primitive::Gather(const Resource& varying, int channel) const {
     const Floats range = value.AsFloats();
     const bool finite = range.Finite() && value.taint.Level() < Effect::Infinite;
     numbers.nominal[i] = finite ? value.Nominal() : 0;
-    numbers.radius[i] = finite ? std::max(range.hi - numbers.nominal[i], numbers.nominal[i] - range.lo) : HUGE_VAL;
+    numbers.radius[i] =
+        finite ? std::max(range.hi - numbers.nominal[i], numbers.nominal[i] - range.lo) : HUGE_VAL;
   }
   return numbers;
 }
@@ -77,7 +85,8 @@ Author Primitive::Signature() const {
     hash = (hash ^ AsWord(static_cast<float>(number))) * 16777619;
     hash ^= hash >> 15;
   };
-  for (const AtVertices& axis : clip_) add(axis.nominal[0]), add(axis.nominal[1]), add(axis.nominal[2]);
+  for (const AtVertices& axis : clip_)
+    add(axis.nominal[0]), add(axis.nominal[1]), add(axis.nominal[2]);
   const auto [left, top, width, height, min_depth, max_depth] = frame_->viewport;
   for (const double number : {left, top, width, height, min_depth, max_depth}) add(number);
   add(bias_.value);
@@ -92,7 +101,8 @@ bool Primitive::ReadPositions() {
     }
     clip_[axis] = Gather(*frame_->positions, axis);
   }
-  lost_ = std::ranges::any_of(clip_, [](const AtVertices& axis) { return !axis.radius.isFinite().all(); });
+  lost_ = std::ranges::any_of(clip_,
+                              [](const AtVertices& axis) { return !axis.radius.isFinite().all(); });
   return !lost_;
 }
 
@@ -107,7 +117,9 @@ bool Primitive::Survives() {
   behind_ = (w.nominal - w.radius <= 0).any();
   // A point or a line is wider than its vertices, and a device need not drop it by those.
   const Viewport& viewport = frame_->viewport;
-  const Array3d margin = corners_ == 3 ? Array3d(0, 0, 0) : w.nominal.abs() * 2 / std::min(viewport.width, viewport.height);
+  const Array3d margin = corners_ == 3
+                             ? Array3d(0, 0, 0)
+                             : w.nominal.abs() * 2 / std::min(viewport.width, viewport.height);
   for (const AtVertices* axis : {&x, &y}) {
     for (const double sign : {-1, 1}) {
       const Array3d distance = w.nominal + sign * axis->nominal, radius = w.radius + axis->radius;
@@ -130,7 +142,8 @@ bool Primitive::Survives() {
   for (const Resource* distances : frame_->cull_distances) {
     for (int c = 0; c < distances->format.channels; ++c) {
       const auto [nominal, radius] = Gather(*distances, c);
-      drawn_ = drawn_ & Maybe::NotNegative(nominal.maxCoeff(), (nominal - radius).maxCoeff(), (nominal + radius).maxCoeff());
+      drawn_ = drawn_ & Maybe::NotNegative(nominal.maxCoeff(), (nominal - radius).maxCoeff(),
+                                           (nominal + radius).maxCoeff());
     }
   }
   clipped_ |= behind_ || clips_depth_ || !clip_distances_.empty();
@@ -145,7 +158,9 @@ void Primitive::Project() {
   y_ = -y.nominal * half_height + w.nominal * (viewport.top + half_height);
 
   // Dividing by a w of 1 is exact. Clipping rounds like a division.
-  const Array3d rounding = (w.nominal == 1 && w.radius == 0).select(Array3d::Constant(clipped_ ? kReciprocalError : 0), kReciprocalError);
+  const Array3d rounding =
+      (w.nominal == 1 && w.radius == 0)
+          .select(Array3d::Constant(clipped_ ? kReciprocalError : 0), kReciprocalError);
   const Array3d moves_x = (x.radius + w.radius + rounding * x.nominal.abs()) * half_width,
                 moves_y = (y.radius + w.radius + rounding * y.nominal.abs()) * half_height;
   moves_ = moves_x.max(moves_y);
@@ -160,27 +175,35 @@ void Primitive::Project() {
     snap_ = 0;
     const auto snap = [&](const Array3d& at, const Array3d& moves, double centre) -> Snapped {
       const Array3d radius = moves / w.nominal + kUlp * at.abs().max(centre) + kSnapError;
-      const Array3d lo = ((at - radius) / kSubpixel).ceil(), hi = ((at + radius) / kSubpixel).floor();
-      snap_ = std::max(snap_, ((hi * kSubpixel - at).max(at - lo * kSubpixel).min(kSnapError)).maxCoeff());
+      const Array3d lo = ((at - radius) / kSubpixel).ceil(),
+                    hi = ((at + radius) / kSubpixel).floor();
+      snap_ = std::max(snap_,
+                       ((hi * kSubpixel - at).max(at - lo * kSubpixel).min(kSnapError)).maxCoeff());
       return {(lo + hi) / 2, (hi - lo) / 2, (at / kSubpixel).round()};
     };
     snapped_x_ = snap(x_, moves_x, viewport.left + half_width);
     snapped_y_ = snap(y_, moves_y, viewport.top + half_height);
   }
-  snap_ = (frame_->snaps ? snap_ : 0) + kInterpolationError * std::max(extent_, std::max(half_width, half_height));
+  snap_ = (frame_->snaps ? snap_ : 0) +
+          kInterpolationError * std::max(extent_, std::max(half_width, half_height));
 
   const double nearest = behind_ ? w.nominal.maxCoeff() : 0;
   slack_ = snap_ + (behind_ ? moves_.maxCoeff() / nearest : (moves_ / w.nominal).maxCoeff());
   constexpr double kFurthest = 8;  // pixels
-  lost_ = !(slack_ < kFurthest) && (!clipped_ || !(moves_.maxCoeff() / w.nominal.maxCoeff() < kFurthest));
+  lost_ = !(slack_ < kFurthest) &&
+          (!clipped_ || !(moves_.maxCoeff() / w.nominal.maxCoeff() < kFurthest));
 }
 
 void Primitive::SetBounds(const Array3d& x, const Array3d& y, double margin) {
-  const auto pixel = [](double at) { return static_cast<int>(std::floor(std::clamp(at, -1e6, 1e6))); };
+  const auto pixel = [](double at) {
+    return static_cast<int>(std::floor(std::clamp(at, -1e6, 1e6)));
+  };
   // A pixel with one sample counts only if its centre is reached.
   const double to_sample = frame_->samples > 1 ? 0 : 0.5;
-  bounds_ = frame_->reached & Region{pixel(x.minCoeff() - margin + to_sample - 1e-9), pixel(y.minCoeff() - margin + to_sample - 1e-9),
-                                     pixel(x.maxCoeff() + margin - to_sample) + 1, pixel(y.maxCoeff() + margin - to_sample) + 1};
+  bounds_ = frame_->reached & Region{pixel(x.minCoeff() - margin + to_sample - 1e-9),
+                                     pixel(y.minCoeff() - margin + to_sample - 1e-9),
+                                     pixel(x.maxCoeff() + margin - to_sample) + 1,
+                                     pixel(y.maxCoeff() + margin - to_sample) + 1};
 }
 
 void Primitive::SetUpTriangle() {
@@ -194,9 +217,12 @@ void Primitive::SetUpTriangle() {
   down_ = Next(w) * Last(x) - Last(w) * Next(x);
   origin_ = Next(x) * Last(y) - Last(x) * Next(y);
   const double determinant = (across_ * (x - w * (behind_ ? 0 : x_[0]))).sum();
-  const double deformation = ((snap_ * w.abs() + moves_) * (across_.abs() + down_.abs())).sum() / std::abs(determinant);
+  const double deformation =
+      ((snap_ * w.abs() + moves_) * (across_.abs() + down_.abs())).sum() / std::abs(determinant);
   sliver_ = !(deformation < 0.5);
-  if (!sliver_) across_ /= determinant, down_ /= determinant, origin_ /= determinant, growth_ = 1 / (1 - deformation);
+  if (!sliver_)
+    across_ /= determinant, down_ /= determinant, origin_ /= determinant,
+        growth_ = 1 / (1 - deformation);
 
   const RasterState& raster = frame_->state.raster;
   const bool front = (determinant < 0) == raster.front_counter_clockwise;
@@ -210,8 +236,9 @@ void Primitive::SetUpLine() {
   const auto& [x, y, z, w] = clip_;
   const double wider = 1 + 8 / std::min(frame_->viewport.width, frame_->viewport.height);
   double first = 0, last = 1;
-  for (const Array3d& distance : {Array3d(wider * w.nominal - x.nominal), Array3d(wider * w.nominal + x.nominal),
-                                  Array3d(wider * w.nominal - y.nominal), Array3d(wider * w.nominal + y.nominal)}) {
+  for (const Array3d& distance :
+       {Array3d(wider * w.nominal - x.nominal), Array3d(wider * w.nominal + x.nominal),
+        Array3d(wider * w.nominal - y.nominal), Array3d(wider * w.nominal + y.nominal)}) {
     const double crossing = distance[0] / (distance[0] - distance[1]);
     if (distance[0] < 0) first = std::max(first, distance[1] < 0 ? 2 : crossing);
     if (distance[1] < 0) last = std::min(last, crossing);
@@ -223,10 +250,12 @@ void Primitive::SetUpLine() {
     const Array3d weights(1 - share, share, 0);
     return Array3d(weights / (weights * w.nominal).sum());
   };
-  const Array3d start = end(first), stop = end(last), scale = behind_ ? Array3d(1, 1, 1) : w.nominal;
+  const Array3d start = end(first), stop = end(last),
+                scale = behind_ ? Array3d(1, 1, 1) : w.nominal;
   from_ = {(start * x_ * scale).sum(), (start * y_ * scale).sum()};
   to_ = {(stop * x_ * scale).sum(), (stop * y_ * scale).sum()};
-  slack_ = snap_ + std::max((start * moves_).sum(), (stop * moves_).sum()) + (clipped_ ? 0 : kSnapError);
+  slack_ =
+      snap_ + std::max((start * moves_).sum(), (stop * moves_).sum()) + (clipped_ ? 0 : kSnapError);
   lost_ = !(slack_ < 8);
   if (lost_) return;
   SetBounds({from_.x(), to_.x(), to_.x()}, {from_.y(), to_.y(), to_.y()}, 1.5 + slack_);
@@ -245,8 +274,8 @@ void Primitive::SetUpPoint() {
   SetBounds(x_, y_, 0.5 + slack_ + kSnapError);
 }
 
-// A device cuts a clipped triangle to a polygon, with or without the viewport's sides, and draws that
-// as triangles whose vertices it snaps. This is the share by which that may tilt the thinnest.
+// A device cuts a clipped triangle to a polygon, with or without the viewport's sides, and draws
+// that as triangles whose vertices it snaps. This is the share by which that may tilt the thinnest.
 double Primitive::DeformationOfPieces() const {
   const auto& [x, y, z, w] = clip_;
   std::vector<Array3d> polygon{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};  // by the vertices' weights
@@ -264,14 +293,17 @@ double Primitive::DeformationOfPieces() const {
   const auto measure = [&] {
     std::vector<Eigen::Vector2d> corners;
     for (const Array3d& weights : polygon) {
-      const Array3d shares = (behind_ ? weights : weights * w.nominal) / (weights * w.nominal).sum();
-      if ((weights * w.nominal).sum() > 0) corners.emplace_back((shares * x_).sum(), (shares * y_).sum());
+      const Array3d shares =
+          (behind_ ? weights : weights * w.nominal) / (weights * w.nominal).sum();
+      if ((weights * w.nominal).sum() > 0)
+        corners.emplace_back((shares * x_).sum(), (shares * y_).sum());
     }
     for (std::size_t i = 0; i < corners.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
         for (std::size_t k = 0; k < j; ++k) {
           const Eigen::Vector2d a = corners[j] - corners[i], b = corners[k] - corners[i];
-          const double area = std::abs(a.x() * b.y() - a.y() * b.x()), sides = a.lpNorm<1>() + b.lpNorm<1>() + (a - b).lpNorm<1>();
+          const double area = std::abs(a.x() * b.y() - a.y() * b.x()),
+                       sides = a.lpNorm<1>() + b.lpNorm<1>() + (a - b).lpNorm<1>();
           if (area > kSubpixel) worst = std::max(worst, snap_ * sides / area);
         }
       }
@@ -280,7 +312,8 @@ double Primitive::DeformationOfPieces() const {
   if (clips_depth_) cut(z.nominal), cut(w.nominal - z.nominal);
   for (const AtVertices& distances : clip_distances_) cut(distances.nominal);
   measure();
-  for (const double sign : {-1, 1}) cut(w.nominal + sign * x.nominal), cut(w.nominal + sign * y.nominal);
+  for (const double sign : {-1, 1})
+    cut(w.nominal + sign * x.nominal), cut(w.nominal + sign * y.nominal);
   measure();
   return worst;
 }
@@ -288,7 +321,8 @@ double Primitive::DeformationOfPieces() const {
 // By 15.10. Points and lines have none.
 void Primitive::SetBias() {
   const RasterState& raster = frame_->state.raster;
-  if (corners_ < 3 || !frame_->depth_buffer || (raster.depth_bias == 0 && raster.slope_bias == 0)) return;
+  if (corners_ < 3 || !frame_->depth_buffer || (raster.depth_bias == 0 && raster.slope_bias == 0))
+    return;
   const auto& [x, y, z, w] = clip_;
   const Viewport& viewport = frame_->viewport;
   const double range = viewport.max_depth - viewport.min_depth;
@@ -298,21 +332,30 @@ void Primitive::SetBias() {
     unit = {1 / format.Steps(), 1 / (format.Steps() + 1), kWidestBiasUnit / format.Steps()};
   } else {
     const double most = viewport.min_depth + range * (z.nominal / w.nominal).abs().maxCoeff();
-    const auto ulp = [](double depth) { return depth > 0 ? std::ldexp(kUlp, std::ilogb(depth)) : 0; };
+    const auto ulp = [](double depth) {
+      return depth > 0 ? std::ldexp(kUlp, std::ilogb(depth)) : 0;
+    };
     unit = clipped_ ? Interval(ulp(behind_ ? 1 : most), 0, ulp(behind_ ? 1 : std::max(most, 1.0)))
                     : Interval(ulp(most), ulp(most * 0.999), ulp(most * 1.001));
   }
 
   Interval slope{0, 0, kUnbounded};
   if (!sliver_) {
-    const double across = std::abs((across_ * z.nominal).sum()), down = std::abs((down_ * z.nominal).sum());
-    const double error = ((z.radius + w.radius + kInterpolationError * z.nominal.abs()) * (across_.abs() + down_.abs())).sum() +
+    const double across = std::abs((across_ * z.nominal).sum()),
+                 down = std::abs((down_ * z.nominal).sum());
+    const double error = ((z.radius + w.radius + kInterpolationError * z.nominal.abs()) *
+                          (across_.abs() + down_.abs()))
+                             .sum() +
                          (growth_ - 1 + (clipped_ ? DeformationOfPieces() : 0)) * (across + down);
-    slope = Interval(std::max(across, down), std::max(across, down), std::hypot(across, down)).Widened(2 * error) * range;
+    slope = Interval(std::max(across, down), std::max(across, down), std::hypot(across, down))
+                .Widened(2 * error) *
+            range;
   }
   bias_ = unit * raster.depth_bias + slope * raster.slope_bias;
   for (double* end : {&bias_.value, &bias_.lo, &bias_.hi}) {
-    if (raster.bias_clamp != 0) *end = raster.bias_clamp > 0 ? std::min<double>(*end, raster.bias_clamp) : std::max<double>(*end, raster.bias_clamp);
+    if (raster.bias_clamp != 0)
+      *end = raster.bias_clamp > 0 ? std::min<double>(*end, raster.bias_clamp)
+                                   : std::max<double>(*end, raster.bias_clamp);
   }
 }
 

@@ -1,9 +1,10 @@
 // One triangle, line or point on the screen: the samples that it covers, and its vertices' weights.
 //
 // A device moves each vertex a little, by rounding and by snapping. That changes what is
-// interpolated at a sample just as if the sample had moved instead, so every bound here is the exact
-// primitive's over a small square. Edges are taken in homogeneous coordinates (Olano and Greer), which
-// need no clipping: the clip volume is tested at each sample. Sections are those of precision.h.
+// interpolated at a sample just as if the sample had moved instead, so every bound here is the
+// exact primitive's over a small square. Edges are taken in homogeneous coordinates (Olano and
+// Greer), which need no clipping: the clip volume is tested at each sample. Sections are those of
+// precision.h.
 #pragma once
 
 #include <Eigen/Core>
@@ -74,8 +75,10 @@ class Primitive {
 
   // At a place on the screen, or anywhere within `spread` pixels of it. `inside` says that they are
   // wanted only if it is covered.
-  Weights WeightsAt(const Eigen::Vector2d& at, bool perspective, bool inside, double spread = 0) const;
-  Interval DepthAt(const Eigen::Vector2d& at, bool inside, double spread = 0, bool biased = true) const;
+  Weights WeightsAt(const Eigen::Vector2d& at, bool perspective, bool inside,
+                    double spread = 0) const;
+  Interval DepthAt(const Eigen::Vector2d& at, bool inside, double spread = 0,
+                   bool biased = true) const;
   const AtVertices& W() const { return clip_[3]; }
 
  private:
@@ -113,10 +116,10 @@ class Primitive {
   std::vector<AtVertices> clip_distances_;
   Region bounds_;
   bool lost_ = false;
-  bool clipped_ = false;        // a device may cut it, and snap the new vertices
-  bool clips_depth_ = false;    // it may reach beyond the near or far plane
-  bool behind_ = false;         // a vertex may be behind the eye
-  bool sliver_ = false;         // moving its vertices may turn it over
+  bool clipped_ = false;      // a device may cut it, and snap the new vertices
+  bool clips_depth_ = false;  // it may reach beyond the near or far plane
+  bool behind_ = false;       // a vertex may be behind the eye
+  bool sliver_ = false;       // moving its vertices may turn it over
   Maybe drawn_ = Maybe::Surely(1), front_ = Maybe::Surely(1);
 
   Eigen::Array3d x_, y_;  // on the screen, times w if it is behind

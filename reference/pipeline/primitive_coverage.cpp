@@ -23,7 +23,8 @@ bool MeetsDiamond(const Vector2d& from, const Vector2d& to, double radius) {
     if (std::min(a, b) > radius || std::max(a, b) < -radius) return false;
     if (a == b) continue;
     const double enters = (-radius - a) / (b - a), leaves = (radius - a) / (b - a);
-    first = std::max(first, std::min(enters, leaves)), last = std::min(last, std::max(enters, leaves));
+    first = std::max(first, std::min(enters, leaves)),
+    last = std::min(last, std::max(enters, leaves));
   }
   return first <= last && radius > 0;
 }
@@ -54,7 +55,8 @@ Maybe Primitive::Covers(int x, int y) const {
 
 // All these products are exact. A sample on an edge belongs to a top or a left one (3.4.2.1).
 Maybe Primitive::InSnappedTriangle(const Vector2d& at) const {
-  const Array3d x = snapped_x_.middle - at.x() / kSubpixel, y = snapped_y_.middle - at.y() / kSubpixel;
+  const Array3d x = snapped_x_.middle - at.x() / kSubpixel,
+                y = snapped_y_.middle - at.y() / kSubpixel;
   const Array3d &rx = snapped_x_.radius, &ry = snapped_y_.radius;
   Maybe clockwise = Maybe::Surely(1), counter = clockwise;
   for (int a = 0, b = 1; a < 3; ++a, b = (b + 1) % 3) {
@@ -63,7 +65,8 @@ Maybe Primitive::InSnappedTriangle(const Vector2d& at) const {
                          rx[b] * std::abs(y[a]) + ry[b] * std::abs(x[a]);
     Maybe inside = Maybe::Surely(edge > 0);
     if (std::abs(edge) <= error) {
-      const Array3d nx = snapped_x_.nearest - at.x() / kSubpixel, ny = snapped_y_.nearest - at.y() / kSubpixel;
+      const Array3d nx = snapped_x_.nearest - at.x() / kSubpixel,
+                    ny = snapped_y_.nearest - at.y() / kSubpixel;
       const double nominal = nx[a] * ny[b] - ny[a] * nx[b];
       const bool top_left = ny[b] < ny[a] || (ny[b] == ny[a] && nx[b] > nx[a]);
       const bool holds = nominal > 0 || (nominal == 0 && top_left);
@@ -88,28 +91,34 @@ Maybe Primitive::InClippedTriangle(const Vector2d& at) const {
 }
 
 // A pixel is drawn if the line leaves its diamond (3.4.3), and a multisampled line is a rectangle.
-// That a line may also be a rectangle or a parallelogram of one pixel is ours: Vulkan draws those, and
-// DXVK asks it for nothing else.
+// That a line may also be a rectangle or a parallelogram of one pixel is ours: Vulkan draws those,
+// and DXVK asks it for nothing else.
 Maybe Primitive::OnLine(const Vector2d& at) const {
   const Vector2d from = from_ - at, to = to_ - at, along = (to - from).normalized();
   const double error = sliver_ ? 1 : 3 * slack_;
-  const auto inside = [error](double depth) { return Maybe::NotNegative(depth, depth - error, depth + error); };
+  const auto inside = [error](double depth) {
+    return Maybe::NotNegative(depth, depth - error, depth + error);
+  };
   const auto rectangle = [&](double width) {
-    return inside(std::min({width / 2 - std::abs(Cross(from, along)), -from.dot(along), to.dot(along)}));
+    return inside(
+        std::min({width / 2 - std::abs(Cross(from, along)), -from.dot(along), to.dot(along)}));
   };
   if (frame_->samples > 1) {
-    return {rectangle(kQuadrilateralWidth).nominal, rectangle(kQuadrilateralWidth + kLineWidthStep / 2).can,
+    return {rectangle(kQuadrilateralWidth).nominal,
+            rectangle(kQuadrilateralWidth + kLineWidthStep / 2).can,
             rectangle(kQuadrilateralWidth - kLineWidthStep / 2).must};
   }
 
   const int major = std::abs(along.x()) < std::abs(along.y());
   const Maybe strict = rectangle(1);
-  const Maybe slanted = inside(std::min({0.5 * std::abs(along[major]) - std::abs(Cross(from, along)),
-                                         -std::min(from[major], to[major]), std::max(from[major], to[major])}));
+  const Maybe slanted =
+      inside(std::min({0.5 * std::abs(along[major]) - std::abs(Cross(from, along)),
+                       -std::min(from[major], to[major]), std::max(from[major], to[major])}));
   const auto leaves = [&](double margin) {
     return MeetsDiamond(from, to, 0.5 + margin) && to.cwiseAbs().sum() > 0.5 - margin;
   };
-  return {leaves(0), leaves(2 * slack_) || strict.can || slanted.can, leaves(-2 * slack_) && strict.must && slanted.must};
+  return {leaves(0), leaves(2 * slack_) || strict.can || slanted.can,
+          leaves(-2 * slack_) && strict.must && slanted.must};
 }
 
 // A square of one pixel, under the rule of triangles (3.4.6).
@@ -123,7 +132,8 @@ Maybe Primitive::InPoint(const Vector2d& at) const {
       return snapped * kSubpixel - 0.5 <= sample && sample < snapped * kSubpixel + 0.5;
     };
     const double lo = centre.middle[0] - centre.radius[0], hi = centre.middle[0] + centre.radius[0];
-    return {holds(centre.nearest[0]), holds(std::clamp(sample / kSubpixel, lo, hi)), holds(lo) && holds(hi)};
+    return {holds(centre.nearest[0]), holds(std::clamp(sample / kSubpixel, lo, hi)),
+            holds(lo) && holds(hi)};
   };
   return within(snapped_x_, at.x()) & within(snapped_y_, at.y());
 }
@@ -134,13 +144,16 @@ Maybe Primitive::InClipVolume(const Vector2d& at) const {
   Maybe inside = Maybe::Surely(1);
   if (clips_depth_) {
     const Interval z = UnclampedDepthAt(at, true, spread);
-    inside = Maybe::NotNegative(z.value, z.lo, z.hi) & Maybe::NotNegative(1 - z.value, 1 - z.hi, 1 - z.lo);
+    inside = Maybe::NotNegative(z.value, z.lo, z.hi) &
+             Maybe::NotNegative(1 - z.value, 1 - z.hi, 1 - z.lo);
   }
   for (const AtVertices& distances : clip_distances_) {
     const Interval distance = WeightsAt(at, true, true, spread).Of(distances);
     inside = inside & Maybe::NotNegative(distance.value, distance.lo, distance.hi);
   }
-  if (corners_ == 2 && !frame_->inner.Grown(-1, -1).Contains(static_cast<int>(at.x()), static_cast<int>(at.y()))) inside.must = 0;
+  if (corners_ == 2 &&
+      !frame_->inner.Grown(-1, -1).Contains(static_cast<int>(at.x()), static_cast<int>(at.y())))
+    inside.must = 0;
   return inside;
 }
 
@@ -148,10 +161,12 @@ Maybe Primitive::InClipVolume(const Vector2d& at) const {
 // place by its column or its row, which is no further from the nearest point than the sample is.
 double Primitive::Displacement(const Vector2d& at, const Array3d& planes) const {
   const Array3d on_screen = behind_ ? Array3d(planes / planes.sum()) : planes * clip_[3].nominal;
-  return (snap_ * on_screen.abs().sum() + (planes.abs() * moves_).sum()) * growth_ + (corners_ == 2 ? std::abs(Cross(from_ - at, (to_ - from_).normalized())) + slack_ : 0);
+  return (snap_ * on_screen.abs().sum() + (planes.abs() * moves_).sum()) * growth_ +
+         (corners_ == 2 ? std::abs(Cross(from_ - at, (to_ - from_).normalized())) + slack_ : 0);
 }
 
-Weights Primitive::WeightsAt(const Vector2d& at, bool perspective, bool inside, double spread) const {
+Weights Primitive::WeightsAt(const Vector2d& at, bool perspective, bool inside,
+                             double spread) const {
   const Weights unknown{inside ? Weights::Reach::Within : Weights::Reach::Anywhere};
   if (sliver_ || (behind_ && !perspective)) return behind_ && !perspective ? Weights{} : unknown;
   const Array3d planes = PlanesAt(at);
@@ -178,7 +193,8 @@ Interval Weights::Of(const AtVertices& numbers) const {
   if (reach == Reach::Known) {
     const double changes = std::abs((across * nominal).sum()) + std::abs((down * nominal).sum());
     return Interval(value, value, value)
-        .Widened(changes + ((of_vertex.abs() + across.abs() + down.abs()) * radius).sum() + rounding * size);
+        .Widened(changes + ((of_vertex.abs() + across.abs() + down.abs()) * radius).sum() +
+                 rounding * size);
   }
   // A sliver's plane is rounded coarsely, so even its own samples may be a little beyond.
   const double lo = (nominal - radius).minCoeff(), hi = (nominal + radius).maxCoeff();
@@ -192,13 +208,17 @@ Interval Primitive::UnclampedDepthAt(const Vector2d& at, bool inside, double spr
   if (sliver_) {
     if (behind_ || !inside) return {0, -kFarOutside, kFarOutside};
     const Array3d depths = z.nominal / w.nominal;
-    return Weights{Weights::Reach::Within}.Of({depths, (z.radius + depths.abs() * w.radius) / (w.nominal - w.radius)});
+    return Weights{Weights::Reach::Within}.Of(
+        {depths, (z.radius + depths.abs() * w.radius) / (w.nominal - w.radius)});
   }
   const Array3d planes = PlanesAt(at);
   const double depth = (planes * z.nominal).sum();
   const double slope = std::abs((across_ * z.nominal).sum()) + std::abs((down_ * z.nominal).sum());
-  const Array3d radius = z.radius + std::abs(depth) * w.radius + 2 * kInterpolationError * z.nominal.abs();
-  return Interval(depth, depth, depth).Widened(slope * (Displacement(at, planes) + spread) + (planes.abs() * radius).sum() * growth_);
+  const Array3d radius =
+      z.radius + std::abs(depth) * w.radius + 2 * kInterpolationError * z.nominal.abs();
+  return Interval(depth, depth, depth)
+      .Widened(slope * (Displacement(at, planes) + spread) +
+               (planes.abs() * radius).sum() * growth_);
 }
 
 Interval Primitive::DepthAt(const Vector2d& at, bool inside, double spread, bool biased) const {

@@ -16,8 +16,8 @@ inline constexpr double kGuardBand = 2;
 // UNORM format. Direct3D's is one (15.10).
 inline constexpr double kWidestBiasUnit = 2;
 
-// Specified: the width of a line in a multisampled target (3.4.5). Ours, from Vulkan: a device rounds it
-// to its own steps, which we take as an eighth of a pixel at most.
+// Specified: the width of a line in a multisampled target (3.4.5). Ours, from Vulkan: a device
+// rounds it to its own steps, which we take as an eighth of a pixel at most.
 inline constexpr double kQuadrilateralWidth = 1.4;
 inline constexpr double kLineWidthStep = 1.0 / 8;
 

@@ -1,6 +1,5 @@
 #include "reference/pipeline/rasteriser.h"
 
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -20,9 +19,16 @@ constexpr double kMostPixels = 4e9;  // in the bounds of all the primitives of a
 // The quads of one bin, on their way through the shader.
 class Batch {
  public:
-  Batch(const Program& program, const Frame& frame, const OutputMerger& merger, Machine& machine, const std::function<void()>& start)
-      : program_(program), frame_(frame), merger_(merger), machine_(machine), start_(start), interpolator_(program, frame) {
-    machine.evaluate = [this](int lane, Word input_register, int component, const Evaluation& where) {
+  Batch(const Program& program, const Frame& frame, const OutputMerger& merger, Machine& machine,
+        const std::function<void()>& start)
+      : program_(program),
+        frame_(frame),
+        merger_(merger),
+        machine_(machine),
+        start_(start),
+        interpolator_(program, frame) {
+    machine.evaluate = [this](int lane, Word input_register, int component,
+                              const Evaluation& where) {
       interpolator_.Take(runs_[lane].owner->primitive);
       return interpolator_.Evaluate(runs_[lane].pixel, input_register, component, where);
     };
@@ -33,14 +39,16 @@ class Batch {
   void Draw(Word number, const Region& bin) {
     if (runs_.empty()) owners_.clear();
     const Primitive primitive(frame_, number);
-    const Owner& owner = owners_.emplace_back(Owner{primitive, frame_.depth_buffer ? primitive.Signature() : Author{}});
+    const Owner& owner = owners_.emplace_back(
+        Owner{primitive, frame_.depth_buffer ? primitive.Signature() : Author{}});
     const Region pixels = bin & primitive.Bounds();
     for (int top = pixels.top & ~1; top < pixels.bottom; top += 2) {
       for (int left = pixels.left & ~1; left < pixels.right; left += 2) {
         std::array<Maybe, 4> quad;
         Word any = 0;
         for (int i = 0; i < 4; ++i) {
-          if (pixels.Contains(left + i % 2, top + i / 2)) quad[i] = primitive.Covers(left + i % 2, top + i / 2);
+          if (pixels.Contains(left + i % 2, top + i / 2))
+            quad[i] = primitive.Covers(left + i % 2, top + i / 2);
           any |= quad[i].can;
         }
         for (int sample = 0; any && sample < (per_sample_ ? frame_.samples : 1); ++sample)
@@ -59,7 +67,8 @@ class Batch {
       const Run* run = lane < std::ssize(runs_) ? &runs_[lane] : nullptr;
       const Maybe shaded = run ? !!run->fragment.samples : Maybe{};
       // Only what the shader does beside its outputs needs to know that it may not run.
-      if (!shaded.can || (!shaded.must && !program_.uavs.empty())) lanes.At(Program::kDiscarded, 0).Set(lane, (!shaded).Truth());
+      if (!shaded.can || (!shaded.must && !program_.uavs.empty()))
+        lanes.At(Program::kDiscarded, 0).Set(lane, (!shaded).Truth());
       if (!run || (!shaded.can && !program_.takes_derivatives)) {
         lanes.Send(lane, static_cast<Word>(program_.code.size()));
         continue;
@@ -70,7 +79,8 @@ class Batch {
     lanes.Regroup();
     machine_.Run();
     for (int lane = 0; const Run& run : runs_) {
-      if (run.fragment.samples.can) merger_.Merge(run.fragment, run.owner->primitive, run.owner->author, lanes, lane);
+      if (run.fragment.samples.can)
+        merger_.Merge(run.fragment, run.owner->primitive, run.owner->author, lanes, lane);
       ++lane;
     }
     runs_.clear();
@@ -89,12 +99,14 @@ class Batch {
   };
 
   void Add(const Owner& owner, int left, int top, const std::array<Maybe, 4>& covered, int sample) {
-    const Maybe mask = Maybe::Surely(frame_.state.sample_mask & (sample < 0 ? kTrue : 1u << sample));
+    const Maybe mask =
+        Maybe::Surely(frame_.state.sample_mask & (sample < 0 ? kTrue : 1u << sample));
     std::array<Fragment, 4> quad;
     int drawing = 0;
     for (int i = 0; i < 4; ++i) {
       quad[i] = {left + i % 2, top + i / 2, covered[i] & mask};
-      if (quad[i].samples.can && merger_.TestsEarly()) merger_.Test(quad[i], owner.primitive, owner.author);
+      if (quad[i].samples.can && merger_.TestsEarly())
+        merger_.Test(quad[i], owner.primitive, owner.author);
       drawing += quad[i].samples.can != 0;
     }
     for (int i = 0; i < 4 && drawing > 0 && shades_; ++i) {
@@ -131,10 +143,12 @@ Rasteriser::Rasteriser(const Program& program, const Invocation& invocation)
     }
   });
   lost_ = lost;
-  if (lost_ && !program.uavs.empty()) throw Refusal("its vertices may be anywhere, so nothing can be said of its UAVs");
+  if (lost_ && !program.uavs.empty())
+    throw Refusal("its vertices may be anywhere, so nothing can be said of its UAVs");
   double pixels = 0;
   for (const Region& bounds : bounds_) pixels += static_cast<double>(bounds.Area());
-  if (pixels > kMostPixels) throw Refusal("the boxes around its primitives hold more than 4 billion pixels");
+  if (pixels > kMostPixels)
+    throw Refusal("the boxes around its primitives hold more than 4 billion pixels");
 }
 
 std::size_t Rasteriser::Bin(const Region& rows) {
@@ -147,14 +161,16 @@ std::size_t Rasteriser::Bin(const Region& rows) {
   for (Word number = 0; number < bounds_.size(); ++number) {
     const Region part = (bounds_[number] & rows).Moved(0, -rows.top);
     if (part.Empty()) continue;
-    Region{part.left / kBinWidth, part.top / kBinHeight, (part.right - 1) / kBinWidth + 1, (part.bottom - 1) / kBinHeight + 1}
+    Region{part.left / kBinWidth, part.top / kBinHeight, (part.right - 1) / kBinWidth + 1,
+           (part.bottom - 1) / kBinHeight + 1}
         .ForEach([&](int x, int y) { bins_[y * columns + x].primitives.push_back(number); });
   }
   std::erase_if(bins_, [](const OfBin& bin) { return bin.primitives.empty(); });
   return bins_.size();
 }
 
-void Rasteriser::Draw(std::size_t bin, const OutputMerger& merger, Machine& machine, const std::function<void()>& start) const {
+void Rasteriser::Draw(std::size_t bin, const OutputMerger& merger, Machine& machine,
+                      const std::function<void()>& start) const {
   Batch batch(program_, frame_, merger, machine, start);
   for (const Word number : bins_[bin].primitives) batch.Draw(number, bins_[bin].pixels);
   batch.Flush();

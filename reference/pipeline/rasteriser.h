@@ -1,5 +1,5 @@
-// From a draw's primitives to batches of quads. The screen is drawn in bins, each of which takes its
-// primitives in their order, so that bins may be drawn at the same time.
+// From a draw's primitives to batches of quads. The screen is drawn in bins, each of which takes
+// its primitives in their order, so that bins may be drawn at the same time.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +24,8 @@ class Rasteriser {
   // Sorts the primitives into the bins of some rows, and says how many bins there are.
   std::size_t Bin(const Region& rows);
   // `start` readies the machine for a batch.
-  void Draw(std::size_t bin, const OutputMerger& merger, Machine& machine, const std::function<void()>& start) const;
+  void Draw(std::size_t bin, const OutputMerger& merger, Machine& machine,
+            const std::function<void()>& start) const;
 
  private:
   const Program& program_;

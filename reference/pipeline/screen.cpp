@@ -11,7 +11,8 @@ namespace {
 
 Value Interpolated(double ideal) {
   const double error = kInterpolationError * std::max(1.0, std::abs(ideal) / 2);
-  return Value::Of(static_cast<float>(ideal), {static_cast<float>(ideal - error), static_cast<float>(ideal + error)});
+  return Value::Of(static_cast<float>(ideal),
+                   {static_cast<float>(ideal - error), static_cast<float>(ideal + error)});
 }
 
 }  // namespace
@@ -57,7 +58,8 @@ void Screen::Interpolate(const Varying& input, const Tile& tile, dxbc::Lanes& la
     } else if (input.semantic == "SV_POSITION0") {
       to.Fill(c == 2 ? Value() : Interpolated(1));
     } else if (input.scalar != Scalar::Float) {
-      to.Fill(Value::Exactly(input.semantic == "SV_ISFRONTFACE0" ? kTrue : plane.Bits(input.scalar)));
+      to.Fill(
+          Value::Exactly(input.semantic == "SV_ISFRONTFACE0" ? kTrue : plane.Bits(input.scalar)));
     } else if (input.interpolation == Interpolation::Flat || plane == Plane{}) {
       to.Fill(Value::Exactly(plane.Bits(Scalar::Float)));
     } else {

@@ -1,5 +1,5 @@
-// The draw of a pass that has no geometry: one triangle that covers the targets, with no test and no
-// blending. Its coverage is known, so it is quicker and tighter than the rasteriser's.
+// The draw of a pass that has no geometry: one triangle that covers the targets, with no test and
+// no blending. Its coverage is known, so it is quicker and tighter than the rasteriser's.
 #pragma once
 
 #include <map>

@@ -1,6 +1,7 @@
 // The fixed stages of a draw. Each enumeration is in the order of Direct3D's own.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -25,7 +26,16 @@ struct RasterState {
   bool depth_clip = true;
 };
 
-enum class StencilOp { Keep, Zero, Replace, IncrementSat, DecrementSat, Invert, Increment, Decrement };
+enum class StencilOp {
+  Keep,
+  Zero,
+  Replace,
+  IncrementSat,
+  DecrementSat,
+  Invert,
+  Increment,
+  Decrement
+};
 
 struct StencilFace {
   bool Writes() const { return std::max({fail, depth_fail, pass}) != StencilOp::Keep; }

@@ -1,7 +1,6 @@
 // The schema for editors must know what the reader knows.
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <map>
 #include <string>
 #include <string_view>
@@ -15,7 +14,9 @@ namespace {
 
 class JobSchema : public ScratchTest {
  protected:
-  JsonValue Definition(std::string_view name) const { return schema_.Root().Require("definitions").Require(name); }
+  JsonValue Definition(std::string_view name) const {
+    return schema_.Root().Require("definitions").Require(name);
+  }
 
  private:
   const std::map<std::string, std::string> files_{
@@ -26,9 +27,11 @@ class JobSchema : public ScratchTest {
 
 TEST_F(JobSchema, HasEveryFormatAndEveryKeyOfADraw) {
   std::vector<std::string_view> formats;
-  for (const JsonValue& name : Definition("format").Require("enum").Items()) formats.push_back(name.String());
+  for (const JsonValue& name : Definition("format").Require("enum").Items())
+    formats.push_back(name.String());
   EXPECT_EQ(formats, FormatNames());
-  for (const std::string_view key : DrawKeys()) EXPECT_TRUE(Definition("pass").Require("properties").Find(key)) << key;
+  for (const std::string_view key : DrawKeys())
+    EXPECT_TRUE(Definition("pass").Require("properties").Find(key)) << key;
 }
 
 // A value of the wrong type is refused as that, where a wrong key is refused as unknown.
@@ -42,10 +45,12 @@ TEST_F(JobSchema, HasNoKeyThatTheReaderLacks) {
   for (const auto& [name, form] : places) {
     const auto is_unknown = [&, &text = form](const std::string& key) {
       const std::string job = std::string(text).replace(text.find('@'), 1, '"' + key + "\": null");
-      return Refusal([&] { ReadJob(Write("job.json", job)); }).find("unknown key") != std::string::npos;
+      return Refusal([&] { ReadJob(Write("job.json", job)); }).find("unknown key") !=
+             std::string::npos;
     };
     EXPECT_TRUE(is_unknown("nonsense")) << name;
-    for (const JsonValue& property : Definition(name).Require("properties").Members()) EXPECT_FALSE(is_unknown(property.Key())) << property.Key();
+    for (const JsonValue& property : Definition(name).Require("properties").Members())
+      EXPECT_FALSE(is_unknown(property.Key())) << property.Key();
   }
 }
 

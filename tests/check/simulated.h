@@ -20,7 +20,8 @@ namespace dxbc = glassproof::dxbc;
 class Assembler {
  public:
   Assembler() {
-    program_.inputs = {{"SV_POSITION0", dxbc::Scalar::Float, 0, 15, dxbc::Interpolation::Linear, 15}};
+    program_.inputs = {
+        {"SV_POSITION0", dxbc::Scalar::Float, 0, 15, dxbc::Interpolation::Linear, 15}};
     program_.outputs = {{"SV_TARGET0", dxbc::Scalar::Float, 0, 15}};
     program_.first_input = dxbc::Program::kFixedRegisters;
     program_.first_output = program_.first_input + 1;

@@ -97,7 +97,8 @@ TEST_F(Corpus, TheDeviceStaysWithinOurIntervals) {
       ++refusals[refusal.what()];
     }
   for (const auto& [reason, count] : refusals) Print("refused {}: {}", count, reason);
-  Print("{} of {} pixel and compute shaders run, and {} of {} vertex shaders; {} agree", ran - ran_vertices, others, ran_vertices, vertex_shaders, agreed);
+  Print("{} of {} pixel and compute shaders run, and {} of {} vertex shaders; {} agree",
+        ran - ran_vertices, others, ran_vertices, vertex_shaders, agreed);
   EXPECT_GE(ran - ran_vertices, 195u);
   EXPECT_EQ(ran_vertices + 1, vertex_shaders);  // one has no output
 }

@@ -16,16 +16,20 @@ class DrawTest : public ShaderTest, protected Scratch {
   LoadedJob Loaded(const std::string& job, const std::string& hlsl) {
     Write("s.hlsl", hlsl);
     LoadedJob loaded{ReadJob(Write("job.json", "{\"version\": 2, " + job + "}"))};
-    loaded.shaders = LoadStages(loaded.job, [](const JobPass& pass, const CompiledShader* pixel) { return LoadShader(compiler(), pass, pixel); });
+    loaded.shaders = LoadStages(loaded.job, [](const JobPass& pass, const CompiledShader* pixel) {
+      return LoadShader(compiler(), pass, pixel);
+    });
     return loaded;
   }
 
-  CheckResult Drawn(const std::string& job, const std::string& hlsl, const Device& on = Direct3D()) {
+  CheckResult Drawn(const std::string& job, const std::string& hlsl,
+                    const Device& on = Direct3D()) {
     const LoadedJob loaded = Loaded(job, hlsl);
     return CheckOnDevice(loaded.job, loaded.shaders, on);
   }
 
-  ShaderComparison Compared(const std::string& job, const std::string& before, const std::string& after) {
+  ShaderComparison Compared(const std::string& job, const std::string& before,
+                            const std::string& after) {
     ShaderComparison comparison;
     const LoadedJob old_one = Loaded(job, before);
     CompareJobs(old_one, Loaded(job, after), Direct3D(), comparison);
@@ -37,7 +41,6 @@ class DrawTest : public ShaderTest, protected Scratch {
   } catch (const InputError& error) {
     return error.what();
   }
-
 };
 
 }  // namespace glassproof

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -45,7 +47,8 @@ std::string OnePass(const std::string& keys) {
 std::string Triangles(const std::string& numbers, const std::string& keys = "") {
   return R"("size": [16, 16], "resources": {"v": {"floats": [)" + numbers + R"(]}},
     "passes": [{"shader": "s.hlsl", "entry": "PS", "vertex": "VS", "target": "out", "layout": [
-      {"semantic": "POSITION", "buffer": "v", "format": "rgba32f"}, {"semantic": "COLOR", "buffer": "v", "format": "rgba32f"}])" + keys + "}]";
+      {"semantic": "POSITION", "buffer": "v", "format": "rgba32f"}, {"semantic": "COLOR", "buffer": "v", "format": "rgba32f"}])" +
+         keys + "}]";
 }
 
 const std::string kCrossing =
@@ -66,21 +69,26 @@ TEST_F(Draws, AMaterialNeedsNothingButItsEntryPoint) {
 }
 
 TEST_F(Draws, AnInputOfAnyNameOrTypeIsMadeUpOrGiven) {
-  const std::string hlsl = R"(float4 main(float2 uv : TEX, nointerpolation uint kind : KIND, float3 tint : Tint) : SV_Target {
+  const std::string hlsl =
+      R"(float4 main(float2 uv : TEX, nointerpolation uint kind : KIND, float3 tint : Tint) : SV_Target {
     return float4(uv * kind / 8, tint.b, 1); })";
   EXPECT_TRUE(Is(Outcome::Passed, Drawn(OnePass(R"("entry": "main")"), hlsl)));
   const CheckResult given = Drawn(OnePass(R"("inputs": {"kind": 8, "tint0": [0, 0, 0.2]})"), hlsl);
   EXPECT_EQ(given.outputs.back().actual(63, 0), (Rgba8{253, 3, 51, 255}));
-  EXPECT_TRUE(Contains(ErrorOf(OnePass(R"("inputs": {"NORMAL": 1})"), hlsl), "It has: TEX0, KIND0, TINT0"));
+  EXPECT_TRUE(
+      Contains(ErrorOf(OnePass(R"("inputs": {"NORMAL": 1})"), hlsl), "It has: TEX0, KIND0, TINT0"));
   EXPECT_TRUE(Contains(ErrorOf(OnePass(R"("inputs": {"TINT": 1})"), hlsl), "has 3 numbers"));
 }
 
 TEST_F(Draws, MatricesThatNobodyGaveSeeTheMeshInEitherConvention) {
-  const std::string by_columns = With(With(kLit, "mul(float4(at, 1), world)", "mul(world, float4(at * 300 + 900, 1))"),
-                                      "mul(float4(v.world, 1), viewProjection)", "mul(viewProjection, float4(v.world, 1))");
-  for (const std::string& hlsl : {kLit, by_columns, With(kLit, "float4x4 world", "row_major float4x4 world")}) {
+  const std::string by_columns =
+      With(With(kLit, "mul(float4(at, 1), world)", "mul(world, float4(at * 300 + 900, 1))"),
+           "mul(float4(v.world, 1), viewProjection)", "mul(viewProjection, float4(v.world, 1))");
+  for (const std::string& hlsl :
+       {kLit, by_columns, With(kLit, "float4x4 world", "row_major float4x4 world")}) {
     for (const std::string mesh : {"sphere", "cube", "quad"}) {
-      const CheckResult result = Drawn(OnePass(R"("entry": "PS", "vertex": "VS", "depth": "z", "mesh": ")" + mesh + '"'), hlsl);
+      const CheckResult result = Drawn(
+          OnePass(R"("entry": "PS", "vertex": "VS", "depth": "z", "mesh": ")" + mesh + '"'), hlsl);
       EXPECT_NE(result.Verdict(), Outcome::Failed) << Describe(result);
       EXPECT_GT(result.outputs.back().written, 64u * 48 / 6) << mesh << hlsl;
       EXPECT_TRUE(Contains(MadeUp(result, "viewProjection"), "camera"));
@@ -92,34 +100,48 @@ TEST_F(Draws, AVertexShaderIsJudgedAloneWithItsHazards) {
   EXPECT_TRUE(Is(Outcome::Passed, Drawn(OnePass(R"("entry": "VS")"), kLit), "SV_POSITION0"));
   const std::string bad = With(kLit, "float4(at, 1)", "float4(at * sqrt(normal.x), 1)");
   EXPECT_TRUE(Is(Outcome::Failed, Drawn(OnePass(R"("entry": "VS")"), bad), "sqrt-of-negative"));
-  EXPECT_TRUE(Is(Outcome::Failed, Drawn(OnePass(R"("entry": "PS", "vertex": "VS")"), bad), "sqrt-of-negative"));
+  EXPECT_TRUE(Is(Outcome::Failed, Drawn(OnePass(R"("entry": "PS", "vertex": "VS")"), bad),
+                 "sqrt-of-negative"));
 }
 
 TEST_F(Draws, StagesThatDoNotLinkAreRefused) {
-  const std::string other = "float4 Other(float4 at : SV_Position, float3 n : TEXCOORD1) : SV_Target { return n.x; }";
+  const std::string other =
+      "float4 Other(float4 at : SV_Position, float3 n : TEXCOORD1) : SV_Target { return n.x; }";
   const std::string job = OnePass(R"("entry": "Other", "vertex": "VS")");
   EXPECT_TRUE(Contains(ErrorOf(job, kLit + other), "in the same order"));
-  EXPECT_TRUE(Contains(ErrorOf(job, kLit + With(other, "TEXCOORD1", "NORMAL")), "which its vertex shader does not write"));
+  EXPECT_TRUE(Contains(ErrorOf(job, kLit + With(other, "TEXCOORD1", "NORMAL")),
+                       "which its vertex shader does not write"));
 }
 
-// A square from the centre of pixel 2 to that of pixel 10, whose edges and diagonal all cross centres.
+// A square from the centre of pixel 2 to that of pixel 10, whose edges and diagonal all cross
+// centres.
 TEST_F(Draws, TheFillRuleGivesEachPixelToOneTriangle) {
-  const CheckResult result = Drawn(
-      Triangles("-0.6875,0.6875,0,1, 0.2,0,0,1,  0.3125,0.6875,0,1, 0.2,0,0,1,  -0.6875,-0.3125,0,1, 0.2,0,0,1,  0.3125,-0.3125,0,1, 0.2,0,0,1",
-                R"(, "topology": "triangle-strip", "blend": {"color": ["one", "one"]})"), kPassedOn);
+  const CheckResult result =
+      Drawn(Triangles("-0.6875,0.6875,0,1, 0.2,0,0,1,  0.3125,0.6875,0,1, 0.2,0,0,1,  "
+                      "-0.6875,-0.3125,0,1, 0.2,0,0,1,  0.3125,-0.3125,0,1, 0.2,0,0,1",
+                      R"(, "topology": "triangle-strip", "blend": {"color": ["one", "one"]})"),
+            kPassedOn);
   ASSERT_TRUE(Proved(result, 0, 0.5));
   const CheckedOutput& output = result.outputs.back();
   EXPECT_EQ(output.proved, 1);
-  Region::OfSize(16, 16).ForEach([&](int x, int y) { EXPECT_EQ(output.expected(x, y)[0], (Region{2, 2, 10, 10}.Contains(x, y)) ? 51 : 0); });
+  Region::OfSize(16, 16).ForEach([&](int x, int y) {
+    EXPECT_EQ(output.expected(x, y)[0], (Region{2, 2, 10, 10}.Contains(x, y)) ? 51 : 0);
+  });
 }
 
 TEST_F(Draws, ADeviceThatStraysInAnyStageFails) {
   using Fault = std::function<void(dxbc::PipelineState&)>;
-  const std::string job = Triangles(kCrossing, R"(, "depth": "z", "stencil": {"pass": "increment"}, "blend": {"color": ["src-alpha", "inv-src-alpha"]})");
+  const std::string job = Triangles(
+      kCrossing,
+      R"(, "depth": "z", "stencil": {"pass": "increment"}, "blend": {"color": ["src-alpha", "inv-src-alpha"]})");
   const std::vector<Fault> faults{
-      [](auto& state) { state.viewport = {0.03f, 0, 16, 16}; },
+      [](auto& state) {
+        state.viewport = {0.03f, 0, 16, 16};
+      },
       [](auto& state) { state.viewport = {0, 0, 16, 16, 0, 0.999f}; },
-      [](auto& state) { state.scissor = {0, 0, 14, 16}; },
+      [](auto& state) {
+        state.scissor = {0, 0, 14, 16};
+      },
       [](auto& state) { state.raster.cull = dxbc::Cull::Back; },
       [](auto& state) { state.raster.slope_bias = 0.1f; },
       [](auto& state) { state.depth_test = dxbc::Comparison::Always; },
@@ -136,21 +158,26 @@ TEST_F(Draws, ADeviceThatStraysInAnyStageFails) {
       }
       return Direct3D().prepare(shader, bound);
     };
-    EXPECT_TRUE(Is(Outcome::Failed, Drawn(job, kPassedOn, {prepare, Direct3D().info}))) << &fault - faults.data();
+    EXPECT_TRUE(Is(Outcome::Failed, Drawn(job, kPassedOn, {prepare, Direct3D().info})))
+        << &fault - faults.data();
   }
 }
 
 TEST_F(Draws, AShaderThatIsNotTheOneCheckedFailsAtItsOwnStage) {
   NEEDS_MICROSOFTS_COMPILER();
   const std::string job = Triangles(kCrossing);
-  for (const auto& [stage, from, to] : {std::tuple{0, "v.color = color;", "v.color = color * 1.001;"},
-                                        {1, "float4 color : COLOR; }", "noperspective float4 color : COLOR; }"}}) {
+  for (const auto& [stage, from, to] :
+       {std::tuple{0, "v.color = color;", "v.color = color * 1.001;"},
+        {1, "float4 color : COLOR; }", "noperspective float4 color : COLOR; }"}}) {
     const CompiledShader other = Loaded(job, With(kPassedOn, from, to)).shaders[stage];
     const auto prepare = [&](const CompiledShader& shader, const BoundPass& bound) {
-      return Direct3D().prepare(shader.program.stage == other.program.stage ? other : shader, bound);
+      return Direct3D().prepare(shader.program.stage == other.program.stage ? other : shader,
+                                bound);
     };
     const CheckResult result = Drawn(job, kPassedOn, {prepare, Direct3D().info});
-    const auto failed = std::ranges::find_if(result.outputs, [](const CheckedOutput& output) { return output.result.failure.has_value(); });
+    const auto failed = std::ranges::find_if(result.outputs, [](const CheckedOutput& output) {
+      return output.result.failure.has_value();
+    });
     ASSERT_NE(failed, result.outputs.end());
     EXPECT_EQ(failed->name, stage == 0 ? "COLOR0" : "out");
   }
@@ -164,46 +191,64 @@ TEST_F(Draws, EqualDepthNeedsOnePositionOrTwoPreciseOnes) {
       return only;
     })";
   const auto job = [](const std::string& first, const std::string& format) {
-    return R"("size": [64, 48], "resources": {"z": {"format": ")" + format + R"("}}, "passes": [{"vertex": "s.hlsl:)" + first + R"(", "depth": "z"},
+    return R"("size": [64, 48], "resources": {"z": {"format": ")" + format +
+           R"("}}, "passes": [{"vertex": "s.hlsl:)" + first + R"(", "depth": "z"},
       {"shader": "s.hlsl", "entry": "PS", "vertex": "VS", "depth": {"target": "z", "test": "equal", "write": false}}])";
   };
-  for (const char* format : {"d32f", "d24s8", "d16"}) EXPECT_TRUE(Is(Outcome::Passed, Drawn(job("VS", format), hlsl))) << format;
+  for (const char* format : {"d32f", "d24s8", "d16"})
+    EXPECT_TRUE(Is(Outcome::Passed, Drawn(job("VS", format), hlsl))) << format;
   const CheckResult variant = Drawn(job("Depth", "d32f"), hlsl);
   ASSERT_TRUE(Is(Outcome::Failed, variant, "variant-position"));
   EXPECT_EQ(variant.hazards[0].place.line, 7);
   const std::string one_precise = With(hlsl, "float4 only", "precise float4 only");
   EXPECT_TRUE(Is(Outcome::Failed, Drawn(job("Depth", "d32f"), one_precise), "variant-position"));
-  EXPECT_TRUE(Is(Outcome::Passed, Drawn(job("Depth", "d32f"), With(one_precise, "float4 at : SV", "precise float4 at : SV"))));
+  EXPECT_TRUE(Is(Outcome::Passed, Drawn(job("Depth", "d32f"), With(one_precise, "float4 at : SV",
+                                                                   "precise float4 at : SV"))));
 }
 
 TEST_F(Draws, SamplesAreDrawnResolvedAndReadBack) {
   NEEDS_MICROSOFTS_COMPILER();
-  const std::string job = With(Triangles(kCrossing, R"(, "samples": 4, "depth": "z", "resolve": "smooth")"), R"("smooth"}])", R"("smooth"},
+  const std::string job =
+      With(Triangles(kCrossing, R"(, "samples": 4, "depth": "z", "resolve": "smooth")"),
+           R"("smooth"}])", R"("smooth"},
       {"shader": "s.hlsl", "entry": "Read", "bind": {"colors": "out", "depths": "z"}}])");
-  const CheckResult result = Drawn(job, kPassedOn + R"(Texture2DMS<float4> colors; Texture2DMS<float, 4> depths;
+  const CheckResult result =
+      Drawn(job, kPassedOn + R"(Texture2DMS<float4> colors; Texture2DMS<float, 4> depths;
       float4 Read(float4 at : SV_Position) : SV_Target { return float4(colors.Load(at.xy, 1).rg, depths.Load(at.xy, 2), colors.Load(at.xy, 3).b); })");
   EXPECT_TRUE(Is(Outcome::Passed, result, "smooth"));
 }
 
 TEST_F(Draws, ACallBeyondItsBuffersIsRefused) {
-  EXPECT_TRUE(Contains(ErrorOf(Triangles(kCrossing, R"(, "draw": {"count": 9})"), kPassedOn), "of vertex 8, but its buffer holds 6"));
-  EXPECT_TRUE(Contains(ErrorOf(Triangles(kCrossing, R"(, "draw": {"count": 2})"), kPassedOn), "no whole primitive"));
-  EXPECT_TRUE(Contains(ErrorOf(Triangles(kCrossing, R"(, "draw": {"instances": 16000000})"), kPassedOn), "draws more than"));
-  EXPECT_TRUE(Contains(ErrorOf(Triangles(kCrossing, R"(, "stencil": {})"), kPassedOn), "needs a depth buffer"));
+  EXPECT_TRUE(Contains(ErrorOf(Triangles(kCrossing, R"(, "draw": {"count": 9})"), kPassedOn),
+                       "of vertex 8, but its buffer holds 6"));
+  EXPECT_TRUE(Contains(ErrorOf(Triangles(kCrossing, R"(, "draw": {"count": 2})"), kPassedOn),
+                       "no whole primitive"));
+  EXPECT_TRUE(
+      Contains(ErrorOf(Triangles(kCrossing, R"(, "draw": {"instances": 16000000})"), kPassedOn),
+               "draws more than"));
+  EXPECT_TRUE(Contains(ErrorOf(Triangles(kCrossing, R"(, "stencil": {})"), kPassedOn),
+                       "needs a depth buffer"));
 }
 
 TEST_F(Draws, CompareSeesAChangeInEitherStage) {
-  const std::string alone = OnePass(R"("entry": "PS")"), whole = OnePass(R"("entry": "PS", "vertex": "VS", "depth": "z")");
-  const std::string dull = With(kLit, "0.4 * pow", "0.3 * pow"), unturned = With(kLit, "mul(normal, (float3x3)world)", "normal");
+  const std::string alone = OnePass(R"("entry": "PS")"),
+                    whole = OnePass(R"("entry": "PS", "vertex": "VS", "depth": "z")");
+  const std::string dull = With(kLit, "0.4 * pow", "0.3 * pow"),
+                    unturned = With(kLit, "mul(normal, (float3x3)world)", "normal");
   EXPECT_EQ(Compared(alone, kLit, dull).verdict, Likeness::Changed);
   EXPECT_EQ(Compared(whole, kLit, dull).verdict, Likeness::Changed);
   EXPECT_EQ(Compared(whole, kLit, unturned).verdict, Likeness::Changed);
   EXPECT_EQ(Compared(OnePass(R"("entry": "VS")"), kLit, unturned).verdict, Likeness::Changed);
   EXPECT_EQ(Compared(whole, kLit, kLit).verdict, Likeness::Identical);
-  const ShaderComparison regrouped = Compared(whole, kLit, With(kLit, "mul(float4(at, 1), world).xyz", "mul(at, (float3x3)world) + world[3].xyz"));
-  EXPECT_TRUE(regrouped.verdict == Likeness::Equivalent || regrouped.verdict == Likeness::Identical) << regrouped.reason;
+  const ShaderComparison regrouped = Compared(
+      whole, kLit,
+      With(kLit, "mul(float4(at, 1), world).xyz", "mul(at, (float3x3)world) + world[3].xyz"));
+  EXPECT_TRUE(regrouped.verdict == Likeness::Equivalent || regrouped.verdict == Likeness::Identical)
+      << regrouped.reason;
 
-  const std::string of_one = "float4 PS(float3 a : TEXCOORD0, float3 b : TEXCOORD1) : SV_Target { return 0.5 + 0.5 * normalize(a).xyzx; }";
+  const std::string of_one =
+      "float4 PS(float3 a : TEXCOORD0, float3 b : TEXCOORD1) : SV_Target { return 0.5 + 0.5 * "
+      "normalize(a).xyzx; }";
   EXPECT_EQ(Compared(alone, of_one, With(of_one, "(a)", "(b)")).verdict, Likeness::Changed);
 }
 
@@ -220,20 +265,31 @@ const std::string kParticles = R"(
 
 TEST_F(Counters, WhatIsAppendedMayComeInAnyOrderButMustAllComeOnce) {
   NEEDS_MICROSOFTS_COMPILER();
-  const auto after = [&](const std::function<void(std::vector<Word>& words, Word& count)>& meddle) {
-    const auto prepare = [&](const CompiledShader& shader, const BoundPass& bound) -> DevicePass {
-      const auto index = [&](const char* name) { return std::ranges::find(bound.outputs, name, &BoundPass::Output::resource) - bound.outputs.begin(); };
-      return [&meddle, pass = Direct3D().prepare(shader, bound), buffer = index("after"), count = index("after.counter")](std::span<dxbc::Resource> outputs) {
-        pass(outputs);
-        meddle(outputs[buffer].words, outputs[count].words[0]);
+  const auto after =
+      [&](const std::function<void(std::vector<Word> & words, Word & count)>& meddle) {
+        const auto prepare = [&](const CompiledShader& shader,
+                                 const BoundPass& bound) -> DevicePass {
+          const auto index = [&](const char* name) {
+            return std::ranges::find(bound.outputs, name, &BoundPass::Output::resource) -
+                   bound.outputs.begin();
+          };
+          return [&meddle, pass = Direct3D().prepare(shader, bound), buffer = index("after"),
+                  count = index("after.counter")](std::span<dxbc::Resource> outputs) {
+            pass(outputs);
+            meddle(outputs[buffer].words, outputs[count].words[0]);
+          };
+        };
+        return Drawn(OnePass(R"("entry": "main")"), kParticles, {prepare, Direct3D().info});
       };
-    };
-    return Drawn(OnePass(R"("entry": "main")"), kParticles, {prepare, Direct3D().info});
-  };
   EXPECT_TRUE(Is(Outcome::Passed, after([](auto&, Word&) {})));
-  EXPECT_TRUE(Is(Outcome::Passed, after([](auto& words, Word& count) { std::rotate(words.begin(), words.begin() + 21, words.begin() + 3 * count); })));
-  EXPECT_TRUE(Is(Outcome::Failed, after([](auto& words, Word&) { std::copy_n(words.begin(), 3, words.begin() + 3); })));
-  EXPECT_TRUE(Is(Outcome::Failed, after([](auto& words, Word&) { std::swap(words[2], words[5]); })));
+  EXPECT_TRUE(Is(Outcome::Passed, after([](auto& words, Word& count) {
+                   std::rotate(words.begin(), words.begin() + 21, words.begin() + 3 * count);
+                 })));
+  EXPECT_TRUE(Is(Outcome::Failed, after([](auto& words, Word&) {
+                   std::copy_n(words.begin(), 3, words.begin() + 3);
+                 })));
+  EXPECT_TRUE(
+      Is(Outcome::Failed, after([](auto& words, Word&) { std::swap(words[2], words[5]); })));
   EXPECT_TRUE(Is(Outcome::Failed, after([](auto&, Word& count) { --count; })));
 }
 
@@ -244,12 +300,15 @@ TEST_F(Counters, APlaceThatIsComputedWithProvesNothingAndFailsNothing) {
     [numthreads(64, 1, 1)] void main(uint id : SV_DispatchThreadID) { uint place = list.IncrementCounter(); list[place] = uint2(id, id * id); })";
   EXPECT_TRUE(Is(Outcome::Passed, Drawn(job, listed)));
   EXPECT_TRUE(Is(Outcome::Inconclusive, Drawn(job, With(listed, "id * id", "place"))));
-  EXPECT_TRUE(Is(Outcome::Inconclusive, Drawn(job, With(With(kParticles, "main()", "main(uint id : SV_DispatchThreadID)"), "0.3", "1e-4 * id"))));
+  EXPECT_TRUE(Is(Outcome::Inconclusive,
+                 Drawn(job, With(With(kParticles, "main()", "main(uint id : SV_DispatchThreadID)"),
+                                 "0.3", "1e-4 * id"))));
 }
 
 TEST_F(Counters, APassDrawsWhatAnEarlierOneMade) {
   NEEDS_MICROSOFTS_COMPILER();
-  const CheckResult result = Drawn(R"("size": [32, 32], "resources": {"v": {"count": 24}, "call": {"count": 4}}, "passes": [
+  const CheckResult result = Drawn(
+      R"("size": [32, 32], "resources": {"v": {"count": 24}, "call": {"count": 4}}, "passes": [
       {"shader": "s.hlsl", "entry": "Make", "bind": {"vertices": "v", "arguments": "call"}, "groups": [1]},
       {"shader": "s.hlsl", "entry": "PS", "vertex": "VS", "indirect": "call", "layout": [
         {"semantic": "POSITION", "buffer": "v", "format": "rgba32f"}, {"semantic": "COLOR", "buffer": "v", "format": "rgba32f"}]}])",

@@ -27,19 +27,24 @@ bool NeedsContents(const dxbc::Binding& uav, Unset unset);
 
 class Binder {
  public:
-  Binder(Workspace& owner, const JobPass& pass, const CompiledShader& shader, const Guess& guess, Scale scale);
+  Binder(Workspace& owner, const JobPass& pass, const CompiledShader& shader, const Guess& guess,
+         Scale scale);
   BoundPass Bind() &&;
 
  private:
   bool IsTrial() const { return scale_ == Scale::Trial; }
-  void Note(MadeUpInput::Kind kind, const std::string& name, const std::string& value, const std::string& note) {
+  void Note(MadeUpInput::Kind kind, const std::string& name, const std::string& value,
+            const std::string& note) {
     bound_.made_up.push_back({kind, name, value, note});
   }
 
   // binder.cpp. A `name` is the job's for a resource, or else one that only this pass knows.
-  const dxbc::Resource& Make(const std::string& name, const dxbc::Binding& binding, dxbc::Usage usage, JobResource usual = {});
-  std::shared_ptr<dxbc::Resource> MakeUp(const std::string& name, const Slot& slot, dxbc::Usage usage, const JobResource& usual);
-  void Fit(const std::string& name, dxbc::Resource& resource, const dxbc::Binding& binding, dxbc::Usage usage) const;
+  const dxbc::Resource& Make(const std::string& name, const dxbc::Binding& binding,
+                             dxbc::Usage usage, JobResource usual = {});
+  std::shared_ptr<dxbc::Resource> MakeUp(const std::string& name, const Slot& slot,
+                                         dxbc::Usage usage, const JobResource& usual);
+  void Fit(const std::string& name, dxbc::Resource& resource, const dxbc::Binding& binding,
+           dxbc::Usage usage) const;
   std::shared_ptr<const std::vector<Word>> WordsIn(const std::string& name, int bits) const;
   void AddOutput(bool is_uav, Word slot, const std::string& name);
   void BindResources();
@@ -53,7 +58,8 @@ class Binder {
   void BindVertexShader();
   void BindPixelShader();
   void BindTargets();
-  void AddTarget(Word slot, const std::string& name, const dxbc::Binding& binding, dxbc::Usage usage, const JobResource& usual);
+  void AddTarget(Word slot, const std::string& name, const dxbc::Binding& binding,
+                 dxbc::Usage usage, const JobResource& usual);
   void BindDepth(const JobResource& usual);
   void BindResolves();
   void BindGeometry();

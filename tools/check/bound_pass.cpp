@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstring>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -94,9 +94,11 @@ std::set<Word> LoadFiles(const JobPass& pass, const dxbc::Program& program, dxbc
     const std::string bytes = ReadFile(file->second, 65536);
     for (const dxbc::Constant& constant : buffer.constants) {
       if (constant.used && 4 * constant.offset + 4 > bytes.size())
-        throw InputError("{}: has {} bytes, and {} of {} lies beyond them", file->second, bytes.size(), constant.name, buffer.name);
+        throw InputError("{}: has {} bytes, and {} of {} lies beyond them", file->second,
+                         bytes.size(), constant.name, buffer.name);
     }
-    std::memcpy(to.constants[slot].data(), bytes.data(), std::min<std::size_t>(bytes.size(), std::size_t{4} * buffer.words));
+    std::memcpy(to.constants[slot].data(), bytes.data(),
+                std::min<std::size_t>(bytes.size(), std::size_t{4} * buffer.words));
     slots.insert(slot);
   }
   for (const auto& [name, file] : pass.constant_files) {
@@ -124,12 +126,14 @@ void BindConstants(const JobPass& pass, const CompiledShader& shader, const Gues
               ? constant.initial
               : guess.guesses.WordOf(guess.choice, constant, bound.sizes).value_or(0);
       if (constant.name == shader.size_constant)
-        words[constant.offset] = dxbc::AsWord(static_cast<float>(bound.sizes.picture[constant.component % 3]));
+        words[constant.offset] =
+            dxbc::AsWord(static_cast<float>(bound.sizes.picture[constant.component % 3]));
     }
   }
   const std::set<Word> loaded = LoadFiles(pass, shader.program, bound.invocation);
   SetGiven(pass, shader.program, bound.invocation);
-  const std::string camera = sample && !guess.choice.empty() ? PlaceCamera(pass, shader, std::move(sample), bound) : "";
+  const std::string camera =
+      sample && !guess.choice.empty() ? PlaceCamera(pass, shader, std::move(sample), bound) : "";
 
   for (const auto& [slot, buffer] : shader.program.constant_buffers) {
     const std::vector<Word>& words = bound.invocation.constants[slot];
@@ -141,7 +145,8 @@ void BindConstants(const JobPass& pass, const CompiledShader& shader, const Gues
         read |= shader.uses.constants.contains({slot, end->offset});
       if (!read || loaded.contains(slot) || first->name == shader.size_constant) continue;
       NoteVariable(pass, {first, end}, words, guess, bound);
-      if (UpToAnIndex(first->name) == camera) bound.made_up.back().note = camera + " is not set, so it is a camera that sees the mesh.";
+      if (UpToAnIndex(first->name) == camera)
+        bound.made_up.back().note = camera + " is not set, so it is a camera that sees the mesh.";
     }
     for (const dxbc::Constant& constant : all) {
       const auto use = shader.uses.constants.find({slot, constant.offset});

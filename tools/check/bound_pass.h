@@ -24,10 +24,13 @@ struct BoundPass {
     std::vector<int> NodesIn(const dxbc::Dataflow& flow) const {
       const auto& all = is_uav ? flow.uavs : flow.targets;
       const auto nodes = all.find(is_resolve ? slot - dxbc::kResolvedSlots : slot);
-      return nodes == all.end() ? std::vector<int>() : std::vector(nodes->second.begin(), nodes->second.end());
+      return nodes == all.end() ? std::vector<int>()
+                                : std::vector(nodes->second.begin(), nodes->second.end());
     }
     bool IsCounter() const { return is_uav && slot >= dxbc::kUavSlots; }
-    bool IsReadBy(const dxbc::Program& program) const { return is_uav && (IsCounter() || program.uavs.at(slot).read); }
+    bool IsReadBy(const dxbc::Program& program) const {
+      return is_uav && (IsCounter() || program.uavs.at(slot).read);
+    }
 
     bool is_uav;
     Word slot;
@@ -40,7 +43,7 @@ struct BoundPass {
   std::vector<Output> outputs;  // the last is SV_Target0, or else the first UAV
   std::map<std::string, std::shared_ptr<dxbc::Resource>> resources;  // by their names in the job
   std::shared_ptr<const VertexStage> vertex_stage;  // of a pixel shader that follows one
-  bool indirect = false;  // of a dispatch
+  bool indirect = false;                            // of a dispatch
 
   Sizes sizes;
   std::vector<MadeUpInput> made_up;

@@ -3,11 +3,13 @@
 #include <Eigen/Geometry>
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <optional>
-#include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,16 +29,18 @@ struct Projection {
 };
 
 // Of the numbers of an earlier matrix, each feeds all four axes.
-std::optional<Projection> ProjectionOf(const JobPass& pass, const CompiledShader& shader, Word position) {
+std::optional<Projection> ProjectionOf(const JobPass& pass, const CompiledShader& shader,
+                                       Word position) {
   const dxbc::Dataflow& flow = shader.flow;
   std::map<std::pair<Word, Word>, unsigned> axes;
   for (int axis = 0; axis < 4; ++axis) {
-    const std::vector<bool> behind = flow.Behind({flow.targets.at(position)[axis]}, [](auto&, const dxbc::Edge& edge) {
-      return edge.role == dxbc::Edge::Role::Data;
-    });
+    const std::vector<bool> behind = flow.Behind(
+        {flow.targets.at(position)[axis]},
+        [](auto&, const dxbc::Edge& edge) { return edge.role == dxbc::Edge::Role::Data; });
     for (std::size_t i = 0; i < behind.size(); ++i) {
       if (!behind[i] || flow.nodes[i].kind != dxbc::Node::Kind::Constant) continue;
-      for (const auto& word : Uses::WordsOf(shader.program, flow.nodes[i])) axes[word] |= 1u << axis;
+      for (const auto& word : Uses::WordsOf(shader.program, flow.nodes[i]))
+        axes[word] |= 1u << axis;
     }
   }
   for (const auto& [slot, buffer] : shader.program.constant_buffers) {
@@ -53,15 +57,19 @@ std::optional<Projection> ProjectionOf(const JobPass& pass, const CompiledShader
     }
     for (auto& [name, projection] : variables) {
       const auto& [x, y, z, w] = projection.rows;
-      const auto fits = [&row = x](const auto& other) { return other.empty() || other.size() == row.size(); };
-      if (x.size() >= 3 && y.size() == x.size() && fits(z) && fits(w) && !w.empty()) return projection;
+      const auto fits = [&row = x](const auto& other) {
+        return other.empty() || other.size() == row.size();
+      };
+      if (x.size() >= 3 && y.size() == x.size() && fits(z) && fits(w) && !w.empty())
+        return projection;
     }
   }
   return {};
 }
 
 // A position of two numbers leaves out the third column, and one of three the fourth or none.
-void Set(const Projection& projection, const Eigen::Matrix4f& matrix, dxbc::Invocation& invocation) {
+void Set(const Projection& projection, const Eigen::Matrix4f& matrix,
+         dxbc::Invocation& invocation) {
   for (int axis = 0; axis < 4; ++axis) {
     const auto& row = projection.rows[axis];
     for (std::size_t i = 0; i < row.size(); ++i) {
@@ -72,15 +80,17 @@ void Set(const Projection& projection, const Eigen::Matrix4f& matrix, dxbc::Invo
 }
 
 // A made-up matrix moves a little whether vectors are rows or columns. Here it is known which.
-void MakeAffine(const JobPass& pass, const dxbc::Program& program, const Projection& projection, dxbc::Invocation& invocation) {
+void MakeAffine(const JobPass& pass, const dxbc::Program& program, const Projection& projection,
+                dxbc::Invocation& invocation) {
   const auto& w = projection.rows[3];
   if (!w[0]->OfMatrix()) return;
   const bool vectors_are_rows = w[1]->component - w[0]->component >= 4;
   for (const auto& [slot, buffer] : program.constant_buffers) {
     for (const dxbc::Constant& constant : buffer.constants) {
       const int row = constant.component / 4, column = constant.component % 4;
-      if (constant.rows == 4 && constant.columns == 4 && row != column && (vectors_are_rows ? column : row) == 3 &&
-          !constant.initialised && !pass.Gives(buffer, constant))
+      if (constant.rows == 4 && constant.columns == 4 && row != column &&
+          (vectors_are_rows ? column : row) == 3 && !constant.initialised &&
+          !pass.Gives(buffer, constant))
         invocation.constants[slot][constant.offset] = 0;
     }
   }
@@ -100,10 +110,12 @@ Eigen::Matrix4f CameraFor(std::span<const Vector3f> points, const dxbc::Int3& pi
   const Vector3f forward = -TowardTheEye(), right = Vector3f::UnitY().cross(forward).normalized();
   const float distance = 3 * radius, closest = radius, furthest = 6 * radius, zoom = 2.7f;
   Eigen::Matrix4f view = Eigen::Matrix4f::Identity();
-  view.topLeftCorner<3, 3>() << right.transpose(), forward.cross(right).transpose(), forward.transpose();
+  view.topLeftCorner<3, 3>() << right.transpose(), forward.cross(right).transpose(),
+      forward.transpose();
   view.topRightCorner<3, 1>() = view.topLeftCorner<3, 3>() * (distance * forward - centre);
 
-  const float aspect = static_cast<float>(picture[0]) / static_cast<float>(picture[1]), depth = furthest / (furthest - closest);
+  const float aspect = static_cast<float>(picture[0]) / static_cast<float>(picture[1]),
+              depth = furthest / (furthest - closest);
   const Eigen::Matrix4f projection{{zoom / std::max(aspect, 1.0f), 0, 0, 0},
                                    {0, zoom * std::min(aspect, 1.0f), 0, 0},
                                    {0, 0, depth, -depth * closest},
@@ -111,7 +123,8 @@ Eigen::Matrix4f CameraFor(std::span<const Vector3f> points, const dxbc::Int3& pi
   return projection * view;
 }
 
-std::string PlaceCamera(const JobPass& pass, const CompiledShader& shader, std::shared_ptr<const dxbc::Mesh> sample, BoundPass& bound) {
+std::string PlaceCamera(const JobPass& pass, const CompiledShader& shader,
+                        std::shared_ptr<const dxbc::Mesh> sample, BoundPass& bound) {
   const auto position = std::ranges::find_if(shader.program.outputs, &dxbc::Varying::IsPosition);
   if (position == shader.program.outputs.end()) return "";
   const std::optional<Projection> projection = ProjectionOf(pass, shader, position->slot);
@@ -121,13 +134,18 @@ std::string PlaceCamera(const JobPass& pass, const CompiledShader& shader, std::
   MakeAffine(pass, shader.program, *projection, bound.invocation);
   Set(*projection, Eigen::Matrix4f::Identity(), bound.invocation);
   dxbc::Invocation invocation = bound.invocation;
-  const dxbc::Resource output{dxbc::Dimension::Buffer, FormatNamed("rgba32f"), {static_cast<int>(sample->Shaded()), 1, 1}};
-  invocation.mesh = std::move(sample), invocation.targets = {{position->slot, &output}}, invocation.budget = 1 << 16;
+  const dxbc::Resource output{
+      dxbc::Dimension::Buffer, FormatNamed("rgba32f"), {static_cast<int>(sample->Shaded()), 1, 1}};
+  invocation.mesh = std::move(sample), invocation.targets = {{position->slot, &output}},
+  invocation.budget = 1 << 16;
   std::vector<Vector3f> points;
   try {
-    const std::vector<dxbc::Value> values = dxbc::Execute(shader.program, invocation).targets.at(position->slot).values;
+    const std::vector<dxbc::Value> values =
+        dxbc::Execute(shader.program, invocation).targets.at(position->slot).values;
     for (std::size_t i = 0; i < values.size(); i += 4) {
-      const Vector3f point = Vector3f(values[i].Nominal(), values[i + 1].Nominal(), values[i + 2].Nominal()) / values[i + 3].Nominal();
+      const Vector3f point =
+          Vector3f(values[i].Nominal(), values[i + 1].Nominal(), values[i + 2].Nominal()) /
+          values[i + 3].Nominal();
       if (point.allFinite()) points.push_back(point);
     }
   } catch (const dxbc::Refusal&) {

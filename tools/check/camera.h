@@ -2,7 +2,9 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <memory>
 #include <span>
+#include <string>
 
 #include "check/bound_pass.h"
 
@@ -17,6 +19,7 @@ Eigen::Matrix4f CameraFor(std::span<const Eigen::Vector3f> points, const dxbc::I
 
 // Makes a camera of the last matrix on the way to SV_Position, if that was made up, and the other
 // made-up matrices affine. Returns the camera's name, or nothing. `sample` is a part of the mesh.
-std::string PlaceCamera(const JobPass& pass, const CompiledShader& shader, std::shared_ptr<const dxbc::Mesh> sample, BoundPass& bound);
+std::string PlaceCamera(const JobPass& pass, const CompiledShader& shader,
+                        std::shared_ptr<const dxbc::Mesh> sample, BoundPass& bound);
 
 }  // namespace glassproof

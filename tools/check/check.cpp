@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>
@@ -53,7 +54,9 @@ class PassCheck {
 
   // For the rest of its draw, if it is a vertex shader's.
   void HandOnVertices() {
-    if (subject_.pass.wanted) subject_.workspace.KeepVertices(std::make_shared<VertexStage>(subject_.pass, subject_.shader, Main().bound));
+    if (subject_.pass.wanted)
+      subject_.workspace.KeepVertices(
+          std::make_shared<VertexStage>(subject_.pass, subject_.shader, Main().bound));
   }
 
   // Each other set that reaches code which none before it did, at the size of a trial.
@@ -189,8 +192,9 @@ class PassCheck {
     if (output.written == 0) {
       return Doubt(
           fmt::format("Nothing was written to {}.", name),
-          {guessed ? "Give the real dispatch: --groups X,Y,Z"
-           : bound.vertex_stage ? "Give inputs on which the mesh is in view, and passes the tests." : "Give inputs on which it writes."});
+          {guessed              ? "Give the real dispatch: --groups X,Y,Z"
+           : bound.vertex_stage ? "Give inputs on which the mesh is in view, and passes the tests."
+                                : "Give inputs on which it writes."});
     }
     if (output.has_gaps) {
       Doubt(fmt::format("Of {}, {} was written, with a {} that was guessed.", name,
@@ -245,8 +249,9 @@ class JobCheck {
     check.HandOnVertices();
     for (std::size_t i = 0; i < main.written.size(); ++i) {
       const BoundPass::Output& output = main.bound.outputs[i];
-      const int channels =
-          output.is_uav || main.bound.invocation.mesh ? 4 : DeclaredChannels(subject.shader.program, output.slot);
+      const int channels = output.is_uav || main.bound.invocation.mesh
+                               ? 4
+                               : DeclaredChannels(subject.shader.program, output.slot);
       if (channels < main.written[i].format.channels) {
         AddOnce(result.notes,
                 fmt::format("{} is judged on {} alone, which is all that the shader declares.",

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstddef>
 #include <iterator>
+#include <memory>
 #include <optional>
 #include <string>
 #include <tuple>
@@ -79,7 +80,8 @@ class Comparer {
   // Of a vertex shader, on the inputs that were compared.
   std::shared_ptr<const VertexStage> Vertices(int side) const {
     BoundPass bound = Bind(side, compared_, Scale::Full);
-    return std::make_shared<VertexStage>(subjects_[side].pass, versions_[side].shader, std::move(bound));
+    return std::make_shared<VertexStage>(subjects_[side].pass, versions_[side].shader,
+                                         std::move(bound));
   }
 
   std::array<BoundPass, 2> Compare() {
@@ -126,8 +128,7 @@ class Comparer {
     for (std::size_t i = 0; i < count && count == after.bound.outputs.size(); ++i) {
       const BoundPass::Output& output = before.bound.outputs[i];
       // What is added to is meant to start at zero.
-      const bool blank =
-          output.blank && !output.IsReadBy(versions_[0].shader.program);
+      const bool blank = output.blank && !output.IsReadBy(versions_[0].shader.program);
       if (SameShape(before.Output(i), after.Output(i)))
         pair.differences.emplace_back(before.Output(i), after.Output(i), blank);
     }
@@ -363,7 +364,8 @@ class Comparer {
   const std::array<Version, 2>& versions_;
   const Device& device_;
   ShaderComparison& result_;
-  std::array<Workspace, 2> workspaces_{WorkspaceOf(versions_[0], true), WorkspaceOf(versions_[1], true)};
+  std::array<Workspace, 2> workspaces_{WorkspaceOf(versions_[0], true),
+                                       WorkspaceOf(versions_[1], true)};
   std::vector<Subject> subjects_{{versions_[0].job.passes[0], versions_[0].shader, workspaces_[0]},
                                  {versions_[1].job.passes[0], versions_[1].shader, workspaces_[1]}};
   Search search_{subjects_, result_.min_proved};
@@ -385,38 +387,50 @@ Version StageOf(const Job& job, const std::vector<CompiledShader>& shaders, std:
   return version;
 }
 
-// The vertex shaders' verdict stands if it is worse. If they pass different things on, there is none,
-// and only the pictures count.
+// The vertex shaders' verdict stands if it is worse. If they pass different things on, there is
+// none, and only the pictures count.
 void AddVertexStage(const ShaderComparison& first, bool comparable, ShaderComparison& to) {
   for (const std::string& warning : first.warnings) AddOnce(to.warnings, warning);
   to.notes.insert(to.notes.begin(), first.notes.begin(), first.notes.end());
   to.made_up.insert(to.made_up.begin(), first.made_up.begin(), first.made_up.end());
-  for (const int side : {0, 1}) to.hazards[side].insert(to.hazards[side].begin(), first.hazards[side].begin(), first.hazards[side].end());
+  for (const int side : {0, 1})
+    to.hazards[side].insert(to.hazards[side].begin(), first.hazards[side].begin(),
+                            first.hazards[side].end());
   to.coverage = std::min(to.coverage, first.coverage);
   const auto rank = [](Likeness verdict) {
-    return verdict == Likeness::Changed ? 3 : verdict == Likeness::Inconclusive ? 2 : verdict == Likeness::Equivalent;
+    return verdict == Likeness::Changed        ? 3
+           : verdict == Likeness::Inconclusive ? 2
+                                               : verdict == Likeness::Equivalent;
   };
-  if (comparable ? rank(first.verdict) <= rank(to.verdict) : first.coverage == 1 || rank(to.verdict) > 1) return;
+  if (comparable ? rank(first.verdict) <= rank(to.verdict)
+                 : first.coverage == 1 || rank(to.verdict) > 1)
+    return;
   to.verdict = comparable ? first.verdict : Likeness::Inconclusive;
   to.reason = comparable ? "Of the vertex shaders: " + first.reason
-                         : "The vertex shaders pass different things on, and the inputs do not exercise all of them.";
+                         : "The vertex shaders pass different things on, and the inputs do not "
+                           "exercise all of them.";
   to.advice = first.advice;
 }
 
 }  // namespace
 
-std::array<BoundPass, 2> CompareVersions(Version before, Version after, const Device& device, ShaderComparison& comparison) {
+std::array<BoundPass, 2> CompareVersions(Version before, Version after, const Device& device,
+                                         ShaderComparison& comparison) {
   return Comparer(Matched(std::move(before), std::move(after)), device, comparison).Compare();
 }
 
-std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& after, const Device& device, ShaderComparison& comparison) {
+std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& after,
+                                     const Device& device, ShaderComparison& comparison) {
   for (const LoadedJob* one : {&before, &after}) {
-    if (one->shaders.size() > (one->job.passes.back().follows_vertices ? 2u : 1u)) throw InputError("compare takes jobs of one pass only");
+    if (one->shaders.size() > (one->job.passes.back().follows_vertices ? 2u : 1u))
+      throw InputError("compare takes jobs of one pass only");
   }
-  if (before.shaders.size() != after.shaders.size() || before.shaders[0].program.stage != after.shaders[0].program.stage)
+  if (before.shaders.size() != after.shaders.size() ||
+      before.shaders[0].program.stage != after.shaders[0].program.stage)
     throw InputError("compare takes two shaders of one stage, or two whole draws");
   const auto stage = [&](std::size_t index) {
-    return Matched(StageOf(before.job, before.shaders, index), StageOf(after.job, after.shaders, index));
+    return Matched(StageOf(before.job, before.shaders, index),
+                   StageOf(after.job, after.shaders, index));
   };
   std::array<Version, 2> last = stage(before.shaders.size() - 1);
   if (before.shaders.size() == 1) return Comparer(last, device, comparison).Compare();
@@ -425,7 +439,8 @@ std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& a
   std::array<Version, 2> first = stage(0);
   const auto layout = [&](int side) {
     std::vector<std::tuple<std::string, Word, int>> outputs;
-    for (const dxbc::Varying& output : first[side].shader.program.outputs) outputs.emplace_back(output.semantic, output.number, output.mask);
+    for (const dxbc::Varying& output : first[side].shader.program.outputs)
+      outputs.emplace_back(output.semantic, output.number, output.mask);
     return outputs;
   };
   const bool comparable = layout(0) == layout(1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "check/check.h"
 #include "check/versions.h"
@@ -21,6 +22,7 @@ struct LoadedJob {
 };
 
 // The same for those. A draw's vertex shaders are compared first, and then all that follows them.
-std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& after, const Device& device, ShaderComparison& comparison);
+std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& after,
+                                     const Device& device, ShaderComparison& comparison);
 
 }  // namespace glassproof

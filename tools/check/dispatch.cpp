@@ -13,20 +13,24 @@ namespace {
 using dxbc::Int3;
 
 // What the first groups write of each UAV, if that is a whole box at its origin.
-std::map<Word, Int3> BoxesOf(const dxbc::Program& program, dxbc::Invocation invocation, const std::array<Word, 3>& groups) try {
+std::map<Word, Int3> BoxesOf(const dxbc::Program& program, dxbc::Invocation invocation,
+                             const std::array<Word, 3>& groups) try {
   std::map<Word, dxbc::Resource> corners;
   for (auto& [slot, uav] : invocation.uavs) {
-    dxbc::Resource& corner = corners[slot] = {uav->dimension, uav->format, uav->size, 1, uav->stride};
+    dxbc::Resource& corner =
+        corners[slot] = {uav->dimension, uav->format, uav->size, 1, uav->stride};
     const int most = uav->IsBuffer() ? 8192 * static_cast<int>(std::max(uav->stride, 1u))
                                      : std::max(128, 4 * static_cast<int>(program.group_size[0]));
-    corner.size = {std::min(corner.size[0], most), std::min(corner.size[1], 128), std::min(corner.size[2], 64)};
+    corner.size = {std::min(corner.size[0], most), std::min(corner.size[1], 128),
+                   std::min(corner.size[2], 64)};
     uav = &corner;
   }
   invocation.groups = groups;
   invocation.budget = 1 << 16;
   std::map<Word, Int3> boxes;
   for (const auto& [slot, output] : dxbc::Execute(program, invocation).uavs) {
-    if (const std::optional<Int3> box = WrittenBox(output); box && slot < dxbc::kUavSlots) boxes[slot] = *box;
+    if (const std::optional<Int3> box = WrittenBox(output); box && slot < dxbc::kUavSlots)
+      boxes[slot] = *box;
   }
   return boxes;
 } catch (const dxbc::Refusal&) {
@@ -58,7 +62,9 @@ std::array<Word, 3> GuessGroups(const CompiledShader& shader, const dxbc::Invoca
   Int3 tile{static_cast<int>(group[0]), static_cast<int>(group[1]), static_cast<int>(group[2])},
       covered = threads;
   if (!invocation.uavs.at(LeadingUav(program))->IsBuffer()) {
-    const Int3 box = BoxesOf(program, invocation, {1, 1, 1}).try_emplace(LeadingUav(program), tile).first->second;
+    const Int3 box = BoxesOf(program, invocation, {1, 1, 1})
+                         .try_emplace(LeadingUav(program), tile)
+                         .first->second;
     // A group that writes a whole fraction of its own size is reducing a picture of the job's size.
     bool reduces = true;
     for (int axis = 0; axis < 3; ++axis) reduces &= tile[axis] % box[axis] == 0;
@@ -75,7 +81,8 @@ std::array<Word, 3> GuessGroups(const CompiledShader& shader, const dxbc::Invoca
   return groups;
 }
 
-std::map<Word, Int3> WrittenSizes(const CompiledShader& shader, const dxbc::Invocation& invocation) {
+std::map<Word, Int3> WrittenSizes(const CompiledShader& shader,
+                                  const dxbc::Invocation& invocation) {
   const auto [x, y, z] = invocation.groups;
   const std::array<Word, 3> few{std::min(x, 2u), std::min(y, 2u), std::min(z, 2u)};
   const std::map<Word, Int3> of_few = BoxesOf(shader.program, invocation, few);
@@ -84,7 +91,8 @@ std::map<Word, Int3> WrittenSizes(const CompiledShader& shader, const dxbc::Invo
     bool tiles = of_few.contains(slot);
     for (int axis = 0; axis < 3 && tiles; ++axis) {
       tiles = of_few.at(slot)[axis] == size[axis] * static_cast<int>(few[axis]);
-      size[axis] = static_cast<int>(std::min(1.0 * size[axis] * invocation.groups[axis], 2.0 * kMaxTexels));
+      size[axis] =
+          static_cast<int>(std::min(1.0 * size[axis] * invocation.groups[axis], 2.0 * kMaxTexels));
     }
     if (tiles && size[0] % std::max(invocation.uavs.at(slot)->stride, 1u) == 0) sizes[slot] = size;
   }

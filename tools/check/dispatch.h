@@ -24,7 +24,8 @@ std::array<Word, 3> GuessGroups(const CompiledShader& shader, const dxbc::Invoca
                                 const dxbc::Int3& threads);
 
 // The size of what a dispatch writes of each UAV that its groups tile, going by the first few.
-std::map<Word, dxbc::Int3> WrittenSizes(const CompiledShader& shader, const dxbc::Invocation& invocation);
+std::map<Word, dxbc::Int3> WrittenSizes(const CompiledShader& shader,
+                                        const dxbc::Invocation& invocation);
 
 // The size of what was written of an executed output, if that is a whole box at its origin.
 std::optional<dxbc::Int3> WrittenBox(const dxbc::Resource& output);

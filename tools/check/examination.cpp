@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -94,12 +95,18 @@ class Examiner {
   // Puts what was appended in the order that the device chose.
   void FollowOrder(dxbc::Outputs& part) {
     const auto drawn = [&](Word slot) {
-      return std::ranges::find_if(bound_.outputs, [slot](const BoundPass::Output& output) { return output.is_uav && output.slot == slot; }) - bound_.outputs.begin();
+      return std::ranges::find_if(bound_.outputs,
+                                  [slot](const BoundPass::Output& output) {
+                                    return output.is_uav && output.slot == slot;
+                                  }) -
+             bound_.outputs.begin();
     };
     const std::map<Word, Word> placed = *PlacedUavs(shader_);
     for (const auto& [uav, counter] : placed) {
-      MatchOrder(part.uavs.at(uav), *bound_.invocation.uavs.at(uav), drawn_[drawn(uav)], bound_.invocation.counters.at(counter),
-                 part.uavs.at(dxbc::kUavSlots + counter).values[0].high, drawn_[drawn(dxbc::kUavSlots + counter)].words[0]);
+      MatchOrder(part.uavs.at(uav), *bound_.invocation.uavs.at(uav), drawn_[drawn(uav)],
+                 bound_.invocation.counters.at(counter),
+                 part.uavs.at(dxbc::kUavSlots + counter).values[0].high,
+                 drawn_[drawn(dxbc::kUavSlots + counter)].words[0]);
     }
   }
 
@@ -107,10 +114,13 @@ class Examiner {
   // blended or resolved is rounded by its target, so not even that.
   void Redraw(dxbc::Outputs& part) {
     const auto rounds = [](const Resource& target) {
-      return !target.format.IsInteger() && !target.format.IsDepth() && target.format.encoding != Encoding::Float;
+      return !target.format.IsInteger() && !target.format.IsDepth() &&
+             target.format.encoding != Encoding::Float;
     };
     const auto& geometry = bound_.invocation.geometry;
-    if (geometry && (geometry->state.blends != dxbc::PipelineState{}.blends || bound_.invocation.samples > 1)) return;
+    if (geometry &&
+        (geometry->state.blends != dxbc::PipelineState{}.blends || bound_.invocation.samples > 1))
+      return;
     const Region rows = drawn_[0].Bounds();
     if (std::ranges::none_of(drawn_, rounds) || rows.bottom > RowsRedrawn(rows.Width())) return;
     for (std::size_t i = 0; const BoundPass::Output& output : bound_.outputs) {

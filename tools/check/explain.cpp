@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,8 +18,11 @@ namespace {
 
 // Where Direct3D leaves no doubt of the result, says that the hazard is one by our choice.
 std::string RemarkOn(const dxbc::Hazard& hazard, const dxbc::Instruction& instruction) {
-  if (hazard.taint.Kind() == dxbc::HazardKind::VariantPosition) return "Declare the position precise in both, and compute it alike.";
-  if (hazard.taint.Kind() == dxbc::HazardKind::Overflow) return "A min16float ends at 65504, a min10float at 2, and a min16int at 16 bits. Scale the number down, or give it full precision.";
+  if (hazard.taint.Kind() == dxbc::HazardKind::VariantPosition)
+    return "Declare the position precise in both, and compute it alike.";
+  if (hazard.taint.Kind() == dxbc::HazardKind::Overflow)
+    return "A min16float ends at 65504, a min10float at 2, and a min16int at 16 bits. Scale the "
+           "number down, or give it full precision.";
   const bool of_table = hazard.taint.Kind() == dxbc::HazardKind::OutOfBounds &&
                         std::ranges::count(instruction.operands, dxbc::File::ImmediateBuffer,
                                            &dxbc::Operand::file) > 0;
@@ -66,14 +70,17 @@ std::vector<Place> PlacesOf(const Subject& subject, std::span<const Word> instru
 FoundHazard Explained(const Subject& subject, const dxbc::Hazard& hazard) {
   using Reach = FoundHazard::Reach;
   const auto [id, description] = TextOf(hazard.taint.Kind());
-  const VertexStage* first = hazard.taint.Kind() == dxbc::HazardKind::VariantPosition ? subject.workspace.Vertices() : nullptr;
+  const VertexStage* first = hazard.taint.Kind() == dxbc::HazardKind::VariantPosition
+                                 ? subject.workspace.Vertices()
+                                 : nullptr;
   return {.kind = std::string(id),
           .description = std::string(description),
           .pass = subject.pass.name,
           .reach = hazard.ReachesOutput()                           ? Reach::Output
                    : hazard.taint.Level() == dxbc::Effect::Absorbed ? Reach::Absorbed
                                                                     : Reach::Possible,
-          .place = first ? PlaceIn(first->pass, first->shader, first->position_at) : PlaceOf(subject, hazard.taint.Origin()),
+          .place = first ? PlaceIn(first->pass, first->shader, first->position_at)
+                         : PlaceOf(subject, hazard.taint.Origin()),
           .count = hazard.count,
           .x = hazard.x,
           .y = hazard.y,
@@ -153,9 +160,12 @@ std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& b
   std::vector<std::string> advice, constants, pictures, buffers;
   std::vector<MadeUpInput> made_up = bound.made_up;
   if (bound.vertex_stage) {
-    std::ranges::copy_if(bound.vertex_stage->bound.made_up, std::back_inserter(made_up), [&](const MadeUpInput& input) {
-      return input.kind == MadeUpInput::Kind::Constant && std::ranges::count(bound.made_up, input.name, &MadeUpInput::name) == 0;
-    });
+    std::ranges::copy_if(bound.vertex_stage->bound.made_up, std::back_inserter(made_up),
+                         [&](const MadeUpInput& input) {
+                           return input.kind == MadeUpInput::Kind::Constant &&
+                                  std::ranges::count(bound.made_up, input.name,
+                                                     &MadeUpInput::name) == 0;
+                         });
   }
   for (const MadeUpInput& input : made_up) {
     if (input.kind == MadeUpInput::Kind::Constant) {

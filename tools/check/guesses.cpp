@@ -62,7 +62,9 @@ void Guesses::AddConstants(const JobPass& pass, const CompiledShader& shader) {
   std::set<int> read, all;
   for (const auto& [slot, buffer] : shader.program.constant_buffers) {
     for (const dxbc::Constant& constant : buffer.constants) {
-      if (!constant.used || constant.initialised || pass.Gives(buffer, constant) || constant.name == shader.size_constant) continue;
+      if (!constant.used || constant.initialised || pass.Gives(buffer, constant) ||
+          constant.name == shader.size_constant)
+        continue;
       Knob& knob = KnobFor(KeyOf(constant));
       const int number = *Find(KeyOf(constant));
       if (knob.first.name.empty()) knob.first = constant;
@@ -108,20 +110,29 @@ void Guesses::AddInputs(const JobPass& pass, const CompiledShader& shader) {
   const bool has_uv = std::ranges::count(program.inputs, "TEXCOORD0", &dxbc::Varying::semantic) > 0;
   for (const dxbc::Varying& input : program.inputs) {
     needs_mesh_ |= input.IsPosition() && input.read > 3;
-    const bool is_uv = input.semantic == "TEXCOORD0" && input.Count() <= 2 && input.scalar == dxbc::Scalar::Float;
-    if (!input.IsRead() || is_uv || input.semantic.starts_with("SV_") || pass.inputs.contains(input.semantic)) continue;
+    const bool is_uv =
+        input.semantic == "TEXCOORD0" && input.Count() <= 2 && input.scalar == dxbc::Scalar::Float;
+    if (!input.IsRead() || is_uv || input.semantic.starts_with("SV_") ||
+        pass.inputs.contains(input.semantic))
+      continue;
     Knob& knob = KnobFor({Kind::Input, input.semantic, 0});
     const auto sampled = shader.uses.coordinates.find(program.first_input + input.number);
-    if (sampled != shader.uses.coordinates.end() && !input.IsColor()) knob.coordinates |= (sampled->second & input.mask) >> input.First();
+    if (sampled != shader.uses.coordinates.end() && !input.IsColor())
+      knob.coordinates |= (sampled->second & input.mask) >> input.First();
     knob.role = std::max(knob.role, RoleOf(shader, input));
     needs_mesh_ |= knob.role != Role::Plain;
     if (knob.options > 1) continue;
 
     // The first pair of another name stands for TEXCOORD0, if there is none.
-    const bool as_uv = !has_uv && input.Count() == 2 && std::ranges::none_of(knobs_, [&](const Knob& other) {
-      return other.kind == Kind::Input && other.options > 1 && other.index == 0 && !other.name.starts_with("COLOR");
-    });
-    knob.index = input.IsColor() || input.IsCoordinate() ? std::atoi(&input.semantic[input.IsColor() ? 5 : 8]) % 64 : as_uv ? 0 : 9 + other_inputs_++;
+    const bool as_uv =
+        !has_uv && input.Count() == 2 && std::ranges::none_of(knobs_, [&](const Knob& other) {
+          return other.kind == Kind::Input && other.options > 1 && other.index == 0 &&
+                 !other.name.starts_with("COLOR");
+        });
+    knob.index = input.IsColor() || input.IsCoordinate()
+                     ? std::atoi(&input.semantic[input.IsColor() ? 5 : 8]) % 64
+                 : as_uv ? 0
+                         : 9 + other_inputs_++;
     knob.options = 3, knob.usual = 2, knob.first.scalar = input.scalar;
   }
 }
@@ -136,7 +147,8 @@ void Guesses::Add(const JobPass& pass, const CompiledShader& shader,
       const auto integers = shader.uses.integers.find({file, slot});
       AddResource(binding, file == dxbc::File::Uav, targets,
                   integers == shader.uses.integers.end() ? std::set<Word>{} : integers->second);
-      if (const auto kind = shader.uses.pictures.find(slot); file == dxbc::File::Resource && kind != shader.uses.pictures.end())
+      if (const auto kind = shader.uses.pictures.find(slot);
+          file == dxbc::File::Resource && kind != shader.uses.pictures.end())
         KnobFor({Kind::Contents, binding.name, 0}).data.kind = kind->second;
     }
   }
@@ -218,7 +230,9 @@ std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::
   if (!number || choice[*number] == 2) return {};
   const int index = knobs_[*number].index;
   if (input.scalar != dxbc::Scalar::Float) {
-    const auto whole = [&](int c) { return dxbc::Plane{1.0 * (1 + (index + c + choice[*number]) % 3)}; };
+    const auto whole = [&](int c) {
+      return dxbc::Plane{1.0 * (1 + (index + c + choice[*number]) % 3)};
+    };
     return dxbc::Planes{whole(0), whole(1), whole(2), whole(3)};
   }
   const float scale = choice[*number] == 0 ? 1.0f / 64 : 1.0f / 128;
@@ -246,16 +260,22 @@ std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::
 Facet Guesses::FacetOf(const Choice& choice, const dxbc::Varying& input) const {
   const std::optional<int> number = Find({Kind::Input, input.semantic, 0});
   if (!number || knobs_[*number].role == Role::Plain) return {};
-  const auto count = [&](Role role, int end) { return static_cast<int>(std::ranges::count(knobs_.begin(), knobs_.begin() + end, role, &Knob::role)); };
+  const auto count = [&](Role role, int end) {
+    return static_cast<int>(
+        std::ranges::count(knobs_.begin(), knobs_.begin() + end, role, &Knob::role));
+  };
   const auto all = static_cast<int>(knobs_.size());
   const Role role = knobs_[*number].role;
   Facet facet{role, count(role, *number), choice[*number] == 2};
   if (role == Role::Direction) {
     std::vector<Role> free{Role::Normal, Role::Tangent, Role::Bitangent, Role::View};
-    if (count(Role::Direction, all) + count(Role::Normal, all) < 3) free = {Role::Normal, Role::View};
+    if (count(Role::Direction, all) + count(Role::Normal, all) < 3)
+      free = {Role::Normal, Role::View};
     std::erase_if(free, [&](Role named) { return count(named, all) > 0; });
-    if (facet.turns < std::ssize(free)) facet.role = free[facet.turns], facet.turns = 0;
-    else facet.turns += 2;
+    if (facet.turns < std::ssize(free))
+      facet.role = free[facet.turns], facet.turns = 0;
+    else
+      facet.turns += 2;
   }
   facet.turns += choice[*number] == 1;
   return facet;
@@ -280,7 +300,10 @@ std::string Guesses::Describe(const Choice& choice, int number, const Sizes& siz
                                        "is as for --unset zero"};
     constexpr const char* kVectors[] = {"follows the mesh", "is turned", "is reversed"};
     constexpr const char* kWhole[] = {"is a small integer", "is another small integer", "is zero"};
-    return knob.name + ' ' + (knob.role != Role::Plain ? kVectors : knob.first.scalar != dxbc::Scalar::Float ? kWhole : kPlanes)[option];
+    return knob.name + ' ' +
+           (knob.role != Role::Plain                   ? kVectors
+            : knob.first.scalar != dxbc::Scalar::Float ? kWhole
+                                                       : kPlanes)[option];
   }
   if (knob.kind == Kind::Contents) {
     constexpr const char* kRanges[] = {"", "has values at or near 0 and 1",

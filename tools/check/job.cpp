@@ -24,7 +24,8 @@
 namespace glassproof {
 
 double NumberIn(const JsonValue& value, double least, double most) {
-  if (value.Number() < least || value.Number() > most) value.FailExpecting(fmt::format("a number from {} to {}", least, most));
+  if (value.Number() < least || value.Number() > most)
+    value.FailExpecting(fmt::format("a number from {} to {}", least, most));
   return value.Number();
 }
 
@@ -43,7 +44,8 @@ void AddNumbers(const JsonValue& value, std::vector<double>& to) {
 }
 
 dxbc::Comparison ReadComparison(const JsonValue& value) {
-  return static_cast<dxbc::Comparison>(value.OneOf({"never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"}));
+  return static_cast<dxbc::Comparison>(value.OneOf(
+      {"never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"}));
 }
 
 int ReadSamples(const JsonValue& value) {
@@ -80,11 +82,13 @@ dxbc::Int3 ReadExtent(const JsonValue& value, int most_side, std::size_t most_ax
 
 JobResource ReadResource(const JsonValue& value, const fs::path& folder) {
   if (value.Is(JsonType::String)) return {ResolveName(folder, value.String())};
-  value.AllowKeys({"image", "file", "floats", "ints", "uints", "format", "size", "count", "mips", "samples", "clear", "clear_stencil", "counter"});
+  value.AllowKeys({"image", "file", "floats", "ints", "uints", "format", "size", "count", "mips",
+                   "samples", "clear", "clear_stencil", "counter"});
   JobResource resource;
   int contents = 0;
   for (const char* key : {"image", "file"}) {
-    if (const auto file = value.Find(key)) resource.image = ResolveName(folder, file->String()), ++contents;
+    if (const auto file = value.Find(key))
+      resource.image = ResolveName(folder, file->String()), ++contents;
   }
   if (const auto clear = value.Find("clear")) {
     std::vector<double> numbers;
@@ -117,27 +121,35 @@ JobResource ReadResource(const JsonValue& value, const fs::path& folder) {
     resource.size = {WholeNumber(*count, 1, kMaxTexels), 1, 1};
   if (const auto mips = value.Find("mips")) resource.mips = mips->Boolean();
   if (const auto samples = value.Find("samples")) resource.samples = ReadSamples(*samples);
-  if (const auto stencil = value.Find("clear_stencil")) resource.clear_stencil = WholeNumber(*stencil, 0, 255);
-  if (const auto counter = value.Find("counter")) resource.counter = WholeNumber(*counter, 0, kMaxTexels);
+  if (const auto stencil = value.Find("clear_stencil"))
+    resource.clear_stencil = WholeNumber(*stencil, 0, 255);
+  if (const auto counter = value.Find("counter"))
+    resource.counter = WholeNumber(*counter, 0, kMaxTexels);
   return resource;
 }
 
 dxbc::Sampler ReadSampler(const JsonValue& value) {
-  value.AllowKeys({"filter", "min_filter", "mip_filter", "anisotropy", "lod_bias", "min_lod", "max_lod", "address", "border", "comparison"});
+  value.AllowKeys({"filter", "min_filter", "mip_filter", "anisotropy", "lod_bias", "min_lod",
+                   "max_lod", "address", "border", "comparison"});
   dxbc::Sampler sampler;
   if (const auto filter = value.Find("filter"))
     sampler.linear = sampler.linear_min = sampler.linear_mips =
         filter->OneOf({"point", "linear"}) == 1;
   if (const auto filter = value.Find("mip_filter"))
     sampler.linear_mips = filter->OneOf({"point", "linear"}) == 1;
-  if (const auto filter = value.Find("min_filter")) sampler.linear_min = filter->OneOf({"point", "linear"}) == 1;
+  if (const auto filter = value.Find("min_filter"))
+    sampler.linear_min = filter->OneOf({"point", "linear"}) == 1;
   if (const auto anisotropy = value.Find("anisotropy")) {
     sampler.anisotropy = WholeNumber(*anisotropy, 1, 16);
-    if (sampler.anisotropy > 1 && !(sampler.linear && sampler.linear_min && sampler.linear_mips)) anisotropy->Fail("needs linear filters");
+    if (sampler.anisotropy > 1 && !(sampler.linear && sampler.linear_min && sampler.linear_mips))
+      anisotropy->Fail("needs linear filters");
   }
-  if (const auto bias = value.Find("lod_bias")) sampler.lod_bias = static_cast<float>(NumberIn(*bias, -16, 15.99));
-  if (const auto lod = value.Find("min_lod")) sampler.min_lod = static_cast<float>(NumberIn(*lod, -3.5e38, 1e3));
-  if (const auto lod = value.Find("max_lod")) sampler.max_lod = static_cast<float>(std::min(NumberIn(*lod, sampler.min_lod, 3.5e38), 1e3));
+  if (const auto bias = value.Find("lod_bias"))
+    sampler.lod_bias = static_cast<float>(NumberIn(*bias, -16, 15.99));
+  if (const auto lod = value.Find("min_lod"))
+    sampler.min_lod = static_cast<float>(NumberIn(*lod, -3.5e38, 1e3));
+  if (const auto lod = value.Find("max_lod"))
+    sampler.max_lod = static_cast<float>(std::min(NumberIn(*lod, sampler.min_lod, 3.5e38), 1e3));
   if (const auto address = value.Find("address")) {
     const std::vector modes =
         address->Is(JsonType::Array) ? address->Items() : std::vector(3, *address);
@@ -153,29 +165,35 @@ dxbc::Sampler ReadSampler(const JsonValue& value) {
     for (int c = 0; c < 4; ++c)
       sampler.border[c] = static_cast<float>(std::clamp(channels[c].Number(), -3e38, 3e38));
   }
-  if (const auto comparison = value.Find("comparison")) sampler.comparison = ReadComparison(*comparison);
+  if (const auto comparison = value.Find("comparison"))
+    sampler.comparison = ReadComparison(*comparison);
   return sampler;
 }
 
 JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
   std::vector<std::string_view> keys = DrawKeys();
-  keys.insert(keys.begin(), {"name", "shader", "entry", "stage", "defines", "includes", "flags", "bind", "set", "constant_buffers", "samplers", "target", "groups"});
+  keys.insert(keys.begin(), {"name", "shader", "entry", "stage", "defines", "includes", "flags",
+                             "bind", "set", "constant_buffers", "samplers", "target", "groups"});
   value.AllowKeys(keys);
   JobPass pass;
   if (value.Find("shader") || !value.Find("vertex") || !value.Find("depth"))
     pass.shader = ResolveName(folder, value.Require("shader").String());
   ReadDraw(value, folder, pass, job);
   const auto name = value.Find("name");
-  pass.name = name ? name->String()
-                   : fmt::format("pass {} ({})", job.passes.size() + 1, (pass.shader.empty() ? pass.vertex->shader : pass.shader).filename());
+  pass.name =
+      name ? name->String()
+           : fmt::format("pass {} ({})", job.passes.size() + 1,
+                         (pass.shader.empty() ? pass.vertex->shader : pass.shader).filename());
   if (const auto entry = value.Find("entry")) pass.entry = entry->String();
-  if (const auto stage = value.Find("stage")) pass.stage = static_cast<dxbc::Stage>(stage->OneOf({"ps", "vs", "cs"}));
+  if (const auto stage = value.Find("stage"))
+    pass.stage = static_cast<dxbc::Stage>(stage->OneOf({"ps", "vs", "cs"}));
   if (const auto flags = value.Find("flags")) {
     for (const JsonValue& flag : OneOrMore(*flags)) pass.flags.push_back(flag.String());
   }
   if (const auto includes = value.Find("includes")) {
     for (const JsonValue& one : OneOrMore(*includes)) {
-      if (!fs::is_directory(pass.include_folders.emplace_back(ResolveName(folder, one.String())))) one.Fail("is no folder");
+      if (!fs::is_directory(pass.include_folders.emplace_back(ResolveName(folder, one.String()))))
+        one.Fail("is no folder");
     }
   }
   for (const JsonValue& buffer : value.Section("constant_buffers").Members())
@@ -213,10 +231,13 @@ std::vector<std::string_view> FormatNames() {
 std::string SemanticOf(std::string_view text) {
   std::string semantic(text);
   for (char& c : semantic) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return semantic.empty() || !std::isdigit(static_cast<unsigned char>(semantic.back())) ? semantic + '0' : semantic;
+  return semantic.empty() || !std::isdigit(static_cast<unsigned char>(semantic.back()))
+             ? semantic + '0'
+             : semantic;
 }
 
-VertexSource VertexSourceOf(const std::string& text, const fs::path& folder, const fs::path& shader) {
+VertexSource VertexSourceOf(const std::string& text, const fs::path& folder,
+                            const fs::path& shader) {
   const std::size_t start = text.rfind(':') + 1;
   if (text.find_first_of("./\\", start) != text.npos) return {ResolveName(folder, text), "main"};
   return {start == 0 ? shader : ResolveName(folder, text.substr(0, start - 1)), text.substr(start)};

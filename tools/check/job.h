@@ -33,11 +33,11 @@ struct JobResource {
   std::optional<Format> format;
   std::optional<dxbc::Int3> size;  // in texels, or a buffer's in elements
   bool mips = false;
-  int samples = 0;  // of each pixel; 0 if that is not given
+  int samples = 0;                             // of each pixel; 0 if that is not given
   std::optional<std::array<double, 4>> clear;  // what every texel holds, if it has no contents
   Word clear_stencil = 0;
   std::optional<Word> counter;
-  int rank = 0;     // a job without a size takes that of the largest 2D texture of the lowest rank
+  int rank = 0;  // a job without a size takes that of the largest 2D texture of the lowest rank
 };
 
 // Screen is a quad that covers the viewport, whatever a shader's inputs are.
@@ -92,9 +92,9 @@ struct JobPass {
 
   std::vector<std::string> targets;  // of SV_Target0 and on
   std::optional<std::array<Word, 3>> groups;
-  std::string indirect;                                // the resource that has its call's arguments
-  std::map<std::string, fs::path> constant_files;      // whole constant buffers, by name
-  std::map<std::string, std::vector<double>> inputs;   // by semantic
+  std::string indirect;                               // the resource that has its call's arguments
+  std::map<std::string, fs::path> constant_files;     // whole constant buffers, by name
+  std::map<std::string, std::vector<double>> inputs;  // by semantic
 
   std::optional<VertexSource> vertex;
   JobDraw draw;
@@ -103,8 +103,8 @@ struct JobPass {
   int samples = 0;                    // of the targets that do not say
   std::vector<std::string> resolves;  // of the targets, in order
 
-  // Of the two passes that LoadStages makes of a draw. The first has the count of components that the
-  // second takes of each output.
+  // Of the two passes that LoadStages makes of a draw. The first has the count of components that
+  // the second takes of each output.
   std::optional<std::map<std::string, int>> wanted;
   bool follows_vertices = false;
 };
@@ -130,7 +130,8 @@ std::vector<std::string_view> FormatNames();
 // "TEXCOORD0" for "TexCoord"
 std::string SemanticOf(std::string_view text);
 // ENTRY, in the file `shader`; FILE:ENTRY; or FILE, whose entry point is main.
-VertexSource VertexSourceOf(const std::string& text, const fs::path& folder, const fs::path& shader);
+VertexSource VertexSourceOf(const std::string& text, const fs::path& folder,
+                            const fs::path& shader);
 void NameMesh(const std::string& text, const fs::path& folder, JobDraw& draw);
 
 // The bits of a number as a shader's scalar, or nothing if that cannot hold it.

@@ -1,6 +1,8 @@
 // The keys of a job that say what a pass draws, and how.
 #pragma once
 
+#include <filesystem>
+#include <string>
 #include <string_view>
 #include <vector>
 

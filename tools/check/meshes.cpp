@@ -4,12 +4,15 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -22,10 +25,16 @@ using dxbc::Attribute, dxbc::Varying, Eigen::Array4f;
 
 constexpr std::size_t kVerticesOfATrial = 512;
 
-std::string NameIn(const std::string& semantic) { return semantic.substr(0, semantic.find_last_not_of("0123456789") + 1); }
-int IndexIn(const std::string& semantic) { return std::atoi(&semantic[NameIn(semantic).size()]) % 64; }
+std::string NameIn(const std::string& semantic) {
+  return semantic.substr(0, semantic.find_last_not_of("0123456789") + 1);
+}
+int IndexIn(const std::string& semantic) {
+  return std::atoi(&semantic[NameIn(semantic).size()]) % 64;
+}
 
-bool IsGenerated(const Varying& input) { return input.semantic == "SV_VERTEXID0" || input.semantic == "SV_INSTANCEID0"; }
+bool IsGenerated(const Varying& input) {
+  return input.semantic == "SV_VERTEXID0" || input.semantic == "SV_INSTANCEID0";
+}
 
 // The rows of a matrix come as inputs of one name.
 bool IsRowOfTransform(const dxbc::Program& program, const Varying& input) {
@@ -33,17 +42,22 @@ bool IsRowOfTransform(const dxbc::Program& program, const Varying& input) {
   const auto rows = std::ranges::count_if(program.inputs, [&](const Varying& other) {
     return NameIn(other.semantic) == name && other.Count() == input.Count();
   });
-  return rows >= 3 && input.Count() >= 3 && input.scalar == dxbc::Scalar::Float && AttributeFor(input.semantic).empty();
+  return rows >= 3 && input.Count() >= 3 && input.scalar == dxbc::Scalar::Float &&
+         AttributeFor(input.semantic).empty();
 }
 
 Attribute AttributeOf(const Varying& input, std::size_t count, const auto& at) {
   const bool floats = input.scalar == dxbc::Scalar::Float;
   std::vector<Word> words;
   for (std::size_t i = 0; i < count; ++i) {
-    for (const float number : Array4f(at(i))) words.push_back(floats ? dxbc::AsWord(number) : static_cast<Word>(std::llround(number)));
+    for (const float number : Array4f(at(i)))
+      words.push_back(floats ? dxbc::AsWord(number) : static_cast<Word>(std::llround(number)));
   }
   return {input.semantic, std::make_shared<std::vector<Word>>(std::move(words)),
-          FormatNamed(floats ? "rgba32f" : input.scalar == dxbc::Scalar::Int ? "rgba32i" : "rgba32u"), 0, 16};
+          FormatNamed(floats                              ? "rgba32f"
+                      : input.scalar == dxbc::Scalar::Int ? "rgba32i"
+                                                          : "rgba32u"),
+          0, 16};
 }
 
 class MeshBinder {
@@ -53,26 +67,34 @@ class MeshBinder {
     const JobDraw& draw = pass.draw;
     const bool takes_attributes = !std::ranges::all_of(program.inputs, IsGenerated);
     const bool named = draw.shape || !draw.file.empty();
-    const bool has_own = !draw.indices.empty() || std::ranges::count(draw.layout, 0u, &JobElement::step) > 0;
+    const bool has_own =
+        !draw.indices.empty() || std::ranges::count(draw.layout, 0u, &JobElement::step) > 0;
     if (named || (takes_attributes && !has_own)) file_ = MeshNamedBy(draw);
-    if (!named && file_.vertices > 0) Note("mesh", "sphere", "The mesh is not given, so it is a sphere.");
+    if (!named && file_.vertices > 0)
+      Note("mesh", "sphere", "The mesh is not given, so it is a sphere.");
 
     JobPass guessed = pass;
-    if (file_.vertices == 0 && !has_own && !draw.count && pass.indirect.empty()) GuessCall(guessed.draw);
+    if (file_.vertices == 0 && !has_own && !draw.count && pass.indirect.empty())
+      GuessCall(guessed.draw);
     // Instances that lie on one another would only fight over the picture.
-    const auto is_instance_id = [](const Varying& input) { return input.semantic == "SV_INSTANCEID0"; };
-    if (!draw.instances && !pass.wanted && std::ranges::any_of(program.inputs, is_instance_id)) guessed.draw.instances = 2;
+    const auto is_instance_id = [](const Varying& input) {
+      return input.semantic == "SV_INSTANCEID0";
+    };
+    if (!draw.instances && !pass.wanted && std::ranges::any_of(program.inputs, is_instance_id))
+      guessed.draw.instances = 2;
     mesh_ = Assembled(guessed, file_, buffers);
   }
 
   BoundMesh Bind() && {
     CheckInputNames(pass_, program_);
     for (const Varying& input : program_.inputs) {
-      if (!IsGenerated(input) && std::ranges::count(mesh_.attributes, input.semantic, &Attribute::semantic) == 0)
+      if (!IsGenerated(input) &&
+          std::ranges::count(mesh_.attributes, input.semantic, &Attribute::semantic) == 0)
         mesh_.attributes.push_back(Supply(input));
     }
     mesh_.Assemble();
-    return {std::make_shared<dxbc::Mesh>(mesh_), std::make_shared<dxbc::Mesh>(mesh_.Thinned(kVerticesOfATrial)), made_up_};
+    return {std::make_shared<dxbc::Mesh>(mesh_),
+            std::make_shared<dxbc::Mesh>(mesh_.Thinned(kVerticesOfATrial)), made_up_};
   }
 
  private:
@@ -83,38 +105,47 @@ class MeshBinder {
   // Of a shader that makes its vertices from their ids: a triangle, or a quad from a table.
   void GuessCall(JobDraw& draw) {
     const std::size_t rows = program_.immediate_buffer.size() / 4;
-    draw.count = rows == 4 || rows == 6 || rows == 36 ? static_cast<Word>(rows) : program_.resources.empty() ? 3 : 96;
+    draw.count = rows == 4 || rows == 6 || rows == 36 ? static_cast<Word>(rows)
+                 : program_.resources.empty()         ? 3
+                                                      : 96;
     if (rows == 4 && !draw.topology) draw.topology = dxbc::Topology::TriangleStrip;
-    Note("count", std::to_string(*draw.count), fmt::format("The draw is not given, so it has {} vertices.", *draw.count));
+    Note("count", std::to_string(*draw.count),
+         fmt::format("The draw is not given, so it has {} vertices.", *draw.count));
   }
 
   Array4f OfFile(const std::string& name, std::size_t vertex) const {
     const MeshFile::Attribute& attribute = file_.attributes.at(name);
     Array4f numbers(0, 0, 0, 1);
-    std::copy_n(&attribute.numbers[vertex * attribute.components], attribute.components, numbers.data());
+    std::copy_n(&attribute.numbers[vertex * attribute.components], attribute.components,
+                numbers.data());
     return numbers;
   }
 
   // From 0 to 1, smooth over the mesh, and unlike those of any other seed.
   Array4f Waves(std::size_t vertex, int seed) const {
     const float id = 0.37f * static_cast<float>(vertex);
-    const Array4f at = file_.attributes.contains("NORMAL0") ? OfFile("NORMAL0", vertex) : Array4f(id, 0.6f * id, 0, 0);
+    const Array4f at = file_.attributes.contains("NORMAL0") ? OfFile("NORMAL0", vertex)
+                                                            : Array4f(id, 0.6f * id, 0, 0);
     const Array4f phases = Array4f(0, 1.7f, 3.1f, 4.6f) + 0.9f * static_cast<float>(seed);
-    return 0.55f + 0.35f * (phases + Array4f(at.x(), at.y(), at.z(), at.x() - at.y()) * 2 + at.y()).sin();
+    return 0.55f +
+           0.35f * (phases + Array4f(at.x(), at.y(), at.z(), at.x() - at.y()) * 2 + at.y()).sin();
   }
 
   Attribute Supply(const Varying& input) {
     if (const auto given = GivenInput(pass_, input)) {
       Attribute attribute = AttributeOf(input, 0, [](std::size_t) { return Array4f::Zero(); });
-      attribute.buffer = std::make_shared<std::vector<Word>>(given->begin(), given->end()), attribute.stride = 0;
+      attribute.buffer = std::make_shared<std::vector<Word>>(given->begin(), given->end()),
+      attribute.stride = 0;
       return attribute;
     }
     const std::string name = AttributeFor(input.semantic);
     if (file_.attributes.contains(name))
-      return AttributeOf(input, file_.vertices, [&](std::size_t vertex) { return OfFile(name, vertex); });
+      return AttributeOf(input, file_.vertices,
+                         [&](std::size_t vertex) { return OfFile(name, vertex); });
     if (name == "BINORMAL0" && file_.attributes.contains("TANGENT0")) {
       return AttributeOf(input, file_.vertices, [&](std::size_t vertex) -> Array4f {
-        const Eigen::Vector4f normal = OfFile("NORMAL0", vertex), tangent = OfFile("TANGENT0", vertex);
+        const Eigen::Vector4f normal = OfFile("NORMAL0", vertex),
+                              tangent = OfFile("TANGENT0", vertex);
         return normal.cross3(tangent) * tangent.w();
       });
     }
@@ -123,24 +154,32 @@ class MeshBinder {
 
   Attribute MakeUp(const Varying& input, const std::string& name) {
     const auto note = [&](const std::string& value) {
-      if (input.IsRead()) Note(input.semantic, value, fmt::format("{} is not given, so it is {}.", input.semantic, value));
+      if (input.IsRead())
+        Note(input.semantic, value,
+             fmt::format("{} is not given, so it is {}.", input.semantic, value));
     };
     if (IsRowOfTransform(program_, input)) {
       note("a row of a transform that moves little");
       const int row = IndexIn(input.semantic) % 4;
-      Attribute attribute = AttributeOf(input, std::size_t{mesh_.call.first_instance} + mesh_.call.instances, [&](std::size_t instance) {
-        Array4f numbers = Array4f(0.03f, 0.06f, 0.02f, 0) * static_cast<float>(1 + (row + instance) % 3);
-        numbers[row] = row == 3 ? 1 : 0.95f;
-        return numbers;
-      });
+      Attribute attribute =
+          AttributeOf(input, std::size_t{mesh_.call.first_instance} + mesh_.call.instances,
+                      [&](std::size_t instance) {
+                        Array4f numbers = Array4f(0.03f, 0.06f, 0.02f, 0) *
+                                          static_cast<float>(1 + (row + instance) % 3);
+                        numbers[row] = row == 3 ? 1 : 0.95f;
+                        return numbers;
+                      });
       return attribute.step = 1, attribute;
     }
-    const std::int64_t vertices = mesh_.ids.empty() ? 0 : std::int64_t{mesh_.ids.back()} + mesh_.Base() + 1;
+    const std::int64_t vertices =
+        mesh_.ids.empty() ? 0 : std::int64_t{mesh_.ids.back()} + mesh_.Base() + 1;
     const auto count = static_cast<std::size_t>(std::clamp<std::int64_t>(vertices, 0, kMaxTexels));
     const auto seed = static_cast<int>(input.number);
     if (input.scalar != dxbc::Scalar::Float || name.starts_with("BLENDINDICES")) {
       note("small integers");
-      return AttributeOf(input, count, [&](std::size_t vertex) { return Array4f(4 * vertex < count ? 0 : 1, 2, 3, 0); });
+      return AttributeOf(input, count, [&](std::size_t vertex) {
+        return Array4f(4 * vertex < count ? 0 : 1, 2, 3, 0);
+      });
     }
     const bool weights = name.starts_with("BLENDWEIGHT");
     note(weights ? "weights that sum to 1" : "waves between 0 and 1");
@@ -159,19 +198,40 @@ class MeshBinder {
 
 dxbc::DrawCall CallIn(const JobPass& pass, const std::vector<Word>& words, bool indexed) {
   if (words.size() < (indexed ? 5u : 4u))
-    throw InputError("{}: {} has {} words, and the arguments of this draw take {}", pass.shader, pass.indirect, words.size(), indexed ? 5 : 4);
-  return {words[0], words[1], words[2], indexed ? static_cast<int>(words[3]) : 0, words[indexed ? 4 : 3], true};
+    throw InputError("{}: {} has {} words, and the arguments of this draw take {}", pass.shader,
+                     pass.indirect, words.size(), indexed ? 5 : 4);
+  return {words[0],
+          words[1],
+          words[2],
+          indexed ? static_cast<int>(words[3]) : 0,
+          words[indexed ? 4 : 3],
+          true};
 }
 
 }  // namespace
 
 std::string AttributeFor(const std::string& semantic) {
-  constexpr std::pair<std::string_view, const char*> kAliases[] = {
-      {"SV_POSITION", "POSITION"}, {"POSITION", "POSITION"}, {"POS", "POSITION"}, {"NORMAL", "NORMAL"}, {"NORM", "NORMAL"},
-      {"TANGENT", "TANGENT"}, {"BINORMAL", "BINORMAL"}, {"BITANGENT", "BINORMAL"}, {"TEXCOORD", "TEXCOORD"}, {"TEX", "TEXCOORD"},
-      {"TEXTURE", "TEXCOORD"}, {"UV", "TEXCOORD"}, {"COLOR", "COLOR"}, {"COL", "COLOR"}, {"BLENDINDICES", "BLENDINDICES"},
-      {"BONEINDICES", "BLENDINDICES"}, {"JOINTS", "BLENDINDICES"}, {"BLENDWEIGHT", "BLENDWEIGHT"}, {"BLENDWEIGHTS", "BLENDWEIGHT"},
-      {"BONEWEIGHTS", "BLENDWEIGHT"}, {"WEIGHTS", "BLENDWEIGHT"}};
+  constexpr std::pair<std::string_view, const char*> kAliases[] = {{"SV_POSITION", "POSITION"},
+                                                                   {"POSITION", "POSITION"},
+                                                                   {"POS", "POSITION"},
+                                                                   {"NORMAL", "NORMAL"},
+                                                                   {"NORM", "NORMAL"},
+                                                                   {"TANGENT", "TANGENT"},
+                                                                   {"BINORMAL", "BINORMAL"},
+                                                                   {"BITANGENT", "BINORMAL"},
+                                                                   {"TEXCOORD", "TEXCOORD"},
+                                                                   {"TEX", "TEXCOORD"},
+                                                                   {"TEXTURE", "TEXCOORD"},
+                                                                   {"UV", "TEXCOORD"},
+                                                                   {"COLOR", "COLOR"},
+                                                                   {"COL", "COLOR"},
+                                                                   {"BLENDINDICES", "BLENDINDICES"},
+                                                                   {"BONEINDICES", "BLENDINDICES"},
+                                                                   {"JOINTS", "BLENDINDICES"},
+                                                                   {"BLENDWEIGHT", "BLENDWEIGHT"},
+                                                                   {"BLENDWEIGHTS", "BLENDWEIGHT"},
+                                                                   {"BONEWEIGHTS", "BLENDWEIGHT"},
+                                                                   {"WEIGHTS", "BLENDWEIGHT"}};
   for (const auto& [alias, name] : kAliases) {
     if (alias == NameIn(semantic)) return name + std::to_string(IndexIn(semantic));
   }
@@ -193,10 +253,13 @@ dxbc::Mesh Assembled(const JobPass& pass, const MeshFile& file, const BufferSour
     mesh.index_bits = file.vertices < 0xffff ? 16 : 32;
   }
   if (mesh.indices) available = mesh.indices->size();
-  mesh.call.count = draw.count.value_or(static_cast<Word>(available - std::min<std::size_t>(available, draw.call.first)));
+  mesh.call.count = draw.count.value_or(
+      static_cast<Word>(available - std::min<std::size_t>(available, draw.call.first)));
   mesh.call.instances = draw.instances.value_or(1);
-  if (!pass.indirect.empty()) mesh.call = CallIn(pass, *buffers(pass.indirect, 32), mesh.indices != nullptr);
-  if (1.0 * mesh.call.count * mesh.call.instances > kMaxTexels || mesh.call.first_instance > kMaxTexels)
+  if (!pass.indirect.empty())
+    mesh.call = CallIn(pass, *buffers(pass.indirect, 32), mesh.indices != nullptr);
+  if (1.0 * mesh.call.count * mesh.call.instances > kMaxTexels ||
+      mesh.call.first_instance > kMaxTexels)
     throw InputError("{}: draws more than {} vertices", pass.shader, kMaxTexels);
   mesh.Assemble();
   if (mesh.Shaded() == 0) throw InputError("{}: its draw has no whole primitive", pass.shader);
@@ -205,7 +268,8 @@ dxbc::Mesh Assembled(const JobPass& pass, const MeshFile& file, const BufferSour
   throw InputError("{}: {}", pass.shader, refusal.what());
 }
 
-BoundMesh BindMesh(const JobPass& pass, const dxbc::Program& program, const BufferSource& buffers) try {
+BoundMesh BindMesh(const JobPass& pass, const dxbc::Program& program,
+                   const BufferSource& buffers) try {
   return MeshBinder(pass, program, buffers).Bind();
 } catch (const dxbc::Refusal& refusal) {
   throw InputError("{}: {}", pass.shader, refusal.what());
@@ -216,11 +280,14 @@ std::optional<std::array<Word, 4>> GivenInput(const JobPass& pass, const Varying
   if (given == pass.inputs.end()) return {};
   const std::vector<double>& numbers = given->second;
   if (std::ssize(numbers) != input.Count())
-    throw InputError("{}: {} has {} number{}, but is given {}", pass.shader, input.semantic, input.Count(), input.Count() == 1 ? "" : "s", numbers.size());
+    throw InputError("{}: {} has {} number{}, but is given {}", pass.shader, input.semantic,
+                     input.Count(), input.Count() == 1 ? "" : "s", numbers.size());
   std::array<Word, 4> words{};
   for (std::size_t c = 0; c < numbers.size(); ++c) {
     const std::optional<Word> word = WordOf(numbers[c], input.scalar);
-    if (!word) throw InputError("{}: the type of {} cannot hold {}", pass.shader, input.semantic, numbers[c]);
+    if (!word)
+      throw InputError("{}: the type of {} cannot hold {}", pass.shader, input.semantic,
+                       numbers[c]);
     words[c] = *word;
   }
   return words;
@@ -230,7 +297,8 @@ void CheckInputNames(const JobPass& pass, const dxbc::Program& program) {
   std::vector<std::string> names;
   for (const Varying& input : program.inputs) {
     const bool vertex = program.stage == dxbc::Stage::Vertex;
-    if (vertex ? !IsGenerated(input) : !input.semantic.starts_with("SV_")) names.push_back(input.semantic);
+    if (vertex ? !IsGenerated(input) : !input.semantic.starts_with("SV_"))
+      names.push_back(input.semantic);
   }
   for (const auto& [semantic, numbers] : pass.inputs) {
     if (std::ranges::count(names, semantic) == 0) UnknownName(pass, "input", semantic, names);

@@ -2,8 +2,10 @@
 // ones for the inputs that neither has.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,7 +24,8 @@ MeshFile MeshNamedBy(const JobDraw& draw);
 std::string AttributeFor(const std::string& semantic);
 
 // One of the job's resources, as numbers of so many bits.
-using BufferSource = std::function<std::shared_ptr<const std::vector<Word>>(const std::string& name, int bits)>;
+using BufferSource =
+    std::function<std::shared_ptr<const std::vector<Word>>(const std::string& name, int bits)>;
 
 // The call and the primitives of a pass's draw, with no attributes but those of its layout.
 dxbc::Mesh Assembled(const JobPass& pass, const MeshFile& file, const BufferSource& buffers);

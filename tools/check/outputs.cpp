@@ -47,7 +47,9 @@ Resource AsPictured(const std::string& name, Resource& allowed, const ImageFile&
   }
   Format& format = allowed.format;
   const bool deep = picture.bits == 16 && format.encoding != Encoding::Unorm8;
-  const Encoding encoding = format.IsSrgb() || picture.bits == 32 ? format.encoding : deep ? Encoding::Unorm16 : Encoding::Unorm8;
+  const Encoding encoding = format.IsSrgb() || picture.bits == 32 ? format.encoding
+                            : deep                                ? Encoding::Unorm16
+                                                                  : Encoding::Unorm8;
   for (std::size_t word = 0; word < allowed.values.size() && format.encoding != encoding; ++word)
     allowed.values[word] = dxbc::StoredAs(format, static_cast<int>(word % 4), allowed.values[word]);
   if (picture.bits != 32) format.encoding = encoding, format.order = reference::Order::Rgba;
@@ -56,8 +58,10 @@ Resource AsPictured(const std::string& name, Resource& allowed, const ImageFile&
   Resource actual{allowed.dimension, format, allowed.size};
   actual.Allocate();
   for (std::size_t texel = 0; const Levels& pixel : image.Pixels()) {
-    Eigen::Array4d numbers = Eigen::Array4d(pixel[0], pixel[1], pixel[2], pixel[3]) / (picture.bits == 32 ? 1 : 255);
-    for (int c = 0; c < 3 && format.IsSrgb() && picture.bits != 32; ++c) numbers[c] = reference::LinearFromSrgb(numbers[c]);
+    Eigen::Array4d numbers =
+        Eigen::Array4d(pixel[0], pixel[1], pixel[2], pixel[3]) / (picture.bits == 32 ? 1 : 255);
+    for (int c = 0; c < 3 && format.IsSrgb() && picture.bits != 32; ++c)
+      numbers[c] = reference::LinearFromSrgb(numbers[c]);
     actual.SetTexel(texel++, numbers);
   }
   return actual;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
+#include <cstdlib>
 #include <functional>
 #include <optional>
 #include <set>
@@ -37,18 +37,24 @@ bool Differ(std::size_t count, const auto& at) {
 
 bool Varies(const dxbc::Invocation& invocation, const dxbc::Varying& input, int channel) {
   if (const dxbc::Mesh* mesh = invocation.mesh.get()) {
-    const auto attribute = std::ranges::find(mesh->attributes, input.semantic, &dxbc::Attribute::semantic);
-    if (attribute == mesh->attributes.end()) return input.semantic == "SV_VERTEXID0" || mesh->call.instances > 1;
-    return Differ(mesh->Shaded(), [&](std::size_t i) { return mesh->Fetch(*attribute, i, channel); });
+    const auto attribute =
+        std::ranges::find(mesh->attributes, input.semantic, &dxbc::Attribute::semantic);
+    if (attribute == mesh->attributes.end())
+      return input.semantic == "SV_VERTEXID0" || mesh->call.instances > 1;
+    return Differ(mesh->Shaded(),
+                  [&](std::size_t i) { return mesh->Fetch(*attribute, i, channel); });
   }
   if (input.IsPosition() && channel < 2) return true;
   if (invocation.geometry) {
     const auto& varyings = invocation.geometry->vertices->varyings;
     const auto varying = varyings.find(input.semantic);
-    return varying != varyings.end() && Differ(varying->second.Elements(), [&](std::size_t i) { return varying->second.values[4 * i + channel]; });
+    return varying != varyings.end() && Differ(varying->second.Elements(), [&](std::size_t i) {
+             return varying->second.values[4 * i + channel];
+           });
   }
   const dxbc::Plane plane = invocation.PlanesOf(input)[channel];
-  return !input.IsPosition() && input.interpolation != dxbc::Interpolation::Flat && (plane.across != 0 || plane.down != 0);
+  return !input.IsPosition() && input.interpolation != dxbc::Interpolation::Flat &&
+         (plane.across != 0 || plane.down != 0);
 }
 
 // Of a vertex shader's positions.
@@ -56,7 +62,8 @@ double ShareInView(const dxbc::Resource& positions) {
   double count = 0;
   for (std::size_t i = 0; i < positions.values.size(); i += 4) {
     const auto at = [&](int axis) { return positions.values[i + axis].Nominal(); };
-    count += std::max(std::abs(at(0)), std::abs(at(1))) <= at(3) && at(2) >= 0 && at(2) <= at(3) && at(3) > 0;
+    count += std::max(std::abs(at(0)), std::abs(at(1))) <= at(3) && at(2) >= 0 && at(2) <= at(3) &&
+             at(3) > 0;
   }
   return count / static_cast<double>(positions.Elements());
 }
@@ -166,7 +173,8 @@ class Witness {
       const BoundPass::Output& output = bound_.outputs[i];
       const dxbc::Resource& allowed = output.In(part);
       meters_[i].Add(allowed);
-      if (bound_.invocation.mesh && output.resource == "SV_POSITION0") in_view_ = ShareInView(allowed);
+      if (bound_.invocation.mesh && output.resource == "SV_POSITION0")
+        in_view_ = ShareInView(allowed);
       if (output.is_uav && output.blank && !allowed.IsBuffer() && !bound_.invocation.fills_uavs &&
           !shader_.program.uavs.at(output.slot).read && HasGaps(allowed, shader_.program))
         with_gaps_.insert(i);
@@ -198,7 +206,8 @@ class Witness {
                                     : std::min(x * y * z, 16u);
     shown.sparse = shown.written > 0 && shown.written < handful && 64 * shown.written < elements &&
                    (!output.is_uav || ChoosesPlaces(flow, output.slot, varies));
-    shown.written_share = in_view_ * static_cast<double>(shown.written) / static_cast<double>(elements);
+    shown.written_share =
+        in_view_ * static_cast<double>(shown.written) / static_cast<double>(elements);
     shown.has_gaps = shown.written > 0 && with_gaps_.contains(index);
     return shown;
   }

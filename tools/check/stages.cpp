@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstddef>
-#include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <utility>
@@ -19,36 +19,51 @@ namespace {
 
 // The outputs of `vertex` that the rasteriser or `pixel` reads, with how many components of each.
 // Direct3D links the two by register, and gives no error if they disagree.
-std::map<std::string, int> Link(const JobPass& pass, const dxbc::Program& vertex, const dxbc::Program& pixel) {
+std::map<std::string, int> Link(const JobPass& pass, const dxbc::Program& vertex,
+                                const dxbc::Program& pixel) {
   std::map<std::string, int> wanted;
   for (const dxbc::Varying& output : vertex.outputs) {
-    if (output.IsPosition() || output.semantic.find("DISTANCE") != std::string::npos) wanted[output.semantic] = output.Count();
-    if (output.semantic.starts_with("SV_RENDERTARGETARRAYINDEX") || output.semantic.starts_with("SV_VIEWPORTARRAYINDEX"))
-      throw InputError("{}: its vertex shader writes {}, which cannot be checked", pass.shader, output.semantic);
+    if (output.IsPosition() || output.semantic.find("DISTANCE") != std::string::npos)
+      wanted[output.semantic] = output.Count();
+    if (output.semantic.starts_with("SV_RENDERTARGETARRAYINDEX") ||
+        output.semantic.starts_with("SV_VIEWPORTARRAYINDEX"))
+      throw InputError("{}: its vertex shader writes {}, which cannot be checked", pass.shader,
+                       output.semantic);
   }
-  if (!wanted.contains("SV_POSITION0")) throw InputError("{}: its vertex shader writes no SV_Position", pass.shader);
+  if (!wanted.contains("SV_POSITION0"))
+    throw InputError("{}: its vertex shader writes no SV_Position", pass.shader);
   for (const dxbc::Varying& input : pixel.inputs) {
     const auto output = std::ranges::find(vertex.outputs, input.semantic, &dxbc::Varying::semantic);
     if (!input.IsRead() || input.IsPosition()) continue;
     if (output == vertex.outputs.end()) {
       if (input.semantic.starts_with("SV_")) continue;
-      throw InputError("{}: reads {}, which its vertex shader does not write", pass.shader, input.semantic);
+      throw InputError("{}: reads {}, which its vertex shader does not write", pass.shader,
+                       input.semantic);
     }
-    if (output->number != input.number || output->First() != input.First() || (input.read & ~output->mask) != 0 ||
+    if (output->number != input.number || output->First() != input.First() ||
+        (input.read & ~output->mask) != 0 ||
         (output->scalar == dxbc::Scalar::Float) != (input.scalar == dxbc::Scalar::Float)) {
-      throw InputError("{}: reads {} from v{}, and its vertex shader writes that to o{}, or with another size or type. "
-                       "The two must declare what they pass in the same order",
-                       pass.shader, input.semantic, input.number, output->number);
+      throw InputError(
+          "{}: reads {} from v{}, and its vertex shader writes that to o{}, or with another size "
+          "or type. "
+          "The two must declare what they pass in the same order",
+          pass.shader, input.semantic, input.number, output->number);
     }
     int& count = wanted[input.semantic];
-    count = std::max(count, static_cast<int>(std::bit_width(static_cast<unsigned>(input.read))) - input.First());
+    count = std::max(
+        count, static_cast<int>(std::bit_width(static_cast<unsigned>(input.read))) - input.First());
   }
   return wanted;
 }
 
-CompiledShader NoPixelShader() { return {"", {.code = {{.op = dxbc::Op::Ret, .target = 1}}, .registers = dxbc::Program::kFixedRegisters,
-                                                .first_input = dxbc::Program::kFixedRegisters, .first_output = dxbc::Program::kFixedRegisters,
-                                                .first_temp = dxbc::Program::kFixedRegisters}}; }
+CompiledShader NoPixelShader() {
+  return {"",
+          {.code = {{.op = dxbc::Op::Ret, .target = 1}},
+           .registers = dxbc::Program::kFixedRegisters,
+           .first_input = dxbc::Program::kFixedRegisters,
+           .first_output = dxbc::Program::kFixedRegisters,
+           .first_temp = dxbc::Program::kFixedRegisters}};
+}
 
 }  // namespace
 
@@ -56,7 +71,9 @@ std::vector<CompiledShader> LoadStages(Job& job, const ShaderLoader& load) {
   std::vector<CompiledShader> shaders;
   for (JobPass& pass : std::exchange(job.passes, {})) {
     JobPass first = pass;
-    if (pass.vertex) first.shader = pass.vertex->shader, first.entry = pass.vertex->entry, first.stage = dxbc::Stage::Vertex;
+    if (pass.vertex)
+      first.shader = pass.vertex->shader, first.entry = pass.vertex->entry,
+      first.stage = dxbc::Stage::Vertex;
     const bool has_pixels = pass.vertex && !pass.shader.empty();
     CompiledShader pixel = has_pixels ? load(pass, nullptr) : NoPixelShader();
     CompiledShader shader = load(first, has_pixels ? &pixel : nullptr);
@@ -66,7 +83,8 @@ std::vector<CompiledShader> LoadStages(Job& job, const ShaderLoader& load) {
     }
 
     if (pixel.program.stage != dxbc::Stage::Pixel)
-      throw InputError("{}: {} is no pixel shader, so it cannot follow a vertex shader", pass.shader, pass.entry);
+      throw InputError("{}: {} is no pixel shader, so it cannot follow a vertex shader",
+                       pass.shader, pass.entry);
     if (!has_pixels) pass.shader = first.shader;
     first.wanted = Link(pass, shader.program, pixel.program);
     first.name += ", vertex shader";
@@ -79,21 +97,26 @@ std::vector<CompiledShader> LoadStages(Job& job, const ShaderLoader& load) {
   return shaders;
 }
 
-VertexStage::VertexStage(const JobPass& of_pass, const CompiledShader& of_shader, BoundPass as_bound) try
+VertexStage::VertexStage(const JobPass& of_pass, const CompiledShader& of_shader,
+                         BoundPass as_bound) try
     : pass(of_pass), shader(of_shader), bound(std::move(as_bound)) {
   const dxbc::Program& program = shader.program;
   dxbc::ShadedMesh shaded{bound.invocation.mesh};
   for (auto& [slot, output] : dxbc::Execute(program, bound.invocation).targets)
     shaded.varyings[program.OutputAt(slot)->semantic] = std::move(output);
 
-  const auto& position = shader.flow.targets.at(std::ranges::find_if(program.outputs, &dxbc::Varying::IsPosition)->slot);
-  const std::vector<bool> behind = shader.flow.Behind({position.begin(), position.end()}, [](auto&, auto&) { return true; });
+  const auto& position = shader.flow.targets.at(
+      std::ranges::find_if(program.outputs, &dxbc::Varying::IsPosition)->slot);
+  const std::vector<bool> behind =
+      shader.flow.Behind({position.begin(), position.end()}, [](auto&, auto&) { return true; });
   for (std::size_t i = 0; i < behind.size(); ++i) {
     const dxbc::Node& node = shader.flow.nodes[i];
-    const dxbc::Instruction& instruction = program.code[std::min<std::size_t>(node.at, program.code.size() - 1)];
+    const dxbc::Instruction& instruction =
+        program.code[std::min<std::size_t>(node.at, program.code.size() - 1)];
     if (!behind[i] || node.kind != dxbc::Node::Kind::Result) continue;
     position_at = std::max(position_at, node.at);
-    const bool rounds = dxbc::InfoOf(instruction.op).unit == dxbc::Unit::Float && instruction.op != dxbc::Op::Mov;
+    const bool rounds =
+        dxbc::InfoOf(instruction.op).unit == dxbc::Unit::Float && instruction.op != dxbc::Op::Mov;
     if (rounds && program.may_be_refactored && !instruction.Precise(node.component))
       shaded.shader = static_cast<Word>(HashOf(dxbc::CodeOf(shader.bytecode))) | 2;
   }

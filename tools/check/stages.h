@@ -10,7 +10,8 @@
 namespace glassproof {
 
 // A vertex shader is told the pixel shader that follows it, if there is one.
-using ShaderLoader = std::function<CompiledShader(const JobPass& pass, const CompiledShader* pixel)>;
+using ShaderLoader =
+    std::function<CompiledShader(const JobPass& pass, const CompiledShader* pixel)>;
 
 // Makes two passes of each that has a vertex shader and draws, and returns a shader for each pass.
 // One that writes only depth gets a pixel shader that does nothing. Throws InputError.

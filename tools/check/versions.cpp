@@ -47,7 +47,8 @@ void UndoRenaming(const Version& before, Version& after) {
 
 }  // namespace
 
-void DropOthersNames(JobPass& pass, CompiledShader& shader, const JobPass& other_pass, const CompiledShader& other) {
+void DropOthersNames(JobPass& pass, CompiledShader& shader, const JobPass& other_pass,
+                     const CompiledShader& other) {
   const auto others_alone = [&](const auto& given) {
     return !Declares(shader.program, given.first) && Declares(other.program, given.first);
   };

@@ -15,7 +15,8 @@ struct Version {
 };
 
 // A name that only the other shader has is no error.
-void DropOthersNames(JobPass& pass, CompiledShader& shader, const JobPass& other_pass, const CompiledShader& other);
+void DropOthersNames(JobPass& pass, CompiledShader& shader, const JobPass& other_pass,
+                     const CompiledShader& other);
 
 // Lets both take the same inputs, though one lacks some or has renamed them.
 void MatchNames(Version& before, Version& after);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <iterator>
 #include <map>
@@ -42,7 +41,8 @@ const JobResource& Workspace::Listed(const std::string& name) const {
 
 std::optional<Int3> Workspace::SizeOf(const std::string& name) const {
   const JobResource& given = Listed(name);
-  const std::optional<Int3> size = given.size || given.image.empty() ? given.size : SizeOfFile(given.image);
+  const std::optional<Int3> size =
+      given.size || given.image.empty() ? given.size : SizeOfFile(given.image);
   return size ? std::optional(Int3{(*size)[0], (*size)[1], 1}) : size;
 }
 
@@ -62,7 +62,8 @@ void Workspace::FindSize(const JobPass& pass, const dxbc::Program& program) {
   std::string source = "the default";
   size_ = {512, 512, 1};
   for (const bool is_uav : {false, true}) {
-    if (pass.follows_vertices || pass.draw.HasMesh()) break;  // a material's textures are not the picture's size
+    if (pass.follows_vertices || pass.draw.HasMesh())
+      break;  // a material's textures are not the picture's size
     for (const auto& [slot, binding] : is_uav ? program.uavs : program.resources) {
       const std::string name = NameOf(pass, program, is_uav, slot);
       const JobResource& given = Listed(name);
@@ -112,7 +113,8 @@ BoundPass Workspace::Bind(const JobPass& pass, const CompiledShader& shader, con
 void Workspace::Keep(const std::string& resource, std::shared_ptr<dxbc::Resource> contents) {
   of_trials_.clear();
   const auto goes_with = [&](const auto& listed) {
-    return resource == listed.first || resource == StencilOf(listed.first) || resource == CounterOf(listed.first);
+    return resource == listed.first || resource == StencilOf(listed.first) ||
+           resource == CounterOf(listed.first);
   };
   if (std::ranges::any_of(job_.resources, goes_with)) kept_[resource] = std::move(contents);
 }
@@ -125,8 +127,10 @@ void Workspace::KeepOnlyFor(std::size_t first, const std::vector<CompiledShader>
     for (const auto& [slot, binding] : program.resources)
       used.insert(NameOf(pass, program, false, slot));
     for (const auto& [slot, binding] : program.uavs)
-      used.insert({NameOf(pass, program, true, slot), CounterOf(NameOf(pass, program, true, slot))});
-    for (const dxbc::Varying& output : TargetsOf(pass, program)) used.insert(TargetName(pass, output));
+      used.insert(
+          {NameOf(pass, program, true, slot), CounterOf(NameOf(pass, program, true, slot))});
+    for (const dxbc::Varying& output : TargetsOf(pass, program))
+      used.insert(TargetName(pass, output));
     for (const JobElement& element : pass.draw.layout) used.insert(element.buffer);
     used.insert({pass.depth, StencilOf(pass.depth), pass.draw.indices, pass.indirect});
   }
@@ -135,13 +139,16 @@ void Workspace::KeepOnlyFor(std::size_t first, const std::vector<CompiledShader>
 
 bool Declares(const dxbc::Program& program, const std::string& name) {
   for (const auto& [slot, buffer] : program.constant_buffers) {
-    if (buffer.name == name || std::ranges::any_of(buffer.constants, [&](const dxbc::Constant& constant) {
+    if (buffer.name == name ||
+        std::ranges::any_of(buffer.constants, [&](const dxbc::Constant& constant) {
           return IsPartOf(constant.name, name);
         }))
       return true;
   }
-  return std::ranges::count(ResourceNames(program), name) > 0 || std::ranges::count(program.inputs, name, &dxbc::Varying::semantic) > 0 ||
-         std::ranges::any_of(program.samplers, [&](const auto& sampler) { return sampler.second.name == name; });
+  return std::ranges::count(ResourceNames(program), name) > 0 ||
+         std::ranges::count(program.inputs, name, &dxbc::Varying::semantic) > 0 ||
+         std::ranges::any_of(program.samplers,
+                             [&](const auto& sampler) { return sampler.second.name == name; });
 }
 
 }  // namespace glassproof

@@ -24,7 +24,8 @@ ShaderComparison CompareFiles(const CompareOptions& options) {
   GpuOptions gpu = options.gpu;
   gpu.newest_level = true;
   TestDevice device(gpu);
-  device.NoteShaders(fmt::format("{:016x}", HashOf(after.shaders.back().bytecode)), NameOf(*compiler));
+  device.NoteShaders(fmt::format("{:016x}", HashOf(after.shaders.back().bytecode)),
+                     NameOf(*compiler));
   ShaderComparison comparison{{.min_proved = options.shader.min_proved}};
   comparison.device = device.Info();
   const auto [old_bound, new_bound] = CompareJobs(

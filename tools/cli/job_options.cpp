@@ -32,7 +32,8 @@ std::pair<std::string, std::string> Split(const char* option, const std::string&
   return {text.substr(0, equals), text.substr(equals + 1)};
 }
 
-std::vector<double> NumbersIn(const char* option, const std::string& name, const std::string& list) {
+std::vector<double> NumbersIn(const char* option, const std::string& name,
+                              const std::string& list) {
   std::vector<double> numbers;
   std::istringstream items(list);
   for (std::string item; std::getline(items >> std::ws, item, ',');) {
@@ -111,7 +112,9 @@ Job JobAsGiven(const fs::path& subject, const ShaderOptions& options) {
   JobPass& pass = job.passes.emplace_back(JobPass{ToUtf8(subject.filename()), subject});
   if (!options.entry.empty()) pass.entry = options.entry;
   if (!options.stage.empty())
-    pass.stage = options.stage == "cs" ? dxbc::Stage::Compute : options.stage == "vs" ? dxbc::Stage::Vertex : dxbc::Stage::Pixel;
+    pass.stage = options.stage == "cs"   ? dxbc::Stage::Compute
+                 : options.stage == "vs" ? dxbc::Stage::Vertex
+                                         : dxbc::Stage::Pixel;
   if (!options.size.empty()) job.size = SizeIn(options.size);
   if (!options.groups.empty()) pass.groups = GroupsIn(options.groups);
   for (const std::string& folder : options.include_folders) {
@@ -148,16 +151,20 @@ void DeclareShader(Command& command, ShaderOptions& options) {
                 [&](const std::string& word) { options.stage = word; });
   command.Text("--vertex", options.vertex, "The vertex shader of a whole draw", "[FILE:]ENTRY");
   command.Text("--mesh", options.mesh, "An OBJ or glTF file, sphere, cube, quad or screen", "MESH");
-  command.List("--input", options.inputs, "SEMANTIC=V,V,...", "An input's value, the same at every vertex");
-  command.OneOf("--samples", {"1", "2", "4", "8"}, "Of each pixel; above 1, the target is also resolved",
+  command.List("--input", options.inputs, "SEMANTIC=V,V,...",
+               "An input's value, the same at every vertex");
+  command.OneOf("--samples", {"1", "2", "4", "8"},
+                "Of each pixel; above 1, the target is also resolved",
                 [&](const std::string& word) { options.samples = word; });
   command.Text("--size", options.size, "The first texture's, or 512x512, unless given", "WxH");
   command.List("--texture", options.textures, "NAME=FILE",
                "A file for the texture or buffer of that HLSL name");
   command.List("--set", options.constants, "NAME=V,V,...",
                "The numbers of the constant of that name");
-  command.List("--constants", options.constant_files, "NAME=FILE", "The raw bytes of a whole constant buffer");
-  command.List("--flag", options.flags, "FLAG", "A flag of the compiler as fxc spells it, such as /Zpr");
+  command.List("--constants", options.constant_files, "NAME=FILE",
+               "The raw bytes of a whole constant buffer");
+  command.List("--flag", options.flags, "FLAG",
+               "A flag of the compiler as fxc spells it, such as /Zpr");
   command.List("-D,--define", options.defines, "NAME[=TEXT]", "A macro for the compiler");
   command.List("-I", options.include_folders, "DIR", "A folder in which to look for includes");
   command.OneOf("--unset", {"generic", "zero"},
@@ -180,17 +187,24 @@ Job JobOf(const fs::path& subject, const ShaderOptions& options) {
 }
 
 std::vector<CompiledShader> ShadersOf(Job& job, const SharedCompiler& compiler) {
-  std::vector<CompiledShader> shaders = LoadStages(job, [&](const JobPass& pass, const CompiledShader* pixel) { return LoadShader(compiler, pass, pixel); });
+  std::vector<CompiledShader> shaders =
+      LoadStages(job, [&](const JobPass& pass, const CompiledShader* pixel) {
+        return LoadShader(compiler, pass, pixel);
+      });
   bool takes_format = !job.format;
   for (std::size_t i = 0; const JobPass& pass : job.passes) {
     const dxbc::Program& program = shaders[i++].program;
     const bool computes = program.stage == dxbc::Stage::Compute;
     if (pass.groups && !job.from_file && !computes)
-      throw InputError("--groups: {} is a {} shader, which is drawn and not dispatched", pass.shader, program.stage == dxbc::Stage::Pixel ? "pixel" : "vertex");
-    if (computes && (pass.draw.shape || !pass.draw.file.empty() || !pass.inputs.empty() || pass.samples > 0 || !pass.depth.empty()))
-      throw InputError("{}: is a compute shader, which has no mesh, inputs, samples or depth", pass.shader);
+      throw InputError("--groups: {} is a {} shader, which is drawn and not dispatched",
+                       pass.shader, program.stage == dxbc::Stage::Pixel ? "pixel" : "vertex");
+    if (computes && (pass.draw.shape || !pass.draw.file.empty() || !pass.inputs.empty() ||
+                     pass.samples > 0 || !pass.depth.empty()))
+      throw InputError("{}: is a compute shader, which has no mesh, inputs, samples or depth",
+                       pass.shader);
     for (const dxbc::Varying& output : program.outputs)
-      takes_format = takes_format || (output.IsTarget() && Suits(*job.format, {.scalar = output.scalar}));
+      takes_format =
+          takes_format || (output.IsTarget() && Suits(*job.format, {.scalar = output.scalar}));
     for (const auto& [slot, uav] : program.uavs)
       takes_format =
           takes_format || (Suits(*job.format, uav) && dxbc::Resource{uav.dimension}.Typed());

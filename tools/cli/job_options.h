@@ -11,7 +11,7 @@ namespace glassproof {
 
 // How to run a shader of the user's own, as the command line gives it.
 struct ShaderOptions {
-  std::string entry, stage, size, groups, vertex, mesh, samples;              // each may be empty
+  std::string entry, stage, size, groups, vertex, mesh, samples;  // each may be empty
   std::vector<std::string> textures, constants, defines, inputs, constant_files;  // each NAME=VALUE
   std::vector<std::string> include_folders, flags;
   // These go with a job too.

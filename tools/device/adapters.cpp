@@ -65,8 +65,12 @@ ComPtr<ID3D11Device> CreateDevice(const GpuOptions& options) {
   if (!candidates.empty()) why = "no adapter gives a Direct3D 11 device of feature level 11.0";
   for (const auto& adapter : candidates) {
     ComPtr<ID3D11Device> device;
-    const auto create = [&](D3D_FEATURE_LEVEL level) { return SUCCEEDED(detail::CreateDeviceOn(adapter.Get(), D3D_DRIVER_TYPE_WARP, &device, level)); };
-    if (!(options.newest_level && create(D3D_FEATURE_LEVEL_11_1)) && !create(D3D_FEATURE_LEVEL_11_0)) continue;
+    const auto create = [&](D3D_FEATURE_LEVEL level) {
+      return SUCCEEDED(detail::CreateDeviceOn(adapter.Get(), D3D_DRIVER_TYPE_WARP, &device, level));
+    };
+    if (!(options.newest_level && create(D3D_FEATURE_LEVEL_11_1)) &&
+        !create(D3D_FEATURE_LEVEL_11_0))
+      continue;
     if (options.require_hardware && MayBeSoftware(device.Get())) {
       why = "--require-hardware was given, but there is only a software device";
     } else if (wanted == "warp" && !detail::IsSoftware(device.Get())) {

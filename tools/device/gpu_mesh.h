@@ -9,7 +9,8 @@
 
 namespace glassproof {
 
-ComPtr<ID3D11Buffer> CreateBuffer(TestDevice& device, std::span<const Word> words, UINT bind, UINT misc = 0);
+ComPtr<ID3D11Buffer> CreateBuffer(TestDevice& device, std::span<const Word> words, UINT bind,
+                                  UINT misc = 0);
 
 // A mesh's buffers and its input layout on a device.
 class GpuMesh {

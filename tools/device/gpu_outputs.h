@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
 #include <map>
 #include <optional>
 #include <span>
@@ -15,7 +13,8 @@ namespace glassproof {
 // The targets and UAVs of a pixel or compute shader on a device. Parts go by a BoundPass's outputs.
 class GpuOutputs {
  public:
-  GpuOutputs(TestDevice& device, SharedCompiler compiler, const dxbc::Program& program, const BoundPass& bound);
+  GpuOutputs(TestDevice& device, SharedCompiler compiler, const dxbc::Program& program,
+             const BoundPass& bound);
 
   // A target whose part is in another format than its own is made again in that one.
   void Write(std::span<const dxbc::Resource> parts);

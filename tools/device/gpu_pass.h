@@ -17,7 +17,8 @@ namespace glassproof {
 // One pass of a job on a device, with its own copy of all that it is bound to.
 class GpuPass {
  public:
-  GpuPass(TestDevice& device, const SharedCompiler& compiler, const CompiledShader& shader, const BoundPass& bound);
+  GpuPass(TestDevice& device, const SharedCompiler& compiler, const CompiledShader& shader,
+          const BoundPass& bound);
 
   // As a DevicePass does. Leaves nothing bound.
   void Run(std::span<dxbc::Resource> outputs);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string>
 
 #include "device/gpu_surface.h"
@@ -12,8 +11,8 @@ namespace glassproof {
 class GpuStage {
  public:
   // A pixel shader may have no bytecode. Throws InputError.
-  GpuStage(TestDevice& device, const SharedCompiler& compiler, const std::string& bytecode, const dxbc::Program& program,
-           const dxbc::Invocation& invocation);
+  GpuStage(TestDevice& device, const SharedCompiler& compiler, const std::string& bytecode,
+           const dxbc::Program& program, const dxbc::Invocation& invocation);
 
   void Bind() const;
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "device/gpu_resource.h"
 #include "device/hlsl.h"
@@ -9,7 +11,8 @@
 namespace glassproof {
 
 // A texture that no copy can fill or read in part: a multisampled one, or a depth buffer. Its
-// contents come and go by drawing, through a plain texture in which a pixel's samples lie side by side.
+// contents come and go by drawing, through a plain texture in which a pixel's samples lie side by
+// side.
 class GpuSurface {
  public:
   // Throws InputError if the device has no such texture.
@@ -36,8 +39,9 @@ class GpuSurface {
   ComPtr<ID3D11ShaderResourceView> ViewToRead(DXGI_FORMAT format) const;
   ComPtr<ID3D11RenderTargetView> ViewToDraw(DXGI_FORMAT format, UINT layer) const;
   ComPtr<ID3D11DepthStencilView> ViewToTest(UINT layer) const;
-  void Cover(const std::string& pixel_shader, ID3D11ShaderResourceView* from, const dxbc::PipelineState& state,
-             const Region& target, const Region& rows, std::array<Word, 4> constants);
+  void Cover(const std::string& pixel_shader, ID3D11ShaderResourceView* from,
+             const dxbc::PipelineState& state, const Region& target, const Region& rows,
+             std::array<Word, 4> constants);
 
   TestDevice& device_;
   SharedCompiler compiler_;

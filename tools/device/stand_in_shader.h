@@ -13,6 +13,7 @@ struct StandIn {
 };
 
 // Of the invocation's geometry, or else of the triangle that covers the screen. Throws InputError.
-StandIn StandInFor(const SharedCompiler& compiler, const dxbc::Program& pixel_shader, const dxbc::Invocation& invocation);
+StandIn StandInFor(const SharedCompiler& compiler, const dxbc::Program& pixel_shader,
+                   const dxbc::Invocation& invocation);
 
 }  // namespace glassproof

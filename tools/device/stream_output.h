@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -18,7 +19,8 @@ class StreamOutput {
   void Read(std::span<dxbc::Resource> parts);
 
  private:
-  // Calls `visit(part, its first word, the buffer's first word, words)` for each output of each vertex.
+  // Calls `visit(part, its first word, the buffer's first word, words)` for each output of each
+  // vertex.
   void ForEachField(const auto& visit) const;
 
   TestDevice& device_;

@@ -17,7 +17,7 @@ struct CheckedOutput {
   std::string name;
   PassResult result;
   std::size_t written = 0;
-  double proved = 0;     // the share of those
+  double proved = 0;  // the share of those
   bool of_vertices = false;
   bool excused = false;  // it is outside because of a known limit of the device
   double median_width = 0, p99_width = 0;

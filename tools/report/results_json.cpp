@@ -187,7 +187,8 @@ OrderedJson ToJson(const FoundHazard& hazard) {
 }
 
 OrderedJson ToJson(const Circumstances& circumstances) {
-  constexpr const char* kKinds[] = {"constant", "resource", "sampler", "input", "size", "dispatch", "vertex"};
+  constexpr const char* kKinds[] = {"constant", "resource", "sampler", "input",
+                                    "size",     "dispatch", "vertex"};
   OrderedJson made_up = OrderedJson::array();
   for (const MadeUpInput& input : circumstances.made_up) {
     made_up.push_back({{"pass", input.pass},

@@ -26,9 +26,11 @@ std::string DescribeOutput(const CheckedOutput& output, bool of_candidate) {
       "{}: {}, {}, {} {}\n  proved         {} of the {} written\n"
       "  half width     median {}{}, 99th percentile {}\n  unconstrained  {}",
       result.pass, output.name, result.target, result.pixels,
-      output.of_vertices ? "vertices" : result.unit.empty() ? "elements" : "pixels", Percent(output.proved), output.written,
-      Significant(output.median_width, 3), unit, Significant(output.p99_width, 3),
-      result.unconstrained);
+      output.of_vertices    ? "vertices"
+      : result.unit.empty() ? "elements"
+                            : "pixels",
+      Percent(output.proved), output.written, Significant(output.median_width, 3), unit,
+      Significant(output.p99_width, 3), result.unconstrained);
   if (!result.failure && output.of_vertices && output.proved == 1)
     return fmt::format("{}: {}, all {} vertices proved", result.pass, output.name, output.written);
   if (!result.failure) return text + "\n  outside        0";
