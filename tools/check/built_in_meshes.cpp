@@ -51,9 +51,9 @@ void AddFace(MeshFile& mesh, const Vector3f& normal, const Vector3f& tangent, fl
 MeshFile MeshNamedBy(const JobDraw& draw) {
   if (!draw.file.empty()) return ReadMesh(draw.file);
   MeshFile mesh{};
-  if (draw.shape == Shape::Quad || draw.shape == Shape::Screen) {
+  if (draw.shape == BuiltInMesh::Quad || draw.shape == BuiltInMesh::Screen) {
     AddFace(mesh, Vector3f::UnitZ(), Vector3f::UnitX(), 0);
-  } else if (draw.shape == Shape::Cube) {
+  } else if (draw.shape == BuiltInMesh::Cube) {
     for (int face = 0; face < 6; ++face)
       AddFace(mesh, Vector3f::Unit(face / 2) * (face % 2 ? -1 : 1),
               Vector3f::Unit(face < 2 ? 2 : 0), 1);

@@ -246,7 +246,7 @@ VertexSource VertexSourceOf(const std::string& text, const fs::path& folder,
 void NameMesh(const std::string& text, const fs::path& folder, JobDraw& draw) {
   constexpr std::string_view kShapes[] = {"sphere", "cube", "quad", "screen"};
   if (const auto* shape = std::ranges::find(kShapes, Lowercase(text)); shape != std::end(kShapes)) {
-    draw.shape = static_cast<Shape>(shape - kShapes);
+    draw.shape = static_cast<BuiltInMesh>(shape - kShapes);
   } else {
     draw.file = ResolveName(folder, text);
   }

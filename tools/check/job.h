@@ -41,7 +41,7 @@ struct JobResource {
 };
 
 // Screen is a quad that covers the viewport, whatever a shader's inputs are.
-enum class Shape { Sphere, Cube, Quad, Screen };
+enum class BuiltInMesh { Sphere, Cube, Quad, Screen };
 
 // An entry of an input layout.
 struct JobElement {
@@ -52,9 +52,9 @@ struct JobElement {
 
 // What a pass draws.
 struct JobDraw {
-  bool HasMesh() const { return !file.empty() || (shape && shape != Shape::Screen); }
+  bool HasMesh() const { return !file.empty() || (shape && shape != BuiltInMesh::Screen); }
 
-  std::optional<Shape> shape;
+  std::optional<BuiltInMesh> shape;
   fs::path file;
   std::vector<JobElement> layout;
   std::string indices;
