@@ -62,8 +62,9 @@ Interval LevelOfSlopes(const Samples& samples, const Slopes& slopes) {
 }
 
 // A device may also take the differences between the places of a quad's pixels, on the face of any.
+// NVIDIA's makes such a quad of given gradients too.
 Detail DetailOnCube(const Samples& samples, Direction direction, const Slopes& slopes) {
-  for (int axis = 0; axis < 3 && samples.of_quads && !samples.exact_filter; ++axis)
+  for (int axis = 0; axis < 3 && !samples.exact_filter; ++axis)
     direction[axis] =
         direction[axis].Widened(slopes[0][axis].Magnitude() + slopes[1][axis].Magnitude());
   Detail detail{{0, kUnbounded, -kUnbounded}};

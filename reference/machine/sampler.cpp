@@ -333,8 +333,9 @@ class Level {
     Interval at = Interval(coordinate.value * size + shift, coordinate.lo * size + shift,
                            coordinate.hi * size + shift)
                       .Widened(kUlp * size * coordinate.Magnitude() + spread);
+    // A device may clamp the position first, and then weigh two copies of the edge's texel.
     if (lookup_.sampler.address[axis] == AddressMode::Clamp && spot_.face < 0 && spread == 0) {
-      for (double* x : {&at.value, &at.lo, &at.hi}) *x = std::clamp(*x, -1.0, size);
+      for (double* x : {&at.value, &at.lo, &at.hi}) *x = std::clamp(*x, -0.5, size - 0.5);
     }
     if (!(at.Magnitude() <= kFurthestTexel)) return false;
     reach = filter_.ReachOf(at);
@@ -388,9 +389,15 @@ bool FilterMips(const Lookup& lookup, const Spot& spot, const Detail& detail, co
     extremes.Include(mips[mip]);
   }
   if (linear && first != last) {
-    const Array4f rounding = lookup.exact_filter
-                                 ? Array4f(extremes.Magnitude() * static_cast<float>(3 * kUlp))
-                                 : FilterOf(lookup, true).Rounding(extremes.Magnitude());
+    Array4f rounding = lookup.exact_filter
+                           ? Array4f(extremes.Magnitude() * static_cast<float>(3 * kUlp))
+                           : FilterOf(lookup, true).Rounding(extremes.Magnitude());
+    // The weights of both mips' texels may be rounded together, so that a mip's own error counts in
+    // full however small its share. It shows only where one texel can outshine the rest.
+    Array4f widest = Array4f::Zero();
+    for (int mip = first; mip <= last; ++mip) widest = widest.max(mips[mip].hi - mips[mip].lo);
+    if (!lookup.exact_filter && !lookup.texture.format.IsNormalized() && !lookup.reference)
+      rounding += widest / 2;
     result.lo = (result.lo - rounding).max(extremes.lo);
     result.hi = (result.hi + rounding).min(extremes.hi);
   }
@@ -445,8 +452,11 @@ Value BorderOf(const Format& format, const Sampler& sampler, int channel) {
   const auto least = static_cast<float>(format.Least(channel));
   const Value given =
       Value::Exactly(format.IsNormalized() ? std::clamp(border, least, 1.0f) : border);
-  if (FilteredAs(format) == format.encoding) return Join(given, stored);
-  return Join(given, StoredAs({.encoding = FilteredAs(format)}, channel, given));
+  const Value filtered = StoredAs({.encoding = FilteredAs(format)}, channel, given);
+  const Value either = Join(given, FilteredAs(format) == format.encoding ? stored : filtered);
+  const Floats range = either.AsFloats();
+  const float error = range.lo == range.hi && range.lo == std::round(range.lo) ? 0 : PromotionError(FilteredAs(format));
+  return error == 0 ? either : Value::Of(either.Nominal(), Floats{range.lo - error, range.hi + error});
 }
 
 float ReferenceError(const Format& format) {

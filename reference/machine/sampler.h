@@ -61,7 +61,6 @@ struct Samples {
   Columns across, down;   // its derivatives, if they give the level of detail
   Column level;           // or its bias; it may be absent
   Column reference;       // of a comparison
-  bool of_quads = false;  // its derivatives are the differences between pixels
 };
 
 // It adds the derivatives' taints to `taint`.

@@ -190,7 +190,6 @@ void Machine::RunSample() {
   const bool slopes_matter = texture.mips > 1 || op == Op::Lod || sampler.anisotropy > 1 ||
                              sampler.linear != sampler.linear_min;
   const bool derived = slopes_matter && (op == Op::SampleD || TakesDerivatives(op));
-  samples.of_quads = op != Op::SampleD;
   for (int axis = 0; axis < axes && derived; ++axis) {
     const auto slope = [&](bool across) {
       return op == Op::SampleD

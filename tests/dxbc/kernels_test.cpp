@@ -359,7 +359,6 @@ TEST_P(Vectors, HoldEachSampleOfACube) {
     GenerateMips(cubes);
     const Sampler sampler;
     Samples samples{cubes, sampler, false};
-    samples.of_quads = round % 4 < 2;
     const auto up_to = [this](float size) {
       return [=, this](int) { return Around(Between(-size, size), 1e-6f, 1e-6f); };
     };

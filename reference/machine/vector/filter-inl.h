@@ -163,8 +163,9 @@ HWY_INLINE Footprint FootprintOf(const Samples& samples, int axis, const Bounds&
         least = hn::MulAdd(least, texels, shift) - rounding;
         most = hn::MulAdd(most, texels, shift) + rounding;
         if (mode == AddressMode::Clamp) {
-          at = hn::Clamp(at, Double(-1), texels);
-          least = hn::Clamp(least, Double(-1), texels), most = hn::Clamp(most, Double(-1), texels);
+          const D first = Double(-0.5), last = texels - half;
+          at = hn::Clamp(at, first, last);
+          least = hn::Clamp(least, first, last), most = hn::Clamp(most, first, last);
         }
         const D nearest = hn::Floor(at + half), away = hn::Max(nearest - least, most - nearest);
         const auto snaps = away < Double(kSnapDistance);

@@ -129,7 +129,7 @@ HWY_INLINE Landing OnCube(const Samples& samples, int p, int i, M& done) {
   if (samples.across[0].first) {
     const Faces::Vector slopes[] = {faces.Seen(read(samples.across)),
                                     faces.Seen(read(samples.down))};
-    for (int axis = 0; axis < 3 && samples.of_quads && !samples.exact_filter; ++axis)
+    for (int axis = 0; axis < 3 && !samples.exact_filter; ++axis)
       seen[axis] = Grown(seen[axis], slopes[0][axis].Magnitude() + slopes[1][axis].Magnitude());
     for (int axis = 0; axis < 2; ++axis) {
       const Bounds ratio = OverPositive(seen[axis], seen[2]);

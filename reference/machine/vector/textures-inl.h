@@ -121,8 +121,11 @@ HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMi
     lo = hn::Min(lo, at(&Bounds::lo, middle)), hi = hn::Max(hi, at(&Bounds::hi, middle));
   }
   const F magnitude = hn::Max(brightest, hn::Neg(darkest));
+  const bool shares_weights =
+      !samples.exact_filter && !samples.texture.format.IsNormalized() && !samples.reference.first;
+  const F widest = hn::Max(hn::Max(a.hi - a.lo, b.hi - b.lo), z.hi - z.lo);
   const F rounding = hn::IfThenElseZero(
-      blends, hn::MulAdd(magnitude, Float(kOtherRounding),
+      blends, widest * Float(shares_weights ? 0.5 + kUlp : 0) + hn::MulAdd(magnitude, Float(kOtherRounding),
                          samples.exact_filter ? magnitude * Float(3 * kUlp)
                                               : RoundingOf(samples, c, magnitude)));
   return {at(&Bounds::nominal, level.nominal), hn::Max(lo - rounding, darkest),
