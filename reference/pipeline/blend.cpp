@@ -10,11 +10,13 @@
 namespace reference::dxbc {
 namespace {
 
-// A device may blend in the target's own precision (17.5), so that each operand and each product is
-// rounded like a store. 0 and 1 stay as they are.
+// A device may blend in the target's own precision or better (17.5), so that each operand and each
+// product is rounded like a store, or to float16 if that is finer. 0 and 1 stay as they are.
 Value AtPrecisionOf(const Format& format, int channel, const Value& value) {
   if (value.IsExact() && (value.Nominal() == 0 || value.Nominal() == 1)) return value;
   Value rounded = Join(value, StoredAs(format, channel, value));
+  if (format.BitsOf(channel) <= 11)
+    rounded = Join(rounded, StoredAs({.encoding = Encoding::Half}, channel, value));
   rounded.taint = value.taint;
   return rounded;
 }
@@ -51,7 +53,9 @@ class Blender {
 
   Value Term(const Value& color, BlendFactor factor) {
     if (factor <= BlendFactor::One) return factor == BlendFactor::One ? color : Value();
-    return Rounded(Multiply(color, Rounded(FactorOf(factor))));
+    // A factor is no colour, so for sRGB it may have 8 linear bits.
+    const Value weight = Rounded(FactorOf(factor));
+    return Rounded(Multiply(color, format_.IsSrgb() ? AtPrecisionOf({}, channel_, weight) : weight));
   }
 
   Value FactorOf(BlendFactor factor) {

@@ -229,6 +229,7 @@ void Primitive::SetUpTriangle() {
   front_ = sliver_ ? Maybe::Either(front) : Maybe::Surely(front);
   if (raster.cull != Cull::None) drawn_ = drawn_ & (raster.cull == Cull::Back ? front_ : !front_);
   if (!drawn_.can) bounds_ = {};
+  if (drawn_.can && clipped_ && !sliver_ && frame_->snaps) FindPieces();
 }
 
 // It is cut to a little more than the viewport, so that its ends are on the screen.
@@ -274,9 +275,8 @@ void Primitive::SetUpPoint() {
   SetBounds(x_, y_, 0.5 + slack_ + kSnapError);
 }
 
-// A device cuts a clipped triangle to a polygon, with or without the viewport's sides, and draws
-// that as triangles whose vertices it snaps. This is the share by which that may tilt the thinnest.
-double Primitive::DeformationOfPieces() const {
+// A device may cut at the viewport's sides or leave those to its guard band.
+void Primitive::FindPieces() {
   const auto& [x, y, z, w] = clip_;
   std::vector<Array3d> polygon{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};  // by the vertices' weights
   const auto cut = [&polygon](const Array3d& distances) {
@@ -289,8 +289,7 @@ double Primitive::DeformationOfPieces() const {
     }
     polygon = std::move(kept);
   };
-  double worst = 0;
-  const auto measure = [&] {
+  const auto add = [&] {
     std::vector<Eigen::Vector2d> corners;
     for (const Array3d& weights : polygon) {
       const Array3d shares =
@@ -298,45 +297,38 @@ double Primitive::DeformationOfPieces() const {
       if ((weights * w.nominal).sum() > 0)
         corners.emplace_back((shares * x_).sum(), (shares * y_).sum());
     }
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      for (std::size_t j = 0; j < i; ++j) {
-        for (std::size_t k = 0; k < j; ++k) {
-          const Eigen::Vector2d a = corners[j] - corners[i], b = corners[k] - corners[i];
-          const double area = std::abs(a.x() * b.y() - a.y() * b.x()),
-                       sides = a.lpNorm<1>() + b.lpNorm<1>() + (a - b).lpNorm<1>();
-          if (area > kSubpixel) worst = std::max(worst, snap_ * sides / area);
-        }
-      }
-    }
+    pieces_.Add(corners, snap_);
   };
   if (clips_depth_) cut(z.nominal), cut(w.nominal - z.nominal);
   for (const AtVertices& distances : clip_distances_) cut(distances.nominal);
-  measure();
+  add();
   for (const double sign : {-1, 1})
     cut(w.nominal + sign * x.nominal), cut(w.nominal + sign * y.nominal);
-  measure();
-  return worst;
+  add();
 }
 
 // By 15.10. Points and lines have none.
 void Primitive::SetBias() {
   const RasterState& raster = frame_->state.raster;
-  if (corners_ < 3 || !frame_->depth_buffer || (raster.depth_bias == 0 && raster.slope_bias == 0))
-    return;
+  if (corners_ < 3 || (raster.depth_bias == 0 && raster.slope_bias == 0)) return;
   const auto& [x, y, z, w] = clip_;
   const Viewport& viewport = frame_->viewport;
   const double range = viewport.max_depth - viewport.min_depth;
 
   Interval unit{0};
-  if (const Format& format = frame_->depth_buffer->format; format.IsUnorm()) {
+  if (!frame_->depth_buffer) {  // the shader may still see it, in the unit of any format
+    unit = {0, 0, kWidestBiasUnit / StepsOf(Encoding::Unorm16)};
+  } else if (const Format& format = frame_->depth_buffer->format; format.IsUnorm()) {
     unit = {1 / format.Steps(), 1 / (format.Steps() + 1), kWidestBiasUnit / format.Steps()};
   } else {
     const double most = viewport.min_depth + range * (z.nominal / w.nominal).abs().maxCoeff();
     const auto ulp = [](double depth) {
       return depth > 0 ? std::ldexp(kUlp, std::ilogb(depth)) : 0;
     };
-    unit = clipped_ ? Interval(ulp(behind_ ? 1 : most), 0, ulp(behind_ ? 1 : std::max(most, 1.0)))
-                    : Interval(ulp(most), ulp(most * 0.999), ulp(most * 1.001));
+    // It goes by the largest depth, before or after clipping. Through the eye there is none.
+    unit = behind_    ? Interval(ulp(1), 0, 1)
+           : clipped_ ? Interval(ulp(most), 0, ulp(std::max(most * 1.001, 1.0)))
+                      : Interval(ulp(most), ulp(most * 0.999), ulp(most * 1.001));
   }
 
   Interval slope{0, 0, kUnbounded};
@@ -346,7 +338,7 @@ void Primitive::SetBias() {
     const double error = ((z.radius + w.radius + kInterpolationError * z.nominal.abs()) *
                           (across_.abs() + down_.abs()))
                              .sum() +
-                         (growth_ - 1 + (clipped_ ? DeformationOfPieces() : 0)) * (across + down);
+                         (growth_ - 1 + pieces_.Tilt()) * (across + down);
     slope = Interval(std::max(across, down), std::max(across, down), std::hypot(across, down))
                 .Widened(2 * error) *
             range;

@@ -15,6 +15,7 @@
 #include "reference/machine/invocation.h"
 #include "reference/pipeline/geometry.h"
 #include "reference/pipeline/maybe.h"
+#include "reference/pipeline/pieces.h"
 
 namespace reference::dxbc {
 
@@ -94,13 +95,13 @@ class Primitive {
   void SetUpLine();
   void SetUpPoint();
   void SetBounds(const Eigen::Array3d& x, const Eigen::Array3d& y, double margin);
-  double DeformationOfPieces() const;
+  void FindPieces();
   void SetBias();
 
   Eigen::Array3d PlanesAt(const Eigen::Vector2d& at) const {
     return across_ * at.x() + down_ * at.y() + origin_;
   }
-  double Displacement(const Eigen::Vector2d& at, const Eigen::Array3d& planes) const;
+  double Displacement(const Eigen::Vector2d& at, const Eigen::Array3d& planes, bool inside) const;
   Interval UnclampedDepthAt(const Eigen::Vector2d& at, bool inside, double spread) const;
   Maybe InSnappedTriangle(const Eigen::Vector2d& at) const;
   Maybe InClippedTriangle(const Eigen::Vector2d& at) const;
@@ -133,6 +134,7 @@ class Primitive {
   // Each vertex's weight over w, as planes over the screen. A sliver's are not scaled.
   Eigen::Array3d across_{0, 0, 0}, down_{0, 0, 0}, origin_{0, 0, 0};
   Eigen::Vector2d from_, to_;  // of a line
+  Pieces pieces_;
   Interval bias_{0};
 };
 

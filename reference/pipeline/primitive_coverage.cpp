@@ -159,9 +159,10 @@ Maybe Primitive::InClipVolume(const Vector2d& at) const {
 
 // Outside a triangle, moving a vertex counts for more. Along a line, a device may take the sample's
 // place by its column or its row, which is no further from the nearest point than the sample is.
-double Primitive::Displacement(const Vector2d& at, const Array3d& planes) const {
+double Primitive::Displacement(const Vector2d& at, const Array3d& planes, bool inside) const {
   const Array3d on_screen = behind_ ? Array3d(planes / planes.sum()) : planes * clip_[3].nominal;
   return (snap_ * on_screen.abs().sum() + (planes.abs() * moves_).sum()) * growth_ +
+         (inside || !clipped_ ? 0 : pieces_.DisplacementOfHelper(at)) +
          (corners_ == 2 ? std::abs(Cross(from_ - at, (to_ - from_).normalized())) + slack_ : 0);
 }
 
@@ -170,7 +171,7 @@ Weights Primitive::WeightsAt(const Vector2d& at, bool perspective, bool inside,
   const Weights unknown{inside ? Weights::Reach::Within : Weights::Reach::Anywhere};
   if (sliver_ || (behind_ && !perspective)) return behind_ && !perspective ? Weights{} : unknown;
   const Array3d planes = PlanesAt(at);
-  const double displacement = Displacement(at, planes) + spread;
+  const double displacement = Displacement(at, planes, inside) + spread;
   if (!perspective) {
     const Array3d& w = clip_[3].nominal;
     const Array3d of_vertex = planes * w;
@@ -217,7 +218,7 @@ Interval Primitive::UnclampedDepthAt(const Vector2d& at, bool inside, double spr
   const Array3d radius =
       z.radius + std::abs(depth) * w.radius + 2 * kInterpolationError * z.nominal.abs();
   return Interval(depth, depth, depth)
-      .Widened(slope * (Displacement(at, planes) + spread) +
+      .Widened(slope * (Displacement(at, planes, inside) + spread) +
                (planes.abs() * radius).sum() * growth_);
 }
 

@@ -29,7 +29,7 @@ class DrawMaker {
     unclipped_ = for_lavapipe_ && std::string_view(mode) == "noperspective";
     off_centre_ = mode[0] == 'c' || mode[0] == 's';
     const int distances = unclipped_ ? 1 + Below(4) : Below(5), kind = Below(7);
-    blends_twice_ = kind == 5, writes_depth_ = kind == 2;
+    blends_twice_ = kind == 5;
     constexpr const char* kBodies[] = {
         "",
         "if (v.color.a < 0.3) discard;",
@@ -186,7 +186,7 @@ class DrawMaker {
     };
     add("samples", std::to_string(samples_));
     if (samples_ > 1 && OneIn(2)) add("resolve", R"("resolved")");
-    if (samples_ > 1 && OneIn(4) && !(for_lavapipe_ && writes_depth_))
+    if (samples_ > 1 && OneIn(4))
       add("sample_mask", std::to_string(Below(16)));
     if (samples_ > 1 && OneIn(6)) add("alpha_to_coverage", "true");
     const bool may_be_cut = !for_lavapipe_ || samples_ == 1;
@@ -226,7 +226,7 @@ class DrawMaker {
   std::mt19937 random_;
   bool for_lavapipe_, unclipped_ = false, off_centre_ = false, behind_ = false;
   int width_ = 0, height_ = 0, samples_ = 1;
-  bool blends_twice_ = false, writes_depth_ = false, has_stencil_ = false;
+  bool blends_twice_ = false, has_stencil_ = false;
   std::string resources_;
 };
 
