@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <numbers>
 
 #include "reference/machine/sampler.h"
 #include "reference/texture/cube.h"
@@ -18,6 +19,15 @@ double LeastSizeOf(const Interval& a) { return std::max({a.lo, -a.hi, 0.0}); }
 double MajorAxis(const double (&squares)[2], double dot) {
   const double half = (squares[0] - squares[1]) / 2;
   return std::sqrt((squares[0] + squares[1]) / 2 + std::sqrt(half * half + dot * dot));
+}
+
+double RoughDiagonal(const Slopes& slopes, int axes) {
+  double largest = 0, all = 0;
+  for (int axis = 0; axis < axes; ++axis) {
+    const double part = slopes[0][axis].Magnitude() + slopes[1][axis].Magnitude();
+    largest = std::max(largest, part), all += part;
+  }
+  return (largest + kLodMinorShare * (all - largest)) / std::numbers::sqrt2;
 }
 
 Interval LevelOfSlopes(const Samples& samples, const Slopes& slopes) {
@@ -37,7 +47,11 @@ Interval LevelOfSlopes(const Samples& samples, const Slopes& slopes) {
   Interval length(MajorAxis(squares, dot), MajorAxis(least_squares, 0),
                   MajorAxis(most_squares, most_dot));
   const double longest = length.hi;
-  if (!samples.exact_filter) length.lo = least, length.hi = std::max({longest, sums[0], sums[1]});
+  if (!samples.exact_filter) {
+    length.lo = least;
+    length.hi =
+        std::max({longest, sums[0], sums[1], RoughDiagonal(slopes, samples.texture.Axes())});
+  }
 
   if (const double ratio = samples.sampler.anisotropy; ratio > 1 && longest > 0) {
     const Interval area = slopes[0][0] * slopes[1][1] - slopes[0][1] * slopes[1][0];
@@ -121,16 +135,24 @@ Detail DetailOfSlopes(const Samples& samples, int lane, Taint& taint) {
 
 Detail DetailOf(const Samples& samples, int lane, Taint& taint) {
   Detail detail = samples.across[0].first ? DetailOfSlopes(samples, lane, taint) : Detail{};
-  Interval& lod = detail.lod;
-  if (const float bias = samples.sampler.lod_bias; bias != 0) {
-    const Interval fixed = samples.exact_filter ? bias : InFixedPoint(bias);
-    lod = {lod.value + bias, lod.lo + fixed.lo, lod.hi + fixed.hi};
+  const Interval unbiased = detail.lod;
+  Interval bias{0, 0, 0};
+  if (const float own = samples.sampler.lod_bias; own != 0)
+    bias = samples.exact_filter ? Interval(own, own, own) : InFixedPoint(own);
+  if (samples.level.first) {
+    const Value given = samples.level[lane];
+    const Floats range = given.AsFloats().nan ? kAnyFloat : given.AsFloats();
+    bias = {bias.value + given.Nominal(), bias.lo + range.lo, bias.hi + range.hi};
   }
-  if (!samples.level.first) return detail;
-  const Value given = samples.level[lane];
-  const Floats range = given.AsFloats().nan ? kAnyFloat : given.AsFloats();
-  lod = {lod.value + given.Nominal(), lod.lo + range.lo, lod.hi + range.hi};
-  if (!(lod.lo <= lod.hi)) lod = AnyLevel();
+  detail.lod = {unbiased.value + bias.value, unbiased.lo + bias.lo, unbiased.hi + bias.hi};
+  if (!(detail.lod.lo <= detail.lod.hi)) detail.lod = AnyLevel();
+
+  // Anisotropic samples may be spaced by the texels of the level that a bias or a limit leads to.
+  const double raised = std::max(bias.hi, samples.sampler.min_lod - std::max(unbiased.lo, 0.0));
+  for (auto& slope : detail.slopes) {
+    for (int axis = 0; axis < 3 && detail.anisotropic && raised > 0; ++axis)
+      slope[axis] *= std::exp2(std::min(raised, 16.0));
+  }
   return detail;
 }
 

@@ -455,8 +455,11 @@ Value BorderOf(const Format& format, const Sampler& sampler, int channel) {
   const Value filtered = StoredAs({.encoding = FilteredAs(format)}, channel, given);
   const Value either = Join(given, FilteredAs(format) == format.encoding ? stored : filtered);
   const Floats range = either.AsFloats();
-  const float error = range.lo == range.hi && range.lo == std::round(range.lo) ? 0 : PromotionError(FilteredAs(format));
-  return error == 0 ? either : Value::Of(either.Nominal(), Floats{range.lo - error, range.hi + error});
+  const float error = range.lo == range.hi && range.lo == std::round(range.lo)
+                          ? 0
+                          : PromotionError(FilteredAs(format));
+  return error == 0 ? either
+                    : Value::Of(either.Nominal(), Floats{range.lo - error, range.hi + error});
 }
 
 float ReferenceError(const Format& format) {

@@ -58,9 +58,9 @@ struct Samples {
   bool exact_filter;
   Int3 offset;
   Columns position;
-  Columns across, down;   // its derivatives, if they give the level of detail
-  Column level;           // or its bias; it may be absent
-  Column reference;       // of a comparison
+  Columns across, down;  // its derivatives, if they give the level of detail
+  Column level;          // or its bias; it may be absent
+  Column reference;      // of a comparison
 };
 
 // It adds the derivatives' taints to `taint`.

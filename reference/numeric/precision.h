@@ -94,6 +94,9 @@ inline constexpr double kLodLogError = 0.0861;
 // Ours. The level has 8 fractional bits (7.18.16.1), and so may the length that it is the logarithm
 // of: one step, and log2(1 + 1/256). An NVIDIA H100 gives 649/256 for a level of 648.03/256.
 inline constexpr double kLodError = kCoordinateStep + 0.00563;
+// Ours. A device may also measure the footprint along its diagonals, and take a length as its
+// larger part and up to this share of the rest. An NVIDIA H100's share is 11/32.
+inline constexpr double kLodMinorShare = 0.375;
 // Follows from 7.18.11: a level may be clamped where no bias brings it back among the mips.
 inline constexpr double kLowestLod = -16;
 

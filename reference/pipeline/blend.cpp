@@ -10,13 +10,29 @@
 namespace reference::dxbc {
 namespace {
 
+bool IsZeroOrOne(const Value& value) {
+  return value.IsExact() && (value.Nominal() == 0 || value.Nominal() == 1);
+}
+
+// So that a store may round it to either of its neighbours.
+Value Unsettled(const Format& format, int channel, const Value& value) {
+  const Floats range = value.AsFloats();
+  if (!range.Finite() || IsZeroOrOne(value)) return value;
+  const auto by = static_cast<float>(format.IsNormalized() ? (0.999 - kStoreError) / StepsOf(format.encoding, channel)
+                                                           : range.Magnitude() * kHalfUlp / 2);
+  Value wider = Value::Of(value.Nominal(), {range.lo - by, range.hi + by});
+  wider.taint = value.taint;
+  return wider;
+}
+
 // A device may blend in the target's own precision or better (17.5), so that each operand and each
-// product is rounded like a store, or to float16 if that is finer. 0 and 1 stay as they are.
+// product is rounded like a store, or either way to float16 if that is no coarser.
 Value AtPrecisionOf(const Format& format, int channel, const Value& value) {
-  if (value.IsExact() && (value.Nominal() == 0 || value.Nominal() == 1)) return value;
+  constexpr Format kHalf{.encoding = Encoding::Half};
+  if (IsZeroOrOne(value)) return value;
   Value rounded = Join(value, StoredAs(format, channel, value));
-  if (format.BitsOf(channel) <= 11)
-    rounded = Join(rounded, StoredAs({.encoding = Encoding::Half}, channel, value));
+  if (format.BitsOf(channel) <= 11 || format.encoding == Encoding::Half)
+    rounded = Join(rounded, StoredAs(kHalf, channel, Unsettled(kHalf, channel, value)));
   rounded.taint = value.taint;
   return rounded;
 }
@@ -53,9 +69,10 @@ class Blender {
 
   Value Term(const Value& color, BlendFactor factor) {
     if (factor <= BlendFactor::One) return factor == BlendFactor::One ? color : Value();
-    // A factor is no colour, so for sRGB it may have 8 linear bits.
-    const Value weight = Rounded(FactorOf(factor));
-    return Rounded(Multiply(color, format_.IsSrgb() ? AtPrecisionOf({}, channel_, weight) : weight));
+    // A factor is no colour, so for sRGB it may have 8 linear bits, rounded either way.
+    Value weight = Rounded(FactorOf(factor));
+    if (format_.IsSrgb()) weight = AtPrecisionOf({}, channel_, Unsettled({}, channel_, weight));
+    return Rounded(Multiply(color, weight));
   }
 
   Value FactorOf(BlendFactor factor) {

@@ -14,6 +14,7 @@
 #include "reference/numeric/parallel.h"
 #include "reference/pipeline/blend.h"
 #include "reference/pipeline/interpolator.h"
+#include "reference/texture/tolerance.h"
 
 namespace reference::dxbc {
 namespace {
@@ -58,6 +59,15 @@ void FillFrom(const Resource& before, Resource& part) {
   part.authors.assign(part.written.size(), {});
   if (!before.authors.empty())
     std::copy_n(&before.authors[first], part.authors.size(), part.authors.begin());
+}
+
+// What a blend reads of a value that was written, which is converted as a texel is (3.2.3.7).
+Value ReadBack(const Format& format, int channel, const Value& written) {
+  const Value stored = StoredAs(format, channel, written);
+  if (!format.IsSrgb()) return stored;
+  const auto [lo, hi, nan] = stored.AsFloats();
+  return Value::Of(stored.Nominal(), {lo - ConversionError(format.encoding, channel, lo),
+                                      hi + ConversionError(format.encoding, channel, hi)});
 }
 
 bool Discards(const Program& program) {
@@ -242,7 +252,7 @@ void OutputMerger::WriteColor(Word slot, Resource& target, const Fragment& fragm
     const std::size_t element = target.ElementAt(fragment.x * frame_.samples + sample, fragment.y);
     Value* held = &target.values[4 * element];
     for (int c = 0; c < 4 && blends; ++c) {
-      inputs.target[c] = c < target.format.channels ? StoredAs(format, c, held[c])
+      inputs.target[c] = c < target.format.channels ? ReadBack(format, c, held[c])
                                                     : Resource{.format = format}.AnyValue(c);
       inputs.target[c].taint = held[c].taint;
     }

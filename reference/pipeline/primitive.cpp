@@ -316,8 +316,8 @@ void Primitive::SetBias() {
   const double range = viewport.max_depth - viewport.min_depth;
 
   Interval unit{0};
-  if (!frame_->depth_buffer) {  // the shader may still see it, in the unit of any format
-    unit = {0, 0, kWidestBiasUnit / StepsOf(Encoding::Unorm16)};
+  if (!frame_->depth_buffer) {  // the shader may still see it, and it has no unit
+    unit = {0, 0, 1};
   } else if (const Format& format = frame_->depth_buffer->format; format.IsUnorm()) {
     unit = {1 / format.Steps(), 1 / (format.Steps() + 1), kWidestBiasUnit / format.Steps()};
   } else {

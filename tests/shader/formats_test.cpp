@@ -142,7 +142,9 @@ TEST_F(Formats, RandomBlocksAreDecodedAsOnTheDevice) {
     job.resources["picture"].image = scratch.Write(
         "blocks.dds",
         std::string(reinterpret_cast<const char*>(header.data()), sizeof header) + blocks);
-    EXPECT_TRUE(Proved(Checked(shader, job), 0.05, format.IsNormalized() ? 14 : 1e9))
+    // Between random floats of all sizes, a weight's last bit outweighs the smaller texels.
+    EXPECT_TRUE(format.IsNormalized() ? Proved(Checked(shader, job), 0.05, 14)
+                                      : Proved(Checked(shader, job), 0.1, 0))
         << format.name;
   }
 }

@@ -186,8 +186,7 @@ class DrawMaker {
     };
     add("samples", std::to_string(samples_));
     if (samples_ > 1 && OneIn(2)) add("resolve", R"("resolved")");
-    if (samples_ > 1 && OneIn(4))
-      add("sample_mask", std::to_string(Below(16)));
+    if (samples_ > 1 && OneIn(4)) add("sample_mask", std::to_string(Below(16)));
     if (samples_ > 1 && OneIn(6)) add("alpha_to_coverage", "true");
     const bool may_be_cut = !for_lavapipe_ || samples_ == 1;
     if (OneIn(4) && may_be_cut)

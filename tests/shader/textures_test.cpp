@@ -211,7 +211,8 @@ TEST_F(Textures, RandomSamplersRaiseNoFalseAlarm) {
         << "seed " << seed << ": " << call << (cube ? " of a cube of " : " of ")
         << texture.format->name << ", mips " << texture.mips << ", anisotropy "
         << sampler.anisotropy << ", linear " << sampler.linear << sampler.linear_min
-        << sampler.linear_mips << ", bias " << sampler.lod_bias;
+        << sampler.linear_mips << ", bias " << sampler.lod_bias
+        << fmt::format(", size {}, modes {} {}, turn {}", fmt::join(*texture.size, "x"), static_cast<int>(sampler.address[0]), static_cast<int>(sampler.address[1]), fmt::join(job.passes[0].constants["turn"], " "));
   }
 }
 

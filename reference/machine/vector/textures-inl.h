@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numbers>
 #include <span>
 
 #include "reference/machine/vector/filter-inl.h"
@@ -32,7 +33,7 @@ HWY_INLINE F LevelOfSquare(F square) {
 
 HWY_INLINE Bounds LevelFromSlopes(const Samples& samples, const Landing& landing, M& done) {
   const F zero = Float(0);
-  F least = zero, dot = zero, most_dot = zero, sums[2] = {zero, zero};
+  F least = zero, dot = zero, most_dot = zero, sums[2] = {zero, zero}, parts[2];
   F squares[2] = {zero, zero}, least_squares[2] = {zero, zero}, most_squares[2] = {zero, zero};
   HWY_UNROLL(2)
   for (int axis = 0; axis < 2; ++axis) {
@@ -48,11 +49,16 @@ HWY_INLINE Bounds LevelFromSlopes(const Samples& samples, const Landing& landing
       least_squares[k] = hn::MulAdd(smallest, smallest, least_squares[k]);
       most_squares[k] = hn::MulAdd(largest[k], largest[k], most_squares[k]);
     }
+    parts[axis] = largest[0] + largest[1];
     dot = hn::MulAdd(nominal[0], nominal[1], dot);
     most_dot = hn::MulAdd(largest[0], largest[1], most_dot);
   }
   const bool exact = samples.exact_filter;
-  const F most = MajorSquared(most_squares, most_dot), sum = hn::Max(sums[0], sums[1]);
+  const F diagonal =
+      hn::MulAdd(hn::Min(parts[0], parts[1]), Float(kLodMinorShare), hn::Max(parts[0], parts[1])) *
+      Float(1 / std::numbers::sqrt2);
+  const F most = MajorSquared(most_squares, most_dot),
+          sum = hn::Max(hn::Max(sums[0], sums[1]), diagonal);
   return {LevelOfSquare(MajorSquared(squares, dot)),
           LevelOfSquare(exact ? hn::Max(least_squares[0], least_squares[1]) : least * least) -
               Float(exact ? 0 : kLodLogError + kLodError),
@@ -125,9 +131,10 @@ HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMi
       !samples.exact_filter && !samples.texture.format.IsNormalized() && !samples.reference.first;
   const F widest = hn::Max(hn::Max(a.hi - a.lo, b.hi - b.lo), z.hi - z.lo);
   const F rounding = hn::IfThenElseZero(
-      blends, widest * Float(shares_weights ? 0.5 + kUlp : 0) + hn::MulAdd(magnitude, Float(kOtherRounding),
-                         samples.exact_filter ? magnitude * Float(3 * kUlp)
-                                              : RoundingOf(samples, c, magnitude)));
+      blends, widest * Float(shares_weights ? 0.5 + kUlp : 0) +
+                  hn::MulAdd(magnitude, Float(kOtherRounding),
+                             samples.exact_filter ? magnitude * Float(3 * kUlp)
+                                                  : RoundingOf(samples, c, magnitude)));
   return {at(&Bounds::nominal, level.nominal), hn::Max(lo - rounding, darkest),
           hn::Min(hi + rounding, brightest)};
 }
