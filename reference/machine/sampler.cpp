@@ -188,6 +188,9 @@ class Level {
     return CountOf(reaches) <= 4 * kMostTexels && Apply(reaches, result);
   }
 
+  // Among the texels that it has last filtered.
+  const Array4f& Contrast() const { return contrast_; }
+
  private:
   static double CountOf(const Reaches& reaches) {
     return 1.0 * reaches[0].Texels() * reaches[1].Texels() * reaches[2].Texels();
@@ -204,14 +207,14 @@ class Level {
       const auto known = [this](int x, int y, int z) {
         return texture_.format.Decode(texture_.BytesOf(WordAt({x, y, z}) / 4));
       };
-      return filter_.Apply(reaches, known, result);
+      return filter_.Apply(reaches, known, result, &contrast_);
     }
     return filter_.Apply(
         reaches,
         [this](int x, int y, int z) {
           return Fetch({x, y, z});
         },
-        result);
+        result, &contrast_);
   }
 
   // Samples that lie evenly about the centre cancel any ramp through it. So their mean is among the
@@ -263,6 +266,7 @@ class Level {
                           (extremes.hi - extremes.lo) * static_cast<float>(kWeightError);
     result = {Interpolate(texel, u.nominal, v.nominal, 0), rest.lo - error, rest.hi + error};
     filter_.Widen(result, reaches, extremes);
+    contrast_ = extremes.hi - extremes.lo;
     return true;
   }
 
@@ -351,14 +355,19 @@ class Level {
   Filter filter_;
   bool doubtful_;
   Value reference_;
+  mutable Array4f contrast_ = Array4f::Zero();
 };
 
 // Blends or picks among the mips that a level of detail may lead to.
 bool FilterMips(const Lookup& lookup, const Spot& spot, const Detail& detail, const Interval& lod,
                 bool linear_texels, Texel& result) {
+  Array4f contrast = Array4f::Zero();
   const auto filtered = [&](int mip, Texel& texel) {
     const Level level(lookup, spot, mip, linear_texels);
-    return detail.anisotropic ? level.FilteredAlong(detail.slopes, texel) : level.Filtered(texel);
+    const bool known =
+        detail.anisotropic ? level.FilteredAlong(detail.slopes, texel) : level.Filtered(texel);
+    if (linear_texels && !lookup.exact_filter) contrast = contrast.max(level.Contrast());
+    return known;
   };
   if (lookup.texture.mips == 1) return filtered(0, result);
   const double top = lookup.texture.mips - 1;
@@ -389,17 +398,14 @@ bool FilterMips(const Lookup& lookup, const Spot& spot, const Detail& detail, co
     extremes.Include(mips[mip]);
   }
   if (linear && first != last) {
-    Array4f rounding = lookup.exact_filter
-                           ? Array4f(extremes.Magnitude() * static_cast<float>(3 * kUlp))
-                           : FilterOf(lookup, true).Rounding(extremes.Magnitude());
-    // The weights of both mips' texels may be rounded together, so that a mip's own error counts in
-    // full however small its share. It shows only where one texel can outshine the rest.
-    Array4f widest = Array4f::Zero();
-    for (int mip = first; mip <= last; ++mip) widest = widest.max(mips[mip].hi - mips[mip].lo);
-    if (!lookup.exact_filter && !lookup.texture.format.IsNormalized() && !lookup.reference)
-      rounding += widest / 2;
-    result.lo = (result.lo - rounding).max(extremes.lo);
-    result.hi = (result.hi + rounding).min(extremes.hi);
+    const Array4f rounding = lookup.exact_filter
+                                 ? Array4f(extremes.Magnitude() * static_cast<float>(3 * kUlp))
+                                 : FilterOf(lookup, true).Rounding(extremes.Magnitude());
+    const Array4f stray = contrast * static_cast<float>(kTrilinearWeightError);
+    result.lo = (result.lo - rounding).max(extremes.lo) - stray;
+    result.hi = (result.hi + rounding).min(extremes.hi) + stray;
+    if (lookup.texture.format.IsUnorm() || lookup.reference)
+      result.lo = result.lo.max(0), result.hi = result.hi.min(1);
   }
   return true;
 }

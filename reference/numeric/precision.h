@@ -63,6 +63,9 @@ inline constexpr double kFurthestTexel = 0x1p15;
 // truncated like a coordinate.
 inline constexpr double kFilterError = kStoreError * kLevel;
 inline constexpr double kWeightError = kCoordinateStep;
+// Ours. The weights of two mips' texels may be rounded together, as an NVIDIA H100's are. Three of
+// a mip's may then lose to the fourth, however small that mip's share.
+inline constexpr double kTrilinearWeightError = 3 * kWeightError;
 
 // Follows from kCoordinateError: a coordinate this near a texel's centre is converted to that
 // centre, or with more bits. It is not truncated to the step below, or the copy that 19.1.2 makes

@@ -18,8 +18,9 @@ bool IsZeroOrOne(const Value& value) {
 Value Unsettled(const Format& format, int channel, const Value& value) {
   const Floats range = value.AsFloats();
   if (!range.Finite() || IsZeroOrOne(value)) return value;
-  const auto by = static_cast<float>(format.IsNormalized() ? (0.999 - kStoreError) / StepsOf(format.encoding, channel)
-                                                           : range.Magnitude() * kHalfUlp / 2);
+  const auto by = static_cast<float>(format.IsNormalized()
+                                         ? (0.999 - kStoreError) / StepsOf(format.encoding, channel)
+                                         : range.Magnitude() * kHalfUlp / 2);
   Value wider = Value::Of(value.Nominal(), {range.lo - by, range.hi + by});
   wider.taint = value.taint;
   return wider;

@@ -1,7 +1,6 @@
 #include "reference/pipeline/interpolator.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace reference::dxbc {
@@ -70,8 +69,7 @@ Interpolator::Place Interpolator::PlaceOf(const Pixel& pixel, Interpolation inte
   if (samples == 1) return {centre, 0, !pixel.helps};
   if (interpolation >= Interpolation::PerspectiveSample)
     return {PlaceOfSample(pixel.x, pixel.y, samples, pixel.sample), 0, !pixel.helps};
-  const bool whole = std::popcount(pixel.covered.must & frame_.state.sample_mask) == samples &&
-                     pixel.sample < 0 && !primitive_->MayBeSplit();
+  const bool whole = pixel.whole && !primitive_->MayBeSplit();
   return {centre, at_centroid && !whole ? 0.5 : 0, at_centroid && !pixel.helps};
 }
 

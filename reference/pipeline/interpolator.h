@@ -20,6 +20,7 @@ struct Pixel {
   int sample = -1;     // unless it runs for all of them
   Maybe covered;       // by the primitive, whatever the tests say
   bool helps = false;  // its values count even where it is not covered
+  bool whole = false;  // each of its samples is covered, and passes the tests before the shader
 };
 
 class Interpolator {

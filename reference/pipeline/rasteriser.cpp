@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <deque>
 #include <functional>
@@ -113,7 +114,8 @@ class Batch {
       const bool draws = quad[i].samples.can != 0;
       if (!draws && !program_.takes_derivatives) continue;
       const bool helps = program_.takes_derivatives && drawing > draws;
-      runs_.push_back({&owner, {quad[i].x, quad[i].y, sample, covered[i], helps}, quad[i]});
+      const bool whole = std::popcount(quad[i].samples.must) == frame_.samples;
+      runs_.push_back({&owner, {quad[i].x, quad[i].y, sample, covered[i], helps, whole}, quad[i]});
     }
     if (std::ssize(runs_) + 4 > machine_.Threads().Count()) Flush();
   }

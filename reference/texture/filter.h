@@ -64,7 +64,8 @@ struct Filter {
 
   // All that a device may return. False if a texel is not finite.
   template <class Fetch>
-  bool Apply(const Reaches& reaches, const Fetch& fetch, Texel& result) const;
+  bool Apply(const Reaches& reaches, const Fetch& fetch, Texel& result,
+             Eigen::Array4f* contrast = nullptr) const;
 
   // What one interpolation may lose, among texels of that magnitude.
   Eigen::Array4f Rounding(const Eigen::Array4f& magnitude) const;
@@ -79,7 +80,8 @@ struct Filter {
 };
 
 template <class Fetch>
-bool Filter::Apply(const Reaches& reaches, const Fetch& fetch, Texel& result) const {
+bool Filter::Apply(const Reaches& reaches, const Fetch& fetch, Texel& result,
+                   Eigen::Array4f* contrast) const {
   const Reach &u = reaches[0], &v = reaches[1], &w = reaches[2];
   using Fetched = std::invoke_result_t<Fetch, int, int, int>;
   std::array<Fetched, 27> few;
@@ -116,6 +118,7 @@ bool Filter::Apply(const Reaches& reaches, const Fetch& fetch, Texel& result) co
     }
   }
   Widen(result, reaches, extremes);
+  if (contrast) *contrast = extremes.hi - extremes.lo;
   return true;
 }
 

@@ -118,6 +118,20 @@ TEST_F(Formats, EachIsSampledLoadedAndGathered) {
   }
 }
 
+TEST_F(Formats, EachLevelOfSrgbIsReadAsOnTheDevice) {
+  NEEDS_MICROSOFTS_COMPILER();
+  Job job = JobOfSize(256, 2, "rgba32f");
+  JobResource& ramp =
+      job.resources["picture"] = {.format = FormatNamed("rgba8-srgb"), .size = {{256, 1, 1}}};
+  for (int level = 0; level < 256; ++level)
+    ramp.words.insert(ramp.words.end(), 4,
+                      dxbc::AsWord(static_cast<float>(reference::LinearFromSrgb(level / 255.0))));
+  EXPECT_TRUE(Proved(Checked(
+      PixelShader(
+          "return position.y < 1 ? picture.Load(int3(position.x, 0, 0)) : picture.Sample(s, uv);"),
+      job)));
+}
+
 // Any bits are a block, so random ones try every mode, with ends both far apart and close.
 TEST_F(Formats, RandomBlocksAreDecodedAsOnTheDevice) {
   NEEDS_MICROSOFTS_COMPILER();

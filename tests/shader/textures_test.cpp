@@ -212,7 +212,9 @@ TEST_F(Textures, RandomSamplersRaiseNoFalseAlarm) {
         << texture.format->name << ", mips " << texture.mips << ", anisotropy "
         << sampler.anisotropy << ", linear " << sampler.linear << sampler.linear_min
         << sampler.linear_mips << ", bias " << sampler.lod_bias
-        << fmt::format(", size {}, modes {} {}, turn {}", fmt::join(*texture.size, "x"), static_cast<int>(sampler.address[0]), static_cast<int>(sampler.address[1]), fmt::join(job.passes[0].constants["turn"], " "));
+        << fmt::format(", size {}, modes {} {}, turn {}", fmt::join(*texture.size, "x"),
+                       static_cast<int>(sampler.address[0]), static_cast<int>(sampler.address[1]),
+                       fmt::join(job.passes[0].constants["turn"], " "));
   }
 }
 

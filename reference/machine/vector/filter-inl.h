@@ -292,7 +292,8 @@ struct Window {
 template <int kSide>
 HWY_NOINLINE HWY_FLATTEN void FilterAmong(const Samples& samples,
                                           const std::array<const Decoder*, 4>& decoders,
-                                          const Window& window, Bounds* results, M& done) {
+                                          const Window& window, Bounds* results, F* contrasts,
+                                          M& done) {
   const Footprint &u = window.u, &v = window.v;
   for (int i = 0; i < kSide; ++i) done = done & ~(u.on_border[i] | v.on_border[i]);
   const bool doubtful = !samples.exact_filter && samples.texture.IsDoubtful();
@@ -326,6 +327,7 @@ HWY_NOINLINE HWY_FLATTEN void FilterAmong(const Samples& samples,
       filtered.lo = filtered.lo - doubt, darkest = darkest - doubt;
       filtered.hi = filtered.hi + doubt, brightest = brightest + doubt;
     }
+    contrasts[c] = hn::Max(contrasts[c], brightest - darkest);
     results[c] = Widened(samples, c, u, v, filtered, darkest, brightest);
   }
 }
@@ -360,7 +362,8 @@ HWY_INLINE Bounds OfUnorm(F number) {
 template <int kSide>
 HWY_NOINLINE HWY_FLATTEN void CompareAmong(const Samples& samples, const Decoder& red,
                                            const Window& window, const Bounds& reference,
-                                           const Bounds& border, Bounds& result, M& done) {
+                                           const Bounds& border, Bounds& result, F& contrast,
+                                           M& done) {
   const Footprint &u = window.u, &v = window.v;
   const Decoder decoder = red;
   F nominal[kSide][kSide], lo[kSide][kSide], hi[kSide][kSide], darkest = Float(1),
@@ -386,6 +389,7 @@ HWY_NOINLINE HWY_FLATTEN void CompareAmong(const Samples& samples, const Decoder
   Bounds filtered{darkest, darkest, darkest};
   if (Any(darkest != brightest))
     filtered = {Filtered(nominal, u, v).nominal, Filtered(lo, u, v).lo, Filtered(hi, u, v).hi};
+  contrast = hn::Max(contrast, brightest - darkest);
   result = Widened(samples, 0, u, v, filtered, darkest, brightest);
 }
 

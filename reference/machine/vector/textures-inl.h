@@ -107,7 +107,7 @@ constexpr int kMostMips = 3;  // that one lookup may touch
 // `level` counts from the first of `mips`, and `count` of them are filled. A lane that needs fewer
 // has its last one repeated.
 HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMips][4], int count,
-                            int c, const Bounds& level, M blends) {
+                            int c, const Bounds& level, F contrast, M blends) {
   const Bounds &a = mips[0][c], &b = mips[1][c], &z = mips[count - 1][c];
   const F darkest = hn::Min(hn::Min(a.lo, b.lo), z.lo),
           brightest = hn::Max(hn::Max(a.hi, b.hi), z.hi);
@@ -127,16 +127,17 @@ HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMi
     lo = hn::Min(lo, at(&Bounds::lo, middle)), hi = hn::Max(hi, at(&Bounds::hi, middle));
   }
   const F magnitude = hn::Max(brightest, hn::Neg(darkest));
-  const bool shares_weights =
-      !samples.exact_filter && !samples.texture.format.IsNormalized() && !samples.reference.first;
-  const F widest = hn::Max(hn::Max(a.hi - a.lo, b.hi - b.lo), z.hi - z.lo);
   const F rounding = hn::IfThenElseZero(
-      blends, widest * Float(shares_weights ? 0.5 + kUlp : 0) +
-                  hn::MulAdd(magnitude, Float(kOtherRounding),
-                             samples.exact_filter ? magnitude * Float(3 * kUlp)
-                                                  : RoundingOf(samples, c, magnitude)));
-  return {at(&Bounds::nominal, level.nominal), hn::Max(lo - rounding, darkest),
-          hn::Min(hi + rounding, brightest)};
+      blends, hn::MulAdd(magnitude, Float(kOtherRounding),
+                         samples.exact_filter ? magnitude * Float(3 * kUlp)
+                                              : RoundingOf(samples, c, magnitude)));
+  const bool weighs = samples.sampler.linear && !samples.exact_filter;
+  const F stray =
+      hn::IfThenElseZero(blends, contrast * Float(weighs ? kTrilinearWeightError + 4 * kUlp : 0));
+  lo = hn::Max(lo - rounding, darkest) - stray, hi = hn::Min(hi + rounding, brightest) + stray;
+  if (samples.texture.format.IsUnorm() || samples.reference.first)
+    lo = hn::Max(lo, Float(0)), hi = hn::Min(hi, Float(1));
+  return {at(&Bounds::nominal, level.nominal), lo, hi};
 }
 
 // As a comparison's texels meet it.
@@ -188,6 +189,7 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
     first = hn::IfThenElseZero(done, first), last = hn::IfThenElseZero(done, last);
 
     Bounds mips[kMostMips][4];
+    F contrasts[4] = {Float(0), Float(0), Float(0), Float(0)};
     I mip = Int(0), start = Int(0);
     int count = 0;
     for (F wanted = first; count == 0 || Any(wanted <= last); wanted = wanted + Float(1), ++count) {
@@ -203,9 +205,10 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
       const bool wide = Any(done & (window.u.wide | window.v.wide));
       if (compares) {
         (wide ? CompareAmong<3> : CompareAmong<2>)(samples, all[0], window, reference, border,
-                                                   mips[count][0], done);
+                                                   mips[count][0], contrasts[0], done);
       } else {
-        (wide ? FilterAmong<3> : FilterAmong<2>)(samples, decoders, window, mips[count], done);
+        (wide ? FilterAmong<3> : FilterAmong<2>)(samples, decoders, window, mips[count], contrasts,
+                                                 done);
       }
     }
 
@@ -214,7 +217,8 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
       if (!results[c]) continue;
       const int from = compares ? 0 : c;
       Bounds texel =
-          count == 1 ? mips[0][from] : AmongMips(samples, mips, count, from, level, first != last);
+          count == 1 ? mips[0][from]
+                     : AmongMips(samples, mips, count, from, level, contrasts[from], first != last);
       if (texture.IsCube() && !samples.exact_filter)
         texel = Grown(texel, texel.Magnitude() * Float(kWeightSumError + kUlp));
       const Numbers result =
