@@ -21,8 +21,8 @@ class CheckReport : public InFolder {
     const Region rect = failure.gpu.Bounds();
     const IndexedImage widths{Image<std::uint8_t>(4, 3, 0), {Rgba8{}}};
     result.outputs = {
-        {"a", failed, 9, 0.5, false, 1, 2, rect, failure.reference, failure.gpu, widths},
-        {"b", Passing("main", "device"), 9, 1, false, 1, 2, rect, failure.gpu, failure.gpu,
+        {"a", failed, 9, 0.5, false, false, 1, 2, rect, failure.reference, failure.gpu, widths},
+        {"b", Passing("main", "device"), 9, 1, false, false, 1, 2, rect, failure.gpu, failure.gpu,
          widths}};
     return result;
   }
