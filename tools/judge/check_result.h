@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -45,6 +46,14 @@ struct CheckResult : Circumstances {
   std::vector<std::string> doubts;  // each a reason why too little was proved
   std::size_t instructions = 0, reached = 0;
   std::vector<Place> unreached;
+  std::vector<SourceFile> sources;
+  std::vector<Trace> traces;  // that were asked for, one for each pass
+
+  // If there are ranges: whether it is proved that nothing in them raises a hazard, and a sentence
+  // on that. Where it is not decided, `blocker` is what stands in the way.
+  std::optional<bool> hazard_free;
+  std::string of_ranges;
+  std::optional<Place> blocker;
 
   double seconds = 0;
   std::string error;  // why it ended early

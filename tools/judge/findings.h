@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "io/image_file.h"
+
 namespace glassproof {
 
 // Shares of a pass's pixels. Below the first, a scene is pointed out. Below the second, its passing
@@ -23,6 +25,29 @@ struct Place {
   std::string instruction;
 };
 
+// What one thread computed, line by line, in the order in which it ran.
+struct Trace {
+  struct Step {
+    Place place;
+    std::string source;     // the line's text, or nothing
+    std::string name;       // of the variable, or else of the register
+    std::string value;      // "0.25", "(0.25, 1, NaN)"
+    double half_width = 0;  // of its widest component; it may be infinite
+    bool at_fault = false;  // a hazard arises here
+  };
+
+  std::string pass;
+  int x = 0, y = 0;
+  std::vector<Step> steps;  // none if nothing was traced
+  std::size_t omitted = 0;  // steps of long loops
+};
+
+// A file that holds some of a shader's code.
+struct SourceFile {
+  std::string name;  // as a Place has it
+  std::vector<std::string> lines;
+};
+
 struct FoundHazard {
   enum class Reach {
     Output,    // it fails the check
@@ -33,6 +58,7 @@ struct FoundHazard {
 
   // Whether it fails the check only under --strict.
   bool IsFinding() const { return reach == Reach::MadeUp || reach == Reach::Possible; }
+  bool Counts() const { return reach == Reach::Output && !allowed; }
 
   std::string kind, description, pass;
   Reach reach = Reach::Output;
@@ -41,6 +67,15 @@ struct FoundHazard {
   int x = 0, y = 0;       // the first of them
   std::string remark;
   std::string when, size;  // the size is given if it is that of a trial
+
+  bool allowed = false;         // by the user, so that it is only listed
+  std::string source;           // the line's text
+  std::string cause;            // "pow(0, 0)"
+  std::string remedy;           // how such a fault is mended
+  std::vector<Place> alike;     // where the same cause has the same effect
+  Trace trace;                  // of its first pixel
+  std::string witness;          // a job in the report's folder, or nothing
+  std::vector<Image8> devices;  // of `unstable`: what two conforming devices draw
 };
 
 struct MadeUpInput {
