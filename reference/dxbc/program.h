@@ -62,6 +62,8 @@ enum class File {
 enum class Precision : std::uint8_t { Full = 0, Float16 = 1, Float10 = 2, Int16 = 4, Uint16 = 5 };
 
 struct Operand {
+  bool Reaches(Word row) const { return rows == 0 || row - first_row < rows; }
+
   File file = File::Null;
   Word number = 0;                // 3 in r3, x3[5], cb3[5] and t3
   Word index = 0;                 // 5 in x3[5], cb3[5] and icb[5]
@@ -74,6 +76,8 @@ struct Operand {
 
   // Of a thread's own register: where it, or the array that it is in, lies among all of them.
   Word first_register = 0, array_size = 0;
+  // Of a constant array with a computed index: the registers that it fills, if known.
+  Word first_row = 0, rows = 0;
 };
 
 // How resinfo gives a texture's size, and sampleinfo its count of samples.

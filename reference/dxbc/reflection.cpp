@@ -1,4 +1,5 @@
 // The RDEF chunk, which has the names, types and initialisers of the HLSL.
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <string>
@@ -82,6 +83,27 @@ void ReadVariables(Chunk chunk, std::size_t buffer, std::size_t& parts, Constant
   }
 }
 
+// An array of one is how a shader says that it does not know the length.
+void BoundIndex(const Program& program, Operand& operand) {
+  const auto buffer = program.constant_buffers.find(operand.number);
+  if (operand.file != File::ConstantBuffer || operand.relative.empty() ||
+      buffer == program.constant_buffers.end())
+    return;
+  const std::vector<Constant>& all = buffer->second.constants;
+  const auto base = std::ranges::find_if(
+      all, [&](const Constant& one) { return one.offset / 4 == operand.index; });
+  if (base == all.end() || base->name.find('[') == std::string::npos) return;
+  const std::string array = base->name.substr(0, base->name.find('[') + 1);
+  Word first = operand.index, last = operand.index;
+  bool several = false;
+  for (const Constant& one : all) {
+    if (!one.name.starts_with(array)) continue;
+    first = std::min(first, one.offset / 4), last = std::max(last, one.offset / 4);
+    several |= one.name[array.size()] != '0';
+  }
+  if (several) operand.first_row = first, operand.rows = last - first + 1;
+}
+
 }  // namespace
 
 void ReadReflection(Chunk chunk, Program& program) {
@@ -117,6 +139,10 @@ void ReadReflection(Chunk chunk, Program& program) {
           ReadVariables(chunk, buffer, parts, program.constant_buffers[first]);
       }
     }
+  }
+
+  for (Instruction& instruction : program.code) {
+    for (Operand& operand : instruction.operands) BoundIndex(program, operand);
   }
 
   // Stripped bytecode does not say, but Direct3D 11.0 reads a typed UAV only of one channel.

@@ -63,6 +63,9 @@ void Machine::Settle(Value& result, bool gives_float, bool of_infinity) const {
       taint = {Effect::Infinite, HazardKind::Infinity, at_};
   } else if (!result.nan) {
     taint = taint.Absorbed();
+  } else if (level == Effect::Infinite && program_.code[taint.Origin()].op == Op::Log) {
+    taint = {Effect::Possible, HazardKind::PowOfNegative,
+             taint.Origin()};  // its base was 0, or less
   } else if (level != Effect::Possible && level != Effect::Absorbed) {
     taint = {Effect::Possible, KindOfNan({}), at_};
   }

@@ -22,6 +22,7 @@ enum class HazardKind : std::uint8_t {
   Race,
   OutOfBounds,
   VariantPosition,
+  Unstable,  // which no value is tainted with: it shows between two devices
 };
 
 struct HazardText {
@@ -36,7 +37,7 @@ constexpr HazardText TextOf(HazardKind kind) {
       {"pow-of-negative", "pow or log of a negative number gives NaN"},
       {"sqrt-of-negative", "the square root of a negative number is NaN"},
       {"normalize-zero", "normalising a zero vector gives NaN"},
-      {"overflow", "a number is too large for the least precision that a device may give it"},
+      {"overflow", "a number is too large for its precision or its format"},
       {"divergent-derivative", "a derivative in divergent flow is undefined"},
       {"unwritten-output", "an unwritten output is undefined"},
       {"unwritten-register", "a read of an unwritten variable is undefined"},
@@ -46,6 +47,7 @@ constexpr HazardText TextOf(HazardKind kind) {
       {"out-of-bounds", "an index is out of bounds"},
       {"variant-position",
        "the depth test needs two vertex shaders to give the same position, which they need not"},
+      {"unstable", "two conforming devices draw visibly different pictures"},
   };
   return kTexts[static_cast<int>(kind)];
 }

@@ -7,8 +7,10 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "reference/machine/observer.h"
 #include "reference/machine/sampler.h"
 
 namespace reference::dxbc {
@@ -41,6 +43,8 @@ struct Invocation {
   std::shared_ptr<const Geometry> geometry;  // of a pixel shader, unless it covers the screen
   std::map<std::string, Planes> inputs;      // of one that does, by semantic
   std::map<Word, std::vector<Word>> constants;
+  // Those that may be any of several numbers, by slot and offset.
+  std::map<std::pair<Word, Word>, Value> ranged;
   std::map<Word, const Resource*> resources;
   std::map<Word, Sampler> samplers;
   // As they are beforehand. One without contents starts at zero.
@@ -53,6 +57,8 @@ struct Invocation {
   bool fills_uavs = true;
 
   LiquidGlass::Region viewport;
+  // If its outputs come in bands: the only ones to draw, each of whole rows. None stands for all.
+  std::vector<LiquidGlass::Region> bands;
   int samples = 1;  // of each pixel of the targets
   std::array<Word, 3> groups{1, 1, 1};
 
@@ -63,6 +69,7 @@ struct Invocation {
   bool only_rounding = false;
   // The most instructions that one batch of threads may run.
   Word budget = 1 << 20;
+  Observer* observer = nullptr;
   // Is told the share that is done, from any thread, but from one at a time.
   std::function<void(double share)> progress;
 };

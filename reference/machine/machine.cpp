@@ -66,10 +66,12 @@ void Machine::Start(Word batch) {
 
 void Machine::Run() {
   const auto end = static_cast<Word>(program_.code.size());
+  Observer* const observer = invocation_.observer;
+  if (observer) observer->Begin(*this);
   for (Word steps = 0, turns = 0;; ++steps) {
     if (lanes_.Running().empty()) at_ = lanes_.NextWait();
     if (at_ == lanes_.NextWait()) lanes_.Arrive(at_);
-    if (at_ == end) return;
+    if (at_ == end) return observer ? observer->End(*this) : void();
     if (steps > invocation_.budget && Now().op == Op::EndLoop) {
       throw Refusal("the loop at instruction " +
                     std::to_string(program_.code[Now().target].number) +
@@ -85,10 +87,12 @@ void Machine::Run() {
       case Unit::Memory: RunMemory(); break;
       case Unit::Input: RunEvaluation(); break;
       default:
+        if (observer) observer->See(*this);
         Observe();
         at_ = RunFlow();
         continue;
     }
+    if (observer) observer->See(*this);
     Observe();
     Commit();
     ++at_;
@@ -127,6 +131,10 @@ Value Machine::Element(const Operand& operand, int component, Word index) const 
     words = &bound->second;
   }
   const std::size_t word = std::size_t{4} * index + component;
+  if (operand.file == File::ConstantBuffer && word < words->size()) {
+    const auto ranged = invocation_.ranged.find({operand.number, static_cast<Word>(word)});
+    if (ranged != invocation_.ranged.end()) return ranged->second;
+  }
   if (word < words->size()) return Value::Exactly((*words)[word]);
   return operand.file == File::ConstantBuffer ? Value()
                                               : Value::Anything(Undefined(HazardKind::OutOfBounds));
@@ -135,6 +143,11 @@ Value Machine::Element(const Operand& operand, int component, Word index) const 
 Value Machine::Indexed(const Operand& operand, int component, const Value& offset, int lane) const {
   const auto at = [&](std::int64_t by) {
     const Word index = operand.index + static_cast<Word>(by);
+    // Any finite number stands for what lies beyond, so that a weight of zero still hides it.
+    if (operand.file == File::ConstantBuffer && !operand.Reaches(index)) {
+      Value beyond = Join(Element(operand, component, index), Value::Of(0.0f, {-1e30f, 1e30f}));
+      return beyond.taint = Undefined(HazardKind::OutOfBounds), beyond;
+    }
     if (operand.array_size == 0) return Element(operand, component, index);
     return index < operand.array_size ? lanes_.Read(operand.first_register + index, component)[lane]
                                       : Value::Anything(Undefined(HazardKind::OutOfBounds));

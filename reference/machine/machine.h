@@ -46,6 +46,7 @@ class Machine {
   void Start(Word batch);
   void Run();
   Lanes& Threads() { return lanes_; }
+  const Lanes& Threads() const { return lanes_; }
   Word Batch() const { return batch_; }
 
   // These add what all its batches have shown.
@@ -56,6 +57,22 @@ class Machine {
   // Without this they read the input as it stands.
   std::function<Value(int lane, Word input_register, int component, const Evaluation& where)>
       evaluate;
+
+  // For an observer. A lane's place is its pixel, its thread's id, or its vertex.
+  std::function<Int3(int lane)> locate;
+  Word At() const { return at_; }
+  const Instruction& Now() const { return program_.code[at_]; }
+  bool Writes(int component, int destination = 0) const {
+    return (Now().operands[destination].mask >> component & 1) != 0;
+  }
+  Component& Result(int component, int destination = 0) {
+    return results_[4 * destination + component];
+  }
+  Column OperandOf(int number, int component) {
+    return Source(number, component,
+                  InfoOf(Now().op).unit == Unit::Integer ? View::Integer : View::Float);
+  }
+  Column IndexOf(const Operand& operand) { return Fetch(operand.relative[0], 0); }
 
  private:
   enum class View { Float, Integer };  // what negating an operand means
@@ -73,17 +90,10 @@ class Machine {
   Column AtItsPrecision(int number, Column column);
   Column EachLane(const Column& column, const auto& change);
   Column Source(int number, int component, View view = View::Float);
-  Component& Result(int component, int destination = 0) {
-    return results_[4 * destination + component];
-  }
-  bool Writes(int component, int destination = 0) const {
-    return (Now().operands[destination].mask >> component & 1) != 0;
-  }
   void RunEvaluation();
   void Commit();
   void Assign(Component& to, Component& from);
   void WriteIndexed(const Operand& to, int component, const Column& values);
-  const Instruction& Now() const { return program_.code[at_]; }
   Taint Undefined(HazardKind kind) const { return {Effect::Undefined, kind, at_}; }
 
   // flow_unit.cpp

@@ -48,6 +48,7 @@ inline constexpr double kExportStep = 0x1p-11;
 inline constexpr double kHalfUlp = 0x1p-10;
 inline constexpr double kHalfDenormal = 0x1p-24;
 inline constexpr double kLargestHalf = 65504;
+inline constexpr double kHalfOverflow = 65520;  // the least that rounds to infinity
 
 // Specified: a filter's coordinate has at least 8 fractional bits, converted within 0.6 of the last
 // (7.18.16.1, 3.2.4.1). In texels. Ours: it may also be truncated to them, since 7.18.8 lets the

@@ -1,6 +1,7 @@
 #include "reference/pipeline/execute.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <cstddef>
@@ -46,9 +47,20 @@ void CheckSupplied(const Program& program, const Invocation& invocation) {
 // The taints that were found in outputs.
 class Hazards {
  public:
-  explicit Hazards(const Program& program) : last_(static_cast<Word>(program.code.size() - 1)) {}
+  explicit Hazards(const Program& program)
+      : program_(program), last_(static_cast<Word>(program.code.size() - 1)) {}
 
-  void Note(Resource& output) {
+  // The output is a register, or a UAV's slot.
+  void Note(Resource& output, File file, Word number) {
+    const Encoding encoding = output.format.encoding;
+    overflows_ = output.Typed() && (encoding == Encoding::Half || encoding == Encoding::Float11);
+    for (Word at = 0; at <= last_ && overflows_; ++at) {
+      if (program_.code[at].operands.empty()) continue;
+      const Operand& to = program_.code[at].operands[0];
+      const bool writes = to.file == file &&
+                          (file == File::Uav ? to.number : to.first_register + to.index) == number;
+      for (int c = 0; c < 4; ++c) writers_[c] = writes && (to.mask >> c & 1) ? at : writers_[c];
+    }
     std::mutex merging;
     std::map<Taint, Hazard> in_output;
     ForEachRun(output.written.size(), [&](std::size_t first, std::size_t end) {
@@ -92,6 +104,11 @@ class Hazards {
       // One that no instruction made is a literal, or comes from a texture or a constant.
       if (floats && std::isnan(value.Nominal()) && value.taint.Level() < Effect::Infinite)
         value.taint = Taint(Effect::Nan, HazardKind::Nan, last_);
+      // One device stores infinity for it, and another the largest number (3.2.2).
+      if (overflows_ && !value.taint && std::isfinite(value.Nominal()) &&
+          (output.format.encoding == Encoding::Half ? std::abs(value.Nominal())
+                                                    : value.Nominal()) >= kHalfOverflow)
+        value.taint = Taint(Effect::Infinite, HazardKind::Overflow, writers_[c]);
       worst = std::max(worst, value.taint);
     }
     if (!worst) return;
@@ -101,7 +118,10 @@ class Hazards {
              floats && output.format.IsNormalized() && worst.OfArithmetic()});
   }
 
+  const Program& program_;
   Word last_;
+  bool overflows_ = false;         // whether the output that is being noted can
+  std::array<Word, 4> writers_{};  // the last instruction to write each of its channels
   std::map<Taint, Hazard> found_;
 };
 
@@ -130,6 +150,9 @@ class Run {
     const Screen screen(program, invocation, band);
     Batches(screen.Tiles(), screen.Lanes(), [&](Machine& machine, Word tile) {
       screen.Fill(tile, machine.Threads());
+      machine.locate = [at = screen.TileAt(tile)](int lane) {
+        return Int3{at.X(lane), at.Y(lane), 0};
+      };
       machine.Run();
       screen.Write(tile, machine.Threads(), targets);
     });
@@ -150,6 +173,9 @@ class Run {
               const std::size_t first = std::size_t{batch} * kLanes,
                                 count = std::min<std::size_t>(kLanes, mesh.Shaded() - first);
               FillVertexInputs(program, mesh, first, machine.Threads());
+              machine.locate = [first](int lane) {
+                return Int3{static_cast<int>(first) + lane, 0, 0};
+              };
               machine.Run();
               for (auto& [slot, output] : outputs) {
                 const Varying& varying = *program.OutputAt(slot);
@@ -168,6 +194,12 @@ class Run {
     Batches(x * y * z, static_cast<int>(ThreadsInGroup(shared_.program)),
             [&](Machine& machine, Word group) {
               FillThreadIds(shared_.program, shared_.invocation, group, machine.Threads());
+              machine.locate = [&lanes = machine.Threads()](int lane) {
+                const auto id = [&](int axis) {
+                  return static_cast<int>(lanes.Read(Program::kThreadId, axis).Nominal(lane));
+                };
+                return Int3{id(0), id(1), id(2)};
+              };
               machine.Run();
             });
   }
@@ -235,15 +267,17 @@ class Run {
 
   // The places that a counter gives out go by the order of the threads, so those run one by one.
   void Tasks(std::size_t count, std::size_t threads, int lanes, const auto& run) {
-    ForEachTask(count, shared_.invocation.counters.empty() ? threads : 1,
-                [&](std::size_t index, int worker) {
-                  std::unique_ptr<Machine>& machine = machines_[worker];
-                  if (!machine) machine = std::make_unique<Machine>(shared_, lanes);
-                  run(*machine, index);
-                  if (worker == 0 && shared_.invocation.progress)
-                    shared_.invocation.progress(done_ + share_ * static_cast<double>(index) /
-                                                            static_cast<double>(count));
-                });
+    const Observer* observer = shared_.invocation.observer;
+    const bool in_order =
+        !shared_.invocation.counters.empty() || (observer && observer->NeedsOrder());
+    ForEachTask(count, in_order ? 1 : threads, [&](std::size_t index, int worker) {
+      std::unique_ptr<Machine>& machine = machines_[worker];
+      if (!machine) machine = std::make_unique<Machine>(shared_, lanes);
+      run(*machine, index);
+      if (worker == 0 && shared_.invocation.progress)
+        shared_.invocation.progress(done_ + share_ * static_cast<double>(index) /
+                                                static_cast<double>(count));
+    });
   }
 
   Shared shared_;
@@ -262,6 +296,15 @@ int RowsOfBand(const Invocation& invocation) {
          kStep;
 }
 
+std::vector<Region> BandsOf(const Invocation& invocation) {
+  const Region& whole = invocation.viewport;
+  std::vector<Region> bands = invocation.bands;
+  for (int top = whole.top, rows = RowsOfBand(invocation);
+       top < whole.bottom && invocation.bands.empty(); top += rows)
+    bands.push_back(whole & Region{whole.left, top, whole.right, top + rows});
+  return bands;
+}
+
 }  // namespace
 
 bool ComesInBands(const Program& program) {
@@ -276,16 +319,17 @@ Outcome Execute(const Program& program, const Invocation& invocation,
                 const std::function<void(Outputs& part)>& visit) {
   CheckSupplied(program, invocation);
   const Region& whole = invocation.viewport;
-  const int rows = visit && ComesInBands(program) ? RowsOfBand(invocation) : whole.Height();
+  const std::vector<Region> bands =
+      visit && ComesInBands(program) ? BandsOf(invocation) : std::vector{whole};
   std::map<Word, Races> uav_races, group_races;
   for (const auto& [slot, binding] : program.group_memory) group_races[slot] = {};
 
   Outcome outcome;
   Hazards hazards(program);
   const auto deliver = [&] {
-    for (auto* outputs : {&outcome.targets, &outcome.uavs}) {
-      for (auto& [slot, output] : *outputs) hazards.Note(output);
-    }
+    for (auto& [slot, output] : outcome.targets)
+      hazards.Note(output, File::Output, program.first_output + slot);
+    for (auto& [slot, output] : outcome.uavs) hazards.Note(output, File::Uav, slot);
     if (visit) visit(outcome);
   };
   for (bool again = true; again;) {
@@ -293,10 +337,9 @@ Outcome Execute(const Program& program, const Invocation& invocation,
     Run run(program, invocation, uav_races, known);
     if (program.stage == Stage::Compute) run.Dispatch();
     if (program.stage == Stage::Vertex) run.ShadeVertices(outcome.targets);
-    for (int top = whole.top; program.stage == Stage::Pixel; top += rows) {
-      run.Draw(whole & Region{whole.left, top, whole.right, top + rows}, whole, outcome.targets);
-      if (top + rows >= whole.bottom) break;
-      deliver();
+    for (std::size_t i = 0; i < bands.size() && program.stage == Stage::Pixel; ++i) {
+      if (i > 0) deliver();
+      run.Draw(bands[i], whole, outcome.targets);
     }
     again = run.ReportRaces(uav_races, group_races);
     if (!again) std::move(run).Finish(outcome);

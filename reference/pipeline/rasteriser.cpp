@@ -33,9 +33,13 @@ class Batch {
       interpolator_.Take(runs_[lane].owner->primitive);
       return interpolator_.Evaluate(runs_[lane].pixel, input_register, component, where);
     };
+    machine.locate = [this](int lane) {
+      return lane < std::ssize(runs_) ? Int3{runs_[lane].pixel.x, runs_[lane].pixel.y, 0}
+                                      : Int3{-1, -1, 0};
+    };
   }
   Batch(const Batch&) = delete;
-  ~Batch() { machine_.evaluate = nullptr; }
+  ~Batch() { machine_.evaluate = nullptr, machine_.locate = nullptr; }
 
   void Draw(Word number, const Region& bin) {
     if (runs_.empty()) owners_.clear();

@@ -19,6 +19,8 @@ struct Viewport {
 };
 
 struct RasterState {
+  bool operator==(const RasterState&) const = default;
+
   Cull cull = Cull::None;
   bool front_counter_clockwise = false;
   int depth_bias = 0;
