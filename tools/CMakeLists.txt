@@ -45,7 +45,12 @@ target_link_libraries(harness PUBLIC judge glass PRIVATE json)
 # The verifier's client for anyone's shaders.
 add_library(check STATIC)
 glassproof_sources(check check/*.cpp)
-target_link_libraries(check PUBLIC judge)
+target_link_libraries(check PUBLIC judge PRIVATE hunt)
+
+# Its search for hazards, which is a unit of its own so that the two compile side by side.
+add_library(hunt OBJECT)
+glassproof_sources(hunt check/hunt/*.cpp)
+target_link_libraries(hunt PRIVATE judge)
 
 # Measures the verifier with planted faults and random scenes.
 add_library(sharpness STATIC)
@@ -65,11 +70,11 @@ target_link_libraries(glassproof PRIVATE parser import)
 add_dependencies(glassproof fixtures)
 
 glassproof_unoptimised(parser results report pugixml)
-foreach(target harness check sharpness glassproof)  # which are slow to optimise further, for little
+foreach(target harness check hunt sharpness glassproof)  # which are slow to optimise further, for little
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
 endforeach()
 if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")  # which is slow to optimise, and draws no frames
-  glassproof_unoptimised(harness judge check sharpness import)
+  glassproof_unoptimised(harness judge check hunt sharpness import)
 endif()
 
 if(WIN32)

@@ -16,6 +16,7 @@
 
 #include "check/counters.h"
 #include "check/dispatch.h"
+#include "check/ranges.h"
 
 namespace glassproof {
 namespace {
@@ -95,8 +96,14 @@ std::shared_ptr<Resource> Binder::MakeUp(const std::string& name, const Slot& sl
   const TestData data = guess_.guesses.DataOf(guess_.choice, slot.binding.name);
   std::shared_ptr<Resource> own;
   auto& made = IsTrial() ? owner_.of_trials_[{&slot.binding, data}] : own;
-  if (!made) made = std::make_shared<Resource>(MakeResource(name, given, slot, data));
-  const std::string value = Describe(data, made->Typed());
+  const std::optional<ValueRange> range =
+      slot.written ? std::nullopt : RangeOf(pass_, slot.binding);
+  if (!made) {
+    made = std::make_shared<Resource>(MakeResource(name, given, slot, data));
+    if (range) Stretch(*made, *range, !given.format);
+  }
+  const std::string value =
+      Describe(data, made->Typed()) + (range ? ", stretched to its range" : "");
   Note(MadeUpInput::Kind::Resource, name, value,
        fmt::format("{} is not given, so it has {}.", name, value));
   return made;
@@ -111,7 +118,7 @@ const Resource& Binder::Make(const std::string& name, const dxbc::Binding& bindi
                   : written    ? owner_.TargetFormat(binding, !is_target)
                                : std::nullopt};
   if (given.HasContents() && !owner_.kept_.contains(name))
-    owner_.kept_[name] =
+    owner_.loaded_[name] = owner_.kept_[name] =
         std::make_shared<Resource>(LoadResource(name, given, slot, owner_.notes_[name]));
   std::ranges::copy(owner_.notes_[name], std::back_inserter(bound_.notes));
   std::shared_ptr<Resource>& resource = bound_.resources[name];

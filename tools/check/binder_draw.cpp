@@ -28,11 +28,18 @@ bool NeedsRasteriser(const dxbc::Program& program, const dxbc::PipelineState& st
   const auto evaluates = [](const dxbc::Instruction& one) {
     return dxbc::InfoOf(one.op).unit == dxbc::Unit::Input;
   };
-  return invocation.samples > 1 || invocation.targets.contains(dxbc::kDepthSlot) ||
-         program.OutputAt(dxbc::kCoverageSlot) || state.viewport || state.scissor ||
-         state.blends != dxbc::PipelineState{}.blends || state.raster.cull != dxbc::Cull::None ||
-         state.raster.front_counter_clockwise || state.sample_mask != dxbc::kTrue ||
-         state.alpha_to_coverage || std::ranges::any_of(program.code, evaluates);
+  const auto is_steep = [](const auto& input) {
+    return std::ranges::any_of(input.second, [](const dxbc::Plane& plane) {
+      return plane != dxbc::Plane{plane.corner} &&
+             std::abs(plane.corner + plane.across + plane.down) + std::abs(plane.corner) > 2.5;
+    });
+  };
+  return std::ranges::any_of(invocation.inputs, is_steep) || invocation.samples > 1 ||
+         invocation.targets.contains(dxbc::kDepthSlot) || program.OutputAt(dxbc::kCoverageSlot) ||
+         state.viewport || state.scissor || state.blends != dxbc::PipelineState{}.blends ||
+         state.raster.cull != dxbc::Cull::None || state.raster.front_counter_clockwise ||
+         state.sample_mask != dxbc::kTrue || state.alpha_to_coverage ||
+         std::ranges::any_of(program.code, evaluates);
 }
 
 void Shrink(dxbc::PipelineState& state, const Region& trial, const dxbc::Int3& full) {
@@ -229,7 +236,7 @@ void Binder::BindGeometry() {
     if (!mesh.whole)
       mesh.file = MeshNamedBy(draw),
       mesh.whole = std::make_shared<dxbc::Mesh>(Assembled(pass_, mesh.file, {}));
-    vertices = StandInMesh(program_, mesh.file, mesh.whole, guess_, bound_);
+    vertices = StandInMesh(pass_, program_, mesh.file, mesh.whole, guess_, bound_);
     if (!draw.HasMesh())
       Note(MadeUpInput::Kind::VertexInput, "mesh", "sphere",
            "The mesh is not given, so it is a sphere.");

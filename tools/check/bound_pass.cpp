@@ -16,6 +16,7 @@
 
 #include "check/camera.h"
 #include "check/names.h"
+#include "check/ranges.h"
 #include "io/text.h"
 
 namespace glassproof {
@@ -46,9 +47,6 @@ void SetGiven(const JobPass& pass, const dxbc::Program& program, dxbc::Invocatio
   }
 }
 
-// A member of a structure is named by itself, and an array as a whole.
-std::string UpToAnIndex(const std::string& name) { return name.substr(0, name.find('[')); }
-
 // Says what the numbers of one variable got that nobody set.
 void NoteVariable(const JobPass& pass, std::span<const dxbc::Constant> numbers,
                   const std::vector<Word>& words, const Guess& guess, BoundPass& bound) {
@@ -78,10 +76,11 @@ void NoteVariable(const JobPass& pass, std::span<const dxbc::Constant> numbers,
           .has_value();
   if (texts.size() > kMostShown) texts.resize(kMostShown / 2), texts.emplace_back("...");
   bound.made_up.push_back({MadeUpInput::Kind::Constant, name, value,
-                           !generic ? unset + "is zero."
-                                    : fmt::format("{}is {}{}{}.", unset, fmt::join(texts, ","),
-                                                  purposes.empty() ? "" : ": it is used as ",
-                                                  fmt::join(purposes, " and "))});
+                           !generic && !RangeOf(pass, first)
+                               ? unset + "is zero."
+                               : fmt::format("{}is {}{}{}.", unset, fmt::join(texts, ","),
+                                             purposes.empty() ? "" : ": it is used as ",
+                                             fmt::join(purposes, " and "))});
 }
 
 // Returns the slots that they fill.
@@ -125,6 +124,8 @@ void BindConstants(const JobPass& pass, const CompiledShader& shader, const Gues
           constant.initialised
               ? constant.initial
               : guess.guesses.WordOf(guess.choice, constant, bound.sizes).value_or(0);
+      if (const auto range = RangeOf(pass, constant))
+        words[constant.offset] = Within(words[constant.offset], constant.scalar, *range);
       if (constant.name == shader.size_constant)
         words[constant.offset] =
             dxbc::AsWord(static_cast<float>(bound.sizes.picture[constant.component % 3]));

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,7 +16,9 @@
 #include "check/examination.h"
 #include "check/explain.h"
 #include "check/hazards.h"
+#include "check/hunt/inquiry.h"
 #include "check/outputs.h"
+#include "check/ranges.h"
 #include "check/stages.h"
 #include "judge/output.h"
 #include "reference/pipeline/output_merger.h"
@@ -30,7 +33,8 @@ constexpr Word kLavapipeTurns = 65535;
 class PassCheck {
  public:
   // Without a device, the main run keeps its pixels.
-  PassCheck(const Subject& subject, const Device* device, Retain retain, CheckResult& result)
+  PassCheck(const Subject& subject, const Device* device, Retain retain, Inquiry& inquiry,
+            CheckResult& result)
       : subject_(subject),
         device_(device),
         retain_(retain),
@@ -40,7 +44,12 @@ class PassCheck {
                      [this](BoundPass bound) { return Run(std::move(bound), Scale::Full); })),
         activity_(main_.prediction.evidence.activity) {
     AddCircumstances(subject, Main().bound, result);
-    result.hazards.insert(result.hazards.end(), main_.hazards.begin(), main_.hazards.end());
+    const std::ptrdiff_t earlier = std::ssize(result.hazards);
+    excused_ = inquiry.Add(subject, search_, main_);
+    hazard_is_settled_ = std::any_of(
+        result.hazards.begin() + earlier, result.hazards.end(), [](const FoundHazard& hazard) {
+          return hazard.reach == FoundHazard::Reach::Output || hazard.allowed;
+        });
     NoteShown();
   }
 
@@ -102,10 +111,7 @@ class PassCheck {
       Doubt(fmt::format("Only {} of the instructions of {} reach an output on these inputs.",
                         Percent(coverage.Share()), subject_.pass.name));
     }
-    const auto counts = [](const FoundHazard& hazard) {
-      return hazard.reach == FoundHazard::Reach::Output;
-    };
-    if (Main().evidence.HasHazard() && std::ranges::none_of(main_.hazards, counts)) {
+    if (Main().evidence.HasHazard() && !hazard_is_settled_) {
       Doubt(fmt::format("The made-up inputs that exercise {} best also raise a hazard in it.",
                         subject_.pass.name),
             HasMadeUp(MadeUpInput::Kind::Dispatch)
@@ -204,7 +210,13 @@ class PassCheck {
              fmt::format("If the rest is meant to stay as it was, give that: --texture {}=FILE",
                          bound.outputs[index].resource)});
     }
-    if (output.Proved() < result_.min_proved || output.proved == 0) {
+    const bool too_wide = output.Proved() < result_.min_proved || output.proved == 0;
+    if (too_wide && excused_ && excused_->outputs[index].Proved() >= result_.min_proved) {
+      result_.notes.push_back(
+          fmt::format("Of {}, {} is proved. It passes because {} would be if the lines that are "
+                      "allowed to be unstable were exact.",
+                      name, Percent(output.Proved()), Percent(excused_->outputs[index].Proved())));
+    } else if (too_wide) {
       Doubt(fmt::format("Of what was written to {}, {} is proved, and a pass needs {}.{}", name,
                         Percent(output.Proved()), Percent(result_.min_proved),
                         WhereBoundsOpen(subject_, Main(), index)));
@@ -226,8 +238,10 @@ class PassCheck {
   CheckResult& result_;
   Search search_;
   Settled main_;
-  dxbc::Activity activity_;  // of all the sets that are judged
-  std::vector<bool> shown_;  // whether any of them drew a picture in each output
+  dxbc::Activity activity_;          // of all the sets that are judged
+  std::optional<Evidence> excused_;  // if the lines that are allowed to be unstable were exact
+  bool hazard_is_settled_ = false;   // one counts, or is allowed
+  std::vector<bool> shown_;          // whether any of them drew a picture in each output
 };
 
 // A job's passes in turn.
@@ -236,13 +250,33 @@ class JobCheck {
   JobCheck(const Job& job, const std::vector<CompiledShader>& shaders,
            const CheckSettings& settings)
       : job_(job), shaders_(shaders), settings_(settings), workspace_(job) {
-    result.min_proved = settings.min_proved, result.strict = settings.strict;
+    result.min_proved = settings.min_proved,
+    result.strict = settings.strict || (job.strict && job.witness.empty());
     result.device.adapter = "none";
+    std::vector<Stage> stages;
+    for (std::size_t i = 0; i < shaders.size(); ++i)
+      stages.push_back({job.passes[i], shaders[i].program});
+    if (job.witness.empty()) CheckRanges(stages);
+  }
+
+  CheckResult Conclude() && {
+    inquiry_.Conclude();
+    std::ranges::stable_sort(result.hazards, {}, [](const FoundHazard& hazard) {
+      return std::pair(hazard.allowed, hazard.reach);
+    });
+    if (!job_.witness.empty()) {
+      result.doubts.clear();
+      result.notes.push_back(fmt::format(
+          "This job is a witness of the hazard {}. No other counts, and it needs no proof.",
+          job_.witness));
+    }
+    return std::move(result);
   }
 
   void OnDevice(std::size_t index, const Device& device) {
     const Subject subject = SubjectOf(index);
-    PassCheck check(subject, &device, IsLast(index) ? Retain::Nothing : Retain::Contents, result);
+    PassCheck check(subject, &device, IsLast(index) ? Retain::Nothing : Retain::Contents, inquiry_,
+                    result);
     check.JudgeFurtherSets();
     Prediction& main = check.Main();
     KeepInputs(main.bound);
@@ -269,7 +303,7 @@ class JobCheck {
 
   void OfCandidate(std::size_t index, const ImageFile& candidate) {
     const Subject subject = SubjectOf(index);
-    PassCheck check(subject, nullptr, Retain::Nothing, result);
+    PassCheck check(subject, nullptr, Retain::Nothing, inquiry_, result);
     Prediction& main = check.Main();
     const std::size_t last = main.bound.outputs.size() - 1;
     if (IsLast(index)) {
@@ -331,6 +365,7 @@ class JobCheck {
   const std::vector<CompiledShader>& shaders_;
   const CheckSettings& settings_;
   Workspace workspace_;
+  Inquiry inquiry_{job_, settings_, result};
 };
 
 }  // namespace
@@ -343,7 +378,7 @@ CheckResult CheckOnDevice(const Job& job, const std::vector<CompiledShader>& sha
   } catch (const DeviceError& error) {
     check.result.error = error.what();
   }
-  return std::move(check.result);
+  return std::move(check).Conclude();
 }
 
 CheckResult CheckCandidate(const Job& job, const std::vector<CompiledShader>& shaders,
@@ -351,7 +386,7 @@ CheckResult CheckCandidate(const Job& job, const std::vector<CompiledShader>& sh
   JobCheck check(job, shaders, settings);
   check.result.of_candidate = true;
   for (std::size_t i = 0; i < job.passes.size(); ++i) check.OfCandidate(i, candidate);
-  return std::move(check.result);
+  return std::move(check).Conclude();
 }
 
 }  // namespace glassproof

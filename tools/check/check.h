@@ -1,8 +1,10 @@
 // Runs a job's passes on the CPU and on a device, and judges each. It prints nothing.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,10 @@ struct CheckSettings {
   std::function<void(const std::string& pass, double share)> progress;
   // If this is given, it gets each output but the last, whose pictures the result then lacks.
   std::function<void(std::size_t index, const CheckedOutput& output)> take_pictures;
+  // Saves a job, and returns its name. Without this, no hazard has a witness.
+  std::function<std::string(const Job& witness)> save_witness;
+  std::optional<std::array<int, 2>> trace;  // a pixel
+  bool hunts = true;                        // for values that raise a hazard
 };
 
 // `shaders` has one for each pass. Each is judged on what the device's earlier passes really wrote.

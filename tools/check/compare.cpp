@@ -18,6 +18,8 @@
 #include "check/difference.h"
 #include "check/examination.h"
 #include "check/explain.h"
+#include "check/hunt/parting.h"
+#include "check/ranges.h"
 #include "judge/picture.h"
 
 namespace glassproof {
@@ -387,6 +389,30 @@ Version StageOf(const Job& job, const std::vector<CompiledShader>& shaders, std:
   return version;
 }
 
+// Of two that were not seen to differ. It leaves the result as it is unless they do.
+void CompareInRanges(const std::array<Version, 2>& versions, const Device& device,
+                     ShaderComparison& result) {
+  const std::optional<Parting> parting =
+      result.verdict == Likeness::Changed ? std::nullopt : FindParting(versions, result.min_proved);
+  if (!parting) return;
+  ShaderComparison there{{.warnings = result.warnings,
+                          .made_up = result.made_up,
+                          .notes = result.notes,
+                          .min_proved = result.min_proved}};
+  there.device = result.device;
+  Comparer(parting->versions, device, there).Compare();
+  if (there.verdict != Likeness::Changed) return;
+  there.reason = fmt::format("When {}: {}", parting->when, there.reason);
+  result = std::move(there);
+}
+
+std::array<BoundPass, 2> CompareStage(const std::array<Version, 2>& versions, const Device& device,
+                                      ShaderComparison& result) {
+  const std::array<BoundPass, 2> timed = Comparer(versions, device, result).Compare();
+  CompareInRanges(versions, device, result);
+  return timed;
+}
+
 // The vertex shaders' verdict stands if it is worse. If they pass different things on, there is
 // none, and only the pictures count.
 void AddVertexStage(const ShaderComparison& first, bool comparable, ShaderComparison& to) {
@@ -421,10 +447,14 @@ std::array<BoundPass, 2> CompareVersions(Version before, Version after, const De
 
 std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& after,
                                      const Device& device, ShaderComparison& comparison) {
+  std::vector<Stage> stages;
   for (const LoadedJob* one : {&before, &after}) {
+    for (std::size_t i = 0; i < one->shaders.size(); ++i)
+      stages.push_back({one->job.passes[i], one->shaders[i].program});
     if (one->shaders.size() > (one->job.passes.back().follows_vertices ? 2u : 1u))
       throw InputError("compare takes jobs of one pass only");
   }
+  CheckRanges(stages);
   if (before.shaders.size() != after.shaders.size() ||
       before.shaders[0].program.stage != after.shaders[0].program.stage)
     throw InputError("compare takes two shaders of one stage, or two whole draws");
@@ -433,7 +463,7 @@ std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& a
                    StageOf(after.job, after.shaders, index));
   };
   std::array<Version, 2> last = stage(before.shaders.size() - 1);
-  if (before.shaders.size() == 1) return Comparer(last, device, comparison).Compare();
+  if (before.shaders.size() == 1) return CompareStage(last, device, comparison);
 
   // Where only the pixel shaders differ in what they read, each vertex shader passes on all of it.
   std::array<Version, 2> first = stage(0);
@@ -453,6 +483,7 @@ std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& a
   ShaderComparison of_vertices{{.min_proved = comparison.min_proved}};
   Comparer comparer(first, device, of_vertices);
   comparer.Compare();
+  if (comparable) CompareInRanges(first, device, of_vertices);
   for (const int side : {0, 1}) last[side].vertex_stage = comparer.Vertices(side);
   // Rounding in the vertices would move edges, which says nothing of the pixel shaders.
   const auto& [old_one, new_one] = last;
@@ -462,7 +493,7 @@ std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& a
     vertices->mesh = old_one.vertex_stage->vertices->mesh, shared->vertices = vertices;
     last[0].vertex_stage = shared;
   }
-  const std::array<BoundPass, 2> timed = Comparer(last, device, comparison).Compare();
+  const std::array<BoundPass, 2> timed = CompareStage(last, device, comparison);
   AddVertexStage(of_vertices, comparable, comparison);
   return timed;
 }

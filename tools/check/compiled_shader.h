@@ -13,6 +13,7 @@ namespace glassproof {
 struct SourceLine {
   std::string file;
   int line = 0;
+  std::map<std::string, std::string> variables;  // that an instruction sets: "r0.y" is "ray.y"
 };
 
 // An input or an output of a shader that was translated, as its HLSL declares it.
@@ -37,6 +38,7 @@ struct CompiledShader {
   std::vector<std::string> warnings;        // the compiler's
   std::vector<std::string> unused_defines;  // that the source never mentions
   std::map<std::string, SamplerState> sampler_states;
+  std::vector<UnsetVariable> unset_variables;
   // By the number of the instruction. It is slow at first, and gives nothing where the compiler
   // cannot tell.
   std::function<const std::map<Word, SourceLine>&()> source_lines;

@@ -18,11 +18,11 @@ namespace {
 
 // Where Direct3D leaves no doubt of the result, says that the hazard is one by our choice.
 std::string RemarkOn(const dxbc::Hazard& hazard, const dxbc::Instruction& instruction) {
-  if (hazard.taint.Kind() == dxbc::HazardKind::VariantPosition)
-    return "Declare the position precise in both, and compute it alike.";
-  if (hazard.taint.Kind() == dxbc::HazardKind::Overflow)
-    return "A min16float ends at 65504, a min10float at 2, and a min16int at 16 bits. Scale the "
-           "number down, or give it full precision.";
+  if (hazard.taint.Kind() == dxbc::HazardKind::OutOfBounds &&
+      std::ranges::any_of(instruction.operands,
+                          [](const dxbc::Operand& one) { return one.rows > 0; }))
+    return "It reads what follows the array in its buffer, or 0 beyond that (7.5). To report it is "
+           "our choice, as it is most likely a bug.";
   const bool of_table = hazard.taint.Kind() == dxbc::HazardKind::OutOfBounds &&
                         std::ranges::count(instruction.operands, dxbc::File::ImmediateBuffer,
                                            &dxbc::Operand::file) > 0;

@@ -17,6 +17,7 @@
 
 #include "check/draws.h"
 #include "check/names.h"
+#include "check/ranges.h"
 
 namespace glassproof {
 namespace {
@@ -67,7 +68,7 @@ void Guesses::AddConstants(const JobPass& pass, const CompiledShader& shader) {
         continue;
       Knob& knob = KnobFor(KeyOf(constant));
       const int number = *Find(KeyOf(constant));
-      if (knob.first.name.empty()) knob.first = constant;
+      if (knob.first.name.empty()) knob.first = constant, knob.range = RangeOf(pass, constant);
       if (knob.options > 1) read.insert(number);
       all.insert(number);
       const auto use = shader.uses.constants.find({slot, constant.offset});
@@ -112,28 +113,33 @@ void Guesses::AddInputs(const JobPass& pass, const CompiledShader& shader) {
     needs_mesh_ |= input.IsPosition() && input.read > 3;
     const bool is_uv =
         input.semantic == "TEXCOORD0" && input.Count() <= 2 && input.scalar == dxbc::Scalar::Float;
-    if (!input.IsRead() || is_uv || input.semantic.starts_with("SV_") ||
-        pass.inputs.contains(input.semantic))
-      continue;
+    if (!input.IsRead() || is_uv || input.semantic.starts_with("SV_")) continue;
+    // One that is given keeps its place, so that the others are as they would be without that.
+    const bool given = pass.inputs.contains(input.semantic);
     Knob& knob = KnobFor({Kind::Input, input.semantic, 0});
     const auto sampled = shader.uses.coordinates.find(program.first_input + input.number);
     if (sampled != shader.uses.coordinates.end() && !input.IsColor())
       knob.coordinates |= (sampled->second & input.mask) >> input.First();
     knob.role = std::max(knob.role, RoleOf(shader, input));
-    needs_mesh_ |= knob.role != Role::Plain;
-    if (knob.options > 1) continue;
+    needs_mesh_ |= knob.role != Role::Plain && !given;
+    if (!knob.first.name.empty()) continue;
 
     // The first pair of another name stands for TEXCOORD0, if there is none.
     const bool as_uv =
         !has_uv && input.Count() == 2 && std::ranges::none_of(knobs_, [&](const Knob& other) {
-          return other.kind == Kind::Input && other.options > 1 && other.index == 0 &&
+          return other.kind == Kind::Input && !other.first.name.empty() && other.index == 0 &&
                  !other.name.starts_with("COLOR");
         });
     knob.index = input.IsColor() || input.IsCoordinate()
                      ? std::atoi(&input.semantic[input.IsColor() ? 5 : 8]) % 64
                  : as_uv ? 0
                          : 9 + other_inputs_++;
-    knob.options = 3, knob.usual = 2, knob.first.scalar = input.scalar;
+    knob.first = {input.semantic, input.scalar}, knob.range = RangeOf(pass, program, input);
+    if (const auto variant = pass.variants.find(input.semantic); variant != pass.variants.end()) {
+      knob.skipped = variant->second;
+    } else if (!given) {
+      knob.options = 3, knob.usual = 2;
+    }
   }
 }
 
@@ -147,6 +153,7 @@ void Guesses::Add(const JobPass& pass, const CompiledShader& shader,
       const auto integers = shader.uses.integers.find({file, slot});
       AddResource(binding, file == dxbc::File::Uav, targets,
                   integers == shader.uses.integers.end() ? std::set<Word>{} : integers->second);
+      KnobFor({Kind::Contents, binding.name, 0}).range = RangeOf(pass, binding);
       if (const auto kind = shader.uses.pictures.find(slot);
           file == dxbc::File::Resource && kind != shader.uses.pictures.end())
         KnobFor({Kind::Contents, binding.name, 0}).data.kind = kind->second;
@@ -213,8 +220,9 @@ std::optional<Word> Guesses::WordOf(const Choice& choice, const dxbc::Constant& 
   if (!number) return {};
   // Of two shaders that are compared, the other may declare it with another type.
   const Knob& knob = knobs_[*number];
-  const Word bits =
-      Drawn(knob, choice[*number], constant, *number + ElementSeed(constant.name), sizes);
+  Word bits = Drawn(knob, choice[*number], constant, *number + ElementSeed(constant.name), sizes);
+  if (knob.range && constant.name == knob.first.name)
+    bits = Within(bits, knob.first.scalar, *knob.range);
   const bool was_float = knob.first.scalar == dxbc::Scalar::Float;
   if (was_float == (constant.scalar == dxbc::Scalar::Float)) return bits;
   return was_float ? static_cast<Word>(std::llround(dxbc::AsFloat(bits)))
@@ -227,15 +235,14 @@ std::optional<Word> Guesses::WordOf(const Choice& choice, const dxbc::Constant& 
 std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::Varying& input,
                                               const Sizes& sizes) const {
   const std::optional<int> number = Find({Kind::Input, input.semantic, 0});
-  if (!number || choice[*number] == 2) return {};
+  const int variant = number ? knobs_[*number].skipped + choice[*number] : 2;
+  if (variant == 2) return {};
   const int index = knobs_[*number].index;
   if (input.scalar != dxbc::Scalar::Float) {
-    const auto whole = [&](int c) {
-      return dxbc::Plane{1.0 * (1 + (index + c + choice[*number]) % 3)};
-    };
+    const auto whole = [&](int c) { return dxbc::Plane{1.0 * (1 + (index + c + variant) % 3)}; };
     return dxbc::Planes{whole(0), whole(1), whole(2), whole(3)};
   }
-  const float scale = choice[*number] == 0 ? 1.0f / 64 : 1.0f / 128;
+  const float scale = variant == 0 ? 1.0f / 64 : 1.0f / 128;
   dxbc::Planes planes;
   for (int c = 0; c < 4; ++c) {
     const auto turn = static_cast<float>((4 * index + c) * 5 % 13);
@@ -244,7 +251,7 @@ std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::
     const auto aslant = static_cast<float>(2 + (index + c / 2) % 4);
     planes[c] = {corner * scale, (c % 2 ? aslant : along) * scale,
                  (c % 2 ? along : aslant) * scale};
-    if (choice[*number] != 0 || !(knobs_[*number].coordinates >> c & 1)) continue;
+    if (variant != 0 || !(knobs_[*number].coordinates >> c & 1)) continue;
     const int pair = 2 * index + c / 2, texels = c % 2 ? pair / 3 : pair % 3;
     const auto side =
         static_cast<float>(std::bit_ceil(static_cast<unsigned>(sizes.picture[c % 2])));
@@ -260,13 +267,14 @@ std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::
 Facet Guesses::FacetOf(const Choice& choice, const dxbc::Varying& input) const {
   const std::optional<int> number = Find({Kind::Input, input.semantic, 0});
   if (!number || knobs_[*number].role == Role::Plain) return {};
+  const int variant = knobs_[*number].skipped + choice[*number];
   const auto count = [&](Role role, int end) {
     return static_cast<int>(
         std::ranges::count(knobs_.begin(), knobs_.begin() + end, role, &Knob::role));
   };
   const auto all = static_cast<int>(knobs_.size());
   const Role role = knobs_[*number].role;
-  Facet facet{role, count(role, *number), choice[*number] == 2};
+  Facet facet{role, count(role, *number), variant == 2};
   if (role == Role::Direction) {
     std::vector<Role> free{Role::Normal, Role::Tangent, Role::Bitangent, Role::View};
     if (count(Role::Direction, all) + count(Role::Normal, all) < 3)
@@ -277,7 +285,7 @@ Facet Guesses::FacetOf(const Choice& choice, const dxbc::Varying& input) const {
     else
       facet.turns += 2;
   }
-  facet.turns += choice[*number] == 1;
+  facet.turns += variant == 1;
   return facet;
 }
 

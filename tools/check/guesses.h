@@ -43,11 +43,13 @@ struct Knob {
 
   dxbc::Constant first;  // of the numbers that it sets
   ConstantUse use;
+  std::optional<ValueRange> range;
   std::vector<Draw> draws;
   std::vector<TestData::Range> ranges;
   TestData data;
   int coordinates = 0;  // the components of a pixel input that are sampled at
   int index = 0;        // tells it from the other inputs
+  int skipped = 0;      // of an input whose variant is given, the options before that
   Role role = Role::Plain;
 };
 

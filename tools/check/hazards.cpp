@@ -47,7 +47,6 @@ class Settler {
       trials.push_back(&search_.Try(search_.Options().Zeroed(settled_.choice)));
       for (const Trial* trial : trials) AddFindings(*trial);
     }
-    std::ranges::stable_sort(settled_.hazards, {}, &FoundHazard::reach);
     return std::move(settled_);
   }
 
@@ -179,19 +178,15 @@ class Settler {
       } else if (clean) {
         const std::vector<int> causes = in_trial ? search_.Causes(hazard, choice, clean->choice)
                                                  : Differences(choice, clean->choice);
-        found.reach = Reach::MadeUp;
+        found.in_ranges = std::ranges::all_of(
+            causes, [this](int knob) { return search_.Options().Knobs()[knob].range.has_value(); });
+        if (!found.in_ranges) found.reach = Reach::MadeUp;
         found.when = InWords(search_.Options(), choice, causes, sizes);
         if (sizes.picture != settled_.prediction.bound.sizes.picture)
           found.size = fmt::format("{}x{}", sizes.picture[0], sizes.picture[1]);
       }
     }
-    // An unrolled loop has one cause in many instructions.
-    const bool repeats = std::ranges::any_of(settled_.hazards, [&](const FoundHazard& other) {
-      return !judged && other.reach <= Reach::MadeUp && other.kind == found.kind &&
-             found.place.line > 0 && other.place.line == found.place.line &&
-             other.place.file == found.place.file;
-    });
-    if (!repeats) settled_.hazards.push_back(found);
+    settled_.hazards.push_back({found, hazard, choice, judged});
   }
 
   void AddFindings(const Trial& trial) {

@@ -9,12 +9,19 @@
 
 namespace glassproof {
 
+struct Sighting {
+  FoundHazard found;
+  dxbc::Hazard hazard;
+  Choice choice;
+  bool judged;  // it is of the run that is judged
+};
+
 // The run of a pass that is judged at full size.
 struct Settled {
   Choice choice;
   Choice with_mips;  // the same, with those that were left out because they changed nothing
   Prediction prediction;
-  std::vector<FoundHazard> hazards;  // the most serious first
+  std::vector<Sighting> hazards;
 };
 
 // Runs the search's best set at full size. If that shows a hazard or a lack of proof which its

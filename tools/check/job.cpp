@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "check/job_draw.h"
+#include "check/job_words.h"
 #include "check/names.h"
 #include "io/json_file.h"
 #include "io/text.h"
@@ -44,8 +45,7 @@ void AddNumbers(const JsonValue& value, std::vector<double>& to) {
 }
 
 dxbc::Comparison ReadComparison(const JsonValue& value) {
-  return static_cast<dxbc::Comparison>(value.OneOf(
-      {"never", "less", "equal", "less-equal", "greater", "not-equal", "greater-equal", "always"}));
+  return static_cast<dxbc::Comparison>(value.OneOf(kComparisons));
 }
 
 int ReadSamples(const JsonValue& value) {
@@ -155,8 +155,7 @@ dxbc::Sampler ReadSampler(const JsonValue& value) {
         address->Is(JsonType::Array) ? address->Items() : std::vector(3, *address);
     if (modes.size() > 3) address->FailExpecting("at most three modes");
     for (std::size_t axis = 0; axis < modes.size(); ++axis) {
-      sampler.address[axis] = static_cast<dxbc::AddressMode>(
-          modes[axis].OneOf({"wrap", "mirror", "clamp", "border", "mirror-once"}));
+      sampler.address[axis] = static_cast<dxbc::AddressMode>(modes[axis].OneOf(kAddressModes));
     }
   }
   if (const auto border = value.Find("border")) {
@@ -170,10 +169,25 @@ dxbc::Sampler ReadSampler(const JsonValue& value) {
   return sampler;
 }
 
+// The job's own go to each pass, whose own win.
+void ReadHazardKeys(const JsonValue& value, JobPass& pass) {
+  for (const JsonValue& range : value.Section("ranges").Members()) {
+    const std::vector<JsonValue> ends = range.Items();
+    if (ends.size() != 2) range.FailExpecting("[least, most]");
+    const double lo = NumberIn(ends[0], -3.4e38, 3.4e38);
+    pass.ranges.try_emplace(range.Key(), ValueRange{lo, NumberIn(ends[1], lo, 3.4e38)});
+  }
+  if (const auto allow = value.Find("allow")) {
+    for (const JsonValue& kind : OneOrMore(*allow))
+      pass.allowed.emplace(HazardNames()[kind.OneOf(HazardNames())]);
+  }
+}
+
 JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
   std::vector<std::string_view> keys = DrawKeys();
   keys.insert(keys.begin(), {"name", "shader", "entry", "stage", "defines", "includes", "flags",
-                             "bind", "set", "constant_buffers", "samplers", "target", "groups"});
+                             "bind", "set", "constant_buffers", "samplers", "target", "groups",
+                             "ranges", "allow", "variants", "vertex_set"});
   value.AllowKeys(keys);
   JobPass pass;
   if (value.Find("shader") || !value.Find("vertex") || !value.Find("depth"))
@@ -186,7 +200,7 @@ JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
                          (pass.shader.empty() ? pass.vertex->shader : pass.shader).filename());
   if (const auto entry = value.Find("entry")) pass.entry = entry->String();
   if (const auto stage = value.Find("stage"))
-    pass.stage = static_cast<dxbc::Stage>(stage->OneOf({"ps", "vs", "cs"}));
+    pass.stage = static_cast<dxbc::Stage>(stage->OneOf(kStages));
   if (const auto flags = value.Find("flags")) {
     for (const JsonValue& flag : OneOrMore(*flags)) pass.flags.push_back(flag.String());
   }
@@ -207,6 +221,13 @@ JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
     pass.bindings[binding.Key()] = ResourceName(binding, job);
   for (const JsonValue& constant : value.Section("set").Members())
     AddNumbers(constant, pass.constants[constant.Key()]);
+  for (const JsonValue& constant : value.Section("vertex_set").Members())
+    AddNumbers(constant, pass.vertex_constants[constant.Key()]);
+  if (!pass.vertex_constants.empty() && !pass.vertex)
+    value.Require("vertex_set").Fail("needs a \"vertex\" shader");
+  for (const JsonValue& variant : value.Section("variants").Members())
+    pass.variants[SemanticOf(variant.Key())] = WholeNumber(variant, 0, 2);
+  ReadHazardKeys(value, pass);
   for (const JsonValue& sampler : value.Section("samplers").Members())
     pass.samplers[sampler.Key()] = ReadSampler(sampler);
   if (const auto target = value.Find("target")) {
@@ -228,6 +249,13 @@ std::vector<std::string_view> FormatNames() {
   return names;
 }
 
+std::vector<std::string_view> HazardNames() {
+  std::vector<std::string_view> names;
+  for (int kind = 0; kind <= static_cast<int>(dxbc::HazardKind::Unstable); ++kind)
+    names.push_back(TextOf(static_cast<dxbc::HazardKind>(kind)).id);
+  return names;
+}
+
 std::string SemanticOf(std::string_view text) {
   std::string semantic(text);
   for (char& c : semantic) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
@@ -244,9 +272,9 @@ VertexSource VertexSourceOf(const std::string& text, const fs::path& folder,
 }
 
 void NameMesh(const std::string& text, const fs::path& folder, JobDraw& draw) {
-  constexpr std::string_view kShapes[] = {"sphere", "cube", "quad", "screen"};
-  if (const auto* shape = std::ranges::find(kShapes, Lowercase(text)); shape != std::end(kShapes)) {
-    draw.shape = static_cast<BuiltInMesh>(shape - kShapes);
+  if (const auto shape = std::ranges::find(kBuiltInMeshes, Lowercase(text));
+      shape != kBuiltInMeshes.end()) {
+    draw.shape = static_cast<BuiltInMesh>(shape - kBuiltInMeshes.begin());
   } else {
     draw.file = ResolveName(folder, text);
   }
@@ -288,7 +316,8 @@ Job ReadJob(const fs::path& file) {
   if (version && version->Number() != 1 && version->Number() != 2)
     version->Fail("this glassproof reads jobs of versions 1 and 2");
   if (root.Find("elements")) root.Fail("this is a scene, which glassproof verify takes");
-  root.AllowKeys({"$schema", "version", "size", "unset", "resources", "passes"});
+  root.AllowKeys({"$schema", "version", "size", "unset", "format", "resources", "passes", "ranges",
+                  "allow", "strict", "witness"});
 
   // Version 1, which a job has unless it says otherwise, is version 2 with "unset": "zero".
   Job job{.unset = version && version->Number() == 2 ? Unset::Generic : Unset::Zero,
@@ -296,13 +325,18 @@ Job ReadJob(const fs::path& file) {
   if (const auto unset = root.Find("unset"))
     job.unset = static_cast<Unset>(unset->OneOf({"generic", "zero"}));
   if (const auto size = root.Find("size")) job.size = ReadExtent(*size, kMaxSide, 2);
+  if (const auto format = root.Find("format"))
+    job.format = reference::ShaderFormats()[format->OneOf(FormatNames())];
+  if (const auto strict = root.Find("strict")) job.strict = strict->Boolean();
+  if (const auto kind = root.Find("witness"))
+    job.witness = HazardNames()[kind->OneOf(HazardNames())];
   for (const JsonValue& resource : root.Section("resources").Members())
     job.resources[resource.Key()] = ReadResource(resource, file.parent_path());
   const JsonValue passes = root.Require("passes");
   if (passes.Items().empty() || std::ssize(passes.Items()) > kMaxPasses)
     passes.FailExpecting(fmt::format("from 1 to {} passes", kMaxPasses));
   for (const JsonValue& pass : passes.Items())
-    job.passes.push_back(ReadPass(pass, file.parent_path(), job));
+    ReadHazardKeys(root, job.passes.emplace_back(ReadPass(pass, file.parent_path(), job)));
   return job;
 }
 

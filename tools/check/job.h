@@ -2,9 +2,12 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,7 +28,7 @@ enum class Unset { Generic, Zero };
 
 // A texture or a buffer. Its kind is that of the first declaration that it is bound to.
 struct JobResource {
-  bool HasContents() const { return !image.empty() || !words.empty(); }
+  bool HasContents() const { return !image.empty() || !words.empty() || held; }
 
   fs::path image;                             // or any other file of its contents
   std::vector<Word> words;                    // its contents as numbers, if it has no image
@@ -38,6 +41,7 @@ struct JobResource {
   Word clear_stencil = 0;
   std::optional<Word> counter;
   int rank = 0;  // a job without a size takes that of the largest 2D texture of the lowest rank
+  std::shared_ptr<dxbc::Resource> held;  // its contents, if they are in memory already
 };
 
 // Screen is a quad that covers the viewport, whatever a shader's inputs are.
@@ -62,6 +66,11 @@ struct JobDraw {
   std::optional<dxbc::Topology> topology;
   std::optional<Word> count, instances;
   dxbc::DrawCall call;  // its other arguments
+};
+
+struct ValueRange {
+  bool Holds(double number) const { return lo <= number && number <= hi; }
+  double lo = 0, hi = 0;
 };
 
 struct VertexSource {
@@ -95,8 +104,12 @@ struct JobPass {
   std::string indirect;                               // the resource that has its call's arguments
   std::map<std::string, fs::path> constant_files;     // whole constant buffers, by name
   std::map<std::string, std::vector<double>> inputs;  // by semantic
+  std::map<std::string, int> variants;  // which of its made-up forms a pixel input has
+  std::map<std::string, ValueRange> ranges;
+  std::set<std::string> allowed;  // kinds of hazard
 
   std::optional<VertexSource> vertex;
+  std::map<std::string, std::vector<double>> vertex_constants;  // which win over `constants` there
   JobDraw draw;
   dxbc::PipelineState state;
   std::string depth;                  // the resource
@@ -107,6 +120,7 @@ struct JobPass {
   // the second takes of each output.
   std::optional<std::map<std::string, int>> wanted;
   bool follows_vertices = false;
+  std::size_t number = 0;  // among the passes as they were given
 };
 
 struct Job {
@@ -119,12 +133,17 @@ struct Job {
   bool from_file = false;        // and not from a command's options
   std::map<std::string, JobResource> resources;
   std::vector<JobPass> passes;
+
+  std::string witness;                  // the one kind of hazard that it is judged for, if any
+  bool strict = false;                  // findings fail
+  std::shared_ptr<const Job> as_given;  // before LoadStages
 };
 
 // Throws InputError.
 Job ReadJob(const fs::path& file);
 
 std::vector<std::string_view> FormatNames();
+std::vector<std::string_view> HazardNames();
 
 // These take what the command line and a job both spell alike. Files are relative to `folder`.
 // "TEXCOORD0" for "TexCoord"

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "check/job_words.h"
 #include "io/text.h"
 
 namespace glassproof {
@@ -86,8 +87,7 @@ void ReadVertices(const JsonValue& value, const fs::path& folder, JobPass& pass,
     if (draw.index_bits % 16 != 0) bits->FailExpecting("16 or 32");
   }
   if (const auto topology = value.Find("topology"))
-    draw.topology = static_cast<dxbc::Topology>(
-        topology->OneOf({"points", "lines", "line-strip", "triangles", "triangle-strip"}));
+    draw.topology = static_cast<dxbc::Topology>(topology->OneOf(kTopologies));
   ReadCall(value.Section("draw"), draw);
   if (const auto indirect = value.Find("indirect")) {
     pass.indirect = ResourceName(*indirect, job);
@@ -117,10 +117,9 @@ void ReadRaster(const JsonValue& value, dxbc::PipelineState& state) {
   const JsonValue raster = value.Section("raster");
   raster.AllowKeys({"cull", "front", "depth_bias", "slope_bias", "bias_clamp", "depth_clip"});
   dxbc::RasterState& to = state.raster;
-  if (const auto cull = raster.Find("cull"))
-    to.cull = static_cast<dxbc::Cull>(cull->OneOf({"none", "front", "back"}));
+  if (const auto cull = raster.Find("cull")) to.cull = static_cast<dxbc::Cull>(cull->OneOf(kCulls));
   if (const auto front = raster.Find("front"))
-    to.front_counter_clockwise = front->OneOf({"clockwise", "counter-clockwise"}) == 1;
+    to.front_counter_clockwise = front->OneOf(kWindings) == 1;
   if (const auto bias = raster.Find("depth_bias"))
     to.depth_bias = WholeNumber(*bias, -kMaxTexels, kMaxTexels);
   if (const auto bias = raster.Find("slope_bias"))
@@ -135,9 +134,7 @@ void ReadFace(const JsonValue& value, dxbc::StencilFace& face) {
   for (const auto& [key, op] :
        {std::pair{"fail", &face.fail}, {"depth_fail", &face.depth_fail}, {"pass", &face.pass}}) {
     if (const auto name = value.Find(key)) {
-      *op = static_cast<dxbc::StencilOp>(
-          name->OneOf({"keep", "zero", "replace", "increment-sat", "decrement-sat", "invert",
-                       "increment", "decrement"}));
+      *op = static_cast<dxbc::StencilOp>(name->OneOf(kStencilOps));
     }
   }
 }
@@ -175,18 +172,12 @@ dxbc::BlendEquation ReadEquation(const JsonValue& value) {
   if (parts.size() != 2 && parts.size() != 3)
     value.FailExpecting("the source's factor, the target's, and perhaps an operation");
   const auto factor = [](const JsonValue& name) {
-    const auto index = static_cast<int>(name.OneOf(
-        {"zero", "one", "src-color", "inv-src-color", "src-alpha", "inv-src-alpha", "dest-alpha",
-         "inv-dest-alpha", "dest-color", "inv-dest-color", "src-alpha-sat", "blend-factor",
-         "inv-blend-factor", "src1-color", "inv-src1-color", "src1-alpha", "inv-src1-alpha"}));
+    const auto index = static_cast<int>(name.OneOf(kBlendFactors));
     return static_cast<BlendFactor>(
         index + (index < static_cast<int>(BlendFactor::SourceAlphaSaturated) ? 1 : 3));
   };
-  return {
-      factor(parts[0]), factor(parts[1]),
-      static_cast<dxbc::BlendOp>(
-          parts.size() < 3 ? 0
-                           : parts[2].OneOf({"add", "subtract", "rev-subtract", "min", "max"}))};
+  return {factor(parts[0]), factor(parts[1]),
+          static_cast<dxbc::BlendOp>(parts.size() < 3 ? 0 : parts[2].OneOf(kBlendOps))};
 }
 
 // Direct3D takes no factor of a colour for alpha, whose own it would be.

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "check/bound_pass.h"
+#include "check/ranges.h"
 
 namespace glassproof {
 namespace {
@@ -90,7 +91,7 @@ class MeshBinder {
     for (const Varying& input : program_.inputs) {
       if (!IsGenerated(input) &&
           std::ranges::count(mesh_.attributes, input.semantic, &Attribute::semantic) == 0)
-        mesh_.attributes.push_back(Supply(input));
+        mesh_.attributes.push_back(InRange(input, Supply(input)));
     }
     mesh_.Assemble();
     return {std::make_shared<dxbc::Mesh>(mesh_),
@@ -129,6 +130,18 @@ class MeshBinder {
     const Array4f phases = Array4f(0, 1.7f, 3.1f, 4.6f) + 0.9f * static_cast<float>(seed);
     return 0.55f +
            0.35f * (phases + Array4f(at.x(), at.y(), at.z(), at.x() - at.y()) * 2 + at.y()).sin();
+  }
+
+  // What a user gave stays as it is.
+  Attribute InRange(const Varying& input, Attribute attribute) const {
+    const std::optional<ValueRange> range = RangeOf(pass_, program_, input);
+    if (!range || pass_.inputs.contains(input.semantic) ||
+        (!pass_.draw.file.empty() && file_.attributes.contains(AttributeFor(input.semantic))))
+      return attribute;
+    std::vector<Word> words = *attribute.buffer;
+    for (Word& word : words) word = Within(word, input.scalar, *range);
+    attribute.buffer = std::make_shared<std::vector<Word>>(std::move(words));
+    return attribute;
   }
 
   Attribute Supply(const Varying& input) {

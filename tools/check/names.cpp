@@ -31,6 +31,10 @@ std::string WithoutIndices(std::string_view name) {
   return plain;
 }
 
+std::string UpToAnIndex(std::string_view name) {
+  return std::string(name.substr(0, name.find('[')));
+}
+
 bool IsPartOf(std::string_view name, std::string_view whole) {
   return name.starts_with(whole) &&
          (name.size() == whole.size() || name[whole.size()] == '.' || name[whole.size()] == '[');
@@ -50,6 +54,16 @@ Use SuggestedUse(std::string_view name) {
 
 bool SuggestsUpperEnd(std::string_view name) {
   return HasAny(name, {"far", "max", "outer", "upper", "white"});
+}
+
+bool SuggestsColor(std::string_view name) {
+  return HasAny(name,
+                {"color", "colour", "tint", "albedo", "diffuse", "specular", "ambient", "emissi"});
+}
+
+bool SuggestsClock(std::string_view name) {
+  return name == "t" || (HasAny(name, {"time", "second", "clock", "elapsed", "tick", "frame"}) &&
+                         !HasAny(name, {"delta", "step", "scale", "rate", "life", "rcp", "size"}));
 }
 
 std::string_view SuggestedSemantic(std::string_view name) {

@@ -12,6 +12,8 @@ namespace glassproof {
 std::string VariableOf(std::string_view name);
 // "lights[].color"
 std::string WithoutIndices(std::string_view name);
+// A member of a structure is named by itself, and an array as a whole: "lights".
+std::string UpToAnIndex(std::string_view name);
 // Whether it is the variable `whole`, or an element or a member of it.
 bool IsPartOf(std::string_view name, std::string_view whole);
 
@@ -20,6 +22,10 @@ bool IsPartOf(std::string_view name, std::string_view whole);
 Use SuggestedUse(std::string_view name);
 // Whether it is named like the upper end of a range.
 bool SuggestsUpperEnd(std::string_view name);
+
+// The same for a colour, and for the time since a start.
+bool SuggestsColor(std::string_view name);
+bool SuggestsClock(std::string_view name);
 
 // The semantic, without an index, that an input of GLSL is named like; or nothing.
 std::string_view SuggestedSemantic(std::string_view name);

@@ -161,9 +161,9 @@ bool IsTruncated(const CompiledShader& shader, const BoundPass::Output& output) 
 }
 
 // Gathers the evidence of a run, whose outputs may come in bands.
-class Witness {
+class Gatherer {
  public:
-  Witness(const CompiledShader& shader, const BoundPass& bound) : shader_(shader), bound_(bound) {
+  Gatherer(const CompiledShader& shader, const BoundPass& bound) : shader_(shader), bound_(bound) {
     for (const BoundPass::Output& output : bound.outputs)
       meters_.emplace_back(*bound.resources.at(output.resource), IsTruncated(shader, output));
   }
@@ -262,7 +262,7 @@ Prediction Predict(const Subject& subject, BoundPass bound, Scale scale,
   const dxbc::Program& program = subject.shader.program;
   dxbc::Invocation invocation = bound.invocation;
   if (scale == Scale::Trial) {
-    invocation.budget = 1 << 15;
+    invocation.budget = kBudgetOfATrial;
   } else {
     invocation.progress = subject.progress;
     RequireMemory(MemoryNeed(bound, visit && dxbc::ComesInBands(program)),
@@ -271,25 +271,25 @@ Prediction Predict(const Subject& subject, BoundPass bound, Scale scale,
   }
 
   Prediction prediction{std::move(bound)};
-  Witness witness(subject.shader, prediction.bound);
+  Gatherer gatherer(subject.shader, prediction.bound);
   if (visit) {
     prediction.outcome = dxbc::Execute(program, invocation, [&](dxbc::Outputs& part) {
-      witness.See(part);
+      gatherer.See(part);
       visit(part);
     });
   } else {
-    witness.See(prediction.outcome = dxbc::Execute(program, invocation));
+    gatherer.See(prediction.outcome = dxbc::Execute(program, invocation));
   }
-  prediction.evidence = witness.Conclude(prediction.outcome);
+  prediction.evidence = gatherer.Conclude(prediction.outcome);
   return prediction;
 } catch (const dxbc::Refusal& refusal) {
   throw InputError("{}: {}. It was not run on the GPU.", subject.pass.shader, refusal.what());
 }
 
 void Measure(const Subject& subject, Prediction& prediction) {
-  Witness witness(subject.shader, prediction.bound);
-  witness.See(prediction.outcome);
-  prediction.evidence = witness.Conclude(prediction.outcome);
+  Gatherer gatherer(subject.shader, prediction.bound);
+  gatherer.See(prediction.outcome);
+  prediction.evidence = gatherer.Conclude(prediction.outcome);
 }
 
 }  // namespace glassproof

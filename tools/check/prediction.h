@@ -11,6 +11,8 @@
 
 namespace glassproof {
 
+inline constexpr Word kBudgetOfATrial = 1 << 15;  // instructions of one thread
+
 // A pass, and the state of its job before it.
 struct Subject {
   const JobPass& pass;

@@ -4,11 +4,13 @@
 #include <cctype>
 #include <cstddef>
 #include <cstdlib>
+#include <cstring>
 #include <initializer_list>
 #include <limits>
 #include <map>
 #include <set>
 #include <span>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -163,6 +165,13 @@ Semantics OutputsOf(Tokens head, std::size_t name, const Structures& structures)
 
 }  // namespace
 
+std::vector<std::string> LinesOf(std::string_view text) {
+  std::vector<std::string> lines;
+  std::istringstream stream{std::string(text)};
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
 std::vector<std::string_view> TokensOf(std::string_view code) {
   std::vector<std::string_view> tokens;
   for (std::size_t at = 0, end = 0; at < code.size(); at = end) {
@@ -178,6 +187,52 @@ std::vector<std::string_view> TokensOf(std::string_view code) {
     }
   }
   return tokens;
+}
+
+std::vector<UnsetVariable> UnsetVariablesOf(std::string_view code) {
+  std::vector<UnsetVariable> found;
+  const auto add = [&](std::string_view name) {
+    const std::string_view before = code.substr(0, name.data() - code.data());
+    UnsetVariable& variable = found.emplace_back(UnsetVariable{std::string(name)});
+    const std::size_t directive = before.rfind("#line "), named = before.rfind("\"\n");
+    const std::string_view since = before.substr(directive == before.npos ? 0 : directive);
+    variable.line = static_cast<int>(std::ranges::count(since, '\n')) +
+                    (directive == before.npos ? 1 : std::atoi(&code[directive + 6]) - 1);
+    if (named == before.npos || named == 0) return;
+    const std::size_t start = before.rfind('"', named - 1) + 1;
+    variable.file = before.substr(start, named - start);
+  };
+  ForEachBlock(code, [&](Tokens head, Tokens body) {
+    for (std::size_t at = 1; at + 1 < body.size() && PlaceOfName(head) != 0; ++at) {
+      const std::string_view type = body[at - 1];
+      const bool of_numbers = type.starts_with("float") || type.starts_with("half") ||
+                              type.starts_with("min1") || type.starts_with("int") ||
+                              type.starts_with("uint");
+      if (!of_numbers || body[at + 1] != ";" || !InWord(body[at][0]) ||
+          (at > 1 && body[at - 2] == "static"))
+        continue;
+      auto use =
+          std::find(body.begin() + static_cast<std::ptrdiff_t>(at) + 1, body.end(), body[at]);
+      if (body.end() - use < 4) continue;
+      const auto sign = use + (use[1].starts_with('.') ? 2 : 1);
+      if (sign[1] == "=" &&
+          (*sign == "+" || *sign == "-" || *sign == "*" || *sign == "/" || *sign == "|"))
+        add(*use);
+    }
+  });
+  return found;
+}
+
+bool AllowsInComment(std::string_view line, std::string_view kind) {
+  const std::size_t comment = std::min(line.find("//"), line.find("/*")),
+                    mark = line.find("glassproof:", comment);
+  if (mark == line.npos) return false;
+  std::string words = Lowercase(line.substr(mark + std::strlen("glassproof:"))) + ' ';
+  std::ranges::replace_if(
+      words, [](char c) { return !InWord(c) && c != '-'; }, ' ');
+  const std::size_t first = words.find_first_not_of(' ');
+  return first != words.npos && words.substr(first).starts_with("allow ") &&
+         words.find(' ' + std::string(kind) + ' ') != words.npos;
 }
 
 std::vector<EntryPoint> EntryPointsOf(std::string_view code) {

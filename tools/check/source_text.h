@@ -10,6 +10,8 @@
 
 namespace glassproof {
 
+std::vector<std::string> LinesOf(std::string_view text);
+
 // Words, numbers and single marks, without strings and directives. They point into `code`.
 std::vector<std::string_view> TokensOf(std::string_view code);
 
@@ -30,6 +32,17 @@ std::map<std::string, SamplerState> SamplerStatesOf(std::string_view code);
 
 // The first thing in it that Direct3D 11's compiler lacks and DXC has, in words; or nothing.
 std::string NeedOfDxc(std::string_view code);
+
+// A local variable with no initialiser, whose first use adds to it or the like.
+struct UnsetVariable {
+  std::string name;
+  std::string file;  // as the last #line directive has it
+  int line = 0;      // of that use
+};
+std::vector<UnsetVariable> UnsetVariablesOf(std::string_view code);
+
+// Whether a line has a comment such as `// glassproof: allow nan, unstable`.
+bool AllowsInComment(std::string_view line, std::string_view kind);
 
 // As a whole word, in source that has not been through the preprocessor.
 bool Mentions(std::string_view source, std::string_view name);

@@ -69,8 +69,11 @@ CompiledShader NoPixelShader() {
 
 std::vector<CompiledShader> LoadStages(Job& job, const ShaderLoader& load) {
   std::vector<CompiledShader> shaders;
-  for (JobPass& pass : std::exchange(job.passes, {})) {
+  job.as_given = std::make_shared<const Job>(job);
+  for (std::size_t number = 0; JobPass & pass : std::exchange(job.passes, {})) {
+    pass.number = number++;
     JobPass first = pass;
+    for (const auto& [name, numbers] : pass.vertex_constants) first.constants[name] = numbers;
     if (pass.vertex)
       first.shader = pass.vertex->shader, first.entry = pass.vertex->entry,
       first.stage = dxbc::Stage::Vertex;
@@ -94,6 +97,10 @@ std::vector<CompiledShader> LoadStages(Job& job, const ShaderLoader& load) {
     job.passes.push_back(std::move(first)), shaders.push_back(std::move(shader));
     job.passes.push_back(std::move(pass)), shaders.push_back(std::move(pixel));
   }
+  // A witness names all that its shader had before it was mended.
+  for (std::size_t i = 0; i < shaders.size() && !job.witness.empty(); ++i)
+    DropNames(job.passes[i],
+              [&](const std::string& name) { return !Declares(shaders[i].program, name); });
   return shaders;
 }
 

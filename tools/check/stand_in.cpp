@@ -4,6 +4,7 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -12,6 +13,7 @@
 
 #include "check/camera.h"
 #include "check/meshes.h"
+#include "check/ranges.h"
 
 namespace glassproof {
 namespace {
@@ -39,6 +41,18 @@ std::string InWords(const Facet& facet) {
                                     "the direction of the eye"};
   return fmt::format("{}{}{}", kRoles[static_cast<int>(facet.role)],
                      facet.turns > 0 ? ", turned" : "", facet.reversed ? ", reversed" : "");
+}
+
+// Made-up planes lie within 0 and 1, but for a few texels.
+dxbc::Planes Stretched(dxbc::Planes planes, dxbc::Scalar scalar, const ValueRange& range) {
+  for (auto& [corner, across, down] : planes) {
+    const double width = range.hi - range.lo;
+    corner = scalar == dxbc::Scalar::Float
+                 ? range.lo + std::clamp(corner, 0.0, 1 - across - down) * width
+                 : NumberOf(Within(dxbc::Plane{corner}.Bits(scalar), scalar, range), scalar);
+    across *= width, down *= width;
+  }
+  return planes;
 }
 
 // What the rasteriser makes by itself is not among the vertices.
@@ -89,6 +103,9 @@ void BindPixelInputs(const JobPass& pass, const CompiledShader& shader, const Gu
     if (!input.IsRead() || input.semantic.starts_with("SV_")) continue;
     if (const auto planes = guess.guesses.PlanesOf(guess.choice, input, bound.sizes))
       bound.invocation.inputs[input.semantic] = *planes;
+    if (const auto range = RangeOf(pass, shader.program, input))
+      bound.invocation.inputs[input.semantic] =
+          Stretched(bound.invocation.PlanesOf(input), input.scalar, *range);
     if (input.semantic == "TEXCOORD0" && input.Count() <= 2 && input.scalar == dxbc::Scalar::Float)
       continue;
     const Facet facet = on_mesh ? guess.guesses.FacetOf(guess.choice, input) : Facet{};
@@ -118,7 +135,8 @@ std::shared_ptr<const dxbc::ShadedMesh> ScreenQuad(const dxbc::Program& program,
   return std::make_shared<dxbc::ShadedMesh>(std::move(quad));
 }
 
-std::shared_ptr<const dxbc::ShadedMesh> StandInMesh(const dxbc::Program& program,
+std::shared_ptr<const dxbc::ShadedMesh> StandInMesh(const JobPass& pass,
+                                                    const dxbc::Program& program,
                                                     const MeshFile& file,
                                                     std::shared_ptr<const dxbc::Mesh> mesh,
                                                     const Guess& guess, const BoundPass& bound) {
@@ -159,7 +177,11 @@ std::shared_ptr<const dxbc::ShadedMesh> StandInMesh(const dxbc::Program& program
   };
   for (const Varying& input : program.inputs) {
     const Facet facet = guess.guesses.FacetOf(guess.choice, input);
-    if (facet.role == Role::Plain || !shaded.varyings.contains(input.semantic)) continue;
+    if (facet.role == Role::Plain || !shaded.varyings.contains(input.semantic) ||
+        pass.inputs.contains(input.semantic))
+      continue;
+    const ValueRange range =
+        RangeOf(pass, program, input).value_or(ValueRange{-HUGE_VAL, HUGE_VAL});
     const Eigen::AngleAxisf turn(0.6f * static_cast<float>(facet.turns), Vector3f(0.6f, 0.8f, 0));
     for (std::size_t vertex = 0; vertex < count; ++vertex) {
       const Vector3f normal = vector("NORMAL0", vertex);
@@ -171,7 +193,10 @@ std::shared_ptr<const dxbc::ShadedMesh> StandInMesh(const dxbc::Program& program
                              : facet.role == Role::Bitangent ? normal.cross(tangent)
                                                              : normal;
       dxbc::Resource& varying = shaded.varyings[input.semantic];
-      SetVector(varying, vertex, Vector3f(turn * (facet.reversed ? Vector3f(-value) : value)));
+      SetVector(varying, vertex,
+                Vector3f((turn * (facet.reversed ? Vector3f(-value) : value))
+                             .cwiseMax(static_cast<float>(range.lo))
+                             .cwiseMin(static_cast<float>(range.hi))));
       if (facet.role == Role::Tangent) varying.values[4 * vertex + 3] = Value::Exactly(1.0f);
     }
   }

@@ -18,7 +18,8 @@ std::shared_ptr<const dxbc::ShadedMesh> ScreenQuad(const dxbc::Program& program,
 
 // The second has them over a mesh's own coordinates, and its vectors where an input has such a
 // role.
-std::shared_ptr<const dxbc::ShadedMesh> StandInMesh(const dxbc::Program& program,
+std::shared_ptr<const dxbc::ShadedMesh> StandInMesh(const JobPass& pass,
+                                                    const dxbc::Program& program,
                                                     const MeshFile& file,
                                                     std::shared_ptr<const dxbc::Mesh> mesh,
                                                     const Guess& guess, const BoundPass& bound);

@@ -1,6 +1,7 @@
 #include "check/versions.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <string>
 #include <utility>
@@ -47,16 +48,20 @@ void UndoRenaming(const Version& before, Version& after) {
 
 }  // namespace
 
+void DropNames(JobPass& pass, const std::function<bool(const std::string& name)>& drops) {
+  const auto is_dropped = [&](const auto& given) { return drops(given.first); };
+  std::erase_if(pass.constants, is_dropped);
+  std::erase_if(pass.constant_files, is_dropped);
+  std::erase_if(pass.bindings, is_dropped);
+  std::erase_if(pass.samplers, is_dropped);
+  std::erase_if(pass.inputs, is_dropped);
+}
+
 void DropOthersNames(JobPass& pass, CompiledShader& shader, const JobPass& other_pass,
                      const CompiledShader& other) {
-  const auto others_alone = [&](const auto& given) {
-    return !Declares(shader.program, given.first) && Declares(other.program, given.first);
-  };
-  std::erase_if(pass.constants, others_alone);
-  std::erase_if(pass.constant_files, others_alone);
-  std::erase_if(pass.bindings, others_alone);
-  std::erase_if(pass.samplers, others_alone);
-  std::erase_if(pass.inputs, others_alone);
+  DropNames(pass, [&](const std::string& name) {
+    return !Declares(shader.program, name) && Declares(other.program, name);
+  });
   std::erase_if(shader.unused_defines, [&](const std::string& name) {
     return other_pass.defines.contains(name) && std::ranges::count(other.unused_defines, name) == 0;
   });

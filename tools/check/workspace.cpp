@@ -119,6 +119,23 @@ void Workspace::Keep(const std::string& resource, std::shared_ptr<dxbc::Resource
   if (std::ranges::any_of(job_.resources, goes_with)) kept_[resource] = std::move(contents);
 }
 
+void Workspace::Restart(bool with_meshes) {
+  kept_.clear();
+  for (const auto& [name, listed] : job_.resources) {
+    if (listed.held) kept_[name] = listed.held;
+  }
+  if (with_meshes) meshes_.clear();
+}
+
+std::shared_ptr<dxbc::Resource> Workspace::Kept(const std::string& name) const {
+  return kept_.contains(name) ? kept_.at(name) : nullptr;
+}
+
+bool Workspace::IsAsGiven(const std::string& name,
+                          const std::shared_ptr<dxbc::Resource>& contents) const {
+  return loaded_.contains(name) && loaded_.at(name).lock() == contents;
+}
+
 void Workspace::KeepOnlyFor(std::size_t first, const std::vector<CompiledShader>& shaders) {
   std::set<std::string> used;
   for (std::size_t i = first; i < job_.passes.size(); ++i) {

@@ -84,6 +84,19 @@ Format FormatIn(const std::string& text) {
   return FormatNamed(Lowercase(text));
 }
 
+std::pair<std::string, ValueRange> RangeIn(const std::string& text) {
+  auto [name, ends] = Split("--range", text, "NAME=LO..HI");
+  const std::size_t dots = ends.find("..");
+  if (dots != ends.npos) ends.replace(dots, 2, ",");
+  const std::vector<double> numbers =
+      dots == ends.npos ? std::vector<double>() : NumbersIn("--range", name, ends);
+  if (numbers.size() != 2 || !(numbers[0] <= numbers[1]) ||
+      std::max(-numbers[0], numbers[1]) > reference::kUnbounded)
+    throw InputError("--range: {} is not NAME=LO..HI, with two finite numbers and the lower first",
+                     Quoted(text));
+  return {name, {numbers[0], numbers[1]}};
+}
+
 void AddDraw(const ShaderOptions& options, JobPass& pass) {
   if (!options.vertex.empty()) pass.vertex = VertexSourceOf(options.vertex, "", pass.shader);
   if (!options.mesh.empty()) NameMesh(options.mesh, "", pass.draw);
@@ -101,7 +114,7 @@ Job JobAsGiven(const fs::path& subject, const ShaderOptions& options) {
                      subject);
   if (Lowercase(ToUtf8(subject.extension())) == ".json") {
     ShaderOptions rest = options;
-    rest.unset = rest.format = "", rest.min_proved = kWellProved;
+    rest.unset = rest.format = "", rest.ranges = {}, rest.min_proved = kWellProved;
     if (!WordsOf(rest).empty())
       throw InputError("{}: a job says all that itself, and takes no {}", subject,
                        WordsOf(rest)[0]);
@@ -170,6 +183,8 @@ void DeclareShader(Command& command, ShaderOptions& options) {
   command.OneOf("--unset", {"generic", "zero"},
                 "What an input gets that nobody gave; generic unless given",
                 [&](const std::string& word) { options.unset = word; });
+  command.List("--range", options.ranges, "NAME=LO..HI",
+               "The legal values of a constant, an input or a texture's texels");
   command.Text("--groups", options.groups, "The size of the dispatch; guessed unless given",
                "X,Y,Z");
   command.Text("--format", options.format, "The targets' format, such as rgba8 or rgba16f", "NAME");
@@ -183,6 +198,10 @@ Job JobOf(const fs::path& subject, const ShaderOptions& options) {
   Job job = JobAsGiven(subject, options);
   if (!options.unset.empty()) job.unset = options.unset == "zero" ? Unset::Zero : Unset::Generic;
   if (!options.format.empty()) job.format = FormatIn(options.format);
+  for (const std::string& text : options.ranges) {
+    const auto [name, range] = RangeIn(text);
+    for (JobPass& pass : job.passes) pass.ranges[name] = range;
+  }
   return job;
 }
 
@@ -235,6 +254,7 @@ std::vector<std::string> WordsOf(const ShaderOptions& options) {
   add("--define", options.defines);
   add("-I", options.include_folders);
   add("--groups", {options.groups});
+  add("--range", options.ranges);
   add("--unset", {options.unset});
   add("--format", {options.format});
   if (options.min_proved != kWellProved) add("--min-proved", {fmt::to_string(options.min_proved)});

@@ -16,6 +16,7 @@ struct ShaderOptions {
   std::vector<std::string> include_folders, flags;
   // These go with a job too.
   std::string unset, format;
+  std::vector<std::string> ranges;
   double min_proved = kWellProved;
 };
 

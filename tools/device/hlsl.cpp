@@ -76,6 +76,7 @@ class FileIncluder final : public ID3DInclude {  // NOLINT(*-virtual-class-destr
                                       Decoded(file, ReadFile(file, kMostSourceBytes)), including});
     if (!opened) throw InputError("{}: {}", shader_, trail_.Cycle());
     texts += opened->text;
+    files.try_emplace(ToUtf8(file.filename()), opened->name);
     *data = opened->text.data();
     *size = static_cast<UINT>(opened->text.size());
     return S_OK;
@@ -86,7 +87,8 @@ class FileIncluder final : public ID3DInclude {  // NOLINT(*-virtual-class-destr
   HRESULT STDMETHODCALLTYPE Close(const void*) noexcept override { return S_OK; }
 
   std::exception_ptr error;
-  std::string texts;  // of all that it has opened
+  std::string texts;                         // of all that it has opened
+  std::map<std::string, std::string> files;  // their paths, by their own names
 
  private:
   fs::path shader_;
@@ -98,6 +100,21 @@ struct Product {
   std::string bytes, messages;
   std::string included;
 };
+
+// Of a listing's line that ends as in `// r0.x <- ray.x; r0.y <- ray.y`.
+std::map<std::string, std::string> VariablesIn(std::string line) {
+  std::map<std::string, std::string> variables;
+  line.erase(0, line.find("// "));
+  std::ranges::replace(line, ';', '\n');
+  for (const std::string& item : LinesOf(line)) {
+    const std::size_t arrow = item.find(" <- ");
+    if (arrow == item.npos) continue;
+    const std::size_t start = item.rfind(' ', arrow - 1) + 1;
+    variables.try_emplace(item.substr(start, arrow - start),
+                          item.substr(arrow + 4, item.find_last_not_of("\r ") - arrow - 3));
+  }
+  return variables;
+}
 
 // One pass's source, on its way through the compiler.
 struct Source {
@@ -111,6 +128,7 @@ struct Source {
     const HRESULT status =
         step(macros.data(), &includer, result.GetAddressOf(), messages.GetAddressOf());
     if (includer.error) std::rethrow_exception(includer.error);
+    includes->merge(includer.files);
     std::string said = BytesOf(messages).c_str();
     while (said.ends_with('\n')) said.pop_back();
     if (SUCCEEDED(status)) return {BytesOf(result), said, std::move(includer.texts)};
@@ -158,7 +176,8 @@ struct Source {
       if (ReadLineDirective(line, place)) continue;
       if (const Word number = std::strtoul(line.c_str(), &end, 10);
           end != line.c_str() && *end == ':')
-        lines[number] = {place.file.empty() ? ToUtf8(pass.shader) : FileIn(place.file), place.line};
+        lines[number] = {place.file.empty() ? ToUtf8(pass.shader) : FileIn(place.file), place.line,
+                         VariablesIn(line)};
     }
     return lines;
   }
@@ -171,13 +190,17 @@ struct Source {
       std::erase_if(part, [](unsigned char c) { return c > 127 || c == '?'; });
       return part;
     };
-    return ascii(name) == ascii(ToUtf8(pass.shader.filename())) ? ToUtf8(pass.shader) : name;
+    return ascii(name) == ascii(ToUtf8(pass.shader.filename())) ? ToUtf8(pass.shader)
+           : includes->contains(name)                           ? includes->at(name)
+                                                                : name;
   }
 
   SharedCompiler compiler;
   JobPass pass;
   std::string text;
   CompilerFlags flags{pass.flags};
+  std::shared_ptr<std::map<std::string, std::string>> includes =
+      std::make_shared<std::map<std::string, std::string>>();
 };
 
 const char* NameOf(dxbc::Stage stage) {
@@ -281,6 +304,9 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
   shader.warnings = source.Warnings(compiled.messages);
   shader.sampler_states = SamplerStatesOf(code.bytes);
   shader.unused_defines = unused;
+  shader.unset_variables = UnsetVariablesOf(code.bytes);
+  for (UnsetVariable& variable : shader.unset_variables)
+    variable.file = variable.file.empty() ? ToUtf8(pass.shader) : source.FileIn(variable.file);
   using Lines = std::map<Word, SourceLine>;
   shader.source_lines = [source, profile, bytecode = shader.bytecode,
                          lines = std::make_shared<std::optional<Lines>>()]() -> const Lines& {

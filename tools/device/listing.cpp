@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdlib>
 #include <iterator>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,13 +17,6 @@ std::string Listing::Text() const {
 
 SourceLine Listing::OriginOf(int number) const {
   return number >= 1 && number <= std::ssize(lines) ? lines[number - 1].origin : SourceLine{};
-}
-
-std::vector<std::string> LinesOf(std::string_view text) {
-  std::vector<std::string> lines;
-  std::istringstream stream{std::string(text)};
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
 }
 
 bool ReadLineDirective(const std::string& line, SourceLine& place) {

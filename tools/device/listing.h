@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "check/compiled_shader.h"
@@ -21,8 +20,6 @@ struct Listing {
 
   std::vector<Line> lines;
 };
-
-std::vector<std::string> LinesOf(std::string_view text);
 
 // Follows a line such as `#line 7 "file"`, and says whether it is one.
 bool ReadLineDirective(const std::string& line, SourceLine& place);

@@ -149,7 +149,8 @@ std::string AtUsersLine(const JobPass& pass, const Listing& hlsl, const std::str
 std::map<Word, SourceLine> AtUsersLines(std::map<Word, SourceLine> lines, const Listing& hlsl) {
   SourceLine known;
   for (auto& [number, place] : lines) {
-    place = hlsl.OriginOf(place.line);
+    const SourceLine origin = hlsl.OriginOf(place.line);
+    place.file = origin.file, place.line = origin.line;
     if (place.line > 0) known = place;
   }
   if (known.line == 0) return {};
@@ -199,6 +200,10 @@ CompiledShader Translate(const SharedCompiler& compiler, const JobPass& pass,
         fmt::format("In {}, {}.", pass.shader.filename(), fmt::join(semantics, ", ")));
   for (const std::string& warning : std::exchange(shader.warnings, {}))
     AddOnce(shader.warnings, AtUsersLine(pass, hlsl, warning));
+  for (UnsetVariable& variable : shader.unset_variables) {
+    const SourceLine origin = hlsl.OriginOf(variable.line);
+    variable.file = origin.file, variable.line = origin.line;
+  }
   using Lines = std::map<Word, SourceLine>;
   shader.source_lines = [of_hlsl = shader.source_lines, hlsl,
                          lines = std::make_shared<std::optional<Lines>>()]() -> const Lines& {

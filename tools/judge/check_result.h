@@ -36,6 +36,7 @@ struct CheckResult : Circumstances {
   double Coverage() const { return instructions == 0 ? 1 : 1.0 * reached / instructions; }
 
   std::string subject, reproduce;
+  std::string folder;  // of the report, ending in a slash
   DeviceInfo device;
   bool of_candidate = false;
   bool strict = false;  // findings fail

@@ -58,6 +58,7 @@ struct FoundHazard {
 
   // Whether it fails the check only under --strict.
   bool IsFinding() const { return reach == Reach::MadeUp || reach == Reach::Possible; }
+  bool FailsIfStrict() const { return IsFinding() && !allowed; }
   bool Counts() const { return reach == Reach::Output && !allowed; }
 
   std::string kind, description, pass;
@@ -68,6 +69,9 @@ struct FoundHazard {
   std::string remark;
   std::string when, size;  // the size is given if it is that of a trial
 
+  bool in_ranges = false;  // all that `when` names has a declared range
+  // Of one whose reach is another: that it is Absorbed, or Possible, as well.
+  bool absorbed = false, on_brink = false;
   bool allowed = false;         // by the user, so that it is only listed
   std::string source;           // the line's text
   std::string cause;            // "pow(0, 0)"
@@ -102,10 +106,12 @@ bool AddOnce(std::vector<std::string>& texts, const std::string& text);
 std::string Describe(const Place& place);
 // "blur.hlsl:12-14, 20", shortened if they are many.
 std::string Describe(std::span<const Place> places);
-std::string Describe(const FoundHazard& hazard);
+// As a compiler would print it. `folder` is where its witness is.
+std::string Describe(const FoundHazard& hazard, const std::string& folder = "");
 
 // These end each line with a newline.
-std::string Describe(std::span<const FoundHazard> hazards);
+std::string Describe(std::span<const FoundHazard> hazards, const std::string& folder = "");
+std::string Describe(const Trace& trace);
 std::string DescribeAdvice(const Circumstances& circumstances);
 std::string DescribeAssumptions(const Circumstances& circumstances);
 

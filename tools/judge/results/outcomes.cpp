@@ -16,8 +16,18 @@
 namespace glassproof {
 namespace {
 
-bool Counts(const FoundHazard& hazard) { return hazard.reach == FoundHazard::Reach::Output; }
 bool IsOutside(const CheckedOutput& output) { return output.result.failure && !output.excused; }
+
+// A line of source may be a whole minified shader, and may hold anything.
+std::string Shortened(std::string line) {
+  constexpr std::size_t kLongest = 160;
+  std::ranges::replace_if(
+      line, [](unsigned char c) { return c < ' ' || c == 127; }, ' ');
+  if (line.size() <= kLongest) return line;
+  std::size_t end = kLongest;
+  while (end > 0 && (line[end] & 0xc0) == 0x80) --end;
+  return line.substr(0, end) + "...";
+}
 
 std::string DescribeOutput(const CheckedOutput& output, bool of_candidate) {
   const PassResult& result = output.result;
@@ -92,33 +102,72 @@ std::string Describe(std::span<const Place> places) {
   return text;
 }
 
-std::string Describe(const FoundHazard& hazard) {
-  constexpr const char* kLabels[] = {"hazard", "finding", "warning", "warning"};
-  constexpr const char* kReaches[] = {
-      "reaches the output at", "reaches the output at", "is absorbed before the output at",
-      "may occur, if rounding or the order of the threads goes one way, at"};
-  const auto reach = static_cast<int>(hazard.reach);
+std::string Describe(const FoundHazard& hazard, const std::string& folder) {
+  using Reach = FoundHazard::Reach;
   const Place& place = hazard.place;
-  const auto unless_empty = [](const char* before, const std::string& text) {
+  const auto part = [](const char* before, const std::string& text) {
     return text.empty() ? "" : before + text;
   };
-  return fmt::format(
-      "{}{}: {}: {} [{}]{}\n  instruction {}: {}\n  {} {} pixel{}{}, first at ({}, {}){}",
-      place.file, place.line > 0 ? fmt::format(":{}", place.line) : "", kLabels[reach],
-      hazard.description, hazard.kind,
-      unless_empty("\n  only with made-up values: when ", hazard.when), place.number,
-      place.instruction, kReaches[reach], hazard.count, hazard.count == 1 ? "" : "s",
-      unless_empty(" of ", hazard.size), hazard.x, hazard.y, unless_empty("\n  ", hazard.remark));
+  const char* label = hazard.allowed                                          ? "allowed"
+                      : hazard.reach == Reach::Output                         ? "hazard"
+                      : hazard.reach == Reach::MadeUp || !hazard.when.empty() ? "finding"
+                                                                              : "warning";
+  std::string text = fmt::format("{}{}: {}: {}{} [{}]", place.file,
+                                 place.line > 0 ? fmt::format(":{}", place.line) : "", label,
+                                 hazard.description, part(": ", hazard.cause), hazard.kind);
+  text += hazard.source.empty()
+              ? fmt::format("\n  instruction {}: {}", place.number, place.instruction)
+              : fmt::format("\n  {:>5} | {}", place.line, Shortened(hazard.source));
+  text += part(
+      hazard.in_ranges ? "\n  within the ranges: when " : "\n  only with made-up values: when ",
+      hazard.when);
+  if (hazard.count > 0) {
+    const char* reach = hazard.reach == Reach::Absorbed || hazard.absorbed
+                            ? "is absorbed before the output at"
+                        : hazard.reach == Reach::Possible || hazard.on_brink
+                            ? "may occur, if rounding or the order of the threads goes one way, at"
+                            : "reaches the output at";
+    text +=
+        fmt::format("\n  {} {} pixel{}{}, first at ({}, {})", reach, hazard.count,
+                    hazard.count == 1 ? "" : "s", part(" of ", hazard.size), hazard.x, hazard.y);
+  }
+  return text + part("\n  likewise at ", Describe(hazard.alike)) + part("\n  ", hazard.remark) +
+         part("\n  remedy: ", hazard.allowed ? "" : hazard.remedy) +
+         part("\n  witness: ", hazard.witness.empty() ? "" : folder + hazard.witness);
 }
 
-std::string Describe(std::span<const FoundHazard> hazards) {
-  constexpr std::size_t kMostHazards = 10;
+std::string Describe(std::span<const FoundHazard> hazards, const std::string& folder) {
+  constexpr std::ptrdiff_t kMostThatCount = 10, kMostOthers = 5;
+  const std::ptrdiff_t counted = std::ranges::count_if(hazards, &FoundHazard::Counts);
+  const auto shown = static_cast<std::size_t>(
+      std::min({std::ssize(hazards), counted + kMostOthers, kMostThatCount}));
   std::string text;
-  for (const FoundHazard& hazard : hazards.first(std::min(hazards.size(), kMostHazards)))
-    text += Describe(hazard) + '\n';
-  if (hazards.size() > kMostHazards)
-    text += fmt::format("The report has {} more.\n", hazards.size() - kMostHazards);
+  for (const FoundHazard& hazard : hazards.first(shown)) text += Describe(hazard, folder) + '\n';
+  if (hazards.size() > shown)
+    text += fmt::format("The report has {} more.\n", hazards.size() - shown);
   return text;
+}
+
+std::string Describe(const Trace& trace) {
+  if (trace.steps.empty())
+    return fmt::format("Trace: no thread of {} runs at ({}, {}).\n", trace.pass, trace.x, trace.y);
+  std::string text = fmt::format("Trace of {} at ({}, {}):\n", trace.pass, trace.x, trace.y);
+  const Place* last = nullptr;
+  for (const Trace::Step& step : trace.steps) {
+    const Place& place = step.place;
+    if (!last || place.line == 0 || place.line != last->line || place.file != last->file) {
+      if (place.line > 0 && (!last || place.file != last->file)) text += "  " + place.file + '\n';
+      text += fmt::format("  {:>5} | {}\n",
+                          place.line > 0 ? place.line : static_cast<int>(place.number),
+                          step.source.empty() ? place.instruction : Shortened(step.source));
+    }
+    last = &place;
+    text += fmt::format("        {} {} = {}{}\n", step.at_fault ? '!' : ' ', step.name, step.value,
+                        step.half_width > 0 ? fmt::format(" +-{:.2g}", step.half_width) : "");
+  }
+  return trace.omitted > 0
+             ? fmt::format("{}  {} steps of its loops are left out.\n", text, trace.omitted)
+             : text;
 }
 
 std::string DescribeAdvice(const Circumstances& circumstances) {
@@ -136,8 +185,8 @@ std::string DescribeAssumptions(const Circumstances& circumstances) {
 
 Outcome CheckResult::Verdict() const {
   if (!error.empty() || std::ranges::any_of(outputs, IsOutside) ||
-      std::ranges::any_of(hazards, Counts) ||
-      (strict && std::ranges::any_of(hazards, &FoundHazard::IsFinding)))
+      std::ranges::any_of(hazards, &FoundHazard::Counts) ||
+      (strict && std::ranges::any_of(hazards, &FoundHazard::FailsIfStrict)))
     return Outcome::Failed;
   return doubts.empty() && !outputs.empty() ? Outcome::Passed : Outcome::Inconclusive;
 }
@@ -147,7 +196,8 @@ std::string VerdictOf(const CheckResult& result) {
   if (!result.error.empty()) return "The check did not finish";
   if (std::ranges::any_of(result.outputs, IsOutside))
     return drawn + std::string(" what the shader does not allow");
-  if (std::ranges::any_of(result.hazards, Counts)) return "A hazard reaches the output";
+  if (std::ranges::any_of(result.hazards, &FoundHazard::Counts))
+    return "A hazard reaches the output";
   if (result.Verdict() == Outcome::Failed)
     return "A hazard is possible, which fails under --strict";
   if (!result.Passed()) return "Too little was proved";
@@ -168,9 +218,9 @@ std::string ReasonOf(const CheckResult& result) {
     return fmt::format("{}: {} is proved, and {} of the instructions reach an output.",
                        VerdictOf(result), Percent(result.proved), Percent(result.Coverage()));
   }
-  auto hazard = std::ranges::find_if(result.hazards, Counts);
+  auto hazard = std::ranges::find_if(result.hazards, &FoundHazard::Counts);
   if (hazard == result.hazards.end())
-    hazard = std::ranges::find_if(result.hazards, &FoundHazard::IsFinding);
+    hazard = std::ranges::find_if(result.hazards, &FoundHazard::FailsIfStrict);
   return fmt::format("{}: {}, at {}.", VerdictOf(result), hazard->description,
                      Describe(hazard->place));
 }
@@ -188,7 +238,9 @@ std::string Describe(const CheckResult& result, const std::string& setting) {
                       Percent(result.Coverage()), result.instructions);
   if (!result.unreached.empty())
     text += fmt::format("  not reached    {}\n", Describe(result.unreached));
-  text += Describe(result.hazards);
+  for (const Trace& trace : result.traces) text += Describe(trace);
+  text += Describe(result.hazards, result.folder);
+  if (!result.of_ranges.empty()) text += "Ranges: " + result.of_ranges + '\n';
   return fmt::format("{}{}: {}{}", text, kLabels[static_cast<int>(result.Verdict())],
                      inconclusive ? result.doubts[0] : VerdictOf(result), inconclusive ? "" : ".");
 }
