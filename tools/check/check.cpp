@@ -358,6 +358,7 @@ class JobCheck {
       settings_.take_pictures(i, output);
       output.expected = output.actual = {}, output.widths = {};
       output.floats.numbers = std::vector<std::uint8_t>();
+      output.readings.tiles.clear();
     }
   }
 

@@ -203,7 +203,10 @@ class Comparer {
     } else if (difference.apart > 0) {
       result_.largest = "none where both write numbers";
     }
-    if (!pair.differences.empty()) result_.errors = std::move(pair.differences[shown[0]].errors);
+    if (!pair.differences.empty()) {
+      result_.errors = std::move(pair.differences[shown[0]].errors);
+      result_.readings = ReadingsOfChange(pair.sides[0].Output(shown[0]), output);
+    }
     const auto picture = [&](int side) {
       return PictureOf(written_[side][shown[side]],
                        pair.sides[side].Output(shown[side]).format.channels, result_.white);
@@ -418,6 +421,9 @@ std::array<BoundPass, 2> CompareStage(const std::array<Version, 2>& versions, co
 void AddVertexStage(const ShaderComparison& first, bool comparable, ShaderComparison& to) {
   for (const std::string& warning : first.warnings) AddOnce(to.warnings, warning);
   to.notes.insert(to.notes.begin(), first.notes.begin(), first.notes.end());
+  for (const auto& [note, passes] : first.noted_in) {
+    for (const std::string& pass : passes) AddOnce(to.noted_in[note], pass);
+  }
   to.made_up.insert(to.made_up.begin(), first.made_up.begin(), first.made_up.end());
   for (const int side : {0, 1})
     to.hazards[side].insert(to.hazards[side].begin(), first.hazards[side].begin(),

@@ -3,11 +3,61 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <utility>
 
 #include "check/proof.h"
 #include "judge/picture.h"
+#include "judge/pixel_readings.h"
 
 namespace glassproof {
+namespace {
+
+// A word is a float in both if it is one in either.
+std::pair<Held, Held> HeldInBoth(const dxbc::Resource& before, const dxbc::Resource& after,
+                                 std::size_t word) {
+  const Held a = HeldIn(before, word), b = HeldIn(after, word);
+  if (a.is_float == b.is_float) return {a, b};
+  return {HeldIn(before, word, true), HeldIn(after, word, true)};
+}
+
+// With `shorten`, only a small change that rounding does not explain keeps all its digits.
+void ReadChange(const Held& a, const Held& b, bool shorten, int channel, PixelReading& to) {
+  const bool floats = a.is_float || std::isnan(a.nominal) || std::isnan(b.nominal);
+  const auto word = [floats](double number) {
+    return floats ? NearestFloat(number)
+                  : static_cast<std::uint32_t>(static_cast<std::int64_t>(number));
+  };
+  to.expected[channel] = word(a.nominal);
+  to.actual[channel] = to.low[channel] = to.high[channel] = word(b.nominal);
+  const bool apart = a.lo > b.hi || b.lo > a.hi || std::isnan(a.nominal) != std::isnan(b.nominal);
+  to.flags[channel] = (floats                               ? PixelReading::kFloats
+                       : std::min(a.nominal, b.nominal) < 0 ? PixelReading::kSigned
+                                                            : PixelReading::kUnsigned) |
+                      (apart ? PixelReading::kOutside : 0);
+  if (floats && shorten && (!apart || 256 * std::abs(a.nominal - b.nominal) > std::abs(a.nominal)))
+    to.Shorten(channel);
+}
+
+}  // namespace
+
+PackedReadings ReadingsOfChange(const dxbc::Resource& before, const dxbc::Resource& after) {
+  const Region region = PictureBounds(before);
+  const int channels = static_cast<int>(before.Channels());
+  const std::size_t elements = before.StartOf(1);
+  const auto at = [&](int x, int y) -> PixelReading {
+    const std::size_t element = static_cast<std::size_t>(y) * region.Width() + x;
+    if (element >= elements) return {.flags = {PixelReading::kAbsent}};
+    PixelReading reading;
+    for (int c = 0; c < channels; ++c) {
+      const auto [a, b] = HeldInBoth(before, after, element * before.WordsPerElement() + c);
+      ReadChange(a, b, region.Area() > kMostExactReadings, c, reading);
+    }
+    return reading;
+  };
+  const char* element = !before.IsBuffer() ? "" : before.Typed() ? "Element" : "Word";
+  return {channels, "", element, ReadingsPacker().Pack(region, at)};
+}
 
 Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after, bool blank)
     : errors(PictureBounds(before)) {
@@ -21,8 +71,7 @@ Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after
     float& error = errors.Pixels()[element];
     for (std::size_t c = 0; c < before.Channels(); ++c) {
       const std::size_t word = element * before.WordsPerElement() + c;
-      Held a = HeldIn(before, word), b = HeldIn(after, word);
-      if (a.is_float != b.is_float) a = HeldIn(before, word, true), b = HeldIn(after, word, true);
+      const auto [a, b] = HeldInBoth(before, after, word);
       if (std::isnan(a.nominal) || std::isnan(b.nominal)) {
         const bool both = std::isnan(a.nominal) && std::isnan(b.nominal);
         (both ? open : parts) = true;

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "check/job.h"
+#include "io/readings.h"
 #include "reference/types/image.h"
 
 namespace glassproof {
@@ -28,5 +29,8 @@ struct Difference {
   } largest;
   Image<float> errors;  // laid out like the output's picture
 };
+
+// The exact results of two such outputs, for a page.
+PackedReadings ReadingsOfChange(const dxbc::Resource& before, const dxbc::Resource& after);
 
 }  // namespace glassproof

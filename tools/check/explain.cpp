@@ -103,11 +103,15 @@ void AddCircumstances(const Subject& subject, const BoundPass& bound, Circumstan
   for (const std::string& warning : subject.shader.warnings) AddOnce(to.warnings, warning);
   for (const std::string& name : subject.shader.unused_defines)
     AddOnce(to.warnings, UnusedDefine(subject.pass, name));
-  for (const std::string& note : subject.shader.notes) AddOnce(to.notes, note);
+  const auto add_note = [&](const std::string& note) {
+    AddOnce(to.noted_in[note], subject.pass.name);
+    return AddOnce(to.notes, note);
+  };
+  for (const std::string& note : subject.shader.notes) add_note(note);
   for (const MadeUpInput& input : bound.made_up) {
-    if (AddOnce(to.notes, input.note)) to.made_up.emplace_back(input).pass = subject.pass.name;
+    if (add_note(input.note)) to.made_up.emplace_back(input).pass = subject.pass.name;
   }
-  for (const std::string& note : bound.notes) AddOnce(to.notes, note);
+  for (const std::string& note : bound.notes) add_note(note);
 }
 
 std::string WhereBoundsOpen(const Subject& subject, const Prediction& prediction,

@@ -60,7 +60,7 @@ void ForEachBadPixel(const Image<float>& error, Region region, auto visit) {
 
 }  // namespace
 
-IndexedImage HeatMap(const Image8& picture, const Image<float>& error) {
+IndexedImage HeatMap(const Image8& picture, const Image<float>& error, float least_red) {
   if (picture.Empty()) return {};
   Image<std::uint8_t> map(picture.Bounds());
   std::ranges::transform(picture.Pixels(), map.Pixels().begin(),
@@ -71,7 +71,7 @@ IndexedImage HeatMap(const Image8& picture, const Image<float>& error) {
   const Region& bounds = map.Bounds();
   const int side = std::max(4, std::max(bounds.Width(), bounds.Height()) / 96);
   Image<bool> bad(bounds.Width() / side + 1, bounds.Height() / side + 1, false);
-  float largest = 0;
+  float largest = least_red;
   ForEachBadPixel(error, bounds, [&](int x, int y, float size) {
     bad((x - bounds.left) / side, (y - bounds.top) / side) = true;
     if (std::isfinite(size)) largest = std::max(largest, size);

@@ -62,7 +62,7 @@ ImageDifference CompareImages(const Image<Pixel>& a, const Image<Pixel>& b, doub
 
 template <class Pixel>
 IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b,
-                            const ImageDifference& difference, double tolerance) {
+                            const ImageDifference& difference, double tolerance, float least_red) {
   const Region both = a.Bounds() & b.Bounds();
   Image<float> error(both == a.Bounds() ? difference.box : a.Bounds());
   if (both != a.Bounds()) std::ranges::fill(error.Pixels(), 255.0f);
@@ -74,16 +74,16 @@ IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b,
     if (levels > tolerance) error(x, y) = static_cast<float>(std::min(levels, 1e30));
   });
   if constexpr (std::is_same_v<Pixel, Rgba8>) {
-    return HeatMap(a, error);
+    return HeatMap(a, error, least_red);
   } else {
-    return HeatMap(Rounded(a), error);
+    return HeatMap(Rounded(a), error, least_red);
   }
 }
 
 template ImageDifference CompareImages(const Image8&, const Image8&, double);
 template ImageDifference CompareImages(const DeepImage&, const DeepImage&, double);
-template IndexedImage DrawDifference(const Image8&, const Image8&, const ImageDifference&, double);
+template IndexedImage DrawDifference(const Image8&, const Image8&, const ImageDifference&, double, float);
 template IndexedImage DrawDifference(const DeepImage&, const DeepImage&, const ImageDifference&,
-                                     double);
+                                     double, float);
 
 }  // namespace glassproof

@@ -74,11 +74,14 @@ std::string LineAndColumn(std::string_view text, std::size_t offset) {
 std::string Base64(std::string_view bytes) {
   constexpr char kDigits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   const auto byte = [&](std::size_t at) { return at < bytes.size() ? bytes[at] & 255 : 0; };
-  std::string text;
-  for (std::size_t bit = 0; bit < 8 * bytes.size(); bit += 6) {
-    text += kDigits[(byte(bit / 8) << 8 | byte(bit / 8 + 1)) >> (10 - bit % 8) & 63];
+  std::string text((bytes.size() + 2) / 3 * 4, 0);
+  char* to = text.data();
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const int group = byte(at) << 16 | byte(at + 1) << 8 | byte(at + 2);
+    for (const int shift : {18, 12, 6, 0}) *to++ = kDigits[group >> shift & 63];
   }
-  return text.append(3 - (text.size() + 3) % 4, '=');
+  std::fill(to - (3 - bytes.size() % 3) % 3, to, '=');
+  return text;
 }
 
 std::string Lowercase(std::string_view text) {

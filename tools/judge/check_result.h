@@ -26,6 +26,7 @@ struct CheckedOutput {
   Image8 expected, actual;
   IndexedImage widths;  // a picture of the intervals' widths, with the unconstrained pixels marked
   FloatImage floats;    // of a float output, from the device. Its numbers are handed on too.
+  PackedReadings readings;  // of every pixel. So are its tiles.
 };
 
 enum class Outcome { Passed, Failed, Inconclusive };

@@ -44,6 +44,7 @@ struct ShaderComparison : Circumstances {
     double levels = 0;
   } worst;
   Image<float> errors;  // of the exact results, in levels
+  PackedReadings readings;  // of the exact results
   std::string largest;  // the largest of those, in words
   double largest_difference = 0;
   std::optional<double> proved, coverage;

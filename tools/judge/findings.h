@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -98,6 +99,7 @@ struct Circumstances {
   std::vector<std::string> notes;   // of each of those, and of all else that was assumed
   std::vector<std::string> advice;  // what to give next
   double min_proved = kWellProved;
+  std::map<std::string, std::vector<std::string>> noted_in;  // the passes that a note is of
 };
 
 // False if it was there already.

@@ -14,6 +14,7 @@
 
 #include "io/image_difference.h"
 #include "judge/pattern.h"
+#include "judge/pixel_readings.h"
 #include "reference/numeric/parallel.h"
 #include "reference/texture/srgb.h"
 
@@ -25,19 +26,6 @@ constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 double UnitsOf(Quantity quantity) {
   return quantity == Quantity::Color || quantity == Quantity::Channels ? 255 : 1;
-}
-
-// How far a number lies outside an interval. A drawing holds floats, so the bounds are compared as
-// floats. NaN is outside every interval but that between the two infinities, and nothing is inside
-// one that is NaN.
-double Excess(float actual, const Interval& allowed) {
-  const auto as_float = [](double bound) {
-    return static_cast<float>(std::isinf(bound) ? bound : std::clamp(bound, -3e38, 3e38));
-  };
-  if (allowed.lo == -kInfinity && allowed.hi == kInfinity) return 0;
-  const float low = as_float(allowed.lo), high = as_float(allowed.hi);
-  if (actual >= low && actual <= high) return 0;
-  return actual < low ? double{low} - actual : actual > high ? double{actual} - high : kInfinity;
 }
 
 // What is known of some pixels of one drawing.
@@ -162,8 +150,9 @@ void AddPictures(Judgement& judgement, const Criteria& criteria, const Drawing& 
   const Region& region = drawing.region;
   Image8 reference(region), gpu(region);
   judgement.excess = Image<float>(region);
-  reference::ForEachPixel(region, [&, judged = drawing.Judged()](int x, int y) {
-    const Pixel expected = criteria.expected(x, y);
+  const Islands judged = drawing.Judged();
+  const auto draw = [&](int x, int y) {
+    Pixel expected = criteria.expected(x, y);
     const double excess =
         judged.Contains(x, y) ? Findings().Look(expected, criteria.quantity, drawing, x, y) : 0;
     judgement.excess(x, y) = static_cast<float>(std::min(excess, 1e30));
@@ -172,14 +161,25 @@ void AddPictures(Judgement& judgement, const Criteria& criteria, const Drawing& 
     gpu(x, y) =
         Depict(criteria.quantity, drawing.encoding == Encoding::Srgb8 ? AsSrgbShows(drawn) : drawn,
                drawing.texture.Bounds());
-  });
+    return expected;
+  };
+  const auto read = [&](int x, int y) {
+    Pixel expected = draw(x, y);
+    if (!judged.Contains(x, y)) {
+      for (Interval& channel : expected) channel.lo = -kInfinity, channel.hi = kInfinity;
+    }
+    return ReadingOf(expected, drawing, x, y, UnitsOf(criteria.quantity),
+                     region.Area() > kMostExactReadings);
+  };
   PassFailure& failure = *judgement.result.failure;
+  if (criteria.readings) {
+    constexpr int kTileSide = 64;  // small, since a run of many failures keeps only one of each
+    failure.readings = {drawing.channels, judgement.result.unit, "",
+                        ReadingsPacker(kTileSide).Pack(region, read)};
+  } else {
+    reference::ForEachPixel(region, draw);
+  }
   Illustrate(failure, std::move(reference), std::move(gpu), judgement.excess);
-
-  const Region worst{failure.worst_x, failure.worst_y, failure.worst_x, failure.worst_y};
-  failure.readings = Image<Reading>::Of(worst.Grown(64, 64) & region, [&](int x, int y) {
-    return ReadingAt(criteria, drawing, x, y);
-  });
 }
 
 PassResult Conclude(const Criteria& criteria, const Drawing& drawing, const Findings& findings) {
@@ -232,6 +232,16 @@ void JudgeRow(const Criteria& criteria, const Drawing& drawing, Sketch* sketch,
 }
 
 }  // namespace
+
+double Excess(float actual, const Interval& allowed) {
+  const auto as_float = [](double bound) {
+    return static_cast<float>(std::isinf(bound) ? bound : std::clamp(bound, -3e38, 3e38));
+  };
+  if (allowed.lo == -kInfinity && allowed.hi == kInfinity) return 0;
+  const float low = as_float(allowed.lo), high = as_float(allowed.hi);
+  if (actual >= low && actual <= high) return 0;
+  return actual < low ? double{low} - actual : actual > high ? double{actual} - high : kInfinity;
+}
 
 Eigen::Array4d AsSrgbShows(Eigen::Array4d linear) {
   for (double& channel : linear.head<3>()) {

@@ -46,7 +46,13 @@ struct Criteria {
   Region measured;           // the pixels whose widths count
   bool pictures = true;      // of a failure
   Sketch* sketch = nullptr;  // is drawn as the first drawing is judged
+  bool readings = true;  // go with a failure's pictures
 };
+
+// How far a number lies outside an interval. A drawing holds floats, so the bounds are compared as
+// floats. NaN is outside every interval but that between the two infinities, and nothing is inside
+// one that is NaN.
+double Excess(float actual, const Interval& allowed);
 
 // Whether a channel has no bound, or the pixel may be any colour or point in any direction. Of
 // Quantity::Channels, whether any one channel may be anything.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -79,20 +80,52 @@ std::string WordInWords(Word bits, bool as_float) {
   return as_float ? fmt::format("{}", dxbc::AsFloat(bits)) : fmt::format("{:#x}", bits);
 }
 
+// As the target holds it.
+Value WordAt(const Resource& allowed, std::size_t at) {
+  return allowed.Typed() && allowed.format.IsInteger()
+             ? dxbc::StoredAs(allowed.format, static_cast<int>(at % 4), allowed.values[at])
+             : allowed.values[at];
+}
+
+// A buffer without types has each word taken for what it looks like.
+PixelReading ReadingOfWords(const Resource& allowed, const Resource& actual, std::size_t element,
+                            bool shorten) {
+  PixelReading reading;
+  for (int c = 0; c < static_cast<int>(allowed.Channels()); ++c) {
+    const std::size_t at = element * allowed.WordsPerElement() + c;
+    const Value word = WordAt(allowed, at);
+    Word& flags = reading.flags[c];
+    reading.actual[c] = actual.Bits(at), reading.expected[c] = word.nominal;
+    if (!allowed.Typed() && word.kind != Value::Kind::Integers &&
+        (word.kind == Value::Kind::Floats || std::isnormal(word.Nominal()))) {
+      const dxbc::Floats range = word.AsFloats();
+      flags = PixelReading::kFloats;
+      reading.low[c] = reference::AsWord(range.lo), reading.high[c] = reference::AsWord(range.hi);
+    } else {
+      const bool is_signed = !allowed.Typed() || allowed.format.encoding == Encoding::Int;
+      const dxbc::Integers range = is_signed ? word.AsSigned() : word.AsUnsigned();
+      flags = is_signed ? PixelReading::kSigned : PixelReading::kUnsigned;
+      reading.low[c] = static_cast<Word>(range.lo), reading.high[c] = static_cast<Word>(range.hi);
+    }
+    if (IsUndefined(word)) flags |= PixelReading::kUndefined;
+    if (!Allows(word, actual.Bits(at))) flags |= PixelReading::kOutside;
+    if (shorten && flags == PixelReading::kFloats && word.kind == Value::Kind::Floats)
+      reading.Shorten(c);
+  }
+  return reading;
+}
+
 // Also draws their widths, from the element `first` on.
 Judgement JudgeWords(const Resource& allowed, const Resource& actual, std::size_t first,
                      Image<std::uint8_t>& widths) {
   Judgement judgement{{.pixels = allowed.Elements()}};
   auto& failure = judgement.result.failure;
-  const bool clamps = allowed.Typed() && allowed.format.IsInteger();
   for (std::size_t element = 0; element < judgement.result.pixels; ++element) {
     bool free = false, bad = false;
     double width = 0;
     for (std::size_t c = 0; c < allowed.Channels(); ++c) {
       const std::size_t at = element * allowed.WordsPerElement() + c;
-      const Value word =
-          clamps ? dxbc::StoredAs(allowed.format, static_cast<int>(c), allowed.values[at])
-                 : allowed.values[at];
+      const Value word = WordAt(allowed, at);
       const bool floats = word.kind == Value::Kind::Floats;
       free |= IsFree(word);
       width = std::max(width, floats ? (1.0 * word.AsFloats().hi - word.AsFloats().lo) / 2
@@ -100,6 +133,8 @@ Judgement JudgeWords(const Resource& allowed, const Resource& actual, std::size_
       if (bad || Allows(word, actual.Bits(at))) continue;
       bad = true;
       if (++(failure ? *failure : failure.emplace()).bad_pixels > 1) continue;
+      failure->worst_x = static_cast<int>((first + element) % widths.Width());
+      failure->worst_y = static_cast<int>((first + element) / widths.Width());
       failure->cause = fmt::format("the first is element {}, which is {} and not from {} to {}",
                                    first + element, WordInWords(actual.Bits(at), floats),
                                    WordInWords(word.low, floats), WordInWords(word.high, floats));
@@ -111,14 +146,18 @@ Judgement JudgeWords(const Resource& allowed, const Resource& actual, std::size_
   return judgement;
 }
 
+Drawing DrawingOf(const Resource& allowed, const Resource& actual) {
+  const Encoding encoding = actual.format.encoding;
+  return {{.encoding = encoding, .raw = actual.Texels()},
+          actual.Bounds(),
+          encoding,
+          allowed.format.channels};
+}
+
 Judgement JudgeFloats(const Resource& allowed, const Resource& actual, const Expectation& expected,
                       const Region& measured, Sketch* sketch) {
-  const Encoding encoding = actual.format.encoding;
-  const Drawing drawing{{.encoding = encoding, .raw = actual.Texels()},
-                        actual.Bounds(),
-                        encoding,
-                        allowed.format.channels};
-  const Criteria criteria{expected, Quantity::Channels, measured, !allowed.IsBuffer(), sketch};
+  const Drawing drawing = DrawingOf(allowed, actual);
+  const Criteria criteria{expected, Quantity::Channels, measured, !allowed.IsBuffer(), sketch, false};
   return std::move(Judge(criteria, {&drawing, 1})[0]);
 }
 
@@ -147,6 +186,46 @@ OutputJudge::OutputJudge(const Resource& whole)
       actual_(PictureBounds(whole)),
       target_(whole.Typed() ? whole.format.name : "words") {
   if (whole.IsBuffer()) std::ranges::fill(sketch_.widths.Pixels(), 0);
+  if (whole.Typed() && whole.format.encoding == Encoding::Unorm8) readings_.unit = "levels";
+  if (whole.IsBuffer()) readings_.element = whole.Typed() ? "Element" : "Word";
+}
+
+void OutputJudge::ReadFloats(const Drawing& drawing, const Expectation& expected, Drawn& to) {
+  const double scale = readings_.unit.empty() ? 1 : 255;
+  const bool shorten = actual_.Bounds().Area() > kMostExactReadings;
+  const auto at = [&](int x, int y) {
+    return ReadingOf(expected(x, y), drawing, x, y, scale, shorten);
+  };
+  std::ranges::move(packer_.Pack(drawing.region, at), std::back_inserter(to.tiles));
+}
+
+void OutputJudge::ReadElements(const Resource& allowed, const Resource& actual) {
+  const Region region = PictureBounds(allowed);
+  const std::size_t elements = allowed.StartOf(1);
+  const double scale = readings_.unit.empty() ? 1 : 255;
+  const bool shorten = actual_.Bounds().Area() > kMostExactReadings;
+  const Drawing drawing = HoldsFloats(allowed) ? DrawingOf(allowed, actual) : Drawing();
+  const Expectation expected = ExpectationOf(allowed, allowed.format);
+  const auto at = [&](int x, int y) -> PixelReading {
+    const int element = (y - region.top) * region.Width() + x;
+    if (static_cast<std::size_t>(element) >= elements) return {.flags = {PixelReading::kAbsent}};
+    return HoldsFloats(allowed)
+               ? ReadingOf(expected(element, 0), drawing, element, 0, scale, shorten)
+               : ReadingOfWords(allowed, actual, element, shorten);
+  };
+  std::ranges::move(packer_.Pack(region, at), std::back_inserter(stored_.tiles));
+}
+
+PackedReadings OutputJudge::TakeReadings(bool of_unrounded) {
+  readings_.tiles = std::move(stored_.tiles);
+  if (!of_unrounded) return std::move(readings_);
+  auto replaced = readings_.tiles.begin();  // both are of the same bands, in the same order
+  for (PackedReadings::Tile& tile : unrounded_.tiles) {
+    replaced =
+        std::ranges::find(replaced, readings_.tiles.end(), tile.region, &PackedReadings::Tile::region);
+    *replaced = {tile.region, std::move(tile.packed), true};
+  }
+  return std::move(readings_);
 }
 
 void OutputJudge::Drawn::Add(Judgement part, const Region& whole) {
@@ -167,7 +246,10 @@ void OutputJudge::Look(const Resource& allowed, const Resource& actual) {
                             actual.Bounds(), is_picture ? &sketch_ : nullptr),
                 whole);
   }
-  if (is_picture) return;
+  readings_.channels = static_cast<int>(allowed.Channels());
+  if (is_picture)
+    return ReadFloats(DrawingOf(allowed, actual), ExpectationOf(allowed, allowed.format), stored_);
+  ReadElements(allowed, actual);
   Judgement of_words = JudgeWords(allowed, actual, first, sketch_.widths);
   if (!HoldsFloats(allowed)) stored_.Add(std::move(of_words), whole);
   std::ranges::copy(PictureOf(allowed).Pixels(), &sketch_.expected.Pixels()[first]);
@@ -179,8 +261,10 @@ void OutputJudge::LookUnrounded(const Resource& allowed, const Resource& redrawn
     if (allowed.written[allowed.ElementAt(x, y)] == dxbc::Written::Surely) return expected(x, y);
     return reference::Vec4<Interval>::Constant({0, -HUGE_VAL, HUGE_VAL}).eval();
   };
-  unrounded_.Add(JudgeFloats(allowed, redrawn, where_written, {}, nullptr),
-                 sketch_.expected.Bounds());
+  Judgement part = JudgeFloats(allowed, redrawn, where_written, {}, nullptr);
+  if (part.result.failure && !stored_.judgement.result.failure)
+    ReadFloats(DrawingOf(allowed, redrawn), where_written, unrounded_);
+  unrounded_.Add(std::move(part), sketch_.expected.Bounds());
 }
 
 CheckedOutput OutputJudge::Conclude() && {
@@ -199,6 +283,7 @@ CheckedOutput OutputJudge::Conclude() && {
     result.failure = unrounded_.judgement.result.failure, result.target = "float32";
   if (const Image<float>& excess = (only_unrounded ? unrounded_ : stored_).excess; !excess.Empty())
     Illustrate(*result.failure, output.expected, output.actual, excess);
+  output.readings = TakeReadings(only_unrounded);
   return output;
 }
 

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "judge/check_result.h"
 #include "judge/judge.h"
+#include "judge/pixel_readings.h"
 #include "reference/machine/resource.h"
 
 namespace glassproof {
@@ -37,12 +39,20 @@ class OutputJudge {
 
     Judgement judgement;
     Image<float> excess;  // of the whole, once a part has failed
+    std::vector<PackedReadings::Tile> tiles;  // of the second drawing, only where it fails
   };
+
+  void ReadFloats(const Drawing& drawing, const Expectation& expected, Drawn& to);
+  void ReadElements(const dxbc::Resource& allowed, const dxbc::Resource& actual);
+  // A failure of the second drawing is read from that.
+  PackedReadings TakeReadings(bool of_unrounded);
 
   Drawn stored_, unrounded_;
   Sketch sketch_;
   Image8 actual_;
   std::string target_;
+  PackedReadings readings_;  // without its tiles
+  ReadingsPacker packer_;
 };
 
 }  // namespace glassproof

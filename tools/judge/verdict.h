@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/errors.h"
+#include "io/readings.h"
 #include "reference/types/image.h"
 
 namespace glassproof {
@@ -47,7 +48,7 @@ struct PassFailure {
   int worst_x = 0, worst_y = 0, worst_channel = 0;
   Reading worst{};
   Image8 reference, gpu, diff;  // pictures of the region that the pass drew, with its bounds
-  Image<Reading> readings;      // of at most 128 x 128 pixels around the worst one
+  PackedReadings readings;      // of the same region
   std::string cause;            // of one that no pixel shows, such as a wrong input or a hazard
   Blame blame = Blame::Unknown;
   std::string pattern;  // what the difference looks like, if it has a name: "flipped top to bottom"

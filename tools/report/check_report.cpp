@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,8 @@ std::vector<ViewerFile> PicturesOf(const CheckedOutput& output, const std::strin
       {"unconstrained", prefix + "unconstrained.png", [&] { return EncodePng(output.widths); }}};
   if (!output.floats.channels.empty())
     files.push_back({"floats", prefix + "gpu.exr", [&] { return EncodeExr(output.floats); }});
+  if (output.readings.channels > 0)
+    files.push_back(ReadingsFile(prefix + "pixel-readings.js", output.readings));
   for (ViewerFile& file : files) {
     if (output.expected.Empty()) file.bytes = nullptr;  // they were written earlier
   }
@@ -34,11 +37,8 @@ OrderedJson WriteOutput(ReportFolder& folder, const CheckedOutput& output,
   const PassResult& result = output.result;
   std::vector<ViewerFile> files = PicturesOf(output, prefix);
   if (is_candidate) files[1].bytes = nullptr;
-  if (result.failure && !result.failure->diff.Empty()) {
+  if (result.failure && !result.failure->diff.Empty())
     files.push_back(PictureFile("diff", prefix + "diff.png", result.failure->diff));
-    if (const Image<Reading>& readings = result.failure->readings; !readings.Empty())
-      files.push_back(ReadingsFile(prefix + "pixel-readings.js", readings.Bounds(), readings));
-  }
   OrderedJson json{{"pass", result.pass},
                    {"name", output.name},
                    {"format", result.target},
@@ -52,6 +52,16 @@ OrderedJson WriteOutput(ReportFolder& folder, const CheckedOutput& output,
                {"failure", result.failure ? ToJson(result, *result.failure) : OrderedJson()},
                {"files", WriteViewerFiles(folder, output.pictured, files)}});
   return json;
+}
+
+std::string CheckPage(OrderedJson json, const CheckResult& result) {
+  json["note_passes"] = PassesOfNotes(result);
+  json["sources"] = OrderedJson::array();
+  for (const SourceFile& file : result.sources)
+    json["sources"].push_back({{"name", file.name}, {"lines", file.lines}});
+  return WebPage("check", JsonText(json),
+                 {"readings.js", "readout.js", "viewer.js", "failure.js", "findings.js", "hazards.js",
+                  "source.js", "outputs.js", "check.js"});
 }
 
 }  // namespace
@@ -79,11 +89,15 @@ void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs:
                {"unconstrained", unconstrained},
                {"median_half_width",
                 Number(result.outputs.empty() ? 0 : result.outputs.back().median_width)},
-               {"seconds", Number(result.seconds, 3)}});
+               {"seconds", Number(result.seconds, 3)},
+               {"hazard_free", result.hazard_free ? OrderedJson(*result.hazard_free) : OrderedJson()},
+               {"ranges", TextOrNull(result.of_ranges)},
+               {"blocker", result.blocker ? ToJson(*result.blocker) : OrderedJson()}});
   for (const char* list : {"hazards", "possible_hazards", "unreached", "outputs"})
     json[list] = OrderedJson::array();
-  for (const FoundHazard& hazard : result.hazards)
-    json[hazard.IsFinding() ? "possible_hazards" : "hazards"].push_back(ToJson(hazard));
+  for (HazardWriter writer(folder); const FoundHazard& hazard : result.hazards)
+    json[hazard.IsFinding() ? "possible_hazards" : "hazards"].push_back(writer.Write(hazard));
+  json.update(ToJson(std::span(result.traces)));
   for (const Place& place : result.unreached) json["unreached"].push_back(ToJson(place));
   for (std::size_t i = 0; i < result.outputs.size(); ++i) {
     const bool last = i + 1 == result.outputs.size();
@@ -99,10 +113,7 @@ void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs:
                              result.Passed() ? "" : headline + ReasonOf(result),
                              Describe(result) + "\nReproduce with: " + result.reproduce));
   }
-  const std::string text = JsonLines(json);
-  folder.Finish(
-      VerdictFiles(json, text, cases,
-                   WebPage("check", text, {"viewer.js", "failure.js", "findings.js", "check.js"})));
+  folder.Finish(VerdictFiles(json, JsonLines(json), cases, CheckPage(json, result)));
 }
 
 }  // namespace glassproof

@@ -1,7 +1,10 @@
 #include "report/comparison.h"
 
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
 #include <optional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -13,13 +16,27 @@
 namespace glassproof {
 namespace {
 
+// In the heat map, a smaller difference is not red even if it is the largest.
+constexpr float kLeastRedLevels = 64;
+
 const char* WordFor(Likeness likeness) {
   constexpr const char* kNames[] = {"identical", "equivalent", "inconclusive", "changed"};
   return kNames[static_cast<int>(likeness)];
 }
 
-double MillisecondsOf(std::span<const double> seconds) {
-  return 1000 * Median({seconds.begin(), seconds.end()});
+// Old and new in the two rounds whose ratios are the middle ones, so that new over old is the ratio.
+// The median of each side by itself may come from other rounds, and disagree with it.
+std::pair<double, double> MillisecondsOf(const PassTimes& pass) {
+  std::array<int, kTimingRounds> rounds{};
+  std::iota(rounds.begin(), rounds.end(), 0);
+  std::ranges::sort(rounds, {}, [&](int round) {
+    return std::atan2(pass.new_seconds[round], pass.old_seconds[round]);  // a time may be zero
+  });
+  const auto middle = [&](const auto& seconds) {
+    return 1000 *
+           std::sqrt(seconds[rounds[kTimingRounds / 2 - 1]] * seconds[rounds[kTimingRounds / 2]]);
+  };
+  return {middle(pass.old_seconds), middle(pass.new_seconds)};
 }
 
 std::string InWords(const TimeRatio& time) {
@@ -40,7 +57,7 @@ std::pair<double, std::string> LargestOf(const ShaderComparison& comparison) {
 std::pair<ImageDifference, IndexedImage> DifferenceOf(const ShaderComparison& comparison) {
   if (comparison.errors.Empty()) {
     const ImageDifference difference = CompareImages(comparison.before, comparison.after, 0);
-    return {difference, DrawDifference(comparison.before, comparison.after, difference, 0)};
+    return {difference, DrawDifference(comparison.before, comparison.after, difference, 0, kLeastRedLevels)};
   }
   const auto [x, y, levels] = comparison.worst;
   ImageDifference difference{.worst = levels, .worst_x = x, .worst_y = y};
@@ -49,7 +66,7 @@ std::pair<ImageDifference, IndexedImage> DifferenceOf(const ShaderComparison& co
     ++difference.count;
     difference.box = difference.box | Region{i, j, i + 1, j + 1};
   });
-  return {difference, HeatMap(comparison.before, comparison.errors)};
+  return {difference, HeatMap(comparison.before, comparison.errors, kLeastRedLevels)};
 }
 
 }  // namespace
@@ -66,13 +83,14 @@ std::string Describe(const ShaderComparison& comparison, const std::string& sett
                           Describe(comparison.hazards[side]));
   }
   text += fmt::format(
-      "Times at {}{}, in median milliseconds:\n  {:<15} {:<9}{:>9}{:>9}  new / old\n",
+      "Times at {}{}, in milliseconds, of the median rounds:\n  {:<15} {:<9}{:>9}{:>9}  new / old\n",
       comparison.timed_at, comparison.device.software ? ", on a software device and not a GPU" : "",
       "pass", "path", "old", "new");
   for (const PassTimes& pass : comparison.times) {
+    const auto [old_ms, new_ms] = MillisecondsOf(pass);
     text += fmt::format("  {:<15} {:<9}{:>9}{:>9}  {}  {}\n", pass.pass, pass.path,
-                        Milliseconds(MillisecondsOf(pass.old_seconds)),
-                        Milliseconds(MillisecondsOf(pass.new_seconds)),
+                        Milliseconds(old_ms),
+                        Milliseconds(new_ms),
                         InWords(RatioOf({&pass, 1})), WordFor(pass.likeness));
   }
   return text +
@@ -104,9 +122,9 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
                {"proved", share(comparison.proved)},
                {"coverage", share(comparison.coverage)},
                {"hazards", OrderedJson::array()}});
-  for (const int side : {0, 1}) {
+  for (HazardWriter writer(folder); const int side : {0, 1}) {
     for (const FoundHazard& hazard : comparison.hazards[side]) {
-      json["hazards"].push_back(ToJson(hazard));
+      json["hazards"].push_back(writer.Write(hazard));
       json["hazards"].back()["in"] = side == 0 ? "old" : "new";
     }
   }
@@ -115,17 +133,19 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
   json["timed_at"] = comparison.timed_at;
   json["passes"] = OrderedJson::array();
   for (const PassTimes& pass : comparison.times) {
+    const auto [old_ms, new_ms] = MillisecondsOf(pass);
     OrderedJson row{{"pass", pass.pass},
                     {"path", pass.path},
                     {"shader", pass.shader},
                     {"verdict", WordFor(pass.likeness)},
-                    {"old_ms", Number(MillisecondsOf(pass.old_seconds))},
-                    {"new_ms", Number(MillisecondsOf(pass.new_seconds))}};
+                    {"old_ms", Number(old_ms)},
+                    {"new_ms", Number(new_ms)}};
     row.update(ratio(RatioOf({&pass, 1})));
     json["passes"].push_back(row);
   }
   json["pictures"] = {{"of", comparison.pictured},
                       {"white", comparison.white},
+                      {"red", Number(std::max<double>(difference.worst, kLeastRedLevels))},
                       {"rect", ToJson(comparison.before.Bounds())},
                       {"differing_pixels", difference.count},
                       {"bounds", ToJson(difference.box)},
@@ -134,18 +154,25 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
                         {"y", difference.worst_y},
                         {"levels", Number(difference.worst)}}}};
 
-  WriteViewerFiles(folder, comparison.before.Bounds(),
-                   {PictureFile("reference", "before.png", comparison.before),
-                    PictureFile("gpu", "after.png", comparison.after),
-                    {"diff", "diff.png", [&map = heat_map] { return EncodePng(map); }}});
+  const bool exact = !comparison.readings.tiles.empty();
+  const PackedReadings of_pictures =
+      exact ? PackedReadings() : ReadingsOfPictures(comparison.before, comparison.after);
+  json["pictures"]["exact"] = exact;
+  json["pictures"]["files"] = WriteViewerFiles(
+      folder, comparison.before.Bounds(),
+      {PictureFile("reference", "before.png", comparison.before),
+       PictureFile("gpu", "after.png", comparison.after),
+       {"diff", "diff.png", [&map = heat_map] { return EncodePng(map); }},
+       ReadingsFile("pixel-readings.js", exact ? comparison.readings : of_pictures)});
   const std::string reason =
       comparison.verdict < Likeness::Inconclusive
           ? ""
           : fmt::format("{}: {}", WordFor(comparison.verdict), comparison.reason);
   const std::string text = JsonLines(json);
+  json["note_passes"] = PassesOfNotes(comparison);
   folder.Finish(VerdictFiles(
       json, text, {OnlyCase("compare", comparison.new_name, 0, reason, Describe(comparison))},
-      WebPage("comparison", text, {"viewer.js", "findings.js", "comparison.js"})));
+      WebPage("comparison", JsonText(json), {"readings.js", "readout.js", "viewer.js", "findings.js", "hazards.js", "comparison.js"})));
 }
 
 }  // namespace glassproof

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace glassproof {
@@ -54,10 +55,13 @@ void Digest::Add(const OrderedJson& scene) {
                               {"failure", index},
                               {"bad_pixels", failure.at("bad_pixels")}};
     if (AddName(cause->paths, path)) cause->examples.push_back(example);
-    // Of those with pictures, the one that shows the most.
+    // Of those with pictures, the one that shows the most of the pass that the cause is named for.
     OrderedJson& shown =
         cause->examples[std::ranges::find(cause->paths, path) - cause->paths.begin()];
-    if (failure.contains("files") && example["bad_pixels"] > shown["bad_pixels"]) shown = example;
+    const auto rank = [&](const OrderedJson& one) {
+      return std::pair(one["pass"] == cause->passes.front(), one["bad_pixels"].get<double>());
+    };
+    if (failure.contains("files") && rank(example) > rank(shown)) shown = example;
   }
 }
 

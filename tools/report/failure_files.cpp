@@ -6,14 +6,12 @@
 #include <vector>
 
 #include "io/image_file.h"
-#include "io/text.h"
 #include "report/formats.h"
 
 namespace glassproof {
 namespace {
 
-// Readings take 85 bytes a pixel, so only a run's first failures keep all of theirs.
-constexpr int kFailuresWithAllReadings = 16, kLaterReadingsRadius = 12;
+constexpr std::size_t kMostReadingsOfARun = std::size_t{24} << 20;  // in bytes
 
 // The end of `name` in ASCII letters, digits, '-' and '_': short and valid on any file system.
 std::string FileNamePart(std::string name) {
@@ -22,18 +20,6 @@ std::string FileNamePart(std::string name) {
   const auto repeated = [](char a, char b) { return a == '_' && b == '_'; };
   name.erase(std::unique(name.begin(), name.end(), repeated), name.end());
   return name.substr(name.size() - std::min<std::size_t>(name.size(), 48));
-}
-
-// A script, because that is the only data that a page opened from disk may load.
-std::string ReadingsScript(const Image<Reading>& readings, Region kept) {
-  static_assert(sizeof(Reading) == 16 * sizeof(float), "viewer.js reads 16 floats a pixel");
-  std::string bytes;
-  for (int y = kept.top; y < kept.bottom; ++y) {
-    bytes.append(reinterpret_cast<const char*>(&readings(kept.left, y)),
-                 kept.Width() * sizeof(Reading));
-  }
-  return fmt::format("receiveReadings([{}, {}, {}, {}], '{}');\n", kept.left, kept.top,
-                     kept.Width(), kept.Height(), Base64(bytes));
 }
 
 }  // namespace
@@ -55,25 +41,26 @@ ViewerFile PictureFile(const char* key, std::string name, const Image8& image) {
   return {key, std::move(name), [&image] { return EncodePng(image); }};
 }
 
-ViewerFile ReadingsFile(std::string name, Region kept, const Image<Reading>& readings) {
-  return {"readings", std::move(name),
-          [kept, &readings] { return ReadingsScript(readings, kept); }};
+ViewerFile ReadingsFile(std::string name, const PackedReadings& readings) {
+  return {"readings", std::move(name), [&readings] { return ReadingsScript(readings); }};
 }
 
 OrderedJson WriteFailureFiles(ReportFolder& folder, int number, const std::string& scene,
-                              const PassResult& failed) {
+                              const PassResult& failed, std::size_t& kept) {
   const PassFailure& failure = failed.failure.value();
   const std::string stem = fmt::format("failures/{:03}-{}-{}-{}", number, FileNamePart(scene),
                                        FileNamePart(failed.pass), FileNamePart(failed.path));
   std::vector files{PictureFile("reference", stem + "-reference.png", failure.reference),
                     PictureFile("gpu", stem + "-gpu.png", failure.gpu),
                     PictureFile("diff", stem + "-diff.png", failure.diff)};
-  Region kept = failure.readings.Bounds();
-  if (number > kFailuresWithAllReadings) {
-    const Region worst = Region::OfSize(1, 1).Moved(failure.worst_x, failure.worst_y);
-    kept = kept & worst.Grown(kLaterReadingsRadius, kLaterReadingsRadius);
+  PackedReadings readings = failure.readings;
+  if (kept > kMostReadingsOfARun) {
+    std::erase_if(readings.tiles, [&](const PackedReadings::Tile& tile) {
+      return !tile.region.Contains(failure.worst_x, failure.worst_y);
+    });
   }
-  if (!kept.Empty()) files.push_back(ReadingsFile(stem + "-readings.js", kept, failure.readings));
+  for (const PackedReadings::Tile& tile : readings.tiles) kept += tile.packed.size();
+  if (!readings.tiles.empty()) files.push_back(ReadingsFile(stem + "-readings.js", readings));
   return WriteViewerFiles(folder, failure.reference.Bounds(), files);
 }
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <initializer_list>
 #include <nlohmann/json.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,8 +42,24 @@ OrderedJson ToJson(const ShaderEdit& edit);
 OrderedJson FiguresOf(const PassResult& result);
 OrderedJson ToJson(const PassResult& result, const PassFailure& failure);
 OrderedJson ToJson(const Place& place);
-OrderedJson ToJson(const FoundHazard& hazard);
+// An object of "trace", which has the steps of them all, and "trace_omitted".
+OrderedJson ToJson(std::span<const Trace> traces);
 OrderedJson ToJson(const Circumstances& circumstances);
+// For a page: a list of passes for each note.
+OrderedJson PassesOfNotes(const Circumstances& circumstances);
+
+// For the hazards of one report.
+class HazardWriter {
+ public:
+  explicit HazardWriter(ReportFolder& folder) : folder_(folder) {}
+
+  // Writes its pictures, if it has any, and returns its part of results.json.
+  OrderedJson Write(const FoundHazard& hazard);
+
+ private:
+  ReportFolder& folder_;
+  int pictured_ = 0;
+};
 
 inline constexpr std::size_t kMostReportBytes = std::size_t{256} << 20;
 
@@ -65,12 +82,13 @@ OrderedJson WriteViewerFiles(ReportFolder& folder, Region pictured,
 
 // These refer to their last argument.
 ViewerFile PictureFile(const char* key, std::string name, const Image8& image);
-ViewerFile ReadingsFile(std::string name, Region kept, const Image<Reading>& readings);
+ViewerFile ReadingsFile(std::string name, const PackedReadings& readings);
 
 // Writes a failure's three pictures and its readings, and returns their names.
-// `number` counts a run's pictured failures from 1, and makes the names unique.
+// `number` counts a run's pictured failures from 1, and makes the names unique. `kept` adds up the
+// bytes of their readings: once those are many, a failure keeps only the tile of its worst pixel.
 OrderedJson WriteFailureFiles(ReportFolder& folder, int number, const std::string& scene,
-                              const PassResult& failed);
+                              const PassResult& failed, std::size_t& kept);
 
 // One more case stands for a run that did not finish.
 std::string JUnitXml(const std::vector<TestCase>& cases, const OrderedJson& device,

@@ -50,6 +50,22 @@ bool HasSizeOf(const fs::path& picture, const OrderedJson& rect) try {
   return false;
 }
 
+// Its pictures, its witness, and the data files of the witness, whose names begin like that job's.
+std::vector<std::string> FilesOfHazard(const fs::path& folder, const OrderedJson& hazard) {
+  std::vector<std::string> names = hazard.value("devices", std::vector<std::string>());
+  const OrderedJson witness = hazard.value("witness", OrderedJson());
+  if (!witness.is_string()) return names;
+  const fs::path job = PathFromUtf8(names.emplace_back(witness.get<std::string>()));
+  std::error_code ignored;
+  if (!fs::is_regular_file(folder / job, ignored)) return names;
+  const std::string start = ToUtf8(job.stem()) + '-';
+  for (const OrderedJson& leaf : ReadResults(folder / job).flatten()) {
+    if (leaf.is_string() && leaf.get<std::string>().starts_with(start))
+      names.push_back(leaf.get<std::string>());
+  }
+  return names;
+}
+
 void AddNamedFiles(const fs::path& folder, OutputFolder::Sets& own) {
   const OrderedJson results = ReadResults(folder / "results.json");
   const auto latest = TimeOf(folder / "results.json") + std::chrono::seconds(2);
@@ -74,6 +90,13 @@ void AddNamedFiles(const fs::path& folder, OutputFolder::Sets& own) {
   if (results.contains("pictures")) {
     for (const char* name : {"before.png", "after.png", "diff.png"})
       add(name, set, results["pictures"].at("rect"));
+    add_files_of(results["pictures"]);
+  }
+
+  for (const char* list : {"hazards", "possible_hazards"}) {
+    for (const OrderedJson& hazard : results.value(list, OrderedJson())) {
+      for (const std::string& name : FilesOfHazard(folder, hazard)) add(name, set, {});
+    }
   }
 
   for (const OrderedJson& scene : results.value("scenes", OrderedJson())) {

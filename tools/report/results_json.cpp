@@ -172,20 +172,6 @@ OrderedJson ToJson(const Place& place) {
           {"line", place.line > 0 ? OrderedJson(place.line) : OrderedJson()}};
 }
 
-OrderedJson ToJson(const FoundHazard& hazard) {
-  OrderedJson json{{"kind", hazard.kind},
-                   {"description", hazard.description},
-                   {"reaches_output", hazard.reach <= FoundHazard::Reach::MadeUp},
-                   {"pass", hazard.pass}};
-  json.update(ToJson(hazard.place));
-  json.update({{"pixels", hazard.count},
-               {"first", {hazard.x, hazard.y}},
-               {"when", TextOrNull(hazard.when)},
-               {"size", TextOrNull(hazard.size)},
-               {"remark", TextOrNull(hazard.remark)}});
-  return json;
-}
-
 OrderedJson ToJson(const Circumstances& circumstances) {
   constexpr const char* kKinds[] = {"constant", "resource", "sampler", "input",
                                     "size",     "dispatch", "vertex"};
@@ -201,6 +187,16 @@ OrderedJson ToJson(const Circumstances& circumstances) {
           {"made_up", made_up},
           {"notes", circumstances.notes},
           {"warnings", circumstances.warnings}};
+}
+
+OrderedJson PassesOfNotes(const Circumstances& circumstances) {
+  OrderedJson json = OrderedJson::array();
+  for (const std::string& note : circumstances.notes) {
+    const auto passes = circumstances.noted_in.find(note);
+    json.push_back(passes == circumstances.noted_in.end() ? OrderedJson::array()
+                                                          : OrderedJson(passes->second));
+  }
+  return json;
 }
 
 }  // namespace glassproof

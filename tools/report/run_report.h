@@ -76,6 +76,7 @@ class RunReport {
   Proof proof_;
   std::size_t failed_ = 0;
   int pictured_failures_ = 0;
+  std::size_t bytes_of_readings_ = 0;
 };
 
 struct MergedRuns {

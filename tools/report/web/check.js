@@ -1,54 +1,64 @@
-// Draws the page of `check` from the contents of results.json.
+// Draws the page of `check` from the contents of results.json, and the sources.
 
-const DRAWN_BY = data.candidate ? 'Candidate' : 'GPU';
+const hazards = [...data.hazards, ...data.possible_hazards];
+const sources = new Sources(hazards);
+const outputs = new Outputs();
 
-function effectOf(hazard) {
-  if (hazard.when) return `Only with made-up values: when ${hazard.when}`;
-  if (hazard.reaches_output) return 'Reaches the output';
-  return data.hazards.includes(hazard) ? 'Absorbed before the output' :
-      'Only if rounding or the order of the threads goes one way';
+const HAZARD_WORDS = {
+  effect(hazard) {
+    if (hazard.when) return 'Reaches the output, only with these made-up values';
+    if (hazard.reaches_output) return 'Reaches the output';
+    return data.hazards.includes(hazard) ? 'Absorbed before the output' :
+        'Only if rounding or the order of the threads goes one way';
+  },
+  place: place => sources.place(place),
+  pixel: (hazard, text) => outputWith(hazard) && outputs.link(outputWith(hazard), text, hazard.first),
+};
+
+// The shortest way to the fault, under the headline.
+function diagnosis() {
+  const failure = data.outputs.find(output => output.failure)?.failure;
+  const hazard = hazards.find(one => one.counts);
+  const text = failure ? failure.pattern && `It looks ${failure.pattern}.` :
+      hazard && [sources.place(hazard), `: ${hazard.cause ?? hazard.description}`];
+  return text ? html('p', {id: 'diagnosis'}, text) : null;
 }
 
+function rangesNote() {
+  return data.ranges && html('p', {id: 'ranges', class: data.hazard_free ? 'good' : 'unsure'}, data.ranges,
+      data.blocker && [' ', sources.place(data.blocker)]);
+}
+
+function tracesSection() {
+  const keyOf = ({pass, x, y}) => `${pass} at (${x}, ${y})`;
+  const keys = distinct(data.trace.map(keyOf));
+  return !keys.length ? null : section('traces', 'Trace', 'What each line gave at that pixel, in the order in which it ran.',
+      keys.map(key => [html('h3', {}, key), traceTable(data.trace.filter(step => keyOf(step) === key),
+          key === keys.at(-1) && data.trace_omitted, HAZARD_WORDS.place)]));
+}
+
+// Those that the source does not show.
 function unreachedSection() {
-  const rows = data.unreached.map(place => html('tr', {}, html('th', {}, placeText(place)),
+  const rows = data.unreached.filter(place => !sources.has(place)).map(place => html('tr', {},
+      html('th', {}, placeText(place)),
       html('td', {class: 'text'}, html('code', {}, `${place.instruction_number}: ${place.instruction}`))));
   return rows.length ? section('unreached', 'Not reached',
       'These did not run, or their results never got to an output. Nothing is proved of them.',
       scrollingTable(['Source', 'First instruction'], rows)) : null;
 }
 
-function outputSection(output) {
-  const {files, failure, unit} = output;
-  const picture = (file, caption) => html('figure', {},
-      html('a', {href: file}, html('img', {src: file, alt: caption})), html('figcaption', {class: 'note'}, caption));
-  return html('section', {class: 'output'},
-      html('h2', {}, `${output.pass}: ${output.name}, ${output.format}`),
-      facts([
-        ['Outside their intervals', html('b', {class: failure ? 'bad' : 'good'}, `${failure?.bad_pixels ?? 0} of ${output.pixels}`)],
-        ['Proved', `${shareInWords(output.proved)} of the ${output.written} written`],
-        ['Median half width', `${output.median_half_width} ${unit}`],
-        ['99th percentile', `${output.p99_half_width} ${unit}`],
-        ['Unconstrained', output.unconstrained],
-      ]),
-      html('div', {class: 'figures'},
-          picture(files.reference, 'Expected, from the bytecode on the CPU. Magenta is NaN or undefined.'),
-          picture(files.gpu, DRAWN_BY),
-          picture(files.unconstrained,
-              'What was proved: black allows one level, white \u00b18 or more, and magenta anything.')));
-}
-
-const sections = data.outputs.map(outputSection);
 drawReport({
   subject: [' check of ', html('code', {}, data.subject)],
   headline: data.outcome === 'inconclusive' ? 'Inconclusive' : data.verdict,
   verdict: data.outcome,
-  details: [adviceList(), facts(proofFacts()), deviceFacts(data.device), commandRow(data.reproduce)],
-  sections: [hazardsSection([...data.hazards, ...data.possible_hazards], effectOf), sections,
-    assumptionSections(), unreachedSection()],
+  diagnosis: diagnosis(),
+  details: [rangesNote(), adviceList()],
+  sections: [
+    outputs.node, hazardsSection(hazards, HAZARD_WORDS), tracesSection(), sources.section(), unreachedSection(),
+    outputs.table(), assumptionSections(),
+    html('section', {id: 'run'}, html('h2', {}, 'The run'), facts(proofFacts()), deviceFacts(data.device),
+        commandRow(data.reproduce)),
+  ],
 });
-// The page has one viewer, which goes to the first failure that has pictures.
-data.outputs.forEach(({failure, files}, index) => {
-  if (!failure) return;
-  showFailureIn(sections[index], {...failure, files: !viewer && files.diff && files},
-      {reference: 'Expected', gpu: DRAWN_BY});
-});
+outputs.showFirst();
+sources.openMarked();

@@ -1,4 +1,4 @@
-// One failure in words and pictures, for the pages of verify and check.
+// One failure in words, for the pages of verify and check.
 
 const BLAMES = {
   shader: 'The shader, or what it is given. The GPU drew what the bytecode says.',
@@ -15,10 +15,8 @@ function commandRow(text) {
   return html('div', {class: 'row'}, html('button', {class: 'copy', onclick: copy}, 'Copy'), code);
 }
 
-// A failure's facts under any others, and its pictures if it has them.
-function showFailureIn(parent, failure, labels = {}, others = []) {
-  parent.append(facts([...others, ...failureFacts(failure, labels.gpu)]));
-  if (failure.files) viewer = new Viewer(failure, parent, viewer?.mode ?? 'side', labels);
+function channelNamesOf(failure) {
+  return failure.unit === 'levels' ? 'RGBA' : 'xyzw';
 }
 
 function failureFacts(failure, drawnBy = 'GPU') {
@@ -26,16 +24,16 @@ function failureFacts(failure, drawnBy = 'GPU') {
   const found = failure.cause ? [['Cause', failure.cause]] : [
     ['Bad pixels', `${failure.bad_pixels} of ${failure.pixels}`],
     ['Bounding box', `x ${x}..${x + width - 1}, y ${y}..${y + height - 1}`],
-    ['Worst pixel', `(${worst.x}, ${worst.y}), channel ${channelName(failure, worst.channel)}`],
+    ['Worst pixel', `(${worst.x}, ${worst.y}), channel ${channelNamesOf(failure)[worst.channel]}`],
     ['Reference, before rounding', `${worst.expected} ${failure.unit}`],
     [`Allowed in ${failure.target}`, `[${worst.low}, ${worst.high}]`],
     [drawnBy, html('b', {class: 'bad'}, `${worst.actual} ${failure.unit}`)],
   ];
   return [
+    ['Looks', failure.pattern && html('b', {}, failure.pattern)],
     ...found,
     ['Shader', failure.shader],
     ['Changed', failure.changed?.join(', ')],
     ['At fault', BLAMES[failure.blame]],
-    ['Looks', failure.pattern],
   ];
 }

@@ -41,9 +41,15 @@ function mark(scene, result) {
   }, letter);
 }
 
+// On the first row that a search has left.
+function placeTabStop(rows) {
+  rows.querySelector('a[tabindex="0"]')?.setAttribute('tabindex', -1);
+  rows.querySelector('tbody tr:not([hidden]) a')?.setAttribute('tabindex', 0);
+}
+
 // A table is one stop for the Tab key, and the arrow keys move among its links.
 function withArrowKeys(rows) {
-  rows.querySelector('tbody a')?.setAttribute('tabindex', 0);
+  placeTabStop(rows);
   rows.addEventListener('keydown', event => {
     const down = {ArrowUp: -1, ArrowDown: 1}[event.key];
     const step = down ?? {ArrowLeft: -1, ArrowRight: 1}[event.key];
@@ -53,7 +59,7 @@ function withArrowKeys(rows) {
     links[links.indexOf(down ? row.querySelector('a') : event.target) + step]?.focus();
     event.preventDefault();
   });
-  return html('div', {class: 'scroll'}, rows);
+  return html('div', {class: 'scroll', tabindex: -1}, rows);
 }
 
 function sceneRow(scene, label, cells) {

@@ -8,7 +8,7 @@ function fill(node, attributes, children) {
     if (name.startsWith('on')) node.addEventListener(name.slice(2), value);
     else node.setAttribute(name, value);
   }
-  node.append(...children.flat(2).filter(child => child !== null));
+  node.append(...children.flat(Infinity).filter(child => child !== null));
   return node;
 }
 
@@ -31,13 +31,13 @@ const VERDICT_CLASSES = {
 };
 
 // Fills the page of a run, under its verdict and the error or the reason for that.
-function drawReport({subject, headline, verdict, details = [], sections = []}) {
+function drawReport({subject, headline, verdict, diagnosis = null, details = [], sections = []}) {
   document.title = `${headline} - Glassproof`;
   const why = data.error ? html('p', {id: 'error', class: 'bad'}, data.error) :
       data.reason ? html('p', {id: 'reason'}, data.reason) : null;
   fill(document.body, {}, [
     html('header', {}, html('div', {class: 'note'}, 'Glassproof', subject),
-        html('h1', {class: VERDICT_CLASSES[verdict]}, headline), why, details),
+        html('h1', {class: VERDICT_CLASSES[verdict]}, headline), diagnosis, why, details),
     ...sections,
   ]);
 }
@@ -70,6 +70,10 @@ function significant(value, digits) {
 // Rounded down, so that 100% means all.
 function shareInWords(share) {
   return share === null ? '' : `${Math.floor(share * 1000 + 1e-6) / 10}%`;
+}
+
+function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function distinct(values) {

@@ -2,6 +2,18 @@
 
 const detail = html('section', {id: 'detail', hidden: '', tabindex: -1});
 
+function variantOf({target, element, setup}) {
+  return [target, element >= 0 && `element ${element}`, setup].filter(Boolean).join(', ');
+}
+
+// A failure with pictures of the same pass, or at least of its shader.
+function picturedLike({pass, path, shader}, failures) {
+  const pictured = failures.filter(other => other.files);
+  return pictured.find(other => other.pass === pass && other.path === path) ??
+      pictured.find(other => other.pass === pass) ??
+      pictured.find(other => shader && other.shader === shader && other.path === path);
+}
+
 function showFailure(scene, index) {
   const failure = scene.failures[index];
   const choice = (other, label) => html('a', {
@@ -9,17 +21,20 @@ function showFailure(scene, index) {
     href: addressOf(scene.name, scene.device, scene.failures.indexOf(other)),
   }, label);
   const targets = scene.failures.filter(f => f.pass === failure.pass && f.path === failure.path).map(
-      other => choice(other, [other.target, other.element >= 0 && `element ${other.element}`, other.setup]
-          .filter(Boolean).join(', ')));
+      other => choice(other, variantOf(other)));
   detail.replaceChildren(
       html('h2', {}, sceneLabel(scene), ': ', html('span', {class: 'bad'}, failure.pass),
           ` on the ${failure.path} path`),
       commandRow(scene.reproduce));
-  showFailureIn(detail, failure, {}, [['Target', targets]]);
-  const first = scene.failures.find(other => other.files && other.path === failure.path);
-  if (!failure.files && !failure.cause) {
-    detail.append(html('p', {class: 'note'}, 'On each path, a shader\'s first failure has the pictures. ',
-        first ? choice(first, `See ${first.pass}`) : null));
+  detail.append(facts([['Target', targets], ...failureFacts(failure)]));
+  const {files, worst, bounds} = failure;
+  if (files) {
+    viewer = new Viewer(detail, {files, bounds, spot: [worst.x, worst.y], channelNames: channelNamesOf(failure)});
+  } else if (!failure.cause) {
+    const other = picturedLike(failure, scene.failures);
+    detail.append(html('p', {id: 'see', class: 'note'}, 'On each path, only a shader\'s first failure has pictures. ',
+        !other ? null : choice(other, other.pass === failure.pass ?
+            `See ${other.pass}: ${other.path}, ${variantOf(other)}` : `See ${other.pass}, another pass of ${other.shader}`)));
   }
 }
 
@@ -47,10 +62,6 @@ function followAddress() {
   for (const link of document.querySelectorAll('a.mark, #causes a')) {
     link.setAttribute('aria-current', link.getAttribute('href') === address);
   }
-}
-
-function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function provedNote() {
@@ -114,8 +125,10 @@ function unprovedSection() {
 
 function summarySection() {
   const failures = data.scenes.map(scene => new Set(scene.failures.map(f => `${f.pass}/${f.path}/${f.target}`)));
-  const rows = data.summary.map(pass => {
-    const failing = failures.filter(keys => keys.has(`${pass.pass}/${pass.path}/${pass.target}`)).length;
+  const passes = data.summary.map(pass =>
+    ({...pass, failing: failures.filter(keys => keys.has(`${pass.pass}/${pass.path}/${pass.target}`)).length}));
+  const rows = passes.sort((a, b) => !a.failing - !b.failing).map(pass => {
+    const {failing} = pass;
     const magnified = pass.worst_error > 2 * pass.p99_width + (pass.unit === 'levels' ? 1 : 0);
     const verdict = failing ? `Fails in ${counted(failing, 'scene')}` :
         magnified ? 'Passes: the worst error is at a pixel whose own interval is that wide' : 'Passes';
@@ -127,7 +140,7 @@ function summarySection() {
   const headings =
       ['Pass', 'Path', 'Target', 'Unit', 'Worst error', 'Median interval', '99th percentile', 'Verdict'];
   return section('summary', 'Errors and intervals over the run',
-      'Each pixel has an interval of its own, and only a value outside it fails. The worst error is the ' +
+      'Failing passes come first. Each pixel has an interval of its own, and only a value outside it fails. The worst error is the ' +
       'largest distance from the exact value at any one pixel. The two intervals are the half widths that ' +
       '50% and 99% of the pixels are within. Where a scene magnifies rounding, a few intervals are far wider.',
       scrollingTable(headings, rows));
@@ -148,11 +161,17 @@ function searchBox() {
   const search = event => {
     const wanted = event.target.value.trim().toLowerCase();
     for (const row of document.querySelectorAll('[data-scene]')) row.hidden = !row.dataset.scene.includes(wanted);
+    document.querySelectorAll('.grid').forEach(placeTabStop);
     const found = data.scenes.filter(scene => scene.name.toLowerCase().includes(wanted)).length;
     count.textContent = wanted ? `${found} of ${counted(data.scenes.length, 'scene')}` : '';
   };
-  return html('div', {class: 'row'}, html('input',
-      {id: 'search', type: 'search', placeholder: 'Search scenes', 'aria-label': 'Search scenes', oninput: search}), count);
+  const open = event => {
+    if (event.key === 'Enter') document.querySelector('[data-scene]:not([hidden]) a')?.click();
+  };
+  return html('div', {class: 'row'}, html('input', {
+    id: 'search', type: 'search', placeholder: 'Search scenes; Enter opens the first', 'aria-label': 'Search scenes',
+    oninput: search, onkeydown: open,
+  }), count);
 }
 
 function drawPage() {
@@ -192,11 +211,18 @@ function drawPage() {
   const subject = [' verification', when(data.shard, () => `, shard ${data.shard.index}/${data.shard.count}`)];
   drawReport({subject, headline: headline(), verdict: data.outcome, details, sections});
   followAddress();
+  const reveal = () => {
+    detail.focus({preventScroll: true});
+    detail.scrollIntoView({block: 'nearest'});
+  };
   addEventListener('hashchange', () => {
     if (location.hash && !location.hash.includes('scene=')) return;
     followAddress();
-    detail.focus({preventScroll: true});
-    detail.scrollIntoView({block: 'nearest'});
+    reveal();
+  });
+  // A link to the scene that is shown changes no address.
+  addEventListener('click', ({target}) => {
+    if (location.hash.includes('scene=') && target.closest('a')?.hash === location.hash) setTimeout(reveal);
   });
 }
 

@@ -1,68 +1,73 @@
-// Shows one failure's pictures, and the numbers under the cursor.
+// Shows the pictures of one output, and the numbers under the cursor.
 
-// Each mode's panes, and each pane's pictures from the bottom up.
+// Each mode's panes, and each pane's pictures from the bottom up. The `map` is the heat map if there
+// is one, and else what was proved.
 const MODES = {
-  side: {label: 'Side by side', panes: [['reference'], ['gpu'], ['diff']]},
+  side: {label: 'Side by side', panes: [['reference'], ['gpu'], ['map']]},
   swipe: {label: 'Swipe', panes: [['reference', 'gpu']]},
   flicker: {label: 'Flicker', panes: [['reference', 'gpu']]},
   heat: {label: 'Heat map', panes: [['diff']]},
+  proved: {label: 'Proved', panes: [['unconstrained']]},
 };
-const PICTURE_LABELS = {reference: 'Reference', gpu: 'GPU', diff: 'Heat map'};
-const HEAT_LABELS = ['inside its interval', 'just outside', 'furthest outside'];
+const PICTURE_LABELS = {reference: 'Reference', gpu: 'GPU', diff: 'Heat map', unconstrained: 'What was proved'};
 const MAX_ZOOM = 64;
 const WHEEL_TO_DOUBLE = 500;  // pixels of scrolling
 const GRIP = 12;  // how near the swipe line a drag takes hold of it, in pixels
 
 let viewer = null;  // the one on the page
 
-// Called by a failure's readings script. A pixel is 16 floats: expected, low, high and actual.
-function receiveReadings(rect, base64) {
-  if (viewer?.failure.files.readings !== document.currentScript.getAttribute('src')) return;
-  const bytes = Uint8Array.from(atob(base64), character => character.charCodeAt(0));
-  viewer.readings = {rect, values: new Float32Array(bytes.buffer)};
-  viewer.showReadout();
-}
-
-function channelName(failure, channel) {
-  return (failure.unit === 'levels' ? 'RGBA' : 'xyzw')[channel];
-}
-
 class Viewer {
-  constructor(failure, parent, mode, labels = {}, [cold, warm, hot] = HEAT_LABELS) {
-    this.failure = failure;
-    this.labels = {...PICTURE_LABELS, ...labels};
+  // Of `view`, only `files` is needed. `spot` is the pixel that most deserves a look, `bounds` is
+  // around the heat map's colours, and `beside` stands next to the readout.
+  constructor(parent, view) {
+    this.view = {
+      spotName: 'Worst pixel', heat: ['inside its interval', 'just outside', 'furthest outside'],
+      columns: JUDGED_COLUMNS, channelNames: 'RGBA', beside: null,
+      ...view, labels: {...PICTURE_LABELS, ...view.labels},
+    };
+    const {files, spot, spotName, beside} = this.view;
+    const [left, top, width, height] = files.rect;
+    this.files = {...files, map: files.diff ?? files.unconstrained};
+    this.labels = {...this.view.labels, map: this.view.labels[files.diff ? 'diff' : 'unconstrained']};
     this.pinned = false;
     this.drag = null;  // what a pressed button is doing: 'click', 'pan' or 'swipe'
-    this.readings = null;
-    this.cursor = [failure.worst.x, failure.worst.y];
-    this.modeButtons = Object.entries(MODES).map(([name, {label}]) =>
-      html('button', {'data-mode': name, onclick: () => this.setMode(name)}, label));
+    this.cursor = spot ?? [left + (width >> 1), top + (height >> 1)];
+    const modes = Object.keys(MODES).filter(mode => MODES[mode].panes.flat().every(name => this.files[name]));
+    this.modeButtons = modes.map(mode =>
+      html('button', {'data-mode': mode, onclick: () => this.setMode(mode)}, MODES[mode].label));
     this.zoomLabel = html('span', {id: 'zoom', class: 'note'});
     this.panes = html('div');
     this.swipe = html('input', {
       id: 'swipe', type: 'range', step: 'any', 'aria-label': 'Swipe', oninput: () => this.place(),
     });
-    this.readout = html('div', {id: 'readout', ...!failure.files.readings && {hidden: ''}});
+    this.readout = new Readout(this.view);
     parent.append(
         html('div', {class: 'row'}, this.modeButtons, html('span', {class: 'spacer'}),
             this.zoomLabel,
             html('button', {'aria-label': 'Zoom out', onclick: () => this.zoomBy(0.5)}, '-'),
             html('button', {'aria-label': 'Zoom in', onclick: () => this.zoomBy(2)}, '+'),
             html('button', {id: 'fit', onclick: () => this.fit()}, 'Fit'),
-            html('button', {id: 'worst', onclick: () => this.showWorst()}, 'Worst pixel')),
+            spot ? html('button', {id: 'worst', onclick: () => this.pin(spot)}, spotName) : null),
         this.panes, this.swipe,
-        html('p', {class: 'note legend'}, 'Heat map: ', html('i', {class: 'cold'}), cold,
-            html('span', {}, warm, html('i', {class: 'heat'}), hot),
-            html('i', {class: 'edge'}), 'outline around those pixels'),
-        html('p', {class: 'note'}, 'Scroll to zoom, drag to pan, and click to pin a pixel. The ' +
-            'dashed box holds the coloured pixels, and the blue one is the worst. Files: ',
-            Object.entries(this.labels).map(
-                ([name, label]) => [html('a', {href: failure.files[name]}, label), ' '])),
-        this.readout);
-    if (failure.files.readings) parent.append(html('script', {src: failure.files.readings}));
+        html('div', {class: 'under'}, this.readout.node, html('div', {class: 'beside'}, beside, this.legends())));
     this.fitted = true;
-    this.setMode(mode);
+    this.setMode(modes.includes(viewer?.mode) ? viewer.mode : 'side');
     this.showReadout();
+  }
+
+  legends() {
+    const {files, spot, spotName, bounds, heat: [cold, warm, hot]} = this.view;
+    const key = (swatch, text) => html('span', {}, html('i', {class: swatch}), text);
+    const ramp = (from, swatch, to) => html('span', {}, from, html('i', {class: swatch}), to);
+    const legend = (...keys) => html('p', {class: 'note legend'}, keys);
+    return [
+      files.diff ? legend('Heat map: ', key('cold', cold), ramp(warm, 'heat', hot), key('edge', 'outline around those')) : null,
+      files.unconstrained ? legend('Proved: ', ramp('one value', 'widths', '\u00b18 levels or more'),
+          key('free', 'anything; elsewhere, NaN or undefined')) : null,
+      html('p', {class: 'note'}, 'Scroll to zoom, drag to pan, and click to pin a pixel.',
+          bounds ? ' The dashed box holds the coloured pixels.' : null,
+          spot ? ` The blue box is the ${spotName.toLowerCase()}.` : null),
+    ];
   }
 
   setMode(mode) {
@@ -79,7 +84,7 @@ class Viewer {
   makePane(pictures) {
     const layers = pictures.map((name, index) =>
       html('div', {class: index ? 'layer over' : 'layer'},
-          html('img', {src: this.failure.files[name], alt: this.labels[name]}),
+          html('img', {src: this.files[name], alt: this.labels[name]}),
           html('span', {}, this.labels[name])));
     const outlines = ['bounds', 'cursor', 'worst'].map(
         name => html('div', {class: `outline ${name}`}));
@@ -103,6 +108,12 @@ class Viewer {
             this.centre[1] + (event.clientY - box.top - box.height / 2) / this.zoom];
   }
 
+  // Null beside the picture.
+  pixelAt(event) {
+    const pixel = this.pointAt(event).map(Math.floor);
+    return isWithin(pixel, this.files.rect) ? pixel : null;
+  }
+
   onSwipeLine(event) {
     const box = event.currentTarget.getBoundingClientRect();
     return this.mode === 'swipe' && Math.abs(event.clientX - box.left - box.width * this.swipe.value / 100) < GRIP;
@@ -116,8 +127,8 @@ class Viewer {
   }
 
   release(event) {
-    if (this.drag === 'click') {
-      const pixel = this.pointAt(event).map(Math.floor);
+    const pixel = this.pixelAt(event);
+    if (this.drag === 'click' && pixel) {
       this.pinned = !this.pinned || String(pixel) !== String(this.cursor);
       this.cursor = pixel;
     }
@@ -136,7 +147,7 @@ class Viewer {
       this.fitted = false;
     }
     event.currentTarget.style.cursor = this.onSwipeLine(event) ? 'ew-resize' : '';
-    if (!this.pinned) this.cursor = this.pointAt(event).map(Math.floor);
+    if (!this.pinned) this.cursor = this.pixelAt(event) ?? this.cursor;
     this.place();
     this.showReadout();
   }
@@ -151,13 +162,13 @@ class Viewer {
   }
 
   fittingZoom() {
-    const [, , width, height] = this.failure.files.rect;
+    const [, , width, height] = this.files.rect;
     const pane = this.panes.firstChild.getBoundingClientRect();
     return Math.min(pane.width / width, pane.height / height, MAX_ZOOM);
   }
 
   fit() {
-    const [x, y, width, height] = this.failure.files.rect;
+    const [x, y, width, height] = this.files.rect;
     this.zoom = this.fittingZoom();
     this.centre = [x + width / 2, y + height / 2];
     this.fitted = true;
@@ -169,18 +180,20 @@ class Viewer {
     else this.place();
   }
 
-  showWorst() {
-    this.cursor = [this.failure.worst.x, this.failure.worst.y];
+  // Zooms in on it too.
+  pin(pixel) {
+    this.cursor = pixel;
+    this.pinned = true;
     this.centre = this.cursor.map(at => at + 0.5);
-    this.zoom = 24;
+    this.zoom = Math.max(24, this.fittingZoom());
     this.fitted = false;
     this.place();
     this.showReadout();
   }
 
   place() {
-    const {files, bounds, worst} = this.failure;
-    const rects = {bounds, cursor: [...this.cursor, 1, 1], worst: [worst.x, worst.y, 1, 1]};
+    const {files, bounds, spot} = this.view;
+    const rects = {bounds, cursor: [...this.cursor, 1, 1], worst: spot && [...spot, 1, 1]};
     for (const pane of this.panes.children) {
       const box = pane.getBoundingClientRect();
       const left = x => `${box.width / 2 + (x - this.centre[0]) * this.zoom}px`;
@@ -189,8 +202,12 @@ class Viewer {
         image.style.transform =
             `translate(${left(files.rect[0])}, ${top(files.rect[1])}) scale(${this.zoom})`;
       }
-      for (const [name, [x, y, width, height]] of Object.entries(rects)) {
-        Object.assign(pane.querySelector(`.${name}`).style, {
+      for (const [name, rect] of Object.entries(rects)) {
+        const outline = pane.querySelector(`.${name}`);
+        outline.hidden = !rect;
+        if (!rect) continue;
+        const [x, y, width, height] = rect;
+        Object.assign(outline.style, {
           left: left(x), top: top(y),
           width: `${width * this.zoom}px`, height: `${height * this.zoom}px`,
         });
@@ -201,35 +218,7 @@ class Viewer {
   }
 
   showReadout() {
-    const [x, y] = this.cursor;
-    const unit = this.failure.unit ? `, in ${this.failure.unit}` : '';
-    this.readout.replaceChildren(html('h3', {}, `Pixel (${x}, ${y})${unit}`,
-        this.pinned ? ', pinned: click it again to let go' : null), this.readingAt(x, y));
-  }
-
-  readingAt(x, y) {
-    if (!this.readings) return html('p', {class: 'note'}, 'No readings are loaded.');
-    const [left, top, width, height] = this.readings.rect;
-    if (x < left || y < top || x >= left + width || y >= top + height) {
-      return html('p', {class: 'note'}, 'Readings are kept around the worst pixel: ' +
-          `x ${left}..${left + width - 1}, y ${top}..${top + height - 1}.`);
-    }
-    const start = ((y - top) * width + x - left) * 16;
-    const rows = [0, 1, 2, 3].map(channel => {
-      const [expected, low, high, actual] =
-          [0, 4, 8, 12].map(field => this.readings.values[start + field + channel]);
-      const inside = actual >= low && actual <= high;
-      return html('tr', {class: inside ? '' : 'bad'},
-          html('th', {}, channelName(this.failure, channel)),
-          html('td', {}, significant(expected, 7)),
-          html('td', {}, `[${significant(low, 7)}, ${significant(high, 7)}]`),
-          html('td', {}, significant(actual, 7)),
-          html('td', {}, inside ? 'inside' : 'outside'));
-    });
-    return html('div', {},
-        table({}, ['Channel', `${this.labels.reference}, before rounding`, 'Allowed', this.labels.gpu, ''], rows),
-        html('p', {class: 'note'}, 'The first is the exact value. "Allowed" is what the target may hold ' +
-            'once that is rounded to its format, so in 8 bits 127.04 allows [127, 127].'));
+    this.readout.show(this.cursor, this.pinned);
   }
 }
 
