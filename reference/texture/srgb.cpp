@@ -1,7 +1,9 @@
 #include "reference/texture/srgb.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 
 #include "reference/numeric/precision.h"
 
@@ -13,17 +15,23 @@ class SrgbSteps {
  public:
   explicit SrgbSteps(double (*above)(int level)) {
     for (int level = 0; level < 255; ++level) limits_[level] = above(level);
+    limits_[255] = HUGE_VAL;
+    for (int bin = 0, level = 0; bin <= kBins; ++bin) {
+      while (1.0 * bin / kBins > limits_[level]) ++level;
+      least_[bin] = static_cast<std::uint8_t>(level);
+    }
   }
 
   int LevelOf(double linear) const {
-    int level = 0;
-    for (int step = 128; step > 0; step /= 2)
-      level += linear > limits_[level + step - 1] ? step : 0;
-    return level;
+    const int level = least_[static_cast<int>(linear > 0 ? std::min(linear, 1.0) * kBins : 0)];
+    return level + (linear > limits_[level] ? 1 : 0);
   }
 
  private:
-  std::array<double, 255> limits_{};
+  static constexpr int kBins = 4096;  // each is narrower than any level
+
+  std::array<double, 256> limits_{};
+  std::array<std::uint8_t, kBins + 1> least_{};  // the level at each bin's start
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "judge/judge.h"
 
 #include <gtest/gtest.h>
+#include <cstddef>
 #include <limits>
 
 namespace glassproof {
@@ -28,6 +29,9 @@ TEST(Judge, OneLevelInOneChannelOfOnePixelFails) {
   EXPECT_EQ(failure.worst.actual[2], 101);
   EXPECT_FLOAT_EQ(failure.worst.high[2], 100);
   EXPECT_NE(failure.diff(170, 90), failure.diff(0, 0));
+  std::size_t readable = 0;
+  for (const PackedReadings::Tile& tile : failure.readings.tiles) readable += tile.region.Area();
+  EXPECT_EQ(readable, 300U * 200);
 }
 
 TEST(Judge, AllowsBothLevelsOnlyNearTheMiddleBetweenThem) {

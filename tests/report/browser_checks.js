@@ -1,42 +1,4 @@
-// Uses the pages as a reader would. browser_test.cpp appends this to them, with the data of
-// samples.h.
-
-const one = selector => document.querySelector(selector);
-const all = selector => [...document.querySelectorAll(selector)];
-const texts = selector => all(selector).map(node => node.textContent);
-const pause = () => new Promise(resolve => setTimeout(resolve, 200));
-
-function expectEqual(actual, expected) {
-  const [a, b] = [actual, expected].map(value => JSON.stringify(value));
-  if (a !== b) throw new Error(`${a}, not ${b}`);
-}
-
-function expectMarkupAsText(selector) {
-  expectEqual(one(selector).textContent.includes('img src=x onerror='), true);
-  expectEqual(all('img[src="x"]').length, 0);
-}
-
-// Where the 40 x 30 picture really has the frame's pixel (x, y) on screen.
-function over(x, y) {
-  const box = one('.pane img').getBoundingClientRect();
-  return {
-    clientX: Math.round(box.left + (x + 0.5 - 10) * box.width / 40),
-    clientY: Math.round(box.top + (y + 0.5 - 20) * box.height / 30),
-  };
-}
-
-function hover(x, y) {
-  point('pointermove', over(x, y));
-}
-
-function point(type, place) {
-  one('.pane').dispatchEvent(new PointerEvent(type, place));
-}
-
-async function follow(link) {
-  link.click();
-  await pause();
-}
+// Uses the pages of `verify` and `bench` as a reader would, with the data of samples.h.
 
 function checkCauseAndUnconstrained() {
   expectEqual(texts('#detail dd'), ['rgba8, element 0, in place', 'input is the wrong one']);
@@ -71,11 +33,11 @@ function checkModes() {
   expectEqual(panes('side'), [['reference'], ['gpu'], ['diff']]);
 }
 
-function checkReadout() {
-  hover(30, 40);
+async function checkReadout() {
+  await hover(30, 40);
   expectEqual(texts('#readout tr.bad td'),
       ['160', '[159, 161]', '169', 'outside', '99', '[98, 100]', 'NaN', 'outside']);
-  hover(12, 45);
+  await hover(12, 45);
   expectEqual(texts('#readout h3'), ['Pixel (12, 45), in levels']);
   expectEqual(texts('#readout td:nth-child(2)'), ['48', '180', '99', '255']);
   expectEqual(all('#readout tr.bad').length, 0);
@@ -86,15 +48,67 @@ function checkReadout() {
   one('.pane').dispatchEvent(new WheelEvent('wheel', {...before, deltaY: -100}));
   expectEqual(texts('#zoom'), ['2757%']);
   expectEqual(Math.abs(over(31, 39).clientX - before.clientX) <= 1, true);
-  hover(31, 39);
+  clickPixel(30, 40);  // which lets go of the worst
+  await hover(31, 39);
   expectEqual(texts('#readout td:nth-child(4)'), ['124', '156', '99', '255']);
-  for (const pinned of [true, false]) {
-    for (const type of ['pointerdown', 'pointerup']) point(type, over(31, 39));
-    hover(5, 39);
-    expectEqual(all('#readout table').length, pinned ? 1 : 0);
-  }
   for (let i = 0; i < 40; ++i) one('.pane').dispatchEvent(new WheelEvent('wheel', {...before, deltaY: 8}));
   expectEqual(texts('#zoom'), ['1769%']);  // a flick of a trackpad
+}
+
+async function checkPinning() {
+  const heading = () => one('#readout h3').firstChild.textContent;
+  const layout = () => [one('.pane').getBoundingClientRect().top, one('#readout').offsetHeight, document.body.offsetHeight];
+  const before = layout();
+  one('#worst').click();
+  await hover(31, 39);
+  expectEqual([heading(), all('.pinned').length, layout()], ['Pixel (30, 40)', 1, before]);
+  one('#fit').click();
+  for (const pinned of [true, false]) {
+    clickPixel(31, 39);
+    point('pointermove', over(12, 22));
+    expectEqual(layout(), before);  // while the values are on their way
+    await valuesLoaded();
+    expectEqual([heading(), layout()], [pinned ? 'Pixel (31, 39)' : 'Pixel (12, 22)', before]);
+  }
+  clickPixel(30, 18);
+  expectEqual([heading(), all('.pinned').length, layout()], ['Pixel (12, 22)', 0, before]);
+}
+
+async function checkNarrowWindow() {
+  expectEqual(innerWidth, 640);
+  await checkPinning();
+  const widest = {type: 'float', expected: -1.234567e-11, low: -1.234568e-11, high: -1.234566e-11, actual: -1.234569e-11, outside: true};
+  viewer.readout.readings.at = () => ({channels: Array(4).fill(widest)});
+  one('#worst').click();
+  expectEqual(all('#readout, #readout :is(h3, td, p)').filter(
+      node => node.scrollWidth > node.clientWidth || node.scrollHeight > node.clientHeight).map(node => node.textContent), []);
+  expectEqual(document.documentElement.scrollWidth <= innerWidth, true);
+}
+
+async function checkSearchByKeyboard() {
+  const search = text => {
+    one('#search').value = text;
+    one('#search').dispatchEvent(new Event('input'));
+    const stops = all('a[href], button, input').filter(node => node.tabIndex >= 0 && node.offsetParent);
+    return stops[stops.indexOf(one('#search')) + 1];
+  };
+  expectEqual(['second', 'pla', ''].map(text => search(text).textContent), ['second', 'plain', 'first']);
+  search('pla');
+  one('#search').dispatchEvent(new KeyboardEvent('keydown', {key: 'Enter'}));
+  await pause();
+  expectEqual([texts('#detail h2'), document.activeElement.id], [['plain: passes'], 'detail']);
+}
+
+// The scene's failures are mask, blur_h, blur_v and blur_h again. The first two have pictures.
+async function checkSeeLinks() {
+  for (const [failure, words] of [[3, 'See blur_h: direct, rgba8, element 0'], [2, 'See blur_h, another pass of blur.hlsl']]) {
+    location.hash = addressOf('many', 0, failure);
+    await pause();
+    expectEqual(texts('#see a'), [words]);
+    await follow(one('#see a'));
+    expectEqual(one('.pane img').src.endsWith('-blur_h-direct-reference.png'), true);
+  }
+  expectEqual(texts('#summary tbody th'), ['blur_v', 'copy']);
 }
 
 async function checkFailures() {
@@ -110,7 +124,7 @@ async function checkFailures() {
   expectEqual(all('.pane img').map(image => image.naturalWidth), [40, 40, 40]);
   checkModes();
   await pause();
-  checkReadout();
+  await checkReadout();
 
   await follow(all('a.mark')[1]);  // a failure without pictures
   expectEqual([texts('#detail h2 .bad'), all('.pane').length], [['frame'], 0]);
@@ -158,27 +172,6 @@ function checkMerged() {
   expectEqual(texts('#readout tr.bad th'), ['G', 'B']);
 }
 
-function checkShaderPage() {
-  expectEqual(texts('h1.bad'), ['The GPU drew what the shader does not allow']);
-  expectEqual(texts('#hazards tbody tr > *').slice(1, 4), ['Reaches the output', 'a.hlsl:9', '8: log r0.x, r0.x']);
-  expectEqual(all('img').map(image => image.naturalWidth), [40, 40, 40, 40, 40, 40]);
-  expectEqual(texts('#readout tr.bad th'), ['G', 'B']);
-  expectMarkupAsText('header');
-}
-
-function checkInconclusiveShader() {
-  expectEqual([texts('h1.unsure'), texts('#reason'), texts('#next li')], [['Inconclusive'], ['It is flat.'], ['Give k.']]);
-  expectEqual(texts('header dd').slice(0, 2), ['99.9%', '75%']);
-  expectEqual(texts('#hazards tbody td')[0], 'Only with made-up values: when k = 0');
-  expectEqual(texts('#unreached tbody th'), ['a.hlsl:3']);
-  expectMarkupAsText('#inputs');
-}
-
-function checkComparison() {
-  expectEqual([texts('h1.bad'), texts('.layer span')], [['Changed'], ['Before', 'After', 'Heat map']]);
-  expectEqual(texts('#times h2'), ['Time, new over old: 0.5 (95%: 0.5 to 0.5), faster']);
-}
-
 function checkTimings() {
   expectEqual(texts('#pass .fastest'), ['\u2605 0.02', '\u2605 0.08']);
   expectEqual(texts('#pass .growth sup'), ['0.95', '0.63']);
@@ -192,18 +185,4 @@ function checkTimings() {
   expectEqual(small.x < medium.x && medium.x < large.x, true);
   expectEqual(Math.round((medium.y - large.y) / (small.y - medium.y) * 10), 20);  // logarithmic
   expectEqual(dots('compute')[1].y > small.y, true);
-}
-
-function runChecks(checks) {
-  addEventListener('load', async () => {
-    const verdict = document.createElement('output');
-    try {
-      await pause();
-      await checks();
-      verdict.textContent = 'ok';
-    } catch (error) {
-      verdict.textContent = error.stack;
-    }
-    document.body.append(verdict);
-  });
 }

@@ -1,15 +1,17 @@
-// Opens the pages from disk in headless Chromium, where browser_checks.js uses them.
+// Opens the pages from disk in headless Chromium, where the scripts beside this use them.
 #ifndef _WIN32
 
 #include <unistd.h>
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <map>
 
 #include "report/check_report.h"
 #include "report/comparison.h"
-#include "tests/report/samples.h"
+#include "tests/report/check_samples.h"
 
 namespace glassproof {
 namespace {
@@ -20,19 +22,21 @@ class BrowserTest : public InFolder {
     if (std::system("command -v chromium >/dev/null") != 0) GTEST_SKIP() << "no chromium on PATH";
   }
 
-  // What the function `checks` of browser_checks.js says of the page: "ok", or what is wrong.
+  // What the function `checks` of those scripts says of the page: "ok", or what is wrong.
   std::string Check(const std::string& page, const std::string& checks,
-                    const std::string& address = "") {
+                    const std::string& address = "", int width = 1280) {
     const std::map<std::string, std::string> scripts{
 #include "browser_checks.inc"
     };
-    WriteFile(folder / "checked.html", Read(page) + "<script>" + scripts.at("browser_checks.js") +
-                                           "runChecks(" + checks + ");</script>");
+    std::string code;
+    for (const auto& [name, script] : scripts) code += script;
+    WriteFile(folder / "checked.html",
+              Read(page) + "<script>" + code + "runChecks(" + checks + ");</script>");
     const std::string command =
         "cd '" + folder.string() +
         "' && timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run "
         "--disable-background-networking --disable-component-update --disable-sync "
-        "--user-data-dir=profile --window-size=1280,1000 --virtual-time-budget=10000 " +
+        "--user-data-dir=profile --virtual-time-budget=100000 --window-size=" + std::to_string(width) + ",900 " +
         (geteuid() == 0 ? "--no-sandbox " : "") + "--dump-dom \"file://$PWD/checked.html" +
         address + "\" >dom 2>log";
     if (std::system(command.c_str()) != 0) return Read("log");
@@ -102,42 +106,84 @@ TEST_F(BrowserTest, ShowsScenesAgainstDevices) {
   EXPECT_EQ(Check("index.html", "checkMerged"), "ok");
 }
 
-TEST_F(BrowserTest, ShowsACheckAndAComparison) {
-  const PassResult failed = Failing("main", "device");
-  const PassFailure failure = failed.failure.value_or(PassFailure{});
+TEST_F(BrowserTest, PinsPixelsAndKeepsStillInANarrowWindow) {
+  RunReport report(Out(), SampleDevice());
+  report.Add(FailingScene("first"));
+  report.Finish({});
+  EXPECT_EQ(Check("index.html", "checkNarrowWindow", "", 640), "ok");
+}
+
+TEST_F(BrowserTest, TheKeyboardReachesWhatASearchFinds) {
+  RunReport report(Out(), SampleDevice());
+  for (const char* name : {"first", "second"}) report.Add(FailingScene(name));
+  for (const char* name : {"third", "plain"}) report.Add(PassingScene(name));
+  report.Finish({});
+  EXPECT_EQ(Check("index.html", "checkSearchByKeyboard"), "ok");
+}
+
+TEST_F(BrowserTest, LinksLeadToTheRightPassAndFailingPassesComeFirst) {
+  SceneResult scene{"many", "",
+                    {Failing("mask", "direct"), Failing("blur_h", "direct"),
+                     FailingWithoutPictures("blur_v", "direct"),
+                     FailingWithoutPictures("blur_h", "direct")}};
+  scene.passes[0].shader = "mask.hlsl", scene.passes[3].target = "float32";
+  RunReport report(Out(), SampleDevice());
+  report.Add(scene);
+  report.Finish({{"copy", "direct", "rgba8"}, {"blur_v", "direct", "rgba8"}});
+  EXPECT_EQ(Check("index.html", "checkSeeLinks"), "ok");
+}
+
+TEST_F(BrowserTest, ShowsEachOutputOfACheckInOneViewer) {
   CheckResult result;
   result.subject = kMarkup;
-  result.hazards = {{.place = {"a.hlsl", 9, 8, "log r0.x, r0.x"}}};
-  result.outputs = {
-      {.name = "out",
-       .result = failed,
-       .written = 9,
-       .proved = 1,
-       .median_width = 1,
-       .p99_width = 2,
-       .pictured = failure.reference.Bounds(),
-       .expected = failure.reference,
-       .actual = failure.gpu,
-       .widths = {Image<std::uint8_t>(failure.reference.Width(), failure.reference.Height(), 0),
-                  {{0, 0, 0, 255}}}}};
+  result.outputs = {SampleOutput("main", "a", true), SampleOutput("main", "b", false)};
+  result.outputs[0].result.failure.value().pattern = "shifted 1 px right";
   WriteCheckReport(Out(), result, {});
   EXPECT_EQ(Check("index.html", "checkShaderPage"), "ok");
+}
 
-  result.outputs[0].result.failure.reset();
-  result.hazards[0].reach = FoundHazard::Reach::MadeUp, result.hazards[0].when = "k = 0";
+TEST_F(BrowserTest, ShowsWhyACheckIsInconclusive) {
+  CheckResult result;
+  result.outputs = {SampleOutput("main", "a", false)};
+  result.hazards = {UnstableHazard()};
   result.doubts = {"It is flat."}, result.advice = {"Give k."}, result.notes = {kMarkup};
+  result.noted_in[kMarkup] = {"main"};
   result.proved = 0.9999, result.instructions = 4, result.reached = 3;
   result.unreached = {{"a.hlsl", 3, 1, "mov"}};
   WriteCheckReport(Out(), result, {});
   EXPECT_EQ(Check("index.html", "checkInconclusiveShader"), "ok");
+}
 
-  PassTimes times;
-  times.old_seconds.fill(2), times.new_seconds.fill(1);
-  ShaderComparison comparison;
-  comparison.verdict = Likeness::Changed;
-  comparison.before = Image8(9, 9, {}), comparison.after = Image8(9, 9, {9, 9, 9, 9});
-  comparison.times = {times};
-  WriteComparison(Out(), comparison);
+TEST_F(BrowserTest, ShowsHazardsTracesAndTheSource) {
+  WriteCheckReport(Out(), HazardousCheck(), {});
+  EXPECT_EQ(Check("index.html", "checkHazards"), "ok");
+  EXPECT_EQ(Check("index.html", "checkSource"), "ok");
+}
+
+TEST_F(BrowserTest, ReadsEveryKindOfNumber) {
+  const auto bits = [](double number) { return std::bit_cast<std::uint32_t>(static_cast<float>(number)); };
+  const auto at = [&](std::uint32_t x, std::uint32_t y) -> PixelReading {
+    if (x == 199 && y == 149) return {.flags = {PixelReading::kAbsent}};
+    return {{PixelReading::kLevels, PixelReading::kFloats | PixelReading::kOutside,
+             PixelReading::kSigned | PixelReading::kUndefined,
+             PixelReading::kFloats | PixelReading::kShortened},
+            {(7 * x + 13 * y) % 256, bits((x - 100.0) / 8), 0 - x * y, bits(1.0 / 3)},
+            {x, bits(NAN), 0, bits(1.0 / 3)},
+            {0, bits(-1.0 * y), 0, bits(1.0 / 3)},
+            {y, bits(HUGE_VAL), 0, bits(2.0 / 3)}};
+  };
+  CheckResult result;
+  CheckedOutput& output = result.outputs.emplace_back(SampleOutput("main", "a", false));
+  output.pictured = Region::OfSize(200, 150);
+  output.expected = output.actual = Image8(200, 150, {});
+  output.readings = SampleReadings(output.pictured, at);
+  output.readings.element = "Element";
+  WriteCheckReport(Out(), result, {});
+  EXPECT_EQ(Check("index.html", "checkEveryKindOfNumber"), "ok");
+}
+
+TEST_F(BrowserTest, ShowsTheValuesAndTheTimesOfAComparison) {
+  WriteComparison(Out(), SampleComparison());
   EXPECT_EQ(Check("index.html", "checkComparison"), "ok");
 }
 

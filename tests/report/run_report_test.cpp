@@ -166,10 +166,24 @@ TEST_F(RunReportTest, GivesEverySceneItsOwnFilesInsideTheFolder) {
   EXPECT_FALSE(Contains(Read("junit.xml"), "<img"));
 }
 
-TEST_F(RunReportTest, KeepsFewerReadingsOfLateFailures) {
-  for (int i = 0; i < 20; ++i) report.Add(FailingScene("s"));
-  EXPECT_TRUE(Contains(Read("failures/001-s-blur_v-direct-readings.js"), "[10, 20, 40, 30]"));
-  EXPECT_TRUE(Contains(Read("failures/020-s-blur_v-direct-readings.js"), "[18, 28, 25, 22]"));
+TEST_F(RunReportTest, KeepsOnlyTheWorstPixelsTileOnceReadingsAreMany) {
+  SceneResult large = FailingScene("s");
+  large.passes[1].failure.value().readings.tiles[0].packed.resize(13 << 20);
+  for (int i = 0; i < 3; ++i) report.Add(large);
+  EXPECT_GT(Read("failures/002-s-blur_v-direct-readings.js").size(), 13U << 20);
+  const std::string late = Read("failures/003-s-blur_v-direct-readings.js");
+  EXPECT_TRUE(Contains(late, "[26, 36, 16, 14]"));
+  EXPECT_EQ(late.find("rect"), late.rfind("rect"));
+}
+
+TEST_F(RunReportTest, ACausesExampleIsOfThePassThatItIsNamedFor) {
+  report.Add(FailingScene("first"));
+  SceneResult other{"second", "", {Failing("blur_h", "direct")}};
+  other.passes[0].failure.value().bad_pixels = 99;
+  report.Add(other);
+  const json cause = Finish()["causes"][0];
+  EXPECT_EQ(cause["scene_count"], 2);
+  EXPECT_EQ(cause["examples"][0]["pass"], cause["pass"]);
 }
 
 TEST_F(RunReportTest, ThePageStaysSmallOverALongSweep) {

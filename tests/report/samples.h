@@ -3,9 +3,10 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
-#include <limits>
 #include <optional>
 #include <random>
 #include <string>
@@ -25,31 +26,42 @@ inline PassResult Passing(const char* pass, const char* path, double worst_error
   return {pass, path, "rgba8", 0, "levels", 1200, worst_error, {}};
 }
 
+// In tiles of 16 x 16.
+inline PackedReadings SampleReadings(const Region& region, const auto& at) {
+  PackedReadings readings{4, "levels", "", TilesOver(region, 16)};
+  for (TilePacker packer; PackedReadings::Tile& tile : readings.tiles) {
+    tile.packed = packer.Pack(Image<PixelReading>::Of(tile.region, at).Pixels());
+  }
+  return readings;
+}
+
 // A picture of x 10..49, y 20..49, whose red is 4x and green 4y. At (30, 40) the GPU's green is 9
 // too high, and its blue is NaN.
 inline PassResult Failing(const char* pass, const char* path) {
-  constexpr float kInfinity = std::numeric_limits<float>::infinity();
   const Region region{10, 20, 50, 50};
   PassFailure failure{1, {30, 40, 31, 41}, 30, 40, 1};
-  failure.reference = failure.diff = Image8(region);
-  failure.readings = Image<Reading>(region);
-  for (int y = region.top; y < region.bottom; ++y) {
-    for (int x = region.left; x < region.right; ++x) {
-      const auto r = static_cast<float>(4 * x), g = static_cast<float>(4 * y);
-      failure.reference(x, y) = {static_cast<std::uint8_t>(r), static_cast<std::uint8_t>(g), 99,
-                                 255};
-      failure.diff(x, y) = {0, 0, 0, 255};
-      failure.readings(x, y) = {{r, g, 99, 255},
-                                {r - 1, g - 1, 98, -kInfinity},
-                                {r + 1, g + 1, 100, kInfinity},
-                                {r, g, 99, 255}};
-    }
-  }
+  failure.reference = Image8::Of(region, [](int x, int y) -> Rgba8 {
+    return {static_cast<std::uint8_t>(4 * x), static_cast<std::uint8_t>(4 * y), 99, 255};
+  });
+  failure.diff = Image8::Of(region, [](int, int) -> Rgba8 { return {0, 0, 0, 255}; });
   failure.gpu = failure.reference;
   failure.gpu(30, 40) = {120, 169, 0, 255};
   failure.diff(30, 40) = {255, 0, 0, 255};
-  failure.readings(30, 40).actual = {120, 169, std::numeric_limits<float>::quiet_NaN(), 255};
-  failure.worst = failure.readings(30, 40);
+  failure.worst = {{120, 160, 99, 255}, {119, 159, 98, 0}, {121, 161, 100, 255}, {120, 169, NAN, 255}};
+  static const PackedReadings kReadings = SampleReadings(region, [](int x, int y) {
+    const std::uint32_t r = 4 * x, g = 4 * y;
+    const auto bits = [](float number) { return std::bit_cast<std::uint32_t>(number); };
+    PixelReading reading{{0, 0, PixelReading::kFloats, 0},
+                         {r, g, bits(99), 255},
+                         {10 * r, 10 * g, bits(99), 2550},
+                         {r - 1, g - 1, bits(98), 0},
+                         {r + 1, g + 1, bits(100), 255}};
+    if (x != 30 || y != 40) return reading;
+    reading.actual[1] = 169, reading.actual[2] = bits(NAN);
+    for (const int c : {1, 2}) reading.flags[c] |= PixelReading::kOutside;
+    return reading;
+  });
+  failure.readings = kReadings;
 
   PassResult result = Passing(pass, path, 9);
   result.failure = std::move(failure);
@@ -61,7 +73,7 @@ inline PassResult FailingWithoutPictures(const char* pass, const char* path) {
   PassResult result = Failing(pass, path);
   if (auto& failure = result.failure) {
     failure->reference = failure->gpu = failure->diff = Image8();
-    failure->readings = Image<Reading>();
+    failure->readings = {};
   }
   return result;
 }

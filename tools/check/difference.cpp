@@ -36,7 +36,7 @@ void ReadChange(const Held& a, const Held& b, bool shorten, int channel, PixelRe
                                                             : PixelReading::kUnsigned) |
                       (apart ? PixelReading::kOutside : 0);
   if (floats && shorten && (!apart || 256 * std::abs(a.nominal - b.nominal) > std::abs(a.nominal)))
-    to.Shorten(channel);
+    to.flags[channel] |= PixelReading::kShortened;
 }
 
 }  // namespace

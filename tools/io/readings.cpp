@@ -23,21 +23,32 @@ namespace {
 // 0, -1, 1, -2 and so on become 0, 1, 2, 3.
 std::uint32_t Zigzag(std::uint32_t difference) { return difference << 1 ^ (0 - (difference >> 31)); }
 
+// All ones or all zeros. To choose by these and not by branches lets four channels go at once.
+std::uint32_t MaskOf(bool condition) { return 0 - static_cast<std::uint32_t>(condition); }
+
+// Where `mask` is set, a float without its last 10 bits. A huge one is cut, and not rounded.
+std::uint32_t Shortened(std::uint32_t number, std::uint32_t mask) {
+  const std::uint32_t half = 511 & ~MaskOf((number & 0x7f000000) == 0x7f000000);
+  return ((number + half) >> 10 & mask) | (number & ~mask);
+}
+
 // Returns the bitwise or of the results.
 PixelReading TakeDifferences(std::span<PixelReading> pixels) {
   PixelReading any;
   PixelReading::Words before{};
   for (PixelReading& pixel : pixels) {
     for (int c = 0; c < 4; ++c) {
-      const std::uint32_t actual = pixel.actual[c], step = actual - before[c];
-      const bool levels = (pixel.flags[c] & PixelReading::kType) == PixelReading::kLevels;
+      const std::uint32_t flags = pixel.flags[c];
+      const std::uint32_t levels = MaskOf((flags & PixelReading::kType) == PixelReading::kLevels);
+      const std::uint32_t shorten = MaskOf((flags & PixelReading::kShortened) != 0);
+      const std::uint32_t actual = Shortened(pixel.actual[c], shorten), step = actual - before[c];
       before[c] = actual;
-      any.flags[c] |= pixel.flags[c];
-      any.actual[c] |= pixel.actual[c] = levels ? step & 255 : Zigzag(step);
+      any.flags[c] |= flags;
+      any.actual[c] |= pixel.actual[c] = (step & 255 & levels) | (Zigzag(step) & ~levels);
       any.expected[c] |= pixel.expected[c] =
-          Zigzag(pixel.expected[c] - (levels ? 10 * actual : actual));
-      any.low[c] |= pixel.low[c] = Zigzag(pixel.low[c] - actual);
-      any.high[c] |= pixel.high[c] = Zigzag(pixel.high[c] - actual);
+          Zigzag(Shortened(pixel.expected[c], shorten) - actual - (9 * actual & levels));
+      any.low[c] |= pixel.low[c] = Zigzag(Shortened(pixel.low[c], shorten) - actual);
+      any.high[c] |= pixel.high[c] = Zigzag(Shortened(pixel.high[c], shorten) - actual);
     }
   }
   return any;

@@ -26,19 +26,9 @@ struct PixelReading {
 
   // What the words of a channel are. Levels are those of a byte, and `expected` is in tenths.
   static constexpr std::uint32_t kLevels = 0, kFloats = 1, kUnsigned = 2, kSigned = 3, kType = 3;
-  static constexpr std::uint32_t kOutside = 4, kUndefined = 8, kShortened = 16;
+  static constexpr std::uint32_t kOutside = 4, kUndefined = 8;
+  static constexpr std::uint32_t kShortened = 16;  // packing rounds these floats to four digits
   static constexpr std::uint32_t kAbsent = 32;  // of the first channel: it is past a buffer's end
-
-  // Rounds a channel's floats to four digits, unless one of them is not finite.
-  void Shorten(int channel) {
-    constexpr std::uint32_t kDropped = (1 << 10) - 1, kNearlyInfinite = 0x7f7f0000;
-    const std::array words{&actual[channel], &expected[channel], &low[channel], &high[channel]};
-    for (const std::uint32_t* word : words) {
-      if (*word << 1 >= kNearlyInfinite << 1) return;
-    }
-    for (std::uint32_t* word : words) *word = (*word + kDropped / 2) & ~kDropped;
-    flags[channel] |= kShortened;
-  }
 
   Words flags{}, actual{}, expected{}, low{}, high{};
 };
@@ -47,11 +37,11 @@ struct PackedReadings {
   struct Tile {
     Region region;
     std::string packed;
-    bool unrounded = false;  // it is of a second drawing, into float32
+    bool unrounded = false;  // it is of a second drawing, into float32, and has no unit
   };
 
   int channels = 0;     // 0 if there never were any tiles
-  std::string unit;     // "levels", "px", or nothing
+  std::string unit;     // such as "levels" or "px", or nothing
   std::string element;  // what a pixel is, if the picture is a buffer's: "Element" or "Word"
   std::vector<Tile> tiles;
 };

@@ -168,8 +168,10 @@ void AddPictures(Judgement& judgement, const Criteria& criteria, const Drawing& 
     if (!judged.Contains(x, y)) {
       for (Interval& channel : expected) channel.lo = -kInfinity, channel.hi = kInfinity;
     }
-    return ReadingOf(expected, drawing, x, y, UnitsOf(criteria.quantity),
-                     region.Area() > kMostExactReadings);
+    const double units = UnitsOf(criteria.quantity);
+    return drawing.encoding == Encoding::Unorm8 && units == 255
+               ? ReadingOfLevels(expected, drawing, x, y)
+               : ReadingOfFloats(expected, drawing, x, y, units, region.Area() > kMostExactReadings);
   };
   PassFailure& failure = *judgement.result.failure;
   if (criteria.readings) {

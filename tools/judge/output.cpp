@@ -110,7 +110,7 @@ PixelReading ReadingOfWords(const Resource& allowed, const Resource& actual, std
     if (IsUndefined(word)) flags |= PixelReading::kUndefined;
     if (!Allows(word, actual.Bits(at))) flags |= PixelReading::kOutside;
     if (shorten && flags == PixelReading::kFloats && word.kind == Value::Kind::Floats)
-      reading.Shorten(c);
+      flags |= PixelReading::kShortened;
   }
   return reading;
 }
@@ -154,6 +154,15 @@ Drawing DrawingOf(const Resource& allowed, const Resource& actual) {
           allowed.format.channels};
 }
 
+bool HoldsLevels(Encoding encoding) {
+  return encoding == Encoding::Unorm8 || encoding == Encoding::Srgb8;
+}
+
+PixelReading ReadingOfTexel(const Expectation& expected, const Drawing& drawing, int x, int y, bool shorten) {
+  return HoldsLevels(drawing.encoding) ? ReadingOfLevels(expected(x, y), drawing, x, y)
+                                       : ReadingOfFloats(expected(x, y), drawing, x, y, 1, shorten);
+}
+
 Judgement JudgeFloats(const Resource& allowed, const Resource& actual, const Expectation& expected,
                       const Region& measured, Sketch* sketch) {
   const Drawing drawing = DrawingOf(allowed, actual);
@@ -186,15 +195,15 @@ OutputJudge::OutputJudge(const Resource& whole)
       actual_(PictureBounds(whole)),
       target_(whole.Typed() ? whole.format.name : "words") {
   if (whole.IsBuffer()) std::ranges::fill(sketch_.widths.Pixels(), 0);
-  if (whole.Typed() && whole.format.encoding == Encoding::Unorm8) readings_.unit = "levels";
+  if (whole.Typed() && HoldsLevels(whole.format.encoding))
+    readings_.unit = whole.format.IsSrgb() ? "sRGB levels" : "levels";
   if (whole.IsBuffer()) readings_.element = whole.Typed() ? "Element" : "Word";
 }
 
 void OutputJudge::ReadFloats(const Drawing& drawing, const Expectation& expected, Drawn& to) {
-  const double scale = readings_.unit.empty() ? 1 : 255;
   const bool shorten = actual_.Bounds().Area() > kMostExactReadings;
   const auto at = [&](int x, int y) {
-    return ReadingOf(expected(x, y), drawing, x, y, scale, shorten);
+    return ReadingOfTexel(expected, drawing, x, y, shorten);
   };
   std::ranges::move(packer_.Pack(drawing.region, at), std::back_inserter(to.tiles));
 }
@@ -202,7 +211,6 @@ void OutputJudge::ReadFloats(const Drawing& drawing, const Expectation& expected
 void OutputJudge::ReadElements(const Resource& allowed, const Resource& actual) {
   const Region region = PictureBounds(allowed);
   const std::size_t elements = allowed.StartOf(1);
-  const double scale = readings_.unit.empty() ? 1 : 255;
   const bool shorten = actual_.Bounds().Area() > kMostExactReadings;
   const Drawing drawing = HoldsFloats(allowed) ? DrawingOf(allowed, actual) : Drawing();
   const Expectation expected = ExpectationOf(allowed, allowed.format);
@@ -210,7 +218,7 @@ void OutputJudge::ReadElements(const Resource& allowed, const Resource& actual) 
     const int element = (y - region.top) * region.Width() + x;
     if (static_cast<std::size_t>(element) >= elements) return {.flags = {PixelReading::kAbsent}};
     return HoldsFloats(allowed)
-               ? ReadingOf(expected(element, 0), drawing, element, 0, scale, shorten)
+               ? ReadingOfTexel(expected, drawing, element, 0, shorten)
                : ReadingOfWords(allowed, actual, element, shorten);
   };
   std::ranges::move(packer_.Pack(region, at), std::back_inserter(stored_.tiles));

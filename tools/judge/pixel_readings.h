@@ -29,9 +29,12 @@ class ReadingsPacker {
   std::vector<Worker> workers_;
 };
 
+// Of a drawing of 8 bits a channel, as the levels that it holds.
+PixelReading ReadingOfLevels(const reference::Vec4<Interval>& expected, const Drawing& drawing,
+                             int x, int y);
 // Its numbers are multiplied by `scale`. With `shorten`, only those outside keep all their digits.
-PixelReading ReadingOf(const reference::Vec4<Interval>& expected, const Drawing& drawing, int x,
-                       int y, double scale, bool shorten);
+PixelReading ReadingOfFloats(const reference::Vec4<Interval>& expected, const Drawing& drawing,
+                             int x, int y, double scale, bool shorten);
 
 // The bits of the nearest float, which may be infinite.
 std::uint32_t NearestFloat(double number);

@@ -93,7 +93,7 @@ void RunReport::FinishWith(const OrderedJson& fields, const std::string& error) 
   if (!doubts.empty()) cases.push_back({"run", "proves enough", 0, "Inconclusive: " + doubts});
   folder_.Finish(VerdictFiles(head, results(scenes_.size()), cases,
                               WebPage("verification", results(500),
-                                      {"readings.js", "readout.js", "viewer.js", "failure.js", "grid.js", "verification.js"})));
+                                      {"readings.js", "readout.js", "viewer.js", "failure.js", "grid.js", "scene.js", "verification.js"})));
 }
 
 }  // namespace glassproof

@@ -15,13 +15,19 @@ const HAZARD_WORDS = {
   pixel: (hazard, text) => outputWith(hazard) && outputs.link(outputWith(hazard), text, hazard.first),
 };
 
-// The shortest way to the fault, under the headline.
-function diagnosis() {
+// The shortest way to the fault comes first, and neither repeats the headline.
+function explanation() {
   const failure = data.outputs.find(output => output.failure)?.failure;
   const hazard = hazards.find(one => one.counts);
-  const text = failure ? failure.pattern && `It looks ${failure.pattern}.` :
-      hazard && [sources.place(hazard), `: ${hazard.cause ?? hazard.description}`];
-  return text ? html('p', {id: 'diagnosis'}, text) : null;
+  const diagnosis = (...text) => html('p', {id: 'diagnosis'}, text);
+  if (hazard && !failure) {
+    return {diagnosis: diagnosis(sources.place(hazard), `: ${hazard.cause ?? hazard.description}`), reason: null};
+  }
+  const start = `${data.verdict}: `;
+  return {
+    diagnosis: failure?.pattern ? diagnosis(`It looks ${failure.pattern}.`) : null,
+    reason: data.reason.startsWith(start) ? data.reason.slice(start.length) : data.reason,
+  };
 }
 
 function rangesNote() {
@@ -51,7 +57,7 @@ drawReport({
   subject: [' check of ', html('code', {}, data.subject)],
   headline: data.outcome === 'inconclusive' ? 'Inconclusive' : data.verdict,
   verdict: data.outcome,
-  diagnosis: diagnosis(),
+  ...explanation(),
   details: [rangesNote(), adviceList()],
   sections: [
     outputs.node, hazardsSection(hazards, HAZARD_WORDS), tracesSection(), sources.section(), unreachedSection(),

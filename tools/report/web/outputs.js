@@ -20,12 +20,14 @@ function worstPixelOf({failure: {worst: {x, y}}, files: {rect: [left, , width]}}
 
 function outputFacts({failure, unit, ...output}) {
   return facts([
-    ...failure ? failureFacts(failure, DRAWN_BY) : [],
+    ['Looks', failure?.pattern && html('b', {}, failure.pattern)],
+    ['Outside their intervals', failure && html('b', {class: 'bad'}, `${failure.bad_pixels} of ${output.pixels}`)],
+    ['Cause', failure?.cause],
+    ['At fault', BLAMES[failure?.blame]],
     ['Proved', `${shareInWords(output.proved)} of the ${output.written} written`],
     ['Median half width', `${output.median_half_width} ${unit}`],
     ['99th percentile', `${output.p99_half_width} ${unit}`],
     ['Unconstrained', output.unconstrained],
-    ['Outside their intervals', !failure && 'none'],
   ]);
 }
 

@@ -31,10 +31,10 @@ const VERDICT_CLASSES = {
 };
 
 // Fills the page of a run, under its verdict and the error or the reason for that.
-function drawReport({subject, headline, verdict, diagnosis = null, details = [], sections = []}) {
+function drawReport({subject, headline, verdict, diagnosis = null, reason = data.reason, details = [], sections = []}) {
   document.title = `${headline} - Glassproof`;
   const why = data.error ? html('p', {id: 'error', class: 'bad'}, data.error) :
-      data.reason ? html('p', {id: 'reason'}, data.reason) : null;
+      reason ? html('p', {id: 'reason'}, reason) : null;
   fill(document.body, {}, [
     html('header', {}, html('div', {class: 'note'}, 'Glassproof', subject),
         html('h1', {class: VERDICT_CLASSES[verdict]}, headline), diagnosis, why, details),

@@ -48,7 +48,8 @@ async function unpack({rect: [, , width, height], packed}) {
 function channelAt(words, at) {
   const flags = words[at], type = TYPES[flags & 3];
   const View = {float: Float32Array, signed: Int32Array}[type] ?? Uint32Array;
-  const [actual, expected, low, high] = [4, 8, 12, 16].map(field => new View(words.buffer)[at + field]);
+  const [actual, expected, low, high] =
+      new View(Uint32Array.from([4, 8, 12, 16], field => words[at + field] << (flags & SHORTENED ? 10 : 0)).buffer);
   return {
     type, actual, low, high, expected: type === 'levels' ? expected / 10 : expected,
     outside: !!(flags & OUTSIDE), undefined: !!(flags & UNDEFINED), shortened: !!(flags & SHORTENED),

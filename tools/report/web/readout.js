@@ -41,7 +41,7 @@ class Readout {
     const [x, y] = this.pixel;
     const {element, unit} = this.readings ?? {};
     const heading = html('h3', {}, element ? `${element} ${y * files.rect[2] + x}` : `Pixel (${x}, ${y})`,
-        unit ? `, in ${unit}` : null, unrounded ? ', drawn into float32' : null,
+        unrounded ? ', drawn into float32' : unit ? `, in ${unit}` : null,
         this.pinned ? html('span', {class: 'pinned'}, 'pinned: click it to let go') : null);
     if (obstacle) return this.node.replaceChildren(heading, html('p', {class: 'note'}, obstacle));
     const rows = channels.map((channel, index) => html('tr', {class: channel.outside ? 'bad' : ''},
