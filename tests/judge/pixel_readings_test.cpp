@@ -71,7 +71,8 @@ TEST(PixelReadings, OnlyFloatsThatAreInsideAreShortened) {
 // Rows of a target that is meant to be all `meant`, and what a device drew there in `format`.
 std::pair<dxbc::Resource, dxbc::Resource> Band(int top, int rows, const char* format, float meant,
                                                float drawn) {
-  dxbc::Resource allowed{.format = reference::FormatNamed("rgba8"), .size = {300, rows, 1}, .top = top};
+  dxbc::Resource allowed{
+      .format = reference::FormatNamed("rgba8"), .size = {300, rows, 1}, .top = top};
   dxbc::Resource actual = allowed;
   allowed.values.assign(4 * allowed.Elements(), dxbc::Value::Exactly(meant));
   allowed.written.assign(allowed.Elements(), dxbc::Written::Surely);

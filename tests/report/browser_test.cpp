@@ -36,9 +36,9 @@ class BrowserTest : public InFolder {
         "cd '" + folder.string() +
         "' && timeout 120 chromium --headless --disable-gpu --disable-quic --no-first-run "
         "--disable-background-networking --disable-component-update --disable-sync "
-        "--user-data-dir=profile --virtual-time-budget=100000 --window-size=" + std::to_string(width) + ",900 " +
-        (geteuid() == 0 ? "--no-sandbox " : "") + "--dump-dom \"file://$PWD/checked.html" +
-        address + "\" >dom 2>log";
+        "--user-data-dir=profile --virtual-time-budget=100000 --window-size=" +
+        std::to_string(width) + ",900 " + (geteuid() == 0 ? "--no-sandbox " : "") +
+        "--dump-dom \"file://$PWD/checked.html" + address + "\" >dom 2>log";
     if (std::system(command.c_str()) != 0) return Read("log");
 
     const std::string dom = Read("dom"), tag = "<output>";
@@ -122,10 +122,11 @@ TEST_F(BrowserTest, TheKeyboardReachesWhatASearchFinds) {
 }
 
 TEST_F(BrowserTest, LinksLeadToTheRightPassAndFailingPassesComeFirst) {
-  SceneResult scene{"many", "",
-                    {Failing("mask", "direct"), Failing("blur_h", "direct"),
-                     FailingWithoutPictures("blur_v", "direct"),
-                     FailingWithoutPictures("blur_h", "direct")}};
+  SceneResult scene{
+      "many",
+      "",
+      {Failing("mask", "direct"), Failing("blur_h", "direct"),
+       FailingWithoutPictures("blur_v", "direct"), FailingWithoutPictures("blur_h", "direct")}};
   scene.passes[0].shader = "mask.hlsl", scene.passes[3].target = "float32";
   RunReport report(Out(), SampleDevice());
   report.Add(scene);
@@ -161,7 +162,9 @@ TEST_F(BrowserTest, ShowsHazardsTracesAndTheSource) {
 }
 
 TEST_F(BrowserTest, ReadsEveryKindOfNumber) {
-  const auto bits = [](double number) { return std::bit_cast<std::uint32_t>(static_cast<float>(number)); };
+  const auto bits = [](double number) {
+    return std::bit_cast<std::uint32_t>(static_cast<float>(number));
+  };
   const auto at = [&](std::uint32_t x, std::uint32_t y) -> PixelReading {
     if (x == 199 && y == 149) return {.flags = {PixelReading::kAbsent}};
     return {{PixelReading::kLevels, PixelReading::kFloats | PixelReading::kOutside,

@@ -63,7 +63,8 @@ TEST_F(CheckReport, GivesHazardsTracesAndRangesButNoSources) {
 
   WriteCheckReport(Out(), TwoOutputs(), {});
   results = nlohmann::json::parse(Read("results.json"));
-  for (const char* key : {"hazard_free", "ranges", "blocker"}) EXPECT_TRUE(results.at(key).is_null());
+  for (const char* key : {"hazard_free", "ranges", "blocker"})
+    EXPECT_TRUE(results.at(key).is_null());
 }
 
 TEST_F(CheckReport, WithoutARecordItsWitnessesAndReadingsAreStillOurs) {
@@ -72,12 +73,14 @@ TEST_F(CheckReport, WithoutARecordItsWitnessesAndReadingsAreStillOurs) {
       ReportFolder out(folder);
       out.Write({{"witness-1.json", R"({"a": {"image": "witness-1-a.dds"}, "shader": "a.hlsl"})"},
                  {"witness-1-a.dds", "ours"}});
-      of_check ? WriteCheckReport(out, HazardousCheck(), {}) : WriteComparison(out, SampleComparison());
+      of_check ? WriteCheckReport(out, HazardousCheck(), {})
+               : WriteComparison(out, SampleComparison());
     }
     fs::remove(folder / OutputFolder::kRecord);
     for (const char* name : {"a.hlsl", "witness-1-mine.dds"}) WriteFile(folder / name, "theirs");
     ReportFolder(folder).Begin({});
-    for (const char* name : {"witness-1.json", "witness-1-a.dds", "unstable-1-a.png", "pixel-readings.js"})
+    for (const char* name :
+         {"witness-1.json", "witness-1-a.dds", "unstable-1-a.png", "pixel-readings.js"})
       EXPECT_FALSE(fs::exists(folder / name)) << name;
     EXPECT_EQ(Read("a.hlsl") + Read("witness-1-mine.dds"), "theirstheirs");
   }

@@ -70,7 +70,8 @@ inline CheckResult HazardousCheck() {
   CheckResult result;
   result.subject = "job.json";
   result.outputs = {SampleOutput("main", "a", false), SampleOutput("post", "b", false)};
-  FoundHazard allowed{.kind = "nan", .description = "a hash", .place = {"b.hlsli", 300}, .allowed = true};
+  FoundHazard allowed{
+      .kind = "nan", .description = "a hash", .place = {"b.hlsli", 300}, .allowed = true};
   result.hazards = {allowed, SampleHazard(), UnstableHazard()};
   result.sources = {{"a.hlsl", {"// one", "  float d = x - 1;", "never();", kMarkup, "again();"}},
                     {"b.hlsli", std::vector<std::string>(400, "more")},

@@ -29,7 +29,7 @@ inline PassResult Passing(const char* pass, const char* path, double worst_error
 // In tiles of 16 x 16.
 inline PackedReadings SampleReadings(const Region& region, const auto& at) {
   PackedReadings readings{4, "levels", "", TilesOver(region, 16)};
-  for (TilePacker packer; PackedReadings::Tile& tile : readings.tiles) {
+  for (TilePacker packer; PackedReadings::Tile & tile : readings.tiles) {
     tile.packed = packer.Pack(Image<PixelReading>::Of(tile.region, at).Pixels());
   }
   return readings;
@@ -47,7 +47,8 @@ inline PassResult Failing(const char* pass, const char* path) {
   failure.gpu = failure.reference;
   failure.gpu(30, 40) = {120, 169, 0, 255};
   failure.diff(30, 40) = {255, 0, 0, 255};
-  failure.worst = {{120, 160, 99, 255}, {119, 159, 98, 0}, {121, 161, 100, 255}, {120, 169, NAN, 255}};
+  failure.worst = {
+      {120, 160, 99, 255}, {119, 159, 98, 0}, {121, 161, 100, 255}, {120, 169, NAN, 255}};
   static const PackedReadings kReadings = SampleReadings(region, [](int x, int y) {
     const std::uint32_t r = 4 * x, g = 4 * y;
     const auto bits = [](float number) { return std::bit_cast<std::uint32_t>(number); };

@@ -82,7 +82,8 @@ IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b,
 
 template ImageDifference CompareImages(const Image8&, const Image8&, double);
 template ImageDifference CompareImages(const DeepImage&, const DeepImage&, double);
-template IndexedImage DrawDifference(const Image8&, const Image8&, const ImageDifference&, double, float);
+template IndexedImage DrawDifference(const Image8&, const Image8&, const ImageDifference&, double,
+                                     float);
 template IndexedImage DrawDifference(const DeepImage&, const DeepImage&, const ImageDifference&,
                                      double, float);
 

@@ -21,7 +21,8 @@ ImageDifference CompareImages(const Image<Pixel>& a, const Image<Pixel>& b, doub
 // The heat map of a comparison, over `a`. A pixel that only `a` has is a bad one.
 template <class Pixel>
 IndexedImage DrawDifference(const Image<Pixel>& a, const Image<Pixel>& b,
-                            const ImageDifference& difference, double tolerance, float least_red = 0);
+                            const ImageDifference& difference, double tolerance,
+                            float least_red = 0);
 
 // The picture in dim grey, with each pixel whose `error` is above 0 (or NaN) coloured from yellow
 // to red, the largest, and a cyan outline around every group of them. Both images are addressed by

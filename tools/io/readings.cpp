@@ -1,5 +1,5 @@
 // A tile is deflated planes of bytes. Each pixel is first made small numbers: `actual` less that of
-// the pixel before, and the others less `actual`. A plane is one byte of that, of all the pixels.
+// the pixel before, and the others from `actual`. A plane is one byte of that, of all the pixels.
 // The tile begins with the bitwise or of its pixels, and leaves out the planes that are zero there.
 #include "io/readings.h"
 
@@ -21,7 +21,9 @@ namespace glassproof {
 namespace {
 
 // 0, -1, 1, -2 and so on become 0, 1, 2, 3.
-std::uint32_t Zigzag(std::uint32_t difference) { return difference << 1 ^ (0 - (difference >> 31)); }
+std::uint32_t Zigzag(std::uint32_t difference) {
+  return difference << 1 ^ (0 - (difference >> 31));
+}
 
 // All ones or all zeros. To choose by these and not by branches lets four channels go at once.
 std::uint32_t MaskOf(bool condition) { return 0 - static_cast<std::uint32_t>(condition); }
@@ -45,10 +47,14 @@ PixelReading TakeDifferences(std::span<PixelReading> pixels) {
       before[c] = actual;
       any.flags[c] |= flags;
       any.actual[c] |= pixel.actual[c] = (step & 255 & levels) | (Zigzag(step) & ~levels);
-      any.expected[c] |= pixel.expected[c] =
+      const std::uint32_t expected =
           Zigzag(Shortened(pixel.expected[c], shorten) - actual - (9 * actual & levels));
-      any.low[c] |= pixel.low[c] = Zigzag(Shortened(pixel.low[c], shorten) - actual);
-      any.high[c] |= pixel.high[c] = Zigzag(Shortened(pixel.high[c], shorten) - actual);
+      const std::uint32_t low = Zigzag(Shortened(pixel.low[c], shorten) - actual);
+      const std::uint32_t high = Zigzag(actual - Shortened(pixel.high[c], shorten));
+      // These three trade bits, so that where all are small, one byte holds them.
+      any.expected[c] |= pixel.expected[c] = (expected & ~0xf0U) | (low & 3) << 4 | (high & 3) << 6;
+      any.low[c] |= pixel.low[c] = (low & ~3U) | (expected >> 4 & 3);
+      any.high[c] |= pixel.high[c] = (high & ~3U) | (expected >> 6 & 3);
     }
   }
   return any;

@@ -43,9 +43,9 @@ struct ShaderComparison : Circumstances {
     int x = 0, y = 0;
     double levels = 0;
   } worst;
-  Image<float> errors;  // of the exact results, in levels
+  Image<float> errors;      // of the exact results, in levels
   PackedReadings readings;  // of the exact results
-  std::string largest;  // the largest of those, in words
+  std::string largest;      // the largest of those, in words
   double largest_difference = 0;
   std::optional<double> proved, coverage;
   std::array<std::vector<FoundHazard>, 2> hazards;  // the old shader's, and the new one's

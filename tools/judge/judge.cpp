@@ -171,7 +171,8 @@ void AddPictures(Judgement& judgement, const Criteria& criteria, const Drawing& 
     const double units = UnitsOf(criteria.quantity);
     return drawing.encoding == Encoding::Unorm8 && units == 255
                ? ReadingOfLevels(expected, drawing, x, y)
-               : ReadingOfFloats(expected, drawing, x, y, units, region.Area() > kMostExactReadings);
+               : ReadingOfFloats(expected, drawing, x, y, units,
+                                 region.Area() > kMostExactReadings);
   };
   PassFailure& failure = *judgement.result.failure;
   if (criteria.readings) {

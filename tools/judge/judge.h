@@ -46,7 +46,7 @@ struct Criteria {
   Region measured;           // the pixels whose widths count
   bool pictures = true;      // of a failure
   Sketch* sketch = nullptr;  // is drawn as the first drawing is judged
-  bool readings = true;  // go with a failure's pictures
+  bool readings = true;      // go with a failure's pictures
 };
 
 // How far a number lies outside an interval. A drawing holds floats, so the bounds are compared as

@@ -158,7 +158,8 @@ bool HoldsLevels(Encoding encoding) {
   return encoding == Encoding::Unorm8 || encoding == Encoding::Srgb8;
 }
 
-PixelReading ReadingOfTexel(const Expectation& expected, const Drawing& drawing, int x, int y, bool shorten) {
+PixelReading ReadingOfTexel(const Expectation& expected, const Drawing& drawing, int x, int y,
+                            bool shorten) {
   return HoldsLevels(drawing.encoding) ? ReadingOfLevels(expected(x, y), drawing, x, y)
                                        : ReadingOfFloats(expected(x, y), drawing, x, y, 1, shorten);
 }
@@ -166,7 +167,8 @@ PixelReading ReadingOfTexel(const Expectation& expected, const Drawing& drawing,
 Judgement JudgeFloats(const Resource& allowed, const Resource& actual, const Expectation& expected,
                       const Region& measured, Sketch* sketch) {
   const Drawing drawing = DrawingOf(allowed, actual);
-  const Criteria criteria{expected, Quantity::Channels, measured, !allowed.IsBuffer(), sketch, false};
+  const Criteria criteria{expected, Quantity::Channels, measured, !allowed.IsBuffer(), sketch,
+                          false};
   return std::move(Judge(criteria, {&drawing, 1})[0]);
 }
 
@@ -202,9 +204,7 @@ OutputJudge::OutputJudge(const Resource& whole)
 
 void OutputJudge::ReadFloats(const Drawing& drawing, const Expectation& expected, Drawn& to) {
   const bool shorten = actual_.Bounds().Area() > kMostExactReadings;
-  const auto at = [&](int x, int y) {
-    return ReadingOfTexel(expected, drawing, x, y, shorten);
-  };
+  const auto at = [&](int x, int y) { return ReadingOfTexel(expected, drawing, x, y, shorten); };
   std::ranges::move(packer_.Pack(drawing.region, at), std::back_inserter(to.tiles));
 }
 
@@ -217,9 +217,8 @@ void OutputJudge::ReadElements(const Resource& allowed, const Resource& actual) 
   const auto at = [&](int x, int y) -> PixelReading {
     const int element = (y - region.top) * region.Width() + x;
     if (static_cast<std::size_t>(element) >= elements) return {.flags = {PixelReading::kAbsent}};
-    return HoldsFloats(allowed)
-               ? ReadingOfTexel(expected, drawing, element, 0, shorten)
-               : ReadingOfWords(allowed, actual, element, shorten);
+    return HoldsFloats(allowed) ? ReadingOfTexel(expected, drawing, element, 0, shorten)
+                                : ReadingOfWords(allowed, actual, element, shorten);
   };
   std::ranges::move(packer_.Pack(region, at), std::back_inserter(stored_.tiles));
 }
@@ -229,8 +228,8 @@ PackedReadings OutputJudge::TakeReadings(bool of_unrounded) {
   if (!of_unrounded) return std::move(readings_);
   auto replaced = readings_.tiles.begin();  // both are of the same bands, in the same order
   for (PackedReadings::Tile& tile : unrounded_.tiles) {
-    replaced =
-        std::ranges::find(replaced, readings_.tiles.end(), tile.region, &PackedReadings::Tile::region);
+    replaced = std::ranges::find(replaced, readings_.tiles.end(), tile.region,
+                                 &PackedReadings::Tile::region);
     *replaced = {tile.region, std::move(tile.packed), true};
   }
   return std::move(readings_);

@@ -38,7 +38,7 @@ class OutputJudge {
     void Add(Judgement part, const Region& whole);
 
     Judgement judgement;
-    Image<float> excess;  // of the whole, once a part has failed
+    Image<float> excess;                      // of the whole, once a part has failed
     std::vector<PackedReadings::Tile> tiles;  // of the second drawing, only where it fails
   };
 

@@ -37,7 +37,8 @@ std::uint32_t TenthsOfSrgb(double linear) {
 
 void ClearChannelsFrom(int first, PixelReading& reading) {
   for (int c = first; c < 4; ++c)
-    reading.flags[c] = reading.actual[c] = reading.expected[c] = reading.low[c] = reading.high[c] = 0;
+    reading.flags[c] = reading.actual[c] = reading.expected[c] = reading.low[c] = reading.high[c] =
+        0;
 }
 
 }  // namespace
@@ -106,8 +107,11 @@ PixelReading ReadingOfFloats(const reference::Vec4<Interval>& expected, const Dr
   };
   PixelReading reading{{}, floats(actual), floats(value), floats(lo), floats(hi)};
   for (int c = 0; c < 4; ++c) {
-    const bool outside = !usual && Excess(static_cast<float>(actual[c]), {value[c], lo[c], hi[c]}) > 0;
-    reading.flags[c] = PixelReading::kFloats | (outside ? PixelReading::kOutside : shorten ? PixelReading::kShortened : 0);
+    const bool outside =
+        !usual && Excess(static_cast<float>(actual[c]), {value[c], lo[c], hi[c]}) > 0;
+    reading.flags[c] = PixelReading::kFloats | (outside   ? PixelReading::kOutside
+                                                : shorten ? PixelReading::kShortened
+                                                          : 0);
   }
   ClearChannelsFrom(drawing.channels, reading);
   return reading;

@@ -60,8 +60,8 @@ std::string CheckPage(OrderedJson json, const CheckResult& result) {
   for (const SourceFile& file : result.sources)
     json["sources"].push_back({{"name", file.name}, {"lines", file.lines}});
   return WebPage("check", JsonText(json),
-                 {"readings.js", "readout.js", "viewer.js", "failure.js", "findings.js", "hazards.js",
-                  "source.js", "outputs.js", "check.js"});
+                 {"readings.js", "readout.js", "viewer.js", "failure.js", "findings.js",
+                  "hazards.js", "source.js", "outputs.js", "check.js"});
 }
 
 }  // namespace
@@ -82,17 +82,18 @@ void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs:
                    {"coverage", Share(result.outputs.empty() ? 0 : result.Coverage())}};
   json.update(ToJson(static_cast<const Circumstances&>(result)));
   if (result.Verdict() != Outcome::Inconclusive) json["next"].clear();
-  json.update({{"subject", result.subject},
-               {"reproduce", result.reproduce},
-               {"candidate", result.of_candidate},
-               {"device", ToJson(result.device)},
-               {"unconstrained", unconstrained},
-               {"median_half_width",
-                Number(result.outputs.empty() ? 0 : result.outputs.back().median_width)},
-               {"seconds", Number(result.seconds, 3)},
-               {"hazard_free", result.hazard_free ? OrderedJson(*result.hazard_free) : OrderedJson()},
-               {"ranges", TextOrNull(result.of_ranges)},
-               {"blocker", result.blocker ? ToJson(*result.blocker) : OrderedJson()}});
+  json.update(
+      {{"subject", result.subject},
+       {"reproduce", result.reproduce},
+       {"candidate", result.of_candidate},
+       {"device", ToJson(result.device)},
+       {"unconstrained", unconstrained},
+       {"median_half_width",
+        Number(result.outputs.empty() ? 0 : result.outputs.back().median_width)},
+       {"seconds", Number(result.seconds, 3)},
+       {"hazard_free", result.hazard_free ? OrderedJson(*result.hazard_free) : OrderedJson()},
+       {"ranges", TextOrNull(result.of_ranges)},
+       {"blocker", result.blocker ? ToJson(*result.blocker) : OrderedJson()}});
   for (const char* list : {"hazards", "possible_hazards", "unreached", "outputs"})
     json[list] = OrderedJson::array();
   for (HazardWriter writer(folder); const FoundHazard& hazard : result.hazards)

@@ -24,8 +24,8 @@ const char* WordFor(Likeness likeness) {
   return kNames[static_cast<int>(likeness)];
 }
 
-// Old and new in the two rounds whose ratios are the middle ones, so that new over old is the ratio.
-// The median of each side by itself may come from other rounds, and disagree with it.
+// Old and new in the two rounds whose ratios are the middle ones, so that new over old is the
+// ratio. The median of each side by itself may come from other rounds, and disagree with it.
 std::pair<double, double> MillisecondsOf(const PassTimes& pass) {
   std::array<int, kTimingRounds> rounds{};
   std::iota(rounds.begin(), rounds.end(), 0);
@@ -57,7 +57,8 @@ std::pair<double, std::string> LargestOf(const ShaderComparison& comparison) {
 std::pair<ImageDifference, IndexedImage> DifferenceOf(const ShaderComparison& comparison) {
   if (comparison.errors.Empty()) {
     const ImageDifference difference = CompareImages(comparison.before, comparison.after, 0);
-    return {difference, DrawDifference(comparison.before, comparison.after, difference, 0, kLeastRedLevels)};
+    return {difference,
+            DrawDifference(comparison.before, comparison.after, difference, 0, kLeastRedLevels)};
   }
   const auto [x, y, levels] = comparison.worst;
   ImageDifference difference{.worst = levels, .worst_x = x, .worst_y = y};
@@ -83,15 +84,15 @@ std::string Describe(const ShaderComparison& comparison, const std::string& sett
                           Describe(comparison.hazards[side]));
   }
   text += fmt::format(
-      "Times at {}{}, in milliseconds, of the median rounds:\n  {:<15} {:<9}{:>9}{:>9}  new / old\n",
+      "Times at {}{}, in milliseconds, of the median rounds:\n  {:<15} {:<9}{:>9}{:>9}  new / "
+      "old\n",
       comparison.timed_at, comparison.device.software ? ", on a software device and not a GPU" : "",
       "pass", "path", "old", "new");
   for (const PassTimes& pass : comparison.times) {
     const auto [old_ms, new_ms] = MillisecondsOf(pass);
     text += fmt::format("  {:<15} {:<9}{:>9}{:>9}  {}  {}\n", pass.pass, pass.path,
-                        Milliseconds(old_ms),
-                        Milliseconds(new_ms),
-                        InWords(RatioOf({&pass, 1})), WordFor(pass.likeness));
+                        Milliseconds(old_ms), Milliseconds(new_ms), InWords(RatioOf({&pass, 1})),
+                        WordFor(pass.likeness));
   }
   return text +
          fmt::format("Time, new over old: {}\nLargest difference: {}\n{}\n{}Verdict: {}",
@@ -134,12 +135,9 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
   json["passes"] = OrderedJson::array();
   for (const PassTimes& pass : comparison.times) {
     const auto [old_ms, new_ms] = MillisecondsOf(pass);
-    OrderedJson row{{"pass", pass.pass},
-                    {"path", pass.path},
-                    {"shader", pass.shader},
-                    {"verdict", WordFor(pass.likeness)},
-                    {"old_ms", Number(old_ms)},
-                    {"new_ms", Number(new_ms)}};
+    OrderedJson row{{"pass", pass.pass},        {"path", pass.path},
+                    {"shader", pass.shader},    {"verdict", WordFor(pass.likeness)},
+                    {"old_ms", Number(old_ms)}, {"new_ms", Number(new_ms)}};
     row.update(ratio(RatioOf({&pass, 1})));
     json["passes"].push_back(row);
   }
@@ -172,7 +170,9 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
   json["note_passes"] = PassesOfNotes(comparison);
   folder.Finish(VerdictFiles(
       json, text, {OnlyCase("compare", comparison.new_name, 0, reason, Describe(comparison))},
-      WebPage("comparison", JsonText(json), {"readings.js", "readout.js", "viewer.js", "findings.js", "hazards.js", "comparison.js"})));
+      WebPage("comparison", JsonText(json),
+              {"readings.js", "readout.js", "viewer.js", "findings.js", "hazards.js",
+               "comparison.js"})));
 }
 
 }  // namespace glassproof

@@ -1,6 +1,7 @@
 // Hazards and traces as results.json has them, and the pictures of an unstable shader.
 #include <fmt/format.h>
 
+#include <cstddef>
 #include <span>
 #include <string>
 

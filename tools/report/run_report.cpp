@@ -21,7 +21,8 @@ void RunReport::Add(const SceneResult& scene) {
     if (!result.failure) continue;
     OrderedJson& failure = json["failures"][index++];
     if (result.failure->reference.Empty()) continue;
-    failure["files"] = WriteFailureFiles(folder_, ++pictured_failures_, scene.name, result, bytes_of_readings_);
+    failure["files"] =
+        WriteFailureFiles(folder_, ++pictured_failures_, scene.name, result, bytes_of_readings_);
   }
   Add(json, "verify");
 }
@@ -93,7 +94,8 @@ void RunReport::FinishWith(const OrderedJson& fields, const std::string& error) 
   if (!doubts.empty()) cases.push_back({"run", "proves enough", 0, "Inconclusive: " + doubts});
   folder_.Finish(VerdictFiles(head, results(scenes_.size()), cases,
                               WebPage("verification", results(500),
-                                      {"readings.js", "readout.js", "viewer.js", "failure.js", "grid.js", "scene.js", "verification.js"})));
+                                      {"readings.js", "readout.js", "viewer.js", "failure.js",
+                                       "grid.js", "scene.js", "verification.js"})));
 }
 
 }  // namespace glassproof

@@ -11,7 +11,7 @@ const HAZARD_WORDS = {
     return data.hazards.includes(hazard) ? 'Absorbed before the output' :
         'Only if rounding or the order of the threads goes one way';
   },
-  place: place => sources.place(place),
+  place: (place, brief) => sources.place(place, brief),
   pixel: (hazard, text) => outputWith(hazard) && outputs.link(outputWith(hazard), text, hazard.first),
 };
 

@@ -1,7 +1,8 @@
 // Hazards as a compiler would print them, and traces, for the pages of `check` and `compare`.
 
-function placeText({file, line, instruction_number}) {
-  return html('code', {}, file, line ? `:${line}` : `, instruction ${instruction_number}`);
+// A `brief` one leaves out the folders.
+function placeText({file, line, instruction_number}, brief = false) {
+  return html('code', {title: file}, brief ? file.split(/[\\/]/).at(-1) : file, line ? `:${line}` : `, instruction ${instruction_number}`);
 }
 
 // A class of the style sheet, a word, and the class of that word.
@@ -18,7 +19,7 @@ function traceTable(steps, omitted, place) {
     const before = steps[index - 1];
     const repeats = step.line && before?.line === step.line && before.file === step.file;
     return html('tr', {class: step.at_fault ? 'bad' : ''},
-        html('th', {}, repeats ? null : place(step)),
+        html('th', {}, repeats ? null : place(step, true)),
         html('td', {class: 'prose', title: step.instruction},
             repeats ? null : html('code', {}, step.source?.trim() ?? step.instruction)),
         html('td', {class: 'text'}, html('code', {}, step.name)), html('td', {class: 'text'}, step.value),

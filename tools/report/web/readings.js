@@ -37,9 +37,10 @@ async function unpack({rect: [, , width, height], packed}) {
     for (let at = channel, actual = 0; at < words.length; at += PIXEL_BYTES / 4) {
       const levels = TYPES[words[at] & 3] === 'levels';
       words[at + 4] = actual = levels ? actual + words[at + 4] & 255 : actual + signed(words[at + 4]) >>> 0;
-      words[at + 8] = (levels ? 10 * actual : actual) + signed(words[at + 8]);
-      words[at + 12] = actual + signed(words[at + 12]);
-      words[at + 16] = actual + signed(words[at + 16]);
+      const expected = words[at + 8], low = words[at + 12], high = words[at + 16];  // which have traded bits
+      words[at + 8] = (levels ? 10 * actual : actual) + signed(expected & ~0xf0 | (low & 3) << 4 | (high & 3) << 6);
+      words[at + 12] = actual + signed(low & ~3 | expected >> 4 & 3);
+      words[at + 16] = actual - signed(high & ~3 | expected >> 6 & 3);
     }
   }
   return words;

@@ -19,7 +19,8 @@ const JUDGED_COLUMNS = {
     return [channel.undefined ? 'undefined' : text(expected), free ? 'anything' : `[${text(low)}, ${text(high)}]`,
       text(actual), outside ? 'outside' : 'inside'];
   },
-  note: labels => `${labels.reference} is before the target rounds it: in 8 bits, 127.1 allows [127, 127].`,
+  note: (labels, {type}) =>
+    `${labels.reference} is before the format rounds it${type === 'levels' ? ', so 127.1 allows [127, 127]' : ''}.`,
 };
 
 class Readout {
@@ -48,7 +49,7 @@ class Readout {
         html('th', {}, element === 'Word' ? '' : channelNames[index]),
         columns.cells(channel).map(text => html('td', {title: text}, text))));
     const note = channels.some(channel => channel.shortened) ?
-        'A picture this large keeps four digits of a float, unless it needs more to show a fault.' : columns.note(labels);
+        'A picture this large keeps four digits of a float, and more only at a fault.' : columns.note(labels, channels[0]);
     this.node.replaceChildren(heading, table({class: columns.name ?? ''}, ['', ...columns.headings(labels)], rows),
         html('p', {class: 'note'}, note));
   }

@@ -66,9 +66,9 @@ class Sources {
   }
 
   // A link, if the page has that line.
-  place(place) {
-    return !this.has(place) ? placeText(place) :
-        html('button', {class: 'link', onclick: () => this.listings.get(place.file).show(place.line)}, placeText(place));
+  place(place, brief) {
+    return !this.has(place) ? placeText(place, brief) :
+        html('button', {class: 'link', onclick: () => this.listings.get(place.file).show(place.line)}, placeText(place, brief));
   }
 
   section() {
