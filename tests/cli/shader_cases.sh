@@ -170,3 +170,30 @@ test_check_draw() {
   expect 2 check draw/material.hlsl --entry VS --vertex VS
   said 'is no pixel shader'
 }
+
+test_check_hazards() {
+  cat >glow.hlsl <<'END'
+Texture2D mask; SamplerState smp;
+float exponent;
+float4 main(float4 p : SV_Position, float2 uv : TEXCOORD0) : SV_Target {
+  float m = saturate(mask.Sample(smp, uv).r * 2 - 1);
+  return pow(m, exponent);
+}
+END
+  local small=(--size 96x64 --compiler microsoft)
+  expect 0 check glow.hlsl "${small[@]}" --trace 50,20 --out found
+  said '^glow.hlsl:5: finding: a NaN: pow.0, 0. .nan.'
+  said '^ +m = 0'
+  has found/results.json '"witness": "witness-1.json"'
+  expect 1 check found/witness-1.json --compiler microsoft
+  expect 0 check found/witness-1.json --compiler microsoft --allow nan
+  expect 1 check glow.hlsl "${small[@]}" --range exponent=0..8
+  said 'within the ranges: when exponent = 0'
+  expect 0 check glow.hlsl "${small[@]}" --range exponent=.1..8
+  has glassproof-out/results.json '"hazard_free": true'
+  sed -i 's/pow(m,/pow(max(m, 1e-6),/' glow.hlsl
+  expect 0 check found/witness-1.json --compiler microsoft
+  for bad in --range=exponent=8..0 --range=exponent=3 --range=power=0..1 --allow=everything --trace=5; do
+    expect 2 check glow.hlsl "${small[@]}" "$bad"
+  done
+}
