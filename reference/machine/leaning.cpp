@@ -29,15 +29,13 @@ float ReachOf(const Instruction& instruction, const Invocation& invocation) {
   return gathers || picks ? kInfinity : static_cast<float>(kHalfUlp);
 }
 
-// `least` is the size below which a number moves as one of that size does.
-void Collapse(Component& component, const Lanes& lanes, Lean lean, float reach, float least) {
+void Collapse(Component& component, const Lanes& lanes, Lean lean, float reach) {
   const auto collapsed = [&](const Value& value) {
     Word bits = value.nominal;
     const Floats range = value.AsFloats();
     const bool moves = lean != Lean::Nearest && reach > 0;
     if (moves && value.kind == Value::Kind::Floats && range.Finite()) {
-      const float number = value.Nominal(),
-                  most = reach * std::max({std::abs(number), least, kLeastNormal});
+      const float number = value.Nominal(), most = reach * std::max(std::abs(number), kLeastNormal);
       bits = AsWord(lean == Lean::Down ? std::max(range.lo, number - most)
                                        : std::min(range.hi, number + most));
     } else if (moves && value.kind == Value::Kind::Integers && value.high - value.low == 1) {
@@ -72,7 +70,7 @@ void Leaning::Begin(Machine& machine) {
   Lanes& lanes = machine.Threads();
   for (Word input = program_.first_input; input < program_.first_output && only_.empty(); ++input) {
     for (int c = 0; c < 4; ++c)
-      Collapse(lanes.At(input, c), lanes, lean_, static_cast<float>(kInterpolationError / 2), 0);
+      Collapse(lanes.At(input, c), lanes, lean_, static_cast<float>(kInterpolationError / 2));
   }
 }
 
@@ -82,8 +80,7 @@ void Leaning::See(Machine& machine) {
   for (int destination = 0; destination < InfoOf(instruction.op).destinations; ++destination) {
     for (int c = 0; c < 4; ++c) {
       if (machine.Writes(c, destination))
-        Collapse(machine.Result(c, destination), machine.Threads(), lean_, reaches_[machine.At()],
-                 UsesSampler(instruction.op) ? 0.5f : 0);
+        Collapse(machine.Result(c, destination), machine.Threads(), lean_, reaches_[machine.At()]);
     }
   }
 }

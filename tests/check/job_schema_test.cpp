@@ -31,7 +31,8 @@ TEST_F(JobSchema, HasEveryFormatAndEveryKeyOfADraw) {
     formats.push_back(name.String());
   EXPECT_EQ(formats, FormatNames());
   std::vector<std::string_view> kinds;
-  for (const JsonValue& name : Definition("hazard").Require("enum").Items()) kinds.push_back(name.String());
+  for (const JsonValue& name : Definition("hazard").Require("enum").Items())
+    kinds.push_back(name.String());
   EXPECT_EQ(kinds, HazardNames());
   for (const std::string_view key : DrawKeys())
     EXPECT_TRUE(Definition("pass").Require("properties").Find(key)) << key;

@@ -13,11 +13,12 @@ class HuntTest : public DrawTest {
  protected:
   // `body` starts on line 3. `keys` are further ones of its pass, and `resources` those of its job.
   static std::string JobFor(const std::string& keys = "", const std::string& resources = "") {
-    return R"("size": [96, 80], "resources": {)" + resources + R"(}, "passes": [{"shader": "s.hlsl")" +
-           (keys.empty() ? "" : ", " + keys) + "}]";
+    return R"("size": [96, 80], "resources": {)" + resources +
+           R"(}, "passes": [{"shader": "s.hlsl")" + (keys.empty() ? "" : ", " + keys) + "}]";
   }
 
-  CheckResult Hunted(const std::string& hlsl, const std::string& job = JobFor(), CheckSettings settings = {}) {
+  CheckResult Hunted(const std::string& hlsl, const std::string& job = JobFor(),
+                     CheckSettings settings = {}) {
     const LoadedJob loaded = Loaded(job, hlsl);
     settings.save_witness = [this](const Job& witness) {
       const std::string name = "witness-" + std::to_string(++witnesses_);
@@ -45,8 +46,8 @@ class HuntTest : public DrawTest {
   }
 
   // It is found on that line with those words, its witness fails, and with `mended` that passes.
-  void ExpectCaught(const std::string& faulty, const std::string& mended, const std::string& kind, int line,
-                    const std::string& says, const std::string& job = JobFor()) {
+  void ExpectCaught(const std::string& faulty, const std::string& mended, const std::string& kind,
+                    int line, const std::string& says, const std::string& job = JobFor()) {
     const CheckResult result = Hunted(faulty, job);
     const FoundHazard* hazard = Find(result, kind, line);
     ASSERT_TRUE(hazard && !hazard->witness.empty()) << Describe(result);
@@ -63,7 +64,8 @@ class HuntTest : public DrawTest {
 };
 
 // A pixel shader whose third line is `line`, and whose fourth returns `x` over the picture.
-inline std::string Around(const std::string& line, const std::string& declarations = "", const std::string& inputs = "") {
+inline std::string Around(const std::string& line, const std::string& declarations = "",
+                          const std::string& inputs = "") {
   return "Texture2D picture; SamplerState s; " + declarations +
          "\nfloat4 main(float4 position : SV_Position, float2 uv : TEXCOORD0" + inputs +
          ") : SV_Target { float4 t = picture.Sample(s, uv);\n" + line +

@@ -57,9 +57,10 @@ const char* UsualRemedy(HazardKind kind) {
   return "";
 }
 
-// A number that is beyond a limit only by rounding shows as the end of its bounds.
+// `as_negative` says that it may be, if only by rounding.
 std::string Shown(const dxbc::Value& value, bool as_negative = false) {
-  const float number = as_negative && value.Nominal() >= 0 ? value.AsFloats().lo : value.Nominal();
+  const float number = value.Nominal();
+  if (as_negative && number >= 0) return "just under 0";
   return std::isnan(number) ? "NaN" : fmt::format("{:.4g}", number + 0.0f);
 }
 
@@ -157,9 +158,9 @@ Diagnosis OfArithmetic(const Scene& scene, HazardKind kind, const std::string& l
   if (kind == HazardKind::NormalizeZero) return {"normalize of a vector of length 0"};
   for (const char* inverse : {"acos", "asin"}) {
     if (kind == HazardKind::RootOfNegative && Mentions(line, inverse)) {
-      const dxbc::Value& rest = scene.Source(0);
-      return {fmt::format("{}({:.8g})", inverse,
-                          1.0 - (rest.Nominal() < 0 ? rest.Nominal() : rest.AsFloats().lo)),
+      const double rest = scene.Source(0).Nominal();
+      return {fmt::format("{}({})", inverse,
+                          rest < 0 ? fmt::format("{:.8g}", 1 - rest) : "just over 1"),
               fmt::format("Clamp it first: {}(clamp(x, -1, 1)). Even the dot product of two unit "
                           "vectors can pass 1.",
                           inverse)};

@@ -153,7 +153,8 @@ class PassInquiry {
     };
     if (settled_.choice.empty() || !is_unstable(settled_.choice)) return nullptr;
     for (int tried = 0; const Trial* set : search_.Plausible()) {
-      if (set->choice == settled_.with_mips || set->evidence[0].HasHazard() ||
+      if (set->choice == settled_.with_mips || std::ranges::count(set->choice, Knob::kZero) > 0 ||
+          set->evidence[0].HasHazard() ||
           !std::ranges::all_of(set->evidence[0].outputs, &Evidence::Output::Shows))
         continue;
       if (!is_unstable(set->choice)) return set;

@@ -55,6 +55,19 @@ class Mover {
     for (Word at = 0; at < code.size() && sites_.size() < kMostSites; ++at) {
       if (IsRisky(code[at])) sites_.insert(DialsBehind(shader_, dials_, at));
     }
+    // A reciprocal that is infinite makes NaN of a factor that is zero.
+    const auto is = [&](int number, Op op) {
+      const dxbc::Node& node = shader_.flow.nodes[number];
+      return node.kind == dxbc::Node::Kind::Result && code[node.at].op == op;
+    };
+    for (int node = 0; node < std::ssize(shader_.flow.nodes) && sites_.size() < kMostSites;
+         ++node) {
+      const auto divides = [&](const dxbc::Edge& edge) {
+        return is(edge.from, Op::Div) || is(edge.from, Op::Rcp);
+      };
+      if (is(node, Op::Mul) && std::ranges::any_of(shader_.flow.nodes[node].sources, divides))
+        sites_.insert(DialsBehind(shader_, dials_, std::vector{node}));
+    }
     std::set<int> risky;
     for (const std::set<int>& site : sites_) risky.insert(site.begin(), site.end());
     for (int dial = 0; dial < std::ssize(dials_); ++dial) AddEndsOfRange(dial);

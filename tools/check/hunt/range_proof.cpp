@@ -365,6 +365,8 @@ class Prover {
     for (const int dial : proof_.blocker ? DialsInTheWay(*proof_.blocker) : std::set<int>()) {
       const std::string& name =
           dials_[dial].kind == Dial::Kind::Constant ? dials_[dial].key : dials_[dial].name;
+      // A texture has its likeliest range already, so it is named only if nothing else is.
+      if (dials_[dial].kind == Dial::Kind::Texels && !proof_.in_the_way.empty()) break;
       if (std::ranges::count(proof_.open, name) > 0) AddOnce(proof_.in_the_way, name);
     }
     return std::move(proof_);
