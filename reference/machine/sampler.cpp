@@ -361,12 +361,12 @@ class Level {
 // Blends or picks among the mips that a level of detail may lead to.
 bool FilterMips(const Lookup& lookup, const Spot& spot, const Detail& detail, const Interval& lod,
                 bool linear_texels, Texel& result) {
-  Array4f contrast = Array4f::Zero();
+  Texel contrasts = NoTexel();  // the least and the most, among the mips
   const auto filtered = [&](int mip, Texel& texel) {
     const Level level(lookup, spot, mip, linear_texels);
     const bool known =
         detail.anisotropic ? level.FilteredAlong(detail.slopes, texel) : level.Filtered(texel);
-    if (linear_texels && !lookup.exact_filter) contrast = contrast.max(level.Contrast());
+    contrasts.Include(Texel::Of(linear_texels && !lookup.exact_filter ? level.Contrast() : Array4f::Zero()));
     return known;
   };
   if (lookup.texture.mips == 1) return filtered(0, result);
@@ -401,7 +401,8 @@ bool FilterMips(const Lookup& lookup, const Spot& spot, const Detail& detail, co
     const Array4f rounding = lookup.exact_filter
                                  ? Array4f(extremes.Magnitude() * static_cast<float>(3 * kUlp))
                                  : FilterOf(lookup, true).Rounding(extremes.Magnitude());
-    const Array4f stray = contrast * static_cast<float>(kTrilinearWeightError);
+    // The blend has the error of the least contrast already.
+    const Array4f stray = (contrasts.hi - contrasts.lo) * static_cast<float>(kTrilinearWeightError);
     result.lo = (result.lo - rounding).max(extremes.lo) - stray;
     result.hi = (result.hi + rounding).min(extremes.hi) + stray;
     if (lookup.texture.format.IsUnorm() || lookup.reference)

@@ -61,7 +61,7 @@ void FillFrom(const Resource& before, Resource& part) {
     std::copy_n(&before.authors[first], part.authors.size(), part.authors.begin());
 }
 
-// What a blend reads of a value that was written, which is converted as a texel is (3.2.3.7).
+// What a blend or a resolve reads of a value that was written, which is converted as a texel is (3.2.3.7).
 Value ReadBack(const Format& format, int channel, const Value& written) {
   const Value stored = StoredAs(format, channel, written);
   if (!format.IsSrgb()) return stored;
@@ -124,9 +124,10 @@ Value OutputMerger::Quantised(const Value& depth) const {
     const double clamped = std::clamp(std::isnan(number) ? 0 : number, frame_.viewport.min_depth,
                                       frame_.viewport.max_depth);
     if (!format.IsUnorm()) return static_cast<float>(clamped);
-    const double steps = clamped * format.Steps();
-    return static_cast<float>((side < 0   ? std::ceil(steps - kStoreError)
-                               : side > 0 ? std::floor(steps + kStoreError)
+    // The product is taken in float32, whose last bit is worth a step of 24 bits.
+    const double steps = clamped * format.Steps(), error = kStoreError + (clamped < 1 ? steps * kUlp / 2 : 0);
+    return static_cast<float>((side < 0   ? std::ceil(steps - error)
+                               : side > 0 ? std::min(std::floor(steps + error), format.Steps())
                                           : std::round(steps)) /
                               format.Steps()) +
            0.0f;
@@ -303,7 +304,7 @@ void OutputMerger::Resolve() const {
         for (int c = 0; c < resolved.format.channels; ++c) {
           for (int sample = 0; sample < from.samples; ++sample) {
             const Value& value = from.values[4 * (pixel * from.samples + sample) + c];
-            samples[sample] = StoredAs(from.format, c, value);
+            samples[sample] = ReadBack(from.format, c, value);
             samples[sample].taint = value.taint;
           }
           resolved.values[4 * pixel + c] =

@@ -25,7 +25,7 @@ class DrawTest : public ShaderTest, protected Scratch {
   CheckResult Drawn(const std::string& job, const std::string& hlsl,
                     const Device& on = Direct3D()) {
     const LoadedJob loaded = Loaded(job, hlsl);
-    return CheckOnDevice(loaded.job, loaded.shaders, on);
+    return CheckOnDevice(loaded.job, loaded.shaders, on, kOnlyBounds);
   }
 
   ShaderComparison Compared(const std::string& job, const std::string& before,

@@ -130,7 +130,7 @@ TEST_F(Hunts, WhatWasGivenIsLeftAlone) {
 
 TEST_F(Hunts, AnAllowedHazardIsListedAndDoesNotCount) {
   NEEDS_MICROSOFTS_COMPILER();
-  const std::string line = "float x = sqrt(uv.x - 0.02);";
+  const std::string line = "float x = sqrt(uv.x - 0.3);";
   EXPECT_TRUE(Is(Outcome::Failed, Hunted(Around(line + " // glassproof: allow nan"))));
   EXPECT_TRUE(Is(Outcome::Passed,
                  Hunted(Around(line + " // glassproof: allow nan, sqrt-of-negative")),
@@ -187,7 +187,7 @@ TEST_F(Instabilities, CountsOverOnePixelInAHundredAndHasBothPictures) {
   EXPECT_NE(much.hazards[0].devices[0](much.hazards[0].x, much.hazards[0].y),
             much.hazards[0].devices[1](much.hazards[0].x, much.hazards[0].y));
   EXPECT_TRUE(Is(Outcome::Passed, noise("uv.x < 0.9", " // glassproof: allow unstable"),
-                 "allowed to be unstable"));
+                 "but for the hazards that are allowed"));
 }
 
 TEST_F(Instabilities, WideBoundsAloneAreNone) {

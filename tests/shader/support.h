@@ -17,6 +17,9 @@
 
 namespace glassproof {
 
+// Many tests put values on a brink, or make noise, to see what the bounds are there.
+inline const CheckSettings kOnlyBounds{.hunts = false};
+
 class ShaderTest : public testing::Test {
  protected:
   static TestDevice& device() {
@@ -48,7 +51,7 @@ class ShaderTest : public testing::Test {
   static Device Direct3D() { return DeviceOf(device, compiler()); }
 
   static CheckResult Checked(const CompiledShader& shader, const Job& job) {
-    return CheckOnDevice(job, {shader}, Direct3D());
+    return CheckOnDevice(job, {shader}, Direct3D(), kOnlyBounds);
   }
 
   // One pass into "out", and another that loads from it.
@@ -61,8 +64,7 @@ class ShaderTest : public testing::Test {
         "picture[at.xy]; }";
     return CheckOnDevice(job,
                          {CompileShader(compiler(), job.passes[0], hlsl),
-                          CompileShader(compiler(), job.passes[1], copy)},
-                         Direct3D());
+                          CompileShader(compiler(), job.passes[1], copy)}, Direct3D(), kOnlyBounds);
   }
 
   static CheckResult Checked(const std::string& hlsl, const Job& job = JobOfSize(37, 29)) {

@@ -213,8 +213,7 @@ class PassCheck {
     const bool too_wide = output.Proved() < result_.min_proved || output.proved == 0;
     if (too_wide && excused_ && excused_->outputs[index].Proved() >= result_.min_proved) {
       result_.notes.push_back(
-          fmt::format("Of {}, {} is proved. It passes because {} would be if the lines that are "
-                      "allowed to be unstable were exact.",
+          fmt::format("Of {}, {} is proved. It passes because {} would be but for the hazards that are allowed.",
                       name, Percent(output.Proved()), Percent(excused_->outputs[index].Proved())));
     } else if (too_wide) {
       Doubt(fmt::format("Of what was written to {}, {} is proved, and a pass needs {}.{}", name,
@@ -239,7 +238,7 @@ class PassCheck {
   Search search_;
   Settled main_;
   dxbc::Activity activity_;          // of all the sets that are judged
-  std::optional<Evidence> excused_;  // if the lines that are allowed to be unstable were exact
+  std::optional<Evidence> excused_;  // but for the hazards that are allowed
   bool hazard_is_settled_ = false;   // one counts, or is allowed
   std::vector<bool> shown_;          // whether any of them drew a picture in each output
 };

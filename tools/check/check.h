@@ -24,7 +24,7 @@ struct CheckSettings {
   // Saves a job, and returns its name. Without this, no hazard has a witness.
   std::function<std::string(const Job& witness)> save_witness;
   std::optional<std::array<int, 2>> trace;  // a pixel
-  bool hunts = true;                        // for values that raise a hazard
+  bool hunts = true;                        // for values that raise a hazard, and for instability
 };
 
 // `shaders` has one for each pass. Each is judged on what the device's earlier passes really wrote.

@@ -327,7 +327,7 @@ HWY_NOINLINE HWY_FLATTEN void FilterAmong(const Samples& samples,
       filtered.lo = filtered.lo - doubt, darkest = darkest - doubt;
       filtered.hi = filtered.hi + doubt, brightest = brightest + doubt;
     }
-    contrasts[c] = hn::Max(contrasts[c], brightest - darkest);
+    contrasts[c] = brightest - darkest;
     results[c] = Widened(samples, c, u, v, filtered, darkest, brightest);
   }
 }
@@ -389,7 +389,7 @@ HWY_NOINLINE HWY_FLATTEN void CompareAmong(const Samples& samples, const Decoder
   Bounds filtered{darkest, darkest, darkest};
   if (Any(darkest != brightest))
     filtered = {Filtered(nominal, u, v).nominal, Filtered(lo, u, v).lo, Filtered(hi, u, v).hi};
-  contrast = hn::Max(contrast, brightest - darkest);
+  contrast = brightest - darkest;
   result = Widened(samples, 0, u, v, filtered, darkest, brightest);
 }
 

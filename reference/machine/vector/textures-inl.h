@@ -107,7 +107,7 @@ constexpr int kMostMips = 3;  // that one lookup may touch
 // `level` counts from the first of `mips`, and `count` of them are filled. A lane that needs fewer
 // has its last one repeated.
 HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMips][4], int count,
-                            int c, const Bounds& level, F contrast, M blends) {
+                            int c, const Bounds& level, const F (&contrasts)[kMostMips][4], M blends) {
   const Bounds &a = mips[0][c], &b = mips[1][c], &z = mips[count - 1][c];
   const F darkest = hn::Min(hn::Min(a.lo, b.lo), z.lo),
           brightest = hn::Max(hn::Max(a.hi, b.hi), z.hi);
@@ -132,8 +132,9 @@ HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMi
                          samples.exact_filter ? magnitude * Float(3 * kUlp)
                                               : RoundingOf(samples, c, magnitude)));
   const bool weighs = samples.sampler.linear && !samples.exact_filter;
-  const F stray =
-      hn::IfThenElseZero(blends, contrast * Float(weighs ? kTrilinearWeightError + 4 * kUlp : 0));
+  const F &p = contrasts[0][c], &q = contrasts[1][c], &r = contrasts[count - 1][c];
+  const F most = hn::Max(hn::Max(p, q), r), unlike = hn::MulAdd(most, Float(8 * kUlp), most - hn::Min(hn::Min(p, q), r));
+  const F stray = hn::IfThenElseZero(blends, unlike * Float(weighs ? kTrilinearWeightError : 0));
   lo = hn::Max(lo - rounding, darkest) - stray, hi = hn::Min(hi + rounding, brightest) + stray;
   if (samples.texture.format.IsUnorm() || samples.reference.first)
     lo = hn::Max(lo, Float(0)), hi = hn::Min(hi, Float(1));
@@ -189,7 +190,7 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
     first = hn::IfThenElseZero(done, first), last = hn::IfThenElseZero(done, last);
 
     Bounds mips[kMostMips][4];
-    F contrasts[4] = {Float(0), Float(0), Float(0), Float(0)};
+    F contrasts[kMostMips][4];
     I mip = Int(0), start = Int(0);
     int count = 0;
     for (F wanted = first; count == 0 || Any(wanted <= last); wanted = wanted + Float(1), ++count) {
@@ -205,10 +206,9 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
       const bool wide = Any(done & (window.u.wide | window.v.wide));
       if (compares) {
         (wide ? CompareAmong<3> : CompareAmong<2>)(samples, all[0], window, reference, border,
-                                                   mips[count][0], contrasts[0], done);
+                                                   mips[count][0], contrasts[count][0], done);
       } else {
-        (wide ? FilterAmong<3> : FilterAmong<2>)(samples, decoders, window, mips[count], contrasts,
-                                                 done);
+        (wide ? FilterAmong<3> : FilterAmong<2>)(samples, decoders, window, mips[count], contrasts[count], done);
       }
     }
 
@@ -218,7 +218,7 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
       const int from = compares ? 0 : c;
       Bounds texel =
           count == 1 ? mips[0][from]
-                     : AmongMips(samples, mips, count, from, level, contrasts[from], first != last);
+                     : AmongMips(samples, mips, count, from, level, contrasts, first != last);
       if (texture.IsCube() && !samples.exact_filter)
         texel = Grown(texel, texel.Magnitude() * Float(kWeightSumError + kUlp));
       const Numbers result =

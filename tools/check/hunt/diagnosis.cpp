@@ -174,6 +174,8 @@ Diagnosis OfArithmetic(const Scene& scene, HazardKind kind, const std::string& l
     return {LogOrPow(*log),
             "Keep the base above zero, as in pow(max(x, 1e-6), y), or branch around it."};
   std::string cause = Expression(scene);
+  if (scene.Is(Op::Div) && scene.Instruction().operands[0].precision != dxbc::Precision::Full)
+    return {cause, "In half precision a number under 6.1e-5 may be flushed to zero. Keep the divisor above that: max(x, 1e-4)."};
   for (int source = 0; source < 3 && !cause.empty(); ++source) {
     std::optional<Scene> maker =
         std::isinf(scene.Source(source).Nominal()) ? scene.MakerOf(source) : std::nullopt;
@@ -196,6 +198,12 @@ Diagnosis OfOverflow(const Scene& scene) {
               ? fmt::format("{} in 16 bits", static_cast<std::int32_t>(scene.Result().nominal))
           : least == dxbc::Precision::Float10 ? number + " in a min10float, which ends at 2"
                                               : number + " in a min16float, which ends at 65504"};
+}
+
+bool IndexFits(const dxbc::Instruction& instruction, const dxbc::Moment& moment) {
+  const auto& operands = instruction.operands;
+  const auto indexed = std::ranges::find_if(operands, [](const dxbc::Operand& one) { return !one.relative.empty(); });
+  return indexed == operands.end() || indexed->index + moment.index.nominal - indexed->first_row < std::max(indexed->rows, indexed->array_size);
 }
 
 Diagnosis OfIndex(const Scene& scene) {
@@ -273,7 +281,8 @@ void Diagnose(const Subject& subject, const dxbc::Hazard& hazard, const dxbc::Re
     for (int c = 0; c < 8 && moment.at == hazard.taint.Origin(); ++c) {
       const std::pair rank(moment.Raises(c) ? moment.results[c].taint.Level() : dxbc::Effect::None,
                            moment.Raises(c) ? 0 : std::abs(moment.results[c].Nominal()));
-      if ((moment.written >> c & 1) && (!culprit || rank > worst)) culprit = {i, c}, worst = rank;
+      if (kind == HazardKind::OutOfBounds && !moment.Raises(c) && IndexFits(subject.shader.program.code[moment.at], moment)) continue;
+      if ((moment.written >> c & 1) && (!culprit || (rank > worst && kind != HazardKind::OutOfBounds))) culprit = {i, c}, worst = rank;
     }
   }
   Diagnosis diagnosis;

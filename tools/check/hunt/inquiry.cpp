@@ -73,11 +73,11 @@ class PassInquiry {
                         is_vague ? Move::Odds::Pair : Move::Odds::EndOfSlider});
     }
     AddUnsetVariables();
-    AddInstability();
+    if (owner_.settings_.hunts) AddInstability();
     if (job_.witness.empty()) HuntAndProve();
     for (Lead& lead : leads_) Weigh(lead.found);
     std::ranges::stable_sort(leads_, {}, &Lead::Rank);
-    const std::optional<Evidence> excused = WithAllowedLinesExact();
+    const std::optional<Evidence> excused = WithoutAllowedPixels(WithAllowedLinesExact());
     Fold();
     for (std::size_t i = 0; i < leads_.size(); ++i) {
       Explain(leads_[i], i < kMostDiagnosed);
@@ -176,7 +176,7 @@ class PassInquiry {
     if (rig) hunt.emplace(*rig, share_).Run();
     if (proves) {
       const auto fails = [&](const Edits& edits) {
-        return hunt && !edits.empty() && hunt->Try({edits, Move::Odds::InRanges});
+        return hunt && !edits.empty() && hunt->Try({edits, AreInRanges(rig->Dials(), edits) ? Move::Odds::InRanges : Move::Odds::Texel});
       };
       NoteProof(
           ProveRanges(subject_, Main(), DialsOf(subject_, Main()), share_, fails, owner_.hulls_));
@@ -268,6 +268,17 @@ class PassInquiry {
     dxbc::Leaning device(program, bound.invocation, dxbc::Lean::Nearest, exact);
     bound.invocation.observer = &device;
     return Predict(subject_, std::move(bound), Scale::Full, [](dxbc::Outputs&) {}).evidence;
+  }
+
+  // A pixel with an allowed NaN, or the like, has no bounds, and is meant to have none.
+  std::optional<Evidence> WithoutAllowedPixels(std::optional<Evidence> evidence) const {
+    for (const Lead& lead : leads_) {
+      if (!lead.judged || !lead.found.allowed || lead.instability || !lead.hazard.ReachesOutput()) continue;
+      if (!evidence) evidence = settled_.prediction.evidence;
+      for (Evidence::Output& output : evidence->outputs)
+        output.proved = std::min(output.written, output.proved + lead.hazard.count / evidence->outputs.size());
+    }
+    return evidence;
   }
 
   // A whole dispatch would be run twice more, on one core.

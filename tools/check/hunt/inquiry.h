@@ -18,8 +18,8 @@ class Inquiry {
   Inquiry(const Job& job, const CheckSettings& settings, CheckResult& result)
       : job_(job), settings_(settings), result_(result) {}
 
-  // Of each pass in turn, before its outputs are kept. If an unstable line is allowed, it returns
-  // what would be proved if that line were exact.
+  // Of each pass in turn, before its outputs are kept. If a hazard is allowed, it returns
+  // what would be proved but for that.
   std::optional<Evidence> Add(const Subject& subject, Search& search, const Settled& settled);
   void Conclude();
 

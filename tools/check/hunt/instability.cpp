@@ -136,7 +136,8 @@ std::optional<std::pair<std::size_t, int>> Amplifier(const dxbc::Program& progra
   double most = 0;
   for (std::size_t i = 0; i < std::min(a.moments.size(), b.moments.size()) && most < 0.02; ++i) {
     const dxbc::Moment &first = a.moments[i], &second = b.moments[i];
-    if (first.at != second.at) break;
+    // A texture's contrast only shows how far apart the coordinates were.
+    if (first.at != second.at || (most > 1e-4 && dxbc::UsesSampler(program.code[first.at].op))) break;
     for (int c = 0; c < 8; ++c) {
       const double divergence =
           Divergence(program.code[first.at].op, first.results[c], second.results[c]);

@@ -37,6 +37,12 @@ bool IsRisky(const dxbc::Instruction& instruction) {
          op == Op::Exp || op == Op::Breakc || indexes || IsOfLowPrecision(instruction);
 }
 
+bool WritesArray(const dxbc::Program& program) {
+  return std::ranges::any_of(program.code, [](const dxbc::Instruction& one) {
+    return dxbc::InfoOf(one.op).destinations > 0 && !one.operands[0].relative.empty();
+  });
+}
+
 bool TestsEquality(const dxbc::Instruction& instruction) {
   return instruction.op == Op::Eq || instruction.op == Op::Ne;
 }
@@ -165,7 +171,10 @@ class Mover {
       for (const double end : {0, 1, -1}) Add({{number, c, end}}, end < 0 ? Odds::Extreme : odds);
       const Use use = dial.parts[c].use.use;
       if (const Word length = shader_.uses.shortest_array; use >= Use::Index && length <= 256)
+        {
         Add({{number, c, use == Use::Count ? length : length - 1.0}}, odds);
+        if (use == Use::Count && WritesArray(shader_.program)) Add({{number, c, length + 1.0}}, Odds::Extreme);
+      }
     }
     for (int axis = 0; axis < 3 && is_direction && Axes(number) == 3; ++axis) {
       for (const double sign : {1, -1})
@@ -174,7 +183,8 @@ class Mover {
     }
   }
 
-  // A distance that is beyond a half's square, and a clock that has run for twelve days.
+  // A distance whose square is beyond a half, a clock that has run for twelve days, and an index
+  // that travels as a float.
   void AddExtremes() {
     const auto behind = [this](const auto& fits) {
       std::vector<int> nodes;
@@ -186,12 +196,17 @@ class Mover {
       return DialsBehind(shader_, dials_, nodes);
     };
     for (const int dial : behind(IsOfLowPrecision)) {
-      if (dials_[dial].kind == Dial::Kind::Constant && !SuggestsColor(dials_[dial].name))
+      const Dial& one = dials_[dial];
+      if (one.kind == Dial::Kind::Constant ? !SuggestsColor(one.name) : one.kind == Dial::Kind::Input && SuggestedSemantic(one.name) == "POSITION")
         Add(Filled(dial, 1000), Odds::Extreme);
     }
     for (const int dial :
          behind([](const auto& one) { return one.op == Op::Frc || one.op == Op::Sincos; })) {
-      if (SuggestsClock(dials_[dial].name)) Add(Whole(dial, 1e6), Odds::Meeting, Aim::Instability);
+      if (!SuggestsClock(dials_[dial].name)) continue;
+      Add(Whole(dial, 1e6), Odds::Meeting), Add(Whole(dial, 1e6), Odds::Meeting, Aim::Instability);
+    }
+    for (const int dial : behind([](const auto& one) { return one.op == Op::Ftoi || one.op == Op::Ftou || one.op == Op::RoundNi; })) {
+      if (dials_[dial].kind == Dial::Kind::Input && dials_[dial].Size() == 1) Add(Whole(dial, 1), Odds::Meeting, Aim::Instability);
     }
   }
 
@@ -320,8 +335,9 @@ class Mover {
         Add(both({tie}, Filled(a + b - tie.dial, 0)), Odds::Pair);
     }
     for (const double x : {0, 1}) {
-      for (const double y : {0, 1}) Add(both(Filled(a, x), Filled(b, y)), Odds::Pair);
+      for (const double y : {0, 1}) Add(both(Whole(a, x), Whole(b, y)), Odds::Pair);
     }
+    if (dials_[a].kind == Dial::Kind::Texels) Add(both(Filled(a, 0.5), Filled(b, 0.5)), Odds::Pair);
   }
 
   // Those of the sites that have the fewest dials come first.

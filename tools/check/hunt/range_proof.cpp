@@ -76,7 +76,7 @@ class Prover {
       if (!box.outcome.at_nominal && !spent && Halve(box, stack)) continue;
       if (!proof_.blocker || box.outcome.at_nominal)
         proof_.blocker = box.outcome.blocker, proof_.why = box.outcome.why;
-      if (spent || fails(NominalOf(box.sides)) || ++dead_ends == 8) break;
+      if (spent || fails(NominalOf(box.sides, false)) || fails(NominalOf(box.sides, true)) || ++dead_ends == 8) break;
     }
     return Concluded();
   }
@@ -334,10 +334,11 @@ class Prover {
     return true;
   }
 
-  Edits NominalOf(const Sides& sides) const {
+  Edits NominalOf(const Sides& sides, bool with_texels) const {
     Edits edits;
     for (std::size_t i = 0; i < axes_.size(); ++i) {
-      if (dials_[axes_[i].dial].parts[axes_[i].part].range)
+      const Dial& dial = dials_[axes_[i].dial];
+      if (dial.parts[axes_[i].part].range || (with_texels && dial.kind == Dial::Kind::Texels))
         edits.push_back({axes_[i].dial, axes_[i].part, SimplestIn(sides[i].lo, sides[i].hi)});
     }
     return edits;
