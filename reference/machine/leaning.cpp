@@ -11,13 +11,13 @@ namespace reference::dxbc {
 namespace {
 
 // Only an end of an interval that a real device may reach will do. Those of the order of threads
-// are not, and those of the level of detail stand for our ignorance more than for any device. So a
-// texel or a filtered sample moves by no more than its rounding.
+// are not, and those of filters and of the level of detail stand for our ignorance more than for
+// any device. So a lookup moves only by its conversion to float, or to the next texel.
 float ReachOf(const Instruction& instruction, const Invocation& invocation) {
   const Op op = instruction.op;
   const Unit unit = InfoOf(op).unit;
   if (unit == Unit::Memory || unit == Unit::Input || op == Op::Lod) return 0;
-  if (op == Op::Ld || op == Op::LdMs) return static_cast<float>(kHalfUlp);
+  if (op == Op::Ld || op == Op::LdMs) return static_cast<float>(2 * kUlp);
   if (!UsesSampler(op)) return kInfinity;
   const int resource = ResourceOperand(op);
   const auto texture = invocation.resources.find(instruction.operands[resource].number);
@@ -28,7 +28,7 @@ float ReachOf(const Instruction& instruction, const Invocation& invocation) {
   const bool picks = !state.linear && !state.linear_min && state.anisotropy == 1 &&
                      (texture->second->mips == 1 || op == Op::SampleL) && !ComparesDepth(op);
   const bool exact_texels = texture->second->values.empty() && !texture->second->format.IsCompressed();
-  return (gathers || picks) && exact_texels ? kInfinity : static_cast<float>(kHalfUlp);
+  return (gathers || picks) && exact_texels ? kInfinity : 0;
 }
 
 void Collapse(Component& component, const Lanes& lanes, Lean lean, float reach) {

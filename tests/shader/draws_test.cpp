@@ -330,5 +330,33 @@ TEST_F(Counters, AUavIsAsLargeAsWhatIsWritten) {
   EXPECT_EQ(result.outputs.back().result.pixels, 256u * 256);
 }
 
+TEST_F(Draws, WhatAPassWritesAsLayersIsReadAsACube) {
+  NEEDS_MICROSOFTS_COMPILER();
+  const CheckResult result = Drawn(
+      R"("size": [32, 32], "resources": {"sky": {"format": "rgba16f", "size": [16, 16, 6]}},
+         "passes": [{"shader": "s.hlsl", "entry": "CS", "target": "sky", "groups": [2, 2, 6]}, {"shader": "s.hlsl"}])",
+      R"(RWTexture2DArray<float4> faces; TextureCube sky; SamplerState s;
+         [numthreads(8, 8, 1)] void CS(uint3 id : SV_DispatchThreadID) { faces[id] = id.xyzx / 16.0; }
+         float4 main(float2 uv : TEXCOORD0) : SV_Target { return sky.SampleLevel(s, float3(uv * 4 - 2, 1), 0); })");
+  EXPECT_TRUE(Is(Outcome::Passed, result));
+  EXPECT_EQ(std::ranges::count(result.made_up, "sky", &MadeUpInput::name), 0);
+}
+
+TEST_F(Draws, ASlipInANameOrATypeIsNoPassOnMadeUpData) {
+  NEEDS_MICROSOFTS_COMPILER();
+  const std::string hlsl = R"(Texture2D albedo;
+    float4 VS(float2 at : POSITION, float2 by : INSTPOS) : SV_Position { return float4(at + by, 0, 1); }
+    float4 main(float4 at : SV_Position) : SV_Target { return albedo[at.xy]; })";
+  const auto error = [&](const std::string& resource, const std::string& semantic, const std::string& format) {
+    return ErrorOf(R"("size": [8, 8], "resources": {"v": {"floats": [0, 0, 0, 1, 1, 0]}, ")" + resource +
+                       R"(": {"clear": 1}}, "passes": [{"shader": "s.hlsl", "vertex": "VS", "layout": [{"semantic": "POSITION", "buffer": "v", "format": "rg32f"},
+                       {"buffer": "v", "offset": 0, "semantic": ")" + semantic + R"(", "format": ")" + format + "\"}]}]", hlsl);
+  };
+  EXPECT_TRUE(Contains(error("albdo", "INSTPOS", "rg32f"), "are they meant to be one?"));
+  EXPECT_TRUE(Contains(error("wood", "INSTPOS", "rg32f"), "warning: no pass uses the resource wood"));
+  EXPECT_TRUE(Contains(error("albedo", "INST_POS", "rg32f"), "did you mean INSTPOS0?"));
+  EXPECT_TRUE(Contains(error("albedo", "INSTPOS", "rg32u"), "takes INSTPOS0 as floats"));
+}
+
 }  // namespace
 }  // namespace glassproof

@@ -19,6 +19,7 @@
 #include "check/hunt/inquiry.h"
 #include "check/outputs.h"
 #include "check/ranges.h"
+#include "check/spelling.h"
 #include "check/stages.h"
 #include "judge/output.h"
 #include "reference/pipeline/output_merger.h"
@@ -218,7 +219,8 @@ class PassCheck {
     } else if (too_wide) {
       Doubt(fmt::format("Of what was written to {}, {} is proved, and a pass needs {}.{}", name,
                         Percent(output.Proved()), Percent(result_.min_proved),
-                        WhereBoundsOpen(subject_, Main(), index)));
+                        WhereBoundsOpen(subject_, Main(), index)),
+            AskForPlainerTextures(bound));
       if (output.Proved() >= kBarelyProved) {
         AddOnce(result_.advice, fmt::format("{} for less proof: --min-proved {:g}",
                                             result_.advice.empty() ? "Settle" : "Or settle",
@@ -256,6 +258,7 @@ class JobCheck {
     for (std::size_t i = 0; i < shaders.size(); ++i)
       stages.push_back({job.passes[i], shaders[i].program});
     if (job.witness.empty()) CheckRanges(stages);
+    result.warnings = CheckSpelling(job, shaders);
   }
 
   CheckResult Conclude() && {

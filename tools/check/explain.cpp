@@ -159,6 +159,20 @@ std::string WhyNothingShows(const Evidence::Output& output, const std::string& n
                      name);
 }
 
+std::vector<std::string> AskForPlainerTextures(const BoundPass& bound) {
+  std::vector<std::string> compressed, minified, advice;
+  for (const auto& [name, texture] : bound.resources) {
+    if (std::ranges::count(bound.made_up, name, &MadeUpInput::name) > 0) continue;
+    if (texture->format.IsCompressed() && !texture->doubts.empty()) compressed.push_back(name);
+    if (texture->mips > 1 && !texture->IsCube()) minified.push_back(name);
+  }
+  if (!compressed.empty())
+    advice.push_back(fmt::format("Devices may decode the blocks of {} several levels apart. Give uncompressed texels, or BC7.", Listed(compressed, 8, ", ")));
+  if (!minified.empty())
+    advice.push_back(fmt::format("Devices may choose among the mips of {} differently. Give a larger size, at which less is minified.", Listed(minified, 8, ", ")));
+  return advice;
+}
+
 std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& bound) {
   const Job& job = subject.workspace.Of();
   std::vector<std::string> advice, constants, pictures, buffers;

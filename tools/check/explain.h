@@ -33,6 +33,9 @@ std::string WhereBoundsOpen(const Subject& subject, const Prediction& prediction
 // Of an output that was written, but is flat or sparse.
 std::string WhyNothingShows(const Evidence::Output& output, const std::string& name);
 
+// Of the textures that were given, those whose texels or mips may differ much between devices.
+std::vector<std::string> AskForPlainerTextures(const BoundPass& bound);
+
 // How to replace the made-up inputs of a pass with real ones.
 std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& bound);
 

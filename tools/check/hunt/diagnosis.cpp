@@ -173,6 +173,9 @@ Diagnosis OfArithmetic(const Scene& scene, HazardKind kind, const std::string& l
       log && kind <= HazardKind::Infinity && std::isinf(log->Result().Nominal()))
     return {LogOrPow(*log),
             "Keep the base above zero, as in pow(max(x, 1e-6), y), or branch around it."};
+  // Where only the bounds hold a NaN, the nominal numbers would show none.
+  if (std::isfinite(scene.Result().Nominal()) && kind == HazardKind::Nan)
+    return {scene.Is(Op::Div) ? "0 / 0, which the bounds of both allow" : "an operand whose bounds reach infinity"};
   std::string cause = Expression(scene);
   if (scene.Is(Op::Div) && scene.Instruction().operands[0].precision != dxbc::Precision::Full)
     return {cause, "In half precision a number under 6.1e-5 may be flushed to zero. Keep the divisor above that: max(x, 1e-4)."};
