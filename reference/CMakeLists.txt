@@ -19,6 +19,12 @@ add_library(dxbc STATIC)
 glassproof_sources(dxbc dxbc/*.cpp machine/*.cpp pipeline/*.cpp)
 target_link_libraries(dxbc PUBLIC reference)
 
+# Narrows the bounds that come out wide.
+add_library(refinement OBJECT)
+glassproof_sources(refinement refinement/*.cpp)
+target_link_libraries(refinement PRIVATE reference)
+target_link_libraries(dxbc PRIVATE refinement)
+
 # Its vector code, which is compiled once for each instruction set.
 add_library(kernels OBJECT)
 glassproof_sources(kernels machine/vector/*.cpp)

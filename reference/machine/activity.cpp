@@ -65,7 +65,7 @@ void Activity::Add(const Activity& other) {
     steps[at].widened += other.steps[at].widened;
     for (int c = 0; c < 4; ++c) steps[at].signs[c] |= other.steps[at].signs[c];
   }
-  work += other.work;
+  work += other.work, refining += other.refining;
   most_turns = std::max(most_turns, other.most_turns);
 }
 
@@ -190,7 +190,7 @@ void Machine::ObserveWidths() {
       const Pack& results = Result(slot % 4, slot / 4).View().PackAt(pack);
       ForEachLane(lanes_.Masks().subspan(p, 1), [&](int i) {
         if (IsWide(results.Get(i)) && !inherited(pack * kPackLanes + i))
-          ++activity_.steps[at_].widened;
+          refiner_.NoteOpening(pack * kPackLanes + i);
       });
     }
   }

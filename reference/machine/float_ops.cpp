@@ -10,6 +10,7 @@
 #include <limits>
 #include <numbers>
 
+#include "reference/machine/fields.h"
 #include "reference/numeric/precision.h"
 
 namespace reference::dxbc {
@@ -148,6 +149,8 @@ Value Ordered(const Floats& x, const Floats& y, bool nominal, bool may_hold, boo
                       may_fail || x.nan || y.nan);
 }
 
+constexpr Word kHalfSign = 0x8000;
+
 float HalfToFloat(Word bits) {
   return static_cast<float>(Eigen::numext::bit_cast<Eigen::half>(static_cast<std::uint16_t>(bits)));
 }
@@ -239,6 +242,18 @@ Value Add(const Value& a, const Value& b, bool precise, int bits) {
   const Value& power = IsPowerOfTwo(a) ? a : b;
   return SumOf(nominal, range, terms, terms == 2 && IsPowerOfTwo(power) ? GrainOf(power) : -128,
                mass);
+}
+
+double ErrorOfReordering(const Value& a, const Value& b) {
+  const int terms = std::min(a.terms + b.terms, kMostTerms);
+  if (terms == 2) return 0;
+  return FurtherError(a, MassOf(a, a.AsFloats()), terms) +
+         FurtherError(b, MassOf(b, b.AsFloats()), terms);
+}
+
+double ErrorOfDistributing(const Value& a, const Value& b) {
+  if (a.terms == 1 && b.terms == 1) return 0;
+  return kUlp * Product(MassOf(a, a.AsFloats()), MassOf(b, b.AsFloats()));
 }
 
 Value Multiply(const Value& a, const Value& b, int bits) {
@@ -390,20 +405,26 @@ Value FromInteger(const Value& a, bool is_signed) {
 Value ToHalf(const Value& a) {
   const Floats x = a.AsFloats();
   const Word nominal = HalfTowardZero(a.Nominal());
-  if (x.nan || std::signbit(x.lo) != std::signbit(x.hi)) return Value::Of(nominal, {0, 0xffff});
+  if (x.nan) return Value::Of(nominal, {0, 0xffff});
+  if (std::signbit(x.lo) != std::signbit(x.hi))
+    return Fields{0, kHalfSign | NearestHalf(x.Magnitude()), kHalfSign}.AsValue(nominal);
   const bool negative = std::signbit(x.lo);
   return Value::Of(nominal, Integers{HalfTowardZero(negative ? x.hi : x.lo),
                                      NearestHalf(negative ? x.lo : x.hi)});
 }
 
 Value FromHalf(const Value& a) {
-  const Integers x = a.AsUnsigned();
   const float nominal = HalfToFloat(a.nominal);
-  const float from = HalfToFloat(static_cast<Word>(x.lo)),
-              to = HalfToFloat(static_cast<Word>(x.hi));
   if (a.IsExact()) return std::isnan(nominal) ? NotANumber() : Value::Exactly(nominal);
-  if (x.lo >> 15 != x.hi >> 15 || std::isnan(to)) return Value::Of(nominal, kAnyFloat);
-  return Value::Of(nominal, {std::min(from, to), std::max(from, to)});
+  if (a.kind == Value::Kind::Either) {
+    const Floats both =
+        FromHalf(Value::Exactly(a.low)).AsFloats() | FromHalf(Value::Exactly(a.high)).AsFloats();
+    return Value::Of(nominal, both);
+  }
+  const Fields word = Fields::Of(a), sign = word.Only(kHalfSign), size = word.Only(kHalfSign - 1);
+  const float least = HalfToFloat(size.low), most = HalfToFloat(size.high);
+  if (std::isnan(most)) return Value::Of(nominal, kAnyFloat);
+  return Value::Of(nominal, {sign.high != 0 ? -most : least, sign.low != 0 ? -least : most});
 }
 
 }  // namespace reference::dxbc

@@ -17,6 +17,9 @@ Value Maximum(const Value& a, const Value& b);
 // A device may regroup these two with as few significant `bits`.
 Value Add(const Value& a, const Value& b, bool precise = false, int bits = kFloatBits);
 Value Multiply(const Value& a, const Value& b, int bits = kFloatBits);
+// What those two allow for regrouping finite operands, beyond their own rounding.
+double ErrorOfReordering(const Value& a, const Value& b);
+double ErrorOfDistributing(const Value& a, const Value& b);
 Value Squared(const Value& a);
 Value Divide(const Value& a, const Value& b);
 Value Reciprocal(const Value& a);

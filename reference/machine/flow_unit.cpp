@@ -48,7 +48,9 @@ void Machine::Branch(bool when_nonzero) {
     const bool jumps = jumps_in(lane);
     if (!conditions.IsCertain(lane) && conditions[lane].MayBeZero() &&
         conditions[lane].MayBeNonzero()) {
-      lanes_.Fork(lane, Now().target, jumps, conditions[lane].taint);
+      Recorder* recorder = refiner_.Recording();
+      lanes_.Fork(lane, Now().target, jumps, conditions[lane].taint,
+                  recorder ? recorder->Jumps(lane, when_nonzero) : 0);
     } else if (jumps) {
       lanes_.Send(lane, Now().target);
     }
@@ -119,7 +121,9 @@ void Machine::GiveUpLoop(int lane) {
       const Word first = to.first_register + (to.relative.empty() ? to.index : 0);
       for (Word r = first; r < first + (to.relative.empty() ? 1 : to.array_size); ++r) {
         for (int c = 0; c < 4; ++c) {
-          if (to.mask >> c & 1) lanes_.At(r, c).Set(lane, Value::Anything());
+          if (!(to.mask >> c & 1)) continue;
+          lanes_.At(r, c).Set(lane, Value::Anything());
+          if (refiner_.Recording()) lanes_.TrailOf(lane).refs[4 * r + c] = 0;
         }
       }
     }

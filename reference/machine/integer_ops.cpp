@@ -9,6 +9,7 @@
 #include <optional>
 #include <span>
 
+#include "reference/machine/fields.h"
 #include "reference/machine/float_ops.h"
 
 namespace reference::dxbc {
@@ -178,6 +179,10 @@ Integers Bound(Op op, Operands operands, bool second) {
     case Op::Xor: return {0, all_bits};
     case Op::Ubfe:
       return first.IsExact() ? Integers{0, (std::int64_t{1} << (first.low & 31)) - 1} : kAnyInteger;
+    case Op::Ibfe: {
+      const std::int64_t half = std::int64_t{1} << (first.low & 31) >> 1;
+      return first.IsExact() ? Integers{-half, std::max<std::int64_t>(half - 1, 0)} : kAnyInteger;
+    }
     case Op::Countbits: return {0, 32};
     default: return kAnyInteger;
   }
@@ -220,6 +225,10 @@ Value Compute(Op op, Operands operands, int result) {
   }
   std::optional<Value> value = Enumerate(op, operands, result == 1, nominal);
   if (!value) value = Value::Of(nominal, Bound(op, operands, result == 1));
+  if (value->kind > Value::Kind::Either) {
+    const std::optional<Fields> fields = Repacked(op, operands, result == 1);
+    if (fields && fields->Count() < CountOf(*value)) value = fields->AsValue(nominal);
+  }
   if (value->kind == Value::Kind::Integers && value->low == kTrue && value->high == 0)
     value = Value::Truth(nominal != 0, true, true);
   value->taint = value->IsExact() && !taint.OfArithmetic() ? Taint() : taint.Absorbed();

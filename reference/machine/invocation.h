@@ -67,6 +67,8 @@ struct Invocation {
   // For telling two shaders apart: sines are only rounded, coarse derivatives are the nominal ones,
   // and a literal such as 0.1 stands for any number that a compiler may have rounded to it.
   bool only_rounding = false;
+  // Whether threads whose results come out wide are run again, more slowly, for narrower bounds.
+  bool refines = true;
   // The most instructions that one batch of threads may run.
   Word budget = 1 << 20;
   Observer* observer = nullptr;

@@ -26,8 +26,22 @@ void Lanes::Restart() {
   std::ranges::fill(waits_at_, kRuns);
   if (std::exchange(unsure_, 0) > 0) std::ranges::fill(forks_, Forks{});
   next_wait_ = kRuns;
+  graph_ = nullptr;
   moved_ |= !AllRun();
   Regroup();
+}
+
+void Lanes::Follow(Graph* graph) {
+  graph_ = graph;
+  trails_.resize(count_);
+  for (const int lane : running_) trails_[lane].refs.assign(components_.size(), 0), trails_[lane].path = 0;
+}
+
+// Before their values are joined.
+void Lanes::MergeTrails(int lane, Trail& own, const Copy& other) {
+  graph_->Merge(
+      own, other.trail, [&](std::size_t i) { return components_[i].View()[lane]; },
+      [&](std::size_t i) { return other.values[i]; });
 }
 
 void Lanes::Send(int lane, Word target) {
@@ -36,7 +50,7 @@ void Lanes::Send(int lane, Word target) {
   moved_ = true;
 }
 
-void Lanes::Fork(int lane, Word target, bool nominal_jumps, Taint of_condition) {
+void Lanes::Fork(int lane, Word target, bool nominal_jumps, Taint of_condition, Ref jumps) {
   Forks& forks = forks_[lane];
   unsure_ += forks.copies.empty() ? 1 : 0;
   if (of_condition.Level() == Effect::Undefined) forks.of_branch = of_condition;
@@ -44,13 +58,15 @@ void Lanes::Fork(int lane, Word target, bool nominal_jumps, Taint of_condition) 
   forks.nominal &= !nominal_jumps;
   next_wait_ = std::min(next_wait_, target);
 
+  Trail trail = graph_ ? graph_->Fork(trails_[lane], jumps) : Trail();
   const auto known = std::ranges::find(forks.copies, target, &Copy::waits_at);
   if (known == forks.copies.end()) {
-    Copy& copy = forks.copies.emplace_back(Copy{target, nominal});
+    Copy& copy = forks.copies.emplace_back(Copy{target, nominal, {}, std::move(trail)});
     copy.values.reserve(components_.size());
     for (const Component& component : components_) copy.values.push_back(component.View()[lane]);
     return;
   }
+  if (graph_) MergeTrails(lane, trail, *known), known->trail = std::move(trail);
   for (std::size_t i = 0; i < components_.size(); ++i) {
     Value& copied = known->values[i];
     if (const Value own = components_[i].View()[lane]; !Alike(copied, own))
@@ -80,6 +96,8 @@ void Lanes::Resume(int lane, Word at) {
       ++copy;
       continue;
     }
+    if (graph_)
+      Runs(lane) ? MergeTrails(lane, trails_[lane], *copy) : std::swap(trails_[lane], copy->trail);
     for (std::size_t i = 0; i < components_.size(); ++i) {
       Value& other = copy->values[i];
       const Value own = components_[i].View()[lane];
@@ -97,6 +115,7 @@ void Lanes::Resume(int lane, Word at) {
   }
   if (!forks.copies.empty()) return;
   forks = {};
+  if (graph_) trails_[lane].path = 0;
   --unsure_;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "reference/machine/pack.h"
+#include "reference/refinement/graph.h"
 
 namespace reference::dxbc {
 
@@ -36,13 +37,18 @@ class Lanes {
 
   // These jump forward. Call Regroup before the next instruction.
   void Send(int lane, Word target);
-  void Fork(int lane, Word target, bool nominal_jumps, Taint of_condition);
+  void Fork(int lane, Word target, bool nominal_jumps, Taint of_condition, Ref jumps = 0);
   void Regroup();
 
   // The first instruction at which a lane waits.
   Word NextWait() const { return next_wait_; }
   // Those that wait at this instruction run again.
   void Arrive(Word at);
+
+  // Until they restart, the lanes that run keep trails in this graph. Null ends that.
+  void Follow(Graph* graph);
+  Trail& TrailOf(int lane) { return trails_[lane]; }
+  const Trail& TrailOf(int lane) const { return trails_[lane]; }
 
  private:
   static constexpr Word kRuns = ~Word{0};
@@ -51,6 +57,7 @@ class Lanes {
     Word waits_at;
     bool nominal;
     std::vector<Value> values;
+    Trail trail;
   };
   struct Forks {
     bool nominal = true;
@@ -59,6 +66,7 @@ class Lanes {
   };
 
   void Resume(int lane, Word at);
+  void MergeTrails(int lane, Trail& own, const Copy& other);
 
   int count_;
   std::vector<Component> components_;  // four for each register
@@ -69,6 +77,8 @@ class Lanes {
   std::vector<LaneMask> masks_;
   bool moved_ = true;  // since those two were made
   Word next_wait_ = kRuns;
+  Graph* graph_ = nullptr;
+  std::vector<Trail> trails_;
 };
 
 }  // namespace reference::dxbc

@@ -64,7 +64,7 @@ void Machine::Start(Word batch) {
        Value::Anything({Effect::Undefined, HazardKind::UnwrittenRegister, last}));
 }
 
-void Machine::Run() {
+void Machine::Interpret() {
   const auto end = static_cast<Word>(program_.code.size());
   Observer* const observer = invocation_.observer;
   if (observer) observer->Begin(*this);
@@ -80,6 +80,7 @@ void Machine::Run() {
     }
     if (Now().op == Op::EndLoop) activity_.most_turns = std::max(activity_.most_turns, ++turns);
     scratch_used_ = 0;
+    if (!refiner_.Prepare()) return;
     switch (InfoOf(Now().op).unit) {
       case Unit::Float:
       case Unit::Integer: RunArithmetic(); break;
@@ -94,6 +95,7 @@ void Machine::Run() {
     }
     if (observer) observer->See(*this);
     Observe();
+    refiner_.Record();
     Commit();
     ++at_;
   }

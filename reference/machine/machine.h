@@ -19,6 +19,7 @@
 #include "reference/machine/invocation.h"
 #include "reference/machine/lanes.h"
 #include "reference/machine/memory.h"
+#include "reference/machine/refiner.h"
 #include "reference/machine/vector/kernels.h"
 
 namespace reference::dxbc {
@@ -44,7 +45,7 @@ class Machine {
 
   // `batch` numbers them from 0. The caller fills in the inputs between these two.
   void Start(Word batch);
-  void Run();
+  void Run() { refiner_.Run(); }
   Lanes& Threads() { return lanes_; }
   const Lanes& Threads() const { return lanes_; }
   Word Batch() const { return batch_; }
@@ -75,9 +76,12 @@ class Machine {
   Column IndexOf(const Operand& operand) { return Fetch(operand.relative[0], 0); }
 
  private:
+  friend class Recorder;
+  friend class Refiner;
   enum class View { Float, Integer };  // what negating an operand means
 
   // machine.cpp
+  void Interpret();
   Component& NewColumn();
   // The running lanes, for a kernel to strike out those that it has done.
   std::span<LaneMask> Pending();
@@ -133,6 +137,7 @@ class Machine {
   Place PlaceOf(const Resource& shape, const Columns& address, int lane) const;
   Columns AddressOf(const Resource& shape, int operand);
   void LoadMemory(Memory* memory, const Resource& shape, const Operand& resource);
+  void OfferLoad(Memory* memory, const Resource& shape);
   void StoreMemory(Memory& memory, const Operand& resource);
   void WriteOutside(Memory& memory, const Operand& resource, std::int64_t element, bool sure);
   void RunAtomic(Memory& memory, const Operand& resource);
@@ -173,6 +178,8 @@ class Machine {
   std::map<Word, Resource> group_shapes_;
   std::map<Word, Memory> group_memory_;
   Word group_barriers_ = 0, uav_barriers_ = 0;
+
+  Refiner refiner_{*this};
 };
 
 }  // namespace reference::dxbc

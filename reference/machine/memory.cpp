@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <utility>
+#include <vector>
 
 #include "reference/machine/integer_ops.h"
 #include "reference/numeric/parallel.h"
@@ -61,6 +63,7 @@ void Memory::Reset() {
   std::ranges::fill(reads_, std::array<Access, 2>{});
   for (Pack& pack : cells_) std::ranges::fill(pack.tag, Pack::kTainted);
   gathers_.clear(), gathered_.clear();
+  snapshot_.reset();
   last_written_ = kTrue;
   forgotten_ = false;
   why_forgotten_ = {};
@@ -86,10 +89,25 @@ bool Memory::NoteOperation(std::size_t element, Op op, const Access& access) {
 }
 
 Value Memory::Current(std::size_t element, int channel) const {
+  if (states_[element] == State::Initial) return Initial(element, channel);
   const std::size_t word = element * width_ + channel;
-  if (states_[element] != State::Initial)
-    return initial_.Typed() ? StoredAs(initial_.format, channel, values_[word]) : values_[word];
-  if (initial_.HasContents()) return initial_.Load(word);
+  return initial_.Typed() ? StoredAs(initial_.format, channel, values_[word]) : values_[word];
+}
+
+// Whether the stores that may have been made were all of these same bits. The element then holds
+// either those or what it started with.
+bool Memory::IsSetTo(std::size_t element, const Value* values) const {
+  bool same = states_[element] == State::MaybeSet;
+  for (std::size_t c = 0; c < width_ && same; ++c) {
+    const Value &held = values_[element * width_ + c], first = Initial(element, static_cast<int>(c));
+    same = values[c].IsExact() && held.Admits(values[c].low) &&
+           held.IsExact() == (values[c].low == first.low);
+  }
+  return same;
+}
+
+Value Memory::Initial(std::size_t element, int channel) const {
+  if (initial_.HasContents()) return initial_.Load(element * width_ + channel);
   return Value::Exactly(initial_.Typed() && channel >= initial_.format.channels
                             ? initial_.format.Absent(channel)
                             : 0);
@@ -108,6 +126,11 @@ const Pack* Memory::Cells(Word barriers) const {
   return of_group_ && !forgotten_ && races.writes.empty() && last_written_ != barriers
              ? cells_.data()
              : nullptr;
+}
+
+std::shared_ptr<const std::vector<Pack>> Memory::Snapshot() {
+  if (!snapshot_) snapshot_ = std::make_shared<std::vector<Pack>>(cells_);
+  return snapshot_;
 }
 
 Word* Memory::NoteGather(const Access& access, unsigned parts, int lanes) {
@@ -138,6 +161,7 @@ void Memory::NoteWrite(std::size_t element, const Access& access, State state) {
     if (!gathers_.empty() && gathers_[0].access.barriers == access.barriers) NoteGathers();
     cells_[element / kPackLanes].Set(static_cast<int>(element % kPackLanes), values_[element]);
     last_written_ = access.barriers;
+    if (snapshot_) snapshot_.reset();
   }
   if (!reads_.empty()) {
     for (const Access& read : reads_[element]) {
@@ -168,9 +192,10 @@ Value Memory::Load(std::size_t element, int channel, const Access& access) {
 
 void Memory::Store(std::size_t element, const Value* values, const Access& access, bool sure,
                    bool nominal) {
-  const bool ordered = Ordered(writes_[element], access);
+  // Stores of one value give the same in any order.
+  const bool repeats = IsSetTo(element, values), ordered = repeats || Ordered(writes_[element], access);
   const bool written = states_[element] != State::Initial;
-  bool changes = !written;
+  bool changes = !written || (repeats && sure), sets = repeats || (!written && !of_group_);
   for (std::size_t c = 0; c < width_; ++c) {
     Value& held = values_[element * width_ + c];
     if (!written) {
@@ -178,6 +203,7 @@ void Memory::Store(std::size_t element, const Value* values, const Access& acces
                                           access.instruction})
              : sure    ? Value()
                        : Current(element, static_cast<int>(c));
+      sets = sets && held.IsExact() && values[c].IsExact();
     } else if (held.SameAs(values[c])) {
       continue;
     }
@@ -191,9 +217,10 @@ void Memory::Store(std::size_t element, const Value* values, const Access& acces
       held.taint = std::max({before, held.taint, race});
     }
   }
+  if (!repeats && states_[element] == State::MaybeSet) states_[element] = State::MaybeStored;
   if (!changes) return;
   NoteOperation(element, Op::StoreRaw, access);
-  NoteWrite(element, access, sure ? State::Stored : State::MaybeStored);
+  NoteWrite(element, access, sure ? State::Stored : sets ? State::MaybeSet : State::MaybeStored);
 }
 
 Value Memory::Atomic(std::size_t element, Op op, const Value& operand, const Value* expected,

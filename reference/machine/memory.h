@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -52,6 +53,8 @@ class Memory {
   // Of group memory that no thread has written since that barrier, the words for a kernel to
   // gather. Those that it may not are tainted. Otherwise it is null.
   const Pack* Cells(Word barriers) const;
+  // A copy of those, which later writes leave as it is.
+  std::shared_ptr<const std::vector<Pack>> Snapshot();
   // Gives room for the first word that each lane gathers, or kTrue. `parts` has a bit for each word
   // from there on. Only a write before the next barrier has these reads looked at.
   Word* NoteGather(const Access& access, unsigned parts, int lanes);
@@ -73,7 +76,8 @@ class Memory {
   std::mutex mutex;
 
  private:
-  enum class State : unsigned char { Initial, MaybeStored, Stored, Atomic };
+  // MaybeSet is MaybeStored, where all those stores were of one exact value.
+  enum class State : unsigned char { Initial, MaybeSet, MaybeStored, Stored, Atomic };
 
   // What has been done to an element. Atomics of one kind give the same in any order, and others
   // need not.
@@ -85,6 +89,8 @@ class Memory {
   bool RacesWithLaterWrite(std::size_t element, const Access& read) const;
   // Returns whether the result may depend on the order of the threads.
   bool NoteOperation(std::size_t element, Op op, const Access& access);
+  bool IsSetTo(std::size_t element, const Value* values) const;
+  Value Initial(std::size_t element, int channel) const;
   Value Current(std::size_t element, int channel) const;
   void NoteRead(std::size_t element, const Access& access);
   void NoteGathers();
@@ -105,6 +111,7 @@ class Memory {
     int lanes;
   };
   std::vector<Pack> cells_;
+  std::shared_ptr<const std::vector<Pack>> snapshot_;
   std::vector<Gather> gathers_;
   std::vector<Word> gathered_;  // the starts of them all
   Word last_written_ = kTrue;   // after so many barriers

@@ -1,5 +1,6 @@
 // Loads, stores and atomics on buffers, UAVs and group memory, and barriers.
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <mutex>
 #include <vector>
@@ -105,6 +106,7 @@ Machine::Place Machine::PlaceOf(const Resource& shape, const Columns& address, i
     for (std::int64_t y = ys.lo; y <= ys.hi; ++y) {
       for (std::int64_t x = xs.lo; x <= xs.hi; ++x) {
         const std::int64_t other = element(x, y, z);
+        if (a.kind != Value::Kind::Floats && !a.Admits(static_cast<Word>(x))) continue;
         if (other != place.nominal && (place.others.empty() || place.others.back() != other))
           place.others.push_back(other);
       }
@@ -192,6 +194,37 @@ void Machine::LoadMemory(Memory* memory, const Resource& shape, const Operand& r
     }
   });
   Swizzle(resource, channels);
+  if (refiner_.Recording() && !shape.Typed()) OfferLoad(memory, shape);
+}
+
+// A load can be repeated from a buffer that is only read, and from a copy of settled group memory.
+void Machine::OfferLoad(Memory* memory, const Resource& shape) {
+  if (memory && !memory->Cells(group_barriers_)) return;
+  const auto cells = memory ? memory->Snapshot() : nullptr;
+  const auto word_at = [&shape, cells](std::int64_t element) {
+    if (element < 0) return Value::Anything();
+    if (!cells) return shape.Load(element);
+    const Value value = Column{cells->data(), 1}[static_cast<int>(element)];
+    return ((*cells)[element / kPackLanes].tag[element % kPackLanes] & Pack::kTainted) != 0
+               ? Value::Anything()
+               : value;
+  };
+  const auto reading = [this, &shape, word_at](const Value4& at) {
+    std::array<Pack, 3> packs{};
+    Columns address;
+    for (int i = 0; i < 3; ++i) packs[i].Set(0, at[i]), address[i] = {&packs[i], 0};
+    const Place place = PlaceOf(shape, address, 0);
+    Value4 words;
+    for (int part = 0; part < 4; ++part) {
+      place.ForEach([&](std::int64_t first, bool nominal) {
+        const Value word = word_at(Place::After(shape, first, part));
+        words[part] = nominal ? word : Join(words[part], word);
+      });
+      if (place.anywhere) words[part] = Value::Anything();
+    }
+    return words;
+  };
+  refiner_.Recording()->Offer({{{1, 0}, {Now().op == Op::LdStructured ? 2 : 0, 0}}}, reading);
 }
 
 void Machine::StoreMemory(Memory& memory, const Operand& resource) {

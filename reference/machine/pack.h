@@ -51,7 +51,8 @@ struct alignas(64) Pack {
 
   void Set(int i, const Value& value) {
     const Word a = value.nominal & ~kSignBit, b = value.low & ~kSignBit, c = value.high & ~kSignBit;
-    const Word size = value.terms > 1 ? AsWord(value.mass) : std::max(b, c);
+    const bool has_mass = value.terms > 1 || value.kind == Value::Kind::Integers;
+    const Word size = has_mass ? AsWord(value.mass) : std::max(b, c);
     const auto kind = static_cast<Word>(value.kind);
     const Word least = std::min(std::min(a - 1, b - 1), c - 1);  // zero wraps around
     const bool plain = (kind & 1) == 0 && !value.nan && !value.taint && least >= kLeastPlain - 1 &&

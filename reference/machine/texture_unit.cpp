@@ -1,5 +1,6 @@
 // Derivatives, and the instructions that sample, load and measure a texture.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <span>
@@ -74,6 +75,19 @@ void WriteTexel(const Channels& to, int lane, const Value4& texel, Taint taint) 
     value.taint = std::max(value.taint, taint);
     to[c][lane / kPackLanes].Set(lane % kPackLanes, value);
   }
+}
+
+// Of a sample that takes no derivative. Its level or its reference is its last coordinate.
+Value4 Repeated(const Instruction& instruction, Lookup lookup, bool gathers) {
+  const Op op = instruction.op;
+  if (ComparesDepth(op)) lookup.reference = &lookup.coordinate[3];
+  if (gathers) return Gather(lookup, lookup.reference ? 0 : instruction.operands[3].swizzle[0]);
+  Samples samples{lookup.texture, lookup.sampler, lookup.exact_filter, lookup.offset};
+  Pack level{};
+  level.Set(0, lookup.coordinate[3]);
+  if (op == Op::SampleL || op == Op::SampleB) samples.level = {&level, 0};
+  Taint taint;
+  return Sample(lookup, DetailOf(samples, 0, taint));
 }
 
 }  // namespace
@@ -239,6 +253,17 @@ void Machine::RunSample() {
                op == Op::Lod ? LevelsOf(samples, detail.lod) : Sample(lookup, detail), taint);
   });
   Swizzle(resource, channels);
+
+  // It can be repeated if four operands say all: its coordinates, and a level or a reference.
+  const bool has_scalar = samples.level.first || samples.reference.first;
+  if (!refiner_.Recording() || derived || has_offset || (has_scalar && coordinates == 4)) return;
+  std::array<Recorder::Part, 4> parts{};
+  for (int axis = 0; axis < coordinates; ++axis) parts[axis] = {1, axis};
+  if (has_scalar) parts[3] = {last + 1, 0};
+  refiner_.Recording()->Offer(parts, [&texture, sampler, &instruction, gathers,
+                                      exact = invocation_.exact_filter](const Value4& at) {
+    return Repeated(instruction, {texture, sampler, exact, at, instruction.texel_offset}, gathers);
+  });
 }
 
 void Machine::RunLoad() {
@@ -259,6 +284,14 @@ void Machine::RunLoad() {
                std::max({at[0].taint, at[1].taint, at[2].taint, at[3].taint}));
   });
   Swizzle(resource, channels);
+
+  if (!refiner_.Recording()) return;
+  std::array<Recorder::Part, 4> parts{};
+  for (int axis = 0; axis < coordinates; ++axis) parts[axis] = {1, axis};
+  if (!texture.IsBuffer()) parts[3] = Now().op == Op::LdMs ? Recorder::Part{3, 0} : Recorder::Part{1, 3};
+  refiner_.Recording()->Offer(parts, [&texture, offset = Now().texel_offset](const Value4& at) {
+    return Load(texture, at, offset);
+  });
 }
 
 void Machine::RunQuery() {

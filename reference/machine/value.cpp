@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "reference/machine/fields.h"
+
 namespace reference::dxbc {
 namespace {
 
@@ -38,9 +40,14 @@ Value Union(const Value& a, const Value& b) {
   const auto hull = [](const Integers& x, const Integers& y) {
     return Integers{std::min(x.lo, y.lo), std::max(x.hi, y.hi)};
   };
-  return Value::Of(a.nominal,
-                   std::min(hull(a.AsUnsigned(), b.AsUnsigned()), hull(a.AsSigned(), b.AsSigned()),
-                            [](auto& x, auto& y) { return x.Count() < y.Count(); }));
+  const Integers range =
+      std::min(hull(a.AsUnsigned(), b.AsUnsigned()), hull(a.AsSigned(), b.AsSigned()),
+               [](auto& x, auto& y) { return x.Count() < y.Count(); });
+  if ((a.Cuts() | b.Cuts()) != 0) {
+    const Fields fields = Fields::Of(a) | Fields::Of(b);
+    if (fields.Count() < range.Count()) return fields.AsValue(a.nominal);
+  }
+  return Value::Of(a.nominal, range);
 }
 
 }  // namespace
@@ -73,6 +80,7 @@ Integers Value::AsSigned() const {
 }
 
 bool Value::Admits(Word bits) const {
+  if (Cuts() != 0) return Fields::Of(*this).Admits(bits);
   if (kind == Kind::Integers) return bits - low <= high - low;
   if (kind != Kind::Floats) return bits == low || bits == high;
   return std::isnan(AsFloat(bits)) ? nan : AsFloats().Holds(AsFloat(bits));

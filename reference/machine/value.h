@@ -74,12 +74,15 @@ struct Value {
   Integers AsUnsigned() const;
   Integers AsSigned() const;
 
+  // Of Integers that are several numbers side by side, where those meet. See fields.h.
+  Word Cuts() const { return kind == Kind::Integers ? AsWord(mass) : 0; }
+
   bool Admits(Word bits) const;
   bool MayBeZero() const { return IsExact() ? low == 0 : Admits(0); }
   bool MayBeNonzero() const { return !IsExact() || low != 0; }
   bool SameAs(const Value& other) const {
     return kind == other.kind && low == other.low && high == other.high && nan == other.nan &&
-           nominal == other.nominal;
+           nominal == other.nominal && Cuts() == other.Cuts();
   }
 
   Word nominal = 0;  // what a device gets that rounds each step to nearest and filters exactly
@@ -93,7 +96,7 @@ struct Value {
   // If it is exact, every term is a multiple of 2 to this power. If not, it has two terms and one
   // of them is 2 to this power, or else this is -128.
   std::int8_t grain = 0;
-  float mass = 0;  // the sum of the terms' magnitudes
+  float mass = 0;  // the sum of the terms' magnitudes. Integers keep their cuts in its bits.
 
  private:
   Floats OtherAsFloats() const;

@@ -75,7 +75,8 @@ const Trial& Search::Try(const Choice& choice) {
           subject,
           subject.workspace.Bind(subject.pass, subject.shader, {guesses_, choice}, Scale::Trial),
           Scale::Trial);
-      work_ += kWorkOfATrial + prediction.evidence.activity.work;
+      work_ += kWorkOfATrial + prediction.evidence.activity.work +
+               prediction.evidence.activity.refining;
       for (std::size_t i = 0; i < prediction.bound.outputs.size(); ++i)
         work_ += kWorkOfAnElement * prediction.Output(i).written.size();
       sum += ScoreOf(subject, prediction.evidence);
