@@ -54,7 +54,8 @@ void ForEachLoose(const Column& column, std::span<const LaneMask> masks, const a
 }
 
 bool IsGain(double before, double after) {
-  return std::isfinite(before) ? after <= std::min(kWide, before / 2) : std::isfinite(after);
+  if (!std::isfinite(before)) return std::isfinite(after);
+  return after <= (before > kNearlyWide ? kNearlyWide : before / 2);
 }
 
 // The value with narrower bounds, and without a hazard that those rule out.
@@ -337,7 +338,7 @@ void Refiner::NarrowResults(int lane, std::span<const Word> places, Word site) {
   const double before = spread(widest());
   std::vector<Value> bounds = solver_.Bounds(refs, path);
   Adopt(lane, loose, bounds);
-  if (spread(widest()) > kLoose && CanAfford(kStepsForCases) && credit_for_cases_[site].Allows()) {
+  if (spread(widest()) > kNearlyWide && CanAfford(kStepsForCases) && credit_for_cases_[site].Allows()) {
     const bool narrowed = solver_.NarrowByCases(refs, path, bounds);
     if (narrowed) Adopt(lane, loose, bounds);
     credit_for_cases_[site].Note(narrowed);

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
+#include <cstdint>
+#include <utility>
 
 namespace reference::dxbc {
 namespace {
@@ -15,17 +18,18 @@ float RoundedUp(double size) { return static_cast<float>(size * (1 + 0x1p-22) + 
 // Calls `visit` with each symbol of either, and its weight in p a + q b. Returns the sum of the
 // sizes of all that went into those.
 double ForEachTerm(double p, const Affine& a, double q, const Affine& b, const auto& visit) {
-  constexpr Symbol kEnd = ~Symbol{0};
+  // No processor could predict a branch on the symbols.
+  const double ps[] = {0, p}, qs[] = {0, q};
   double sizes = 0;
-  for (int i = 0, j = 0; i < a.count || j < b.count;) {
-    const Symbol of_a = i < a.count ? a.terms[i].symbol : kEnd,
-                 of_b = j < b.count ? b.terms[j].symbol : kEnd;
-    const double x = of_a <= of_b ? p * a.terms[i++].weight : 0,
-                 y = of_b <= of_a ? q * b.terms[j++].weight : 0;
+  for (const Affine::Term *i = a.terms.data(), *j = b.terms.data();;) {
+    const Symbol symbol = std::min(i->symbol, j->symbol);
+    if (symbol == Affine::Term().symbol) return sizes;
+    const bool of_a = i->symbol == symbol, of_b = j->symbol == symbol;
+    const double x = ps[of_a] * i->weight, y = qs[of_b] * j->weight;
+    i += of_a, j += of_b;
     sizes += std::abs(x) + std::abs(y);
-    visit(std::min(of_a, of_b), x + y);
+    visit(symbol, x + y);
   }
-  return sizes;
 }
 
 }  // namespace
@@ -72,29 +76,38 @@ void Affine::SetSlack(Symbol symbol, double all, double multiplied) {
 
 Affine Combined(double p, const Affine& a, double q, const Affine& b, double offset, double error,
                 Symbol fresh) {
-  std::array<Affine::Term, 2 * Affine::kRoom> all;
+  Affine form;
+  if (!a.known || !b.known) return form;
+  // A rank is a weight's size, with its place in the lowest bits.
+  constexpr int kMost = 2 * Affine::kRoom, kPlace = 31, kGone = 0x7fffffff;
+  Symbol symbols[kMost];
+  float weights[kMost];
+  std::array<std::int32_t, kMost> ranks;
+  ranks.fill(kGone);
   int count = 0;
-  double radius = 0;
   const double sizes = ForEachTerm(p, a, q, b, [&](Symbol symbol, double weight) {
-    const auto rounded = static_cast<float>(weight);
-    error += std::abs(weight - rounded), radius += std::abs(rounded);
-    all[count] = {symbol, rounded};
-    count += rounded != 0 ? 1 : 0;
+    symbols[count] = symbol, weights[count] = static_cast<float>(weight);
+    error += std::abs(weight - weights[count]);
+    ranks[count] = (std::bit_cast<std::int32_t>(std::abs(weights[count])) & ~kPlace) | count;
+    ++count;
   });
   error += kOwnError * (sizes + std::abs(p * a.centre) + std::abs(q * b.centre) + std::abs(offset));
-  if (!a.known || !b.known || !(radius + error < 0x1p126)) return {};
+  if (!(sizes + error < 0x1p126)) return form;
 
   // One place is for `fresh`, and one for the slack.
-  for (; count > Affine::kRoom - 2; --count) {
-    int least = 0;
-    for (int i = 1; i < count; ++i)
-      least = std::abs(all[i].weight) < std::abs(all[least].weight) ? i : least;
-    error += std::abs(all[least].weight);
-    for (int i = least + 1; i < count; ++i) all[i - 1] = all[i];
+  for (int left = count; left > Affine::kRoom - 2; --left) {
+    std::int32_t least = kGone;
+    for (const std::int32_t rank : ranks) least = std::min(least, rank);
+    for (std::int32_t& rank : ranks) rank = rank == least ? kGone : rank;
+    error += std::abs(std::exchange(weights[least & kPlace], 0.0f));
   }
-  Affine form = Affine::Exactly(p * a.centre + q * b.centre + offset);
-  for (; form.count < count; ++form.count) form.terms[form.count] = all[form.count];
-  form.terms[form.count++] = {fresh, RoundedUp(error)};
+  int kept = 0;
+  for (int i = 0; i < count; ++i) {
+    form.terms[kept] = {symbols[i], weights[i]};
+    kept += weights[i] != 0 ? 1 : 0;
+  }
+  form.terms[kept] = {fresh, RoundedUp(error)};
+  form.centre = p * a.centre + q * b.centre + offset, form.count = kept + 1, form.known = true;
   return form;
 }
 

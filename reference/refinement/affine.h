@@ -20,8 +20,8 @@ struct Affine {
   struct Term {
     bool operator==(const Term&) const = default;
 
-    Symbol symbol;
-    float weight;
+    Symbol symbol = ~Symbol{0};
+    float weight = 0;
   };
   static constexpr int kRoom = 10;
 
@@ -40,7 +40,7 @@ struct Affine {
   void SetSlack(Symbol symbol, double all, double multiplied = 0);
 
   double centre = 0;
-  std::array<Term, kRoom> terms{};  // by symbol
+  std::array<Term, kRoom + 1> terms;  // by symbol, and then blank ones
   int count = 0;
   bool known = false;  // if not, the number may not be finite
 

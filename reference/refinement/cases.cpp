@@ -126,7 +126,7 @@ void Solver::Explore(Exploration& exploration) {
   for (const Ref target : targets) {
     const Known& known = At(target);
     bounds.push_back(known.value);
-    if (known.cause != 0 && SpreadOf(known.value) > (widest ? SpreadOf(widest->value) : kLoose))
+    if (known.cause != 0 && SpreadOf(known.value) > (widest ? SpreadOf(widest->value) : kNearlyWide))
       widest = &known;
   }
   if (impossible_) return;

@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "reference/machine/float_ops.h"
 #include "reference/numeric/precision.h"
 #include "reference/refinement/bounds.h"
 #include "reference/refinement/solver.h"
@@ -172,9 +173,11 @@ void Solver::LearnOfNumber(Ref ref, const Value& result, int depth) {
       case Op::Max: learn(other.hi < lo ? lo : -HUGE_VAL, hi, true); break;
       case Op::Add:
       case Op::PreciseAdd:
-        // Its slack has that of its operands in it, and its own rounding.
-        if (const Affine& form = At(ref).form; form.known && form.slack != 0 && other.Finite()) {
-          const double room = 2 * form.Slack() + 2 * kUlp * (own.Magnitude() + other.Magnitude());
+        if (const Known &a = At(expression.operands[0]), &b = At(expression.operands[1]);
+            a.form.known && b.form.known) {
+          const double room = 2 * (a.form.Slack() + b.form.Slack() + kDenormal) +
+                              ErrorOfReordering(a.regrouped, b.regrouped) +
+                              2 * kUlp * (double{own.Magnitude()} + other.Magnitude());
           learn(double{lo} - other.hi - room, double{hi} - other.lo + room, false);
         }
         break;

@@ -25,12 +25,16 @@ double MagnitudeOf(const Value& value) { return value.AsFloats().Magnitude(); }
 
 // No float of the range is lost when its ends are rounded to the nearest.
 Value Clipped(const Value& value, const Reals& range) {
+  const bool floats = value.kind == Value::Kind::Floats && !value.nan;
+  if (floats && range.lo <= AsFloat(value.low) && AsFloat(value.high) <= range.hi) return value;
   return Meet(value, AllOf({static_cast<float>(range.lo), static_cast<float>(range.hi)}))
       .value_or(value);
 }
 
 void Clip(Known& known, const Reals& range) {
-  known.value = Clipped(known.value, range), known.regrouped = Clipped(known.regrouped, range);
+  const bool alike = known.value.SameAs(known.regrouped) && known.value.terms == known.regrouped.terms;
+  known.regrouped = Clipped(known.regrouped, range);
+  known.value = alike ? known.regrouped : Clipped(known.value, range);
 }
 
 double RoundingOf(const Known& result, double share = kUlp) {
@@ -56,11 +60,18 @@ Known SumOf(Ref ref, const Known& a, const Known& b, bool precise) {
   const float play = std::max(PlayOf(a), PlayOf(b));
   sum.play = one_sign || (terms == 2 && play == 0) ? play + static_cast<float>(terms * kUlp)
                                                    : kInfinity;
-  sum.form = Combined(1, a.form, 1, b.form, 0, 0, ErrorSymbol(ref));
-  const double reordering = precise ? 0 : ErrorOfReordering(a.regrouped, b.regrouped);
-  sum.form.SetSlack(SlackSymbol(ref),
-                    a.form.Slack() + b.form.Slack() + reordering + RoundingOf(sum),
-                    a.form.aged + b.form.aged);
+  const double error = a.form.Slack() + b.form.Slack() + RoundingOf(sum) +
+                       (precise ? 0 : ErrorOfReordering(a.regrouped, b.regrouped));
+  double slack = error;
+  if (terms > kRedoneSums + 1) {
+    const auto of_term = [](const Known& one) {
+      return one.regrouped.terms == 1 ? one.form.Slack() : 0;
+    };
+    const double mass = std::max<double>(sum.value.mass, MagnitudeOf(sum.value));
+    slack = std::min(error, kRedoneSums * kUlp * mass + kDenormal + of_term(a) + of_term(b));
+  }
+  sum.form = Combined(1, a.form, 1, b.form, 0, error - slack, ErrorSymbol(ref));
+  sum.form.SetSlack(SlackSymbol(ref), slack, std::min<double>(a.form.aged + b.form.aged, slack));
   return sum;
 }
 

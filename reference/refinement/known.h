@@ -12,8 +12,12 @@ constexpr Symbol ErrorSymbol(Ref ref) { return ref * (2 + kMostShares); }
 constexpr Symbol SlackSymbol(Ref ref) { return ErrorSymbol(ref) + 1; }
 constexpr Symbol ShareSymbol(Ref sum, int term) { return ErrorSymbol(sum) + 2 + term; }
 
-// A register holds one number, and a comparison, a choice or a function gets that one. A sum or a
-// product need not, since a device may fuse or regroup it with the arithmetic that made the number.
+// Ours: 22.3.2 lets a compiler regroup arithmetic, and sets no bound. A register holds one number,
+// and a comparison, a choice or a function gets that one. A sum or a product need not, since the
+// last steps that made the number may be done again for it, fused or regrouped. Those reach back
+// through one product, and this many additions.
+inline constexpr int kRedoneSums = 3;
+
 struct Known {
   static Known Of(const Value& value) { return {value, value}; }
 

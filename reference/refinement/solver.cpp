@@ -31,7 +31,7 @@ void Solver::Clear() {
 // A case looks only at expressions that have been worked out in general.
 const Known* Solver::Found(Ref ref) const {
   const Slot& slot = slots_[ref];
-  if (!in_case_ || ref < first_with_fact_ || slot.general->value.IsExact()) return slot.general;
+  if (!in_case_ || ref < first_with_fact_ || slot.exact) return slot.general;
   return slot.round == round_ ? slot.in_case : nullptr;
 }
 
@@ -74,6 +74,7 @@ const Known& Solver::At(Ref ref) {
     stack_.pop_back();
     if (!in_case_) {
       slots_[next].general = general_.Add(WorkOut(next));
+      slots_[next].exact = slots_[next].general->value.IsExact();
     } else {
       slots_[next].in_case = IsUntouched(next) ? slots_[next].general : of_case_.Add(WorkOut(next));
       slots_[next].round = round_;
@@ -120,8 +121,11 @@ Known Solver::Choose(Ref ref) {
   if (const Value& truth = At(condition).value; truth.IsExact()) return At(truth.low != 0 ? yes : no);
   Known either = EitherOf(ref, At(yes), At(no));
   constexpr double kWorthIt = kLoose / 32;
-  if (in_case_ || std::max(SpreadOf(At(yes).value), SpreadOf(At(no).value)) < kWorthIt)
-    return either;
+  const Expression& test = graph_[graph_[condition].Is(Op::Not) ? graph_[condition].operands[0] : condition];
+  const auto may_gain = [&](Ref side) {
+    return SpreadOf(At(side).value) > kWorthIt || std::ranges::count(test.Operands(), side) > 0;
+  };
+  if (in_case_ || (!may_gain(yes) && !may_gain(no))) return either;
 
   // Each side counts only where the condition chooses it. A case has unknowns of its own, so only
   // its bounds may be kept.

@@ -54,6 +54,7 @@ class Solver {
   struct Slot {
     const Known *general = nullptr, *in_case = nullptr;
     Word round = 0;  // in which `in_case` was found
+    bool exact = false;
   };
 
   // solver.cpp

@@ -115,6 +115,67 @@ TEST_F(Values, HoldEveryIntegerResult) {
   }
 }
 
+TEST_F(Values, HoldEveryWordThatIsPackedAndUnpacked) {
+  constexpr Op kOps[] = {Op::And,  Op::Or,   Op::Xor,  Op::Iadd, Op::Ishl, Op::Ishl, Op::Ushr,
+                         Op::Ishr, Op::Ubfe, Op::Ibfe, Op::Bfi,  Op::Bfi,  Op::Imad};
+  int with_cuts = 0;
+  for (int round = 0; round < 600; ++round) {
+    const auto exact = [](Word bits) { return Drawn{Value::Exactly(bits), bits}; };
+    const auto small = [&] {
+      const Word start = Below(2) ? Below(250) : Below(1 << 15), count = Below(Below(2) ? 3 : 40);
+      return Drawn{Value::Of(start, Integers{start, start + count}), start + Below(count + 1)};
+    };
+    std::vector known{small(), small(), small(), IntegersAround()};
+    const auto any = [&] { return known[known.size() - 1 - Below(4)]; };
+    const auto place = [&] { return exact(Below(2) ? 8 * Below(4) : Below(32)); };
+    for (int step = 0; step < 12; ++step) {
+      const Op op = kOps[Below(13)];
+      std::vector drawn{any(), Below(2) ? any() : exact(kTrue >> Below(32) << Below(32))};
+      if (op == Op::Ishl || op == Op::Ushr || op == Op::Ishr) drawn[1] = place();
+      if (op == Op::Imad) drawn = {any(), exact(Word{1} << place().member), small()};
+      if (op == Op::Ubfe || op == Op::Ibfe) drawn = {place(), place(), any()};
+      if (op == Op::Bfi) drawn = {place(), place(), small(), any()};
+      std::array<Value, 4> members;
+      std::vector<const Value*> ranges, exacts;
+      for (std::size_t n = 0; n < drawn.size(); ++n)
+        ranges.push_back(&drawn[n].value), exacts.push_back(&(members[n] = Value::Exactly(drawn[n].member)));
+      const Drawn made{Compute(op, ranges), Compute(op, exacts).low}, other = any();
+      const Value joined = Join(made.value, other.value);
+      const Value half = FromHalf(made.value), one_half = FromHalf(Value::Exactly(made.member));
+      ASSERT_TRUE(made.value.Admits(made.member) && made.value.Admits(made.value.nominal) &&
+                  joined.Admits(made.member) && joined.Admits(other.member) &&
+                  Holds(half, one_half.Nominal()))
+          << InfoOf(op).name << " in round " << round;
+      with_cuts += made.value.Cuts() != 0 ? 1 : 0;
+      known.push_back(made);
+    }
+  }
+  EXPECT_GT(with_cuts, 1000);
+}
+
+TEST_F(Values, ComeOutOfAPackedWordAsTheyWentIn) {
+  const auto bits = [](Word word) { return Value::Exactly(word); };
+  const Value red = ToHalf(Value::Of(0.3f, Floats{0.29f, 0.31f}));
+  const Value green = ToHalf(Value::Of(0.0f, Floats{-1e-3f, 2e-3f}));
+  const Value halves = Compute(Op::Or, red, Compute(Op::Ishl, green, bits(16)));
+  EXPECT_TRUE(FromHalf(halves).SameAs(FromHalf(red)));
+  const Floats unpacked = FromHalf(Compute(Op::Ushr, halves, bits(16))).AsFloats();
+  EXPECT_TRUE(unpacked.Holds(-1e-3f) && unpacked.Holds(2e-3f) && !unpacked.nan);
+  EXPECT_LT(unpacked.Magnitude(), 2.01e-3f);
+
+  const Value width = bits(10);
+  const auto field = [](Word i) { return Value::Of(255 * i + 255, Integers{255 * i + 250, 255 * i + 270}); };
+  Value word;
+  for (Word i = 0; i < 3; ++i) {
+    const Value offset = bits(10 * i), number = field(i);
+    word = Compute(Op::Bfi, std::array<const Value*, 4>{&width, &offset, &number, &word});
+  }
+  for (Word i = 0; i < 3; ++i) {
+    const Value offset = bits(10 * i);
+    EXPECT_TRUE(Compute(Op::Ubfe, std::array<const Value*, 3>{&width, &offset, &word}).SameAs(field(i)));
+  }
+}
+
 TEST_F(Values, HoldASumInAnyOrder) {
   for (int i = 0; i < 2000; ++i) {
     std::vector<float> terms;
