@@ -111,7 +111,7 @@ Value OfPositive(const Value& a, double share, double (*function)(double)) {
   const Floats x = a.AsFloats();
   if (x.OnlyNan() || x.hi < 0) return NotANumber();
   const double from = function(x.lo < 0 ? -0.0f : x.lo);
-  if (x.lo == x.hi && !x.nan) return Result(from, Within(from, from, share));
+  if (AsWord(x.lo) == AsWord(x.hi) && !x.nan) return Result(from, Within(from, from, share));
   // The reciprocal root of -0 is at the other end from those of the numbers just above it.
   const auto [lo, hi] =
       std::minmax({from, std::signbit(x.lo) ? function(0) : from, function(x.hi + 0.0f)});

@@ -7,6 +7,9 @@
 namespace reference::dxbc {
 namespace {
 
+// The components before this one only say which thread it is.
+constexpr std::size_t kFirstWritten = std::size_t{4} * Program::kDiscarded;
+
 bool Alike(const Value& a, const Value& b) { return a.SameAs(b) && a.taint == b.taint; }
 
 Value Joined(const Value& own, const Value& other, bool other_is_nominal, Taint of_branch) {
@@ -67,7 +70,7 @@ void Lanes::Fork(int lane, Word target, bool nominal_jumps, Taint of_condition, 
     return;
   }
   if (graph_) MergeTrails(lane, trail, *known), known->trail = std::move(trail);
-  for (std::size_t i = 0; i < components_.size(); ++i) {
+  for (std::size_t i = kFirstWritten; i < components_.size(); ++i) {
     Value& copied = known->values[i];
     if (const Value own = components_[i].View()[lane]; !Alike(copied, own))
       copied = Joined(copied, own, nominal, forks.of_branch);
@@ -98,7 +101,7 @@ void Lanes::Resume(int lane, Word at) {
     }
     if (graph_)
       Runs(lane) ? MergeTrails(lane, trails_[lane], *copy) : std::swap(trails_[lane], copy->trail);
-    for (std::size_t i = 0; i < components_.size(); ++i) {
+    for (std::size_t i = kFirstWritten; i < components_.size(); ++i) {
       Value& other = copy->values[i];
       const Value own = components_[i].View()[lane];
       if (Alike(own, other) && (Runs(lane) || own.mass == other.mass)) continue;

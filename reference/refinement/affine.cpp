@@ -68,6 +68,18 @@ Affine Affine::Held() const {
   return held;
 }
 
+void Affine::Condense(int most, Symbol own) {
+  if (count <= most || terms[count - 1].symbol != own) return;
+  double lump = std::abs(terms[count - 1].weight);
+  for (; count > most; --count) {
+    Term* const least = std::ranges::min_element(terms.data(), &terms[count - 1], {},
+                                                 [](Term term) { return std::abs(term.weight); });
+    lump += std::abs(least->weight);
+    for (Term* term = least; term < &terms[count]; ++term) term[0] = term[1];
+  }
+  terms[count - 1].weight = RoundedUp(lump);
+}
+
 void Affine::SetSlack(Symbol symbol, double all, double multiplied) {
   if (all == 0) return;
   slack_symbol = symbol, slack = RoundedUp(all), aged = static_cast<float>(multiplied);

@@ -36,6 +36,8 @@ struct Affine {
   Reals Range() const;
   // The number as its register holds it, with the slack as one more term.
   Affine Held() const;
+  // If its last term is `own`, that takes in the smallest others, until so many are left in all.
+  void Condense(int most, Symbol own);
   // `symbol` must be above those of its terms.
   void SetSlack(Symbol symbol, double all, double multiplied = 0);
 

@@ -23,6 +23,7 @@ void Graph::Clear() {
 }
 
 Ref Graph::Add(const Expression& expression) {
+  for (const Ref operand : expression.Operands()) ++expressions_[operand].readers;
   expressions_.push_back(expression);
   return static_cast<Ref>(expressions_.size() - 1);
 }

@@ -34,6 +34,7 @@ struct Expression {
   bool is_mask = false;  // it is kTrue or 0
   std::uint8_t count = 0, channel = 0;
   Rule rule{Op::Nop};
+  Word readers = 0;    // so far
   Word at = kNowhere;  // the instruction
   Word index = 0;      // of its bounds, or of its lookup
   Ref absolute = 0;    // its magnitude, which is one number however often it is taken

@@ -129,7 +129,10 @@ std::array<double, 2> Tangent(Op op, double x) {
 
 // These bend one way wherever they are finite, so they are furthest from a tangent at the ends.
 Known CurveOf(Ref ref, Op op, const Known& a) {
-  Known result = Known::Of(Apply({op}, {&a.value, 1}));
+  // The rules do not keep track of a zero's sign, and its reciprocal does.
+  const Floats given = a.value.AsFloats();
+  const Value operand = given.lo == 0 || given.hi == 0 ? AllOf(given) : a.value;
+  Known result = Known::Of(Apply({op}, {op == Op::Rcp || op == Op::Rsq ? &operand : &a.value, 1}));
   if (result.value.IsExact()) return result;
   const double share = op == Op::Sqrt                   ? kUlp
                        : op == Op::Rcp || op == Op::Rsq ? kReciprocalError
@@ -147,7 +150,9 @@ Known CurveOf(Ref ref, Op op, const Known& a) {
   result.form = Combined(slope, a.form, 0, kZero, offset + rest.Middle(),
                          rest.Half() + std::abs(slope) * a.form.Slack() + own_error,
                          ErrorSymbol(ref));
-  result.form.SetSlack(SlackSymbol(ref), RoundingOf(result, share) + (op == Op::Log ? 2 * share : 0));
+  // A product may be fused with it, as a division by a root is, but not a product of that.
+  const double error = RoundingOf(result, share) + (op == Op::Log ? 2 * share : 0);
+  result.form.SetSlack(SlackSymbol(ref), error, error);
   return result;
 }
 

@@ -14,6 +14,15 @@
 
 namespace reference::dxbc {
 
+namespace {
+
+bool GivesFloat(const Expression& expression) {
+  const Rule rule = expression.rule;
+  return expression.kind == Expression::Kind::Computed && rule.GivesFloat() && !rule.CarriesTaints();
+}
+
+}  // namespace
+
 Known* Solver::Pool::Add(const Known& known) {
   if (size_ == blocks_.size() * kBlock)
     blocks_.push_back(std::make_unique<std::array<Known, kBlock>>());
@@ -100,6 +109,9 @@ Known Solver::WorkOut(Ref ref) {
   }();
   for (int i = 0; i < 2 && expression.Is(Op::Mul); ++i) Divide(known, ref, *operands[i], *operands[1 - i]);
   known.BoundByForm();
+  // A range that has shrunk to zero may still have either sign.
+  if (known.value.IsExact() && known.value.low << 1 == 0 && GivesFloat(expression))
+    known = Known::Of(AllOf({0, 0}));
 
   if (in_case_) {
     const Known& general = *slots_[ref].general;
@@ -111,6 +123,9 @@ Known Solver::WorkOut(Ref ref) {
     }
   }
   known.FormByBounds(ref);
+  // What is lumped together here is still shared by all that read it.
+  constexpr int kTermsOfShared = Affine::kRoom / 2;
+  if (expression.readers > 1) known.form.Condense(kTermsOfShared, ErrorSymbol(ref));
   if (known.same == 0) known.same = ref;
   known.cause = CauseOf(ref, known);
   return known;

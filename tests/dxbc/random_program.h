@@ -242,7 +242,11 @@ class Device {
   Device(const Program& program, const Resource& texture, unsigned seed)
       : program_(program), texture_(texture), random_(seed) {}
 
+  // In its last run. The rules go by the nominal zero's sign, which only this can tell.
+  bool DividedByZero() const { return divided_by_zero_; }
+
   Colors Run() {
+    divided_by_zero_ = false;
     std::array<Word, kThreads> next{};
     for (thread_ = 0; thread_ < kThreads; ++thread_) {
       registers_[thread_].assign(std::size_t{4} * program_.registers, {});
@@ -308,6 +312,7 @@ class Device {
     return {Of(Real(a) * factor).bits, {Real(a) * factor}};
   }
   Number Reciprocal(double x) {
+    divided_by_zero_ |= x == 0;
     const bool exact = (AsWord(static_cast<float>(x)) & 0x7fffff) == 0;
     return Of(exact ? 1 / x : Off(1 / x, kReciprocalError));
   }
@@ -355,7 +360,7 @@ class Device {
       case Op::Div: return Product(a, Reciprocal(y));
       case Op::Rcp: return Reciprocal(x);
       case Op::Sqrt: return Of(Off(std::sqrt(x), kUlp));
-      case Op::Rsq: return Of(Off(1 / std::sqrt(x), kReciprocalError));
+      case Op::Rsq: return divided_by_zero_ |= x == 0, Of(Off(1 / std::sqrt(x), kReciprocalError));
       case Op::Log: return Of(Off(std::log2(x), kExpLogError));
       case Op::Exp: return Of(x == 0 ? 1 : Off(std::exp2(x), kExpLogError));
       case Op::Sincos:
@@ -423,6 +428,7 @@ class Device {
   const Resource& texture_;
   std::mt19937 random_;
   int thread_ = 0;
+  bool divided_by_zero_ = false;
   std::array<std::vector<Number>, kThreads> registers_;
   std::array<Word, kThreads> shared_{};
   Colors colors_{};

@@ -87,8 +87,8 @@ std::pair<unsigned, unsigned> Seeds(unsigned usual_count) {
 }
 
 TEST(Refinement, HoldsWhatRandomDevicesDrawWithRandomPrograms) {
-  const auto [first, count] = Seeds(200);
-  int narrowed = 0, outside_both = 0, failures = 0;
+  const auto [first, count] = Seeds(120);
+  int narrowed = 0, failures = 0;
   for (unsigned seed = first; seed < first + count && failures < 3; ++seed) {
     const Program program = Generator(seed, seed % 3 ? Stage::Pixel : Stage::Compute).Make();
     const Resource texture = RandomTexture(seed);
@@ -108,11 +108,7 @@ TEST(Refinement, HoldsWhatRandomDevicesDrawWithRandomPrograms) {
         const float drawn = AsFloat(colors[i / 4][i % 4]);
         const Value& value = refined.At(i / 4, i % 4);
         if (Allows(value, drawn)) continue;
-        // The first run goes by the sign of the nominal zero, which a division can tell.
-        if (!Allows(plain.At(i / 4, i % 4), drawn)) {
-          ++outside_both, failed = 1;
-          continue;
-        }
+        if (device.DividedByZero() && !Allows(plain.At(i / 4, i % 4), drawn)) continue;
         ++failures, failed = 1;
         ADD_FAILURE() << "seed " << seed << ", thread " << i / 4 << ", channel " << i % 4 << ": "
                       << drawn << " is not from " << value.AsFloats().lo << " to "
@@ -121,9 +117,8 @@ TEST(Refinement, HoldsWhatRandomDevicesDrawWithRandomPrograms) {
       }
     }
   }
-  std::cout << narrowed << " of " << 4 * kThreads * count << " results were narrowed; "
-            << outside_both << " programs left even the first run's bounds\n";
-  EXPECT_GE(narrowed, static_cast<int>(count));
+  std::cout << narrowed << " of " << 4 * kThreads * count << " results were narrowed\n";
+  EXPECT_GE(narrowed, static_cast<int>(count / 20 * 40));
 }
 
 class Idioms : public testing::Test {

@@ -208,6 +208,8 @@ TEST_F(Values, HoldASumWhoseTermsAreMultipliedOneByOne) {
 TEST_F(Values, HoldTheReciprocalRootOfARangeFromMinusZero) {
   const Value root = ReciprocalRoot(Value::Of(1e-7f, Floats{-0.0f, 1e-6f}));
   for (const float result : {-kInfinity, 1001.0f, 3162.0f, 1e15f}) EXPECT_TRUE(Holds(root, result));
+  const Value zeros{0, kSignBit, 0, {}, Value::Kind::Floats};
+  EXPECT_TRUE(Holds(ReciprocalRoot(zeros), kInfinity) && Holds(ReciprocalRoot(zeros), -kInfinity));
 }
 
 TEST_F(Values, StayExactWhereEveryDeviceIs) {
