@@ -59,13 +59,10 @@ bool IsGain(double before, double after) {
 }
 
 // The value with narrower bounds, and without a hazard that those rule out.
-Value Bounded(const Value& value, const Value& bounds, bool on_nominal_way) {
+Value Bounded(const Value& value, const Value& bounds) {
   const bool replaces = value.kind != bounds.kind && std::isinf(SpreadOf(value));
   Value narrow = replaces ? bounds : Meet(value, bounds).value_or(value);
-  if (on_nominal_way) {
-    if (!narrow.Admits(value.nominal)) return value;
-    narrow.nominal = value.nominal;
-  }
+  if (narrow.Admits(value.nominal)) narrow.nominal = value.nominal;
   const bool ruled_out = value.taint.OfArithmetic() && value.taint.Level() != Effect::Absorbed &&
                          narrow.kind != Value::Kind::Integers && std::isfinite(SpreadOf(narrow));
   narrow.taint = ruled_out ? Taint() : value.taint;
@@ -212,7 +209,7 @@ std::size_t Refiner::Retry(std::span<const int> lanes, std::vector<Component>& r
     for (std::size_t i = 0; i < places.size(); ++i) {
       const Value first = results[i].View()[lane], second = ValueAt(places[i], lane);
       before = std::max(before, CurableSpread(first));
-      results[i].Set(lane, second.taint ? second : Bounded(second, first, true));
+      results[i].Set(lane, second.taint ? second : Bounded(second, first));
     }
     gains += IsGain(before, SpreadOfResults(lane)) ? 1 : 0;
   }
@@ -355,10 +352,8 @@ std::vector<Ref> Refiner::RefsOf(int lane, std::span<const Word> places) const {
 }
 
 void Refiner::Adopt(int lane, std::span<const Word> places, std::span<const Value> bounds) {
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    At(places[i]).Set(lane,
-                      Bounded(ValueAt(places[i], lane), bounds[i], machine_.lanes_.Nominal(lane)));
-  }
+  for (std::size_t i = 0; i < places.size(); ++i)
+    At(places[i]).Set(lane, Bounded(ValueAt(places[i], lane), bounds[i]));
 }
 
 void Refiner::Blame(Ref ref) {

@@ -200,8 +200,14 @@ Word Solver::Culprit(Ref ref) {
     const auto spread = [this](Ref one) { return one == 0 ? 0 : SpreadOf(At(one).value); };
     const Ref widest = std::ranges::max(suspects, {}, spread);
     const bool passes_on = suspects.size() == 1 && expression.at == kNowhere;
-    if (spread(widest) <= kLoose && !passes_on) return expression.at;
-    ref = widest;
+    if (spread(widest) > kLoose || passes_on) {
+      ref = widest;
+      continue;
+    }
+    // A step of one in a large number is not wide by itself.
+    const Ref cause = At(ref).cause;
+    if (cause == 0 || cause == ref) return expression.at;
+    ref = cause;
   }
 }
 
