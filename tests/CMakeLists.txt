@@ -44,7 +44,7 @@ if(WIN32)
   glassproof_tests(devices harness QUICK *BeyondTheModel*:AnExport*)
   glassproof_tests(conformance sharpness QUICK */smoke_*:Bytecode.Agrees*:Bytecode.Tells*)
   glassproof_tests(shader sharpness libdeflate stb
-    QUICK Verdicts.*:Draws.AMaterial*:Draws.TheFill*:Hazards.*:GivenInputs.*:Compare.ARefactoring*)
+    QUICK Verdicts.*:Idioms.*:Hunts.ASlider*:Ranges.NoInput*:Draws.AMaterial*:Draws.TheFill*:Hazards.*:GivenInputs.*:Compare.ARefactoring*)
   target_compile_options(shader_tests PRIVATE $<$<BOOL:${MINGW}>:$<$<CXX_COMPILER_ID:GNU>:-Wa,-mbig-obj>>)
   glassproof_embed(shader_tests check_examples.inc ../docs/examples/check/*.hlsl)
   glassproof_embed(shader_tests imgui_backend.inc ${imgui_SOURCE_DIR}/backends/imgui_impl_dx11.cpp)

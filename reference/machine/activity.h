@@ -36,10 +36,10 @@ struct Activity {
   // Of another run of the same program.
   void Add(const Activity& other);
 
-  std::vector<Step> steps;  // one for each instruction
-  std::uint64_t work = 0;   // instructions executed, over all threads
-  std::uint64_t refining = 0;  // what narrowing their bounds took beside that, in the same unit
-  Word most_turns = 0;      // of all its loops together, in one batch of threads
+  std::vector<Step> steps;     // one for each instruction
+  std::uint64_t work = 0;      // instructions executed, over all threads
+  std::uint64_t refining = 0;  // the steps that narrowing their bounds took, beside those
+  Word most_turns = 0;         // of all its loops together, in one batch of threads
 };
 
 }  // namespace reference::dxbc

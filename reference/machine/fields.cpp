@@ -56,8 +56,8 @@ Fields MovedDown(const Fields& a, Word by) {
 
 Fields Flipped(const Fields& a, Word bits) {
   const Fields cut = CutAt(a, EdgesOf(bits));
-  return Tidied({(cut.low & ~bits) | (~cut.high & bits), (cut.high & ~bits) | (~cut.low & bits),
-                 cut.cuts});
+  return Tidied(
+      {(cut.low & ~bits) | (~cut.high & bits), (cut.high & ~bits) | (~cut.low & bits), cut.cuts});
 }
 
 // Where no bit can be set in both, `or`, `xor` and a sum are all this.

@@ -37,7 +37,8 @@ void Lanes::Restart() {
 void Lanes::Follow(Graph* graph) {
   graph_ = graph;
   trails_.resize(count_);
-  for (const int lane : running_) trails_[lane].refs.assign(components_.size(), 0), trails_[lane].path = 0;
+  for (const int lane : running_)
+    trails_[lane].refs.assign(components_.size(), 0), trails_[lane].path = 0;
 }
 
 // Before their values are joined.

@@ -99,7 +99,8 @@ Value Memory::Current(std::size_t element, int channel) const {
 bool Memory::IsSetTo(std::size_t element, const Value* values) const {
   bool same = states_[element] == State::MaybeSet;
   for (std::size_t c = 0; c < width_ && same; ++c) {
-    const Value &held = values_[element * width_ + c], first = Initial(element, static_cast<int>(c));
+    const Value &held = values_[element * width_ + c],
+                first = Initial(element, static_cast<int>(c));
     same = values[c].IsExact() && held.Admits(values[c].low) &&
            held.IsExact() == (values[c].low == first.low);
   }
@@ -193,7 +194,8 @@ Value Memory::Load(std::size_t element, int channel, const Access& access) {
 void Memory::Store(std::size_t element, const Value* values, const Access& access, bool sure,
                    bool nominal) {
   // Stores of one value give the same in any order.
-  const bool repeats = IsSetTo(element, values), ordered = repeats || Ordered(writes_[element], access);
+  const bool repeats = IsSetTo(element, values),
+             ordered = repeats || Ordered(writes_[element], access);
   const bool written = states_[element] != State::Initial;
   bool changes = !written || (repeats && sure), sets = repeats || (!written && !of_group_);
   for (std::size_t c = 0; c < width_; ++c) {

@@ -63,15 +63,16 @@ Ref Recorder::Plain(int operand, int component, int lane) {
     return indexed ? ref : fetched.constant = ref;
   }
   const Operand& by = from.relative[0];
-  const Ref chooser = by.array_size > 0 && by.relative.empty()
-                          ? machine_.lanes_.TrailOf(lane)
-                                .refs[4 * (by.first_register + by.index) + by.swizzle[0]]
-                          : 0;
+  const Ref chooser =
+      by.array_size > 0 && by.relative.empty()
+          ? machine_.lanes_.TrailOf(lane).refs[4 * (by.first_register + by.index) + by.swizzle[0]]
+          : 0;
   if (from.array_size > 0 || chooser == 0)
     return graph_.Given(fetched.values[lane], machine_.at_, chooser);
-  const Word table = graph_.AddReading([this, &from, c = from.swizzle[component]](const Value4& at) {
-    return Value4{machine_.Indexed(from, c, at[0], 0)};
-  });
+  const Word table =
+      graph_.AddReading([this, &from, c = from.swizzle[component]](const Value4& at) {
+        return Value4{machine_.Indexed(from, c, at[0], 0)};
+      });
   return graph_.Lookup(table, {chooser, chooser, chooser, chooser}, machine_.at_)[0];
 }
 
@@ -159,7 +160,8 @@ std::array<Ref, 4> Recorder::Fetches(int lane) {
       const Column values = machine_.Fetch(from, c);
       if (values.IsCertain(lane)) continue;
       const bool floats = values[lane].kind == Value::Kind::Floats;
-      if (SpreadOf(values[lane]) > (floats ? kAskew : 0)) askew = Plain(static_cast<int>(i), c, lane);
+      if (SpreadOf(values[lane]) > (floats ? kAskew : 0))
+        askew = Plain(static_cast<int>(i), c, lane);
     }
   }
 
@@ -173,13 +175,15 @@ std::array<Ref, 4> Recorder::Fetches(int lane) {
     channels = graph_.Lookup(reading_number_, address, machine_.at_);
   }
   // What is wide in group memory was so when it was stored.
-  const bool passes_on = resource >= 0 && instruction.operands[resource].file == File::GroupMemory &&
+  const bool passes_on = resource >= 0 &&
+                         instruction.operands[resource].file == File::GroupMemory &&
                          !WritesMemory(instruction.op) && askew == 0;
   for (int c = 0; c < 4; ++c) {
     const Column values = machine_.Result(c).View();
     if (!machine_.Writes(c) || values.IsCertain(lane)) continue;
-    refs[c] = channels[0] != 0 ? channels[instruction.operands[resource].swizzle[c]]
-                               : graph_.Given(values[lane], passes_on ? kNowhere : machine_.at_, askew);
+    refs[c] = channels[0] != 0
+                  ? channels[instruction.operands[resource].swizzle[c]]
+                  : graph_.Given(values[lane], passes_on ? kNowhere : machine_.at_, askew);
   }
   return refs;
 }
@@ -213,7 +217,8 @@ void Recorder::Record() {
     Ref dot = 0;
     for (int slot = 0; slot < 4 * info.destinations && computes; ++slot) {
       const int c = slot % 4, destination = slot / 4;
-      if (!machine_.Writes(c, destination) || machine_.Result(c, destination).View().IsCertain(lane))
+      if (!machine_.Writes(c, destination) ||
+          machine_.Result(c, destination).View().IsCertain(lane))
         continue;
       refs[destination][c] = dot != 0 ? dot : Computed(c, destination, lane);
       if (DotLength(op) > 0) dot = refs[destination][c];

@@ -16,10 +16,10 @@ namespace reference::dxbc {
 namespace {
 
 // These limit the work and the memory. No bound rests on them.
-constexpr std::size_t kProbes = 6;                   // lanes that show whether a batch is worth it
-constexpr std::size_t kUsualExpressions = 1 << 15;   // of a replay, which then fit the caches
-constexpr std::size_t kMostExpressions = 1 << 21, kMostKept = 1 << 20;
-constexpr std::uint64_t kStepsOfALane = 4000;        // of the solver, beside those for its graph
+constexpr std::size_t kProbes = 6;                  // lanes that show whether a batch is worth it
+constexpr std::size_t kUsualExpressions = 1 << 15;  // of a replay, which then fit the caches
+constexpr std::size_t kMostExpressions = 1 << 21, kMostKept = 1 << 19;
+constexpr std::uint64_t kStepsOfALane = 4000;  // of the solver, beside those for its graph
 constexpr std::uint64_t kStepsForCases = 12, kStepsForPaths = 3;  // for each expression
 
 // As instructions of the first run, which Activity::work counts.
@@ -64,7 +64,7 @@ Value Bounded(const Value& value, const Value& bounds) {
   Value narrow = replaces ? bounds : Meet(value, bounds).value_or(value);
   if (narrow.Admits(value.nominal)) narrow.nominal = value.nominal;
   const bool ruled_out = value.taint.OfArithmetic() && value.taint.Level() != Effect::Absorbed &&
-                         narrow.kind != Value::Kind::Integers && std::isfinite(SpreadOf(narrow));
+                         narrow.AsFloats().Finite();
   narrow.taint = ruled_out ? Taint() : value.taint;
   return narrow;
 }
@@ -310,7 +310,8 @@ void Refiner::NarrowOperand(const Operand& operand, bool is_stored) {
     }
     const std::vector<Ref> refs = RefsOf(lane, places);
     const std::uint64_t steps = solver_.Steps();
-    Adopt(lane, places, solver_.Bounds(refs, CanAfford(kStepsForPaths) ? lanes.TrailOf(lane).path : 0));
+    Adopt(lane, places,
+          solver_.Bounds(refs, CanAfford(kStepsForPaths) ? lanes.TrailOf(lane).path : 0));
     machine_.activity_.refining += kWorkOfAStep * (solver_.Steps() - steps);
     if ((op == Op::Discard || WritesMemory(op)) && !ValueAt(places[0], lane).IsExact())
       Blame(refs[0]);
@@ -335,7 +336,8 @@ void Refiner::NarrowResults(int lane, std::span<const Word> places, Word site) {
   const double before = spread(widest());
   std::vector<Value> bounds = solver_.Bounds(refs, path);
   Adopt(lane, loose, bounds);
-  if (spread(widest()) > kNearlyWide && CanAfford(kStepsForCases) && credit_for_cases_[site].Allows()) {
+  if (spread(widest()) > kNearlyWide && CanAfford(kStepsForCases) &&
+      credit_for_cases_[site].Allows()) {
     const bool narrowed = solver_.NarrowByCases(refs, path, bounds);
     if (narrowed) Adopt(lane, loose, bounds);
     credit_for_cases_[site].Note(narrowed);

@@ -288,7 +288,8 @@ void Machine::RunLoad() {
   if (!refiner_.Recording()) return;
   std::array<Recorder::Part, 4> parts{};
   for (int axis = 0; axis < coordinates; ++axis) parts[axis] = {1, axis};
-  if (!texture.IsBuffer()) parts[3] = Now().op == Op::LdMs ? Recorder::Part{3, 0} : Recorder::Part{1, 3};
+  if (!texture.IsBuffer())
+    parts[3] = Now().op == Op::LdMs ? Recorder::Part{3, 0} : Recorder::Part{1, 3};
   refiner_.Recording()->Offer(parts, [&texture, offset = Now().texel_offset](const Value4& at) {
     return Load(texture, at, offset);
   });

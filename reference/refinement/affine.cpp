@@ -13,7 +13,10 @@ namespace {
 // The share of its operands that a few steps of our own arithmetic may lose, in doubles.
 constexpr double kOwnError = 0x1p-50;
 
-float RoundedUp(double size) { return static_cast<float>(size * (1 + 0x1p-22) + 0x1p-126); }
+// Smaller weights would soon be denormal, which is slow.
+constexpr double kLeastWeight = 0x1p-100;
+
+float RoundedUp(double size) { return static_cast<float>(size * (1 + 0x1p-22) + kLeastWeight); }
 
 // Calls `visit` with each symbol of either, and its weight in p a + q b. Returns the sum of the
 // sizes of all that went into those.
@@ -92,17 +95,20 @@ Affine Combined(double p, const Affine& a, double q, const Affine& b, double off
   if (!a.known || !b.known) return form;
   // A rank is a weight's size, with its place in the lowest bits.
   constexpr int kMost = 2 * Affine::kRoom, kPlace = 31, kGone = 0x7fffffff;
+  static_assert(kMost <= kPlace + 1);
   Symbol symbols[kMost];
   float weights[kMost];
   std::array<std::int32_t, kMost> ranks;
   ranks.fill(kGone);
   int count = 0;
   const double sizes = ForEachTerm(p, a, q, b, [&](Symbol symbol, double weight) {
-    symbols[count] = symbol, weights[count] = static_cast<float>(weight);
+    symbols[count] = symbol;
+    weights[count] = static_cast<float>(std::abs(weight) < 2 * kLeastWeight ? 0 : weight);
     error += std::abs(weight - weights[count]);
     ranks[count] = (std::bit_cast<std::int32_t>(std::abs(weights[count])) & ~kPlace) | count;
-    ++count;
+    count += weights[count] != 0 ? 1 : 0;
   });
+  if (count < kMost) ranks[count] = kGone;
   error += kOwnError * (sizes + std::abs(p * a.centre) + std::abs(q * b.centre) + std::abs(offset));
   if (!(sizes + error < 0x1p126)) return form;
 

@@ -23,7 +23,7 @@ struct Affine {
     Symbol symbol = ~Symbol{0};
     float weight = 0;
   };
-  static constexpr int kRoom = 10;
+  static constexpr int kRoom = 16;
 
   static Affine Exactly(double number) { return {.centre = number, .known = true}; }
   static Affine Within(const Reals& range, Symbol fresh);

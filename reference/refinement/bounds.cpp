@@ -61,7 +61,9 @@ std::optional<Value> MeetOfIntegers(const Value& value, const Value& other) {
 
 double SpreadOf(const Value& value) {
   if (value.IsExact()) return 0;
-  const auto is_float = [](Word bits) { return bits << 1 == 0 || std::isnormal(AsFloat(bits)); };
+  const auto is_float = [](Word bits) {
+    return bits << 1 == 0 || std::abs(AsFloat(bits)) >= kLeastNormal;
+  };
   if (value.kind == Kind::Floats ||
       (value.kind == Kind::Either && is_float(value.low) && is_float(value.high))) {
     const Floats x = value.AsFloats();

@@ -11,10 +11,11 @@ namespace reference::dxbc {
 double SpreadOf(const Value& value);
 
 // Spreads. They decide only where the effort goes, and no bound rests on them.
-inline constexpr double kWide = 1.0 / 16;      // 8 levels each way, beyond which nothing is proved
+inline constexpr double kWide = 1.0 / 16;  // 8 levels each way, beyond which nothing is proved
 inline constexpr double kNearlyWide = kWide * 7 / 8;  // which a store to 8 bits may make wide
-inline constexpr double kLoose = kWide / 2;    // a result that is worth refining
-inline constexpr double kAskew = 1.0 / 16384;  // a coordinate that is: a texel of the widest texture
+inline constexpr double kLoose = kWide / 2;           // a result that is worth refining
+inline constexpr double kAskew =
+    1.0 / 16384;  // a coordinate that is: a texel of the widest texture
 
 // The floats of a range, with both zeros if it has one.
 Value AllOf(Floats range);

@@ -75,8 +75,9 @@ Ref Solver::CauseOf(Ref ref, const Known& known) {
     if (weight > most) most = weight, cause = one.cause;
   }
   if (cause != 0) return cause;
-  const bool breaks = expression.count == 1 &&
-                      Watershed(expression.rule.op, Found(expression.operands[0])->value.AsFloats());
+  const bool breaks =
+      expression.count == 1 &&
+      Watershed(expression.rule.op, Found(expression.operands[0])->value.AsFloats());
   return breaks || (known.value.kind == Value::Kind::Either && !FactOn(ref)) ? ref : 0;
 }
 
@@ -126,7 +127,8 @@ void Solver::Explore(Exploration& exploration) {
   for (const Ref target : targets) {
     const Known& known = At(target);
     bounds.push_back(known.value);
-    if (known.cause != 0 && SpreadOf(known.value) > (widest ? SpreadOf(widest->value) : kNearlyWide))
+    if (known.cause != 0 &&
+        SpreadOf(known.value) > (widest ? SpreadOf(widest->value) : kNearlyWide))
       widest = &known;
   }
   if (impossible_) return;

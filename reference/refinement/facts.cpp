@@ -173,7 +173,7 @@ void Solver::LearnOfNumber(Ref ref, const Value& result, int depth) {
       case Op::Max: learn(other.hi < lo ? lo : -HUGE_VAL, hi, true); break;
       case Op::Add:
       case Op::PreciseAdd:
-        if (const Known &a = At(expression.operands[0]), &b = At(expression.operands[1]);
+        if (const Known& a = At(expression.operands[0]), &b = At(expression.operands[1]);
             a.form.known && b.form.known) {
           const double room = 2 * (a.form.Slack() + b.form.Slack() + kDenormal) +
                               ErrorOfReordering(a.regrouped, b.regrouped) +

@@ -32,7 +32,8 @@ Value Clipped(const Value& value, const Reals& range) {
 }
 
 void Clip(Known& known, const Reals& range) {
-  const bool alike = known.value.SameAs(known.regrouped) && known.value.terms == known.regrouped.terms;
+  const bool alike =
+      known.value.SameAs(known.regrouped) && known.value.terms == known.regrouped.terms;
   known.regrouped = Clipped(known.regrouped, range);
   known.value = alike ? known.regrouped : Clipped(known.value, range);
 }
@@ -58,8 +59,8 @@ Known SumOf(Ref ref, const Known& a, const Known& b, bool precise) {
   const bool one_sign = (x.lo >= 0 && y.lo >= 0) || (x.hi <= 0 && y.hi <= 0);
   const int terms = a.regrouped.terms + b.regrouped.terms;
   const float play = std::max(PlayOf(a), PlayOf(b));
-  sum.play = one_sign || (terms == 2 && play == 0) ? play + static_cast<float>(terms * kUlp)
-                                                   : kInfinity;
+  sum.play =
+      one_sign || (terms == 2 && play == 0) ? play + static_cast<float>(terms * kUlp) : kInfinity;
   const double error = a.form.Slack() + b.form.Slack() + RoundingOf(sum) +
                        (precise ? 0 : ErrorOfReordering(a.regrouped, b.regrouped));
   double slack = error;
@@ -80,8 +81,8 @@ Known SumOf(Ref ref, const Known& a, const Known& b, bool precise) {
 void SetProduct(Known& product, Ref ref, double p, const Known& a, double q, const Known& b,
                 double offset, double error, double rounding) {
   const double aged = std::abs(p) * a.form.aged + std::abs(q) * b.form.aged;
-  const double young = std::abs(p) * (a.form.Slack() - a.form.aged) +
-                       std::abs(q) * (b.form.Slack() - b.form.aged);
+  const double young =
+      std::abs(p) * (a.form.Slack() - a.form.aged) + std::abs(q) * (b.form.Slack() - b.form.aged);
   product.form = Combined(p, a.form, q, b.form, offset, error + aged, ErrorSymbol(ref));
   product.form.SetSlack(SlackSymbol(ref), young + rounding + RoundingOf(product), young);
   product.play = PlayOf(a) + PlayOf(b) + static_cast<float>(2 * kUlp);
@@ -147,9 +148,9 @@ Known CurveOf(Ref ref, Op op, const Known& a) {
                to = Tangent(op, x.hi)[0] - slope * x.hi - offset;
   const Reals rest{std::min({0.0, from, to}), std::max({0.0, from, to})};
   const double own_error = 0x1p-46 * (MagnitudeOf(result.value) + std::abs(offset));
-  result.form = Combined(slope, a.form, 0, kZero, offset + rest.Middle(),
-                         rest.Half() + std::abs(slope) * a.form.Slack() + own_error,
-                         ErrorSymbol(ref));
+  result.form =
+      Combined(slope, a.form, 0, kZero, offset + rest.Middle(),
+               rest.Half() + std::abs(slope) * a.form.Slack() + own_error, ErrorSymbol(ref));
   // A product may be fused with it, as a division by a root is, but not a product of that.
   const double error = RoundingOf(result, share) + (op == Op::Log ? 2 * share : 0);
   result.form.SetSlack(SlackSymbol(ref), error, error);
@@ -260,8 +261,8 @@ void Known::FormByBounds(Ref ref) {
     const double own = last.symbol == ErrorSymbol(ref) ? last.weight : 0;
     if (range.Half() > std::max(own, form.Radius() / 8)) return;
   }
-  const double slack = std::min({form.known ? form.Slack() : HUGE_VAL, 2 * range.Half(),
-                                 double{play} * x.Magnitude()});
+  const double slack = std::min(
+      {form.known ? form.Slack() : HUGE_VAL, 2 * range.Half(), double{play} * x.Magnitude()});
   form = Affine::Within(range, ErrorSymbol(ref));
   form.SetSlack(SlackSymbol(ref), slack);
 }
@@ -318,10 +319,10 @@ void RefineQuotient(Known& quotient, const Known& numerator, const Known& diviso
   if (!std::isfinite(rest.Half())) return;
   const auto [least, most] =
       std::minmax({rest.lo / d.lo, rest.lo / d.hi, rest.hi / d.lo, rest.hi / d.hi});
-  const double error =
-      (kReciprocalError + 2 * kUlp) * (std::abs(k) + std::max(-least, most)) + kDenormal +
-      2 * ErrorOfDistributing(numerator.regrouped, Value::Exactly(1.0f)) /
-          std::min(std::abs(d.lo), std::abs(d.hi));
+  const double error = (kReciprocalError + 2 * kUlp) * (std::abs(k) + std::max(-least, most)) +
+                       kDenormal +
+                       2 * ErrorOfDistributing(numerator.regrouped, Value::Exactly(1.0f)) /
+                           std::min(std::abs(d.lo), std::abs(d.hi));
   Clip(quotient, {k + least - error, k + most + error});
 }
 

@@ -18,7 +18,8 @@ namespace {
 
 bool GivesFloat(const Expression& expression) {
   const Rule rule = expression.rule;
-  return expression.kind == Expression::Kind::Computed && rule.GivesFloat() && !rule.CarriesTaints();
+  return expression.kind == Expression::Kind::Computed && rule.GivesFloat() &&
+         !rule.CarriesTaints();
 }
 
 }  // namespace
@@ -107,7 +108,8 @@ Known Solver::WorkOut(Ref ref) {
     if (expression.Is(Op::Movc)) return Choose(ref);
     return Deduced(ref, expression.rule, std::span(operands).first(expression.count));
   }();
-  for (int i = 0; i < 2 && expression.Is(Op::Mul); ++i) Divide(known, ref, *operands[i], *operands[1 - i]);
+  for (int i = 0; i < 2 && expression.Is(Op::Mul); ++i)
+    Divide(known, ref, *operands[i], *operands[1 - i]);
   known.BoundByForm();
   // A range that has shrunk to zero may still have either sign.
   if (known.value.IsExact() && known.value.low << 1 == 0 && GivesFloat(expression))
@@ -133,10 +135,12 @@ Known Solver::WorkOut(Ref ref) {
 
 Known Solver::Choose(Ref ref) {
   const auto [condition, yes, no, none] = graph_[ref].operands;
-  if (const Value& truth = At(condition).value; truth.IsExact()) return At(truth.low != 0 ? yes : no);
+  if (const Value& truth = At(condition).value; truth.IsExact())
+    return At(truth.low != 0 ? yes : no);
   Known either = EitherOf(ref, At(yes), At(no));
   constexpr double kWorthIt = kLoose / 32;
-  const Expression& test = graph_[graph_[condition].Is(Op::Not) ? graph_[condition].operands[0] : condition];
+  const Expression& test =
+      graph_[graph_[condition].Is(Op::Not) ? graph_[condition].operands[0] : condition];
   const auto may_gain = [&](Ref side) {
     return SpreadOf(At(side).value) > kWorthIt || std::ranges::count(test.Operands(), side) > 0;
   };
@@ -193,7 +197,8 @@ Word Solver::Culprit(Ref ref) {
       const Value& condition = At(suspects[0]).value;
       if (condition.IsExact()) {
         suspects = {suspects[condition.low != 0 ? 1 : 2]};
-      } else if (std::max(SpreadOf(At(suspects[1]).value), SpreadOf(At(suspects[2]).value)) > kWide) {
+      } else if (std::max(SpreadOf(At(suspects[1]).value), SpreadOf(At(suspects[2]).value)) >
+                 kWide) {
         suspects[0] = 0;
       }
     }

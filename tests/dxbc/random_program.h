@@ -144,7 +144,8 @@ class Generator {
     if (kind == 6) {
       constexpr Op kTests[] = {Op::Ilt, Op::Ige, Op::Ieq, Op::Ine, Op::Ult, Op::Uge};
       const Operand whole = code_(Op::Ftoi, {code_(Op::Mul, {Any(), Writer::Literal(3)})});
-      const Operand truth = code_(kTests[Below(6)], {whole, Below(2) ? Writer::Bits(Below(3)) : Index(4)});
+      const Operand truth =
+          code_(kTests[Below(6)], {whole, Below(2) ? Writer::Bits(Below(3)) : Index(4)});
       return known_.push_back(code_(Op::Itof, {whole})), truth;
     }
     if (kind > 6) return code_(Below(2) ? Op::And : Op::Or, {Condition(0), Condition(0)});
@@ -162,7 +163,8 @@ class Generator {
       case 3: return code_(Op::Mad, {Any(), Any(), Any()});
       case 4: return code_(Op::Div, {Any(), Any()});
       case 5: return code_(kCurves[Below(6)], {Any()});
-      case 6: return code_(kCurves[Below(4)], {code_(Op::Add, {Positive(), Writer::Literal(0.2f)})});
+      case 6:
+        return code_(kCurves[Below(4)], {code_(Op::Add, {Positive(), Writer::Literal(0.2f)})});
       case 7: return code_(Below(2) ? Op::Min : Op::Max, {Any(), Any()});
       case 8: return code_(kJumps[Below(5)], {Variable()});
       case 9: return code_(Op::Movc, {Condition(), Any(), Any()});
@@ -191,7 +193,8 @@ class Generator {
   void Scope(const Operand& variable, Op op, int depth) {
     const std::size_t outer = known_.size();
     Block(1 + Below(2), depth - 1);
-    code_.Set(variable, op, op == Op::Mov ? std::vector{known_.back()} : std::vector{variable, known_.back()});
+    code_.Set(variable, op,
+              op == Op::Mov ? std::vector{known_.back()} : std::vector{variable, known_.back()});
     known_.resize(outer);
   }
 
@@ -328,7 +331,9 @@ class Device {
   }
 
   Number Texel(Word x, Word y) {
-    const Floats range = texture_.values[4 * texture_.ElementAt(static_cast<int>(x), static_cast<int>(y))].AsFloats();
+    const Floats range =
+        texture_.values[4 * texture_.ElementAt(static_cast<int>(x), static_cast<int>(y))]
+            .AsFloats();
     // The numbers that conditions test are where they go wrong.
     constexpr float kEdges[] = {0, 1, 0.5f, 1e-3f, 2e-4f, 0.3f};
     if (const float edge = kEdges[random_() % 6]; range.Holds(edge) && Toss()) return Of(edge);
@@ -345,7 +350,8 @@ class Device {
     const double x = Real(a), y = Real(b);
     const auto i = static_cast<std::int32_t>(a.bits), j = static_cast<std::int32_t>(b.bits);
     const auto whole = [&](double least, double most) -> Number {
-      return {static_cast<Word>(std::isnan(x) ? 0 : static_cast<std::int64_t>(std::clamp(x, least, most)))};
+      return {static_cast<Word>(
+          std::isnan(x) ? 0 : static_cast<std::int64_t>(std::clamp(x, least, most)))};
     };
     const Operand &first = instruction.operands[1], &second = instruction.operands.back();
     const auto product = [&] {
@@ -401,7 +407,9 @@ class Device {
   Word Step(Word at) {
     const Instruction& instruction = program_.code[at];
     const auto& operands = instruction.operands;
-    const auto holds = [&] { return (Read(operands[0], 0).bits != 0) == instruction.tests_nonzero; };
+    const auto holds = [&] {
+      return (Read(operands[0], 0).bits != 0) == instruction.tests_nonzero;
+    };
     switch (instruction.op) {
       case Op::If: return holds() ? at + 1 : instruction.target;
       case Op::Breakc:
@@ -417,7 +425,8 @@ class Device {
         Number result = Compute(instruction);
         if (instruction.saturates) result = Of(Real(result) > 0 ? std::min(Real(result), 1.0) : 0);
         for (int c = 0; c < 4; ++c) {
-          if (operands[0].mask >> c & 1) registers_[thread_][4 * operands[0].first_register + c] = result;
+          if (operands[0].mask >> c & 1)
+            registers_[thread_][4 * operands[0].first_register + c] = result;
         }
       }
     }

@@ -107,7 +107,8 @@ TEST(Refinement, HoldsWhatRandomDevicesDrawWithRandomPrograms) {
       for (int i = 0; i < 4 * kThreads && failed == 0; ++i) {
         const float drawn = AsFloat(colors[i / 4][i % 4]);
         const Value& value = refined.At(i / 4, i % 4);
-        if (Allows(value, drawn)) continue;
+        const bool warns = value.taint || !plain.At(i / 4, i % 4).taint || !std::isnan(drawn);
+        if (Allows(value, drawn) && warns) continue;
         if (device.DividedByZero() && !Allows(plain.At(i / 4, i % 4), drawn)) continue;
         ++failures, failed = 1;
         ADD_FAILURE() << "seed " << seed << ", thread " << i / 4 << ", channel " << i % 4 << ": "
@@ -146,7 +147,9 @@ class Idioms : public testing::Test {
 
   Op MostBlamed() const {
     const auto& steps = refined_.outcome.activity.steps;
-    return program_.code[std::ranges::max_element(steps, {}, &Activity::Step::widened) - steps.begin()].op;
+    return program_
+        .code[std::ranges::max_element(steps, {}, &Activity::Step::widened) - steps.begin()]
+        .op;
   }
 
   Writer code{Stage::Pixel};
@@ -190,6 +193,12 @@ TEST_F(Idioms, AGuardThatLetsZeroThroughLeavesTheHazard) {
   const Value refined = BoundsOf(result, {-1, 2})[1];
   EXPECT_TRUE(refined.nan);
   EXPECT_EQ(refined.taint.Level(), Effect::Possible);
+}
+
+TEST_F(Idioms, AnInfinityThatMayBeChosenStaysAHazard) {
+  const Operand infinity = code(Op::Rcp, {Literal(0)});
+  const Operand result = code(Op::Movc, {code(Op::Lt, {x, Literal(0)}), infinity, Literal(1)});
+  EXPECT_EQ(BoundsOf(result, {-1, 2})[1].taint.Kind(), HazardKind::Infinity);
 }
 
 TEST_F(Idioms, NormalisedWeightsAddUpToOne) {

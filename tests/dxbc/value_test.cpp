@@ -138,7 +138,8 @@ TEST_F(Values, HoldEveryWordThatIsPackedAndUnpacked) {
       std::array<Value, 4> members;
       std::vector<const Value*> ranges, exacts;
       for (std::size_t n = 0; n < drawn.size(); ++n)
-        ranges.push_back(&drawn[n].value), exacts.push_back(&(members[n] = Value::Exactly(drawn[n].member)));
+        ranges.push_back(&drawn[n].value),
+            exacts.push_back(&(members[n] = Value::Exactly(drawn[n].member)));
       const Drawn made{Compute(op, ranges), Compute(op, exacts).low}, other = any();
       const Value joined = Join(made.value, other.value);
       const Value half = FromHalf(made.value), one_half = FromHalf(Value::Exactly(made.member));
@@ -164,7 +165,9 @@ TEST_F(Values, ComeOutOfAPackedWordAsTheyWentIn) {
   EXPECT_LT(unpacked.Magnitude(), 2.01e-3f);
 
   const Value width = bits(10);
-  const auto field = [](Word i) { return Value::Of(255 * i + 255, Integers{255 * i + 250, 255 * i + 270}); };
+  const auto field = [](Word i) {
+    return Value::Of(255 * i + 255, Integers{255 * i + 250, 255 * i + 270});
+  };
   Value word;
   for (Word i = 0; i < 3; ++i) {
     const Value offset = bits(10 * i), number = field(i);
@@ -172,7 +175,8 @@ TEST_F(Values, ComeOutOfAPackedWordAsTheyWentIn) {
   }
   for (Word i = 0; i < 3; ++i) {
     const Value offset = bits(10 * i);
-    EXPECT_TRUE(Compute(Op::Ubfe, std::array<const Value*, 3>{&width, &offset, &word}).SameAs(field(i)));
+    EXPECT_TRUE(
+        Compute(Op::Ubfe, std::array<const Value*, 3>{&width, &offset, &word}).SameAs(field(i)));
   }
 }
 

@@ -21,7 +21,8 @@ namespace {
 // In instructions of one thread. Setting a trial up and weighing it costs about so many an element.
 constexpr double kBudget = 40e6;
 constexpr std::uint64_t kWorkOfAnElement = 24, kWorkOfATrial = 150'000;
-constexpr std::uint64_t kLongTrial = 8'000'000;  // whose full run would take minutes
+constexpr std::uint64_t kBudgetForRefining = 12'000'000;  // after which trials go without
+constexpr std::uint64_t kLongTrial = 8'000'000;           // whose full run would take minutes
 
 // Adds `more`, and says whether it had anything new.
 bool AddNews(dxbc::Activity& seen, const dxbc::Activity& more) {
@@ -70,13 +71,14 @@ const Trial& Search::Try(const Choice& choice) {
   Trial& trial = entry->second;
   if (!is_new) return trial;
   double sum = 0;
+  const bool refines = refining_ < kBudgetForRefining;
   for (const Subject& subject : subjects_) try {
-      Prediction prediction = Predict(
-          subject,
-          subject.workspace.Bind(subject.pass, subject.shader, {guesses_, choice}, Scale::Trial),
-          Scale::Trial);
-      work_ += kWorkOfATrial + prediction.evidence.activity.work +
-               prediction.evidence.activity.refining;
+      BoundPass bound =
+          subject.workspace.Bind(subject.pass, subject.shader, {guesses_, choice}, Scale::Trial);
+      bound.invocation.refines = refines;
+      Prediction prediction = Predict(subject, std::move(bound), Scale::Trial);
+      work_ += kWorkOfATrial + prediction.evidence.activity.work;
+      refining_ += prediction.evidence.activity.refining;
       for (std::size_t i = 0; i < prediction.bound.outputs.size(); ++i)
         work_ += kWorkOfAnElement * prediction.Output(i).written.size();
       sum += ScoreOf(subject, prediction.evidence);

@@ -76,7 +76,7 @@ class Search {
   const Trial* best_ = nullptr;
   std::vector<const Trial*> sets_;
   std::vector<dxbc::Activity> seen_;  // in the sets that prove something, for each subject
-  std::uint64_t work_ = 0;
+  std::uint64_t work_ = 0, refining_ = 0;
 };
 
 // The knobs in which two choices differ.
