@@ -54,10 +54,10 @@ TEST(TheTwoArithmetics, AgreeOnRandomShaders) {
   for (unsigned seed = 1; seed <= 60; ++seed) {
     const CompiledShader shader = RandomShader(seed, seed % 2 == 0);
     glassproof::Workspace workspace(job);
+    auto bound = workspace.Bind(job.passes[0], shader, {{}, {}}, glassproof::Scale::Full);
+    bound.invocation.refines = false;  // as the formulas do not
     glassproof::Prediction prediction =
-        Predict({job.passes[0], shader, workspace},
-                workspace.Bind(job.passes[0], shader, {{}, {}}, glassproof::Scale::Full),
-                glassproof::Scale::Full);
+        Predict({job.passes[0], shader, workspace}, bound, glassproof::Scale::Full);
     const dxbc::Resource& output = prediction.Output(0);
     output.Bounds().ForEach([&](int x, int y) {
       const auto formula = Evaluate<Interval>(shader.program, PictureIn(prediction.bound), x, y);
