@@ -2,10 +2,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
-#include <utility>
 
 #include "reference/machine/float_ops.h"
 #include "reference/numeric/precision.h"

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <numbers>
 #include <span>
 
@@ -91,6 +92,17 @@ void SetProduct(Known& product, Ref ref, double p, const Known& a, double q, con
 Known ProductOf(Ref ref, const Known& a, const Known& b) {
   Known product = Known::Of(Multiply(a.regrouped, b.regrouped));
   if (product.value.IsExact()) return product;
+  // That allows for terms that cancel at the larger end of the range. They may at the other too.
+  const Floats ends = product.value.AsFloats();
+  if (ends.Finite() && std::isinf(PlayOf(a) + PlayOf(b)) &&
+      a.regrouped.terms + b.regrouped.terms > 2) {
+    const auto room = [&](float end) {
+      return end == 0 ? 0 : kUlp * (ends.Magnitude() - std::abs(end));
+    };
+    product = Known::Of(
+        Value::Of(product.value.Nominal(), Floats{static_cast<float>(ends.lo - room(ends.lo)),
+                                                  static_cast<float>(ends.hi + room(ends.hi))}));
+  }
   const Reals x = RealsOf(a.regrouped), y = RealsOf(b.regrouped);
   SetProduct(product, ref, y.Middle(), a, x.Middle(), b, -x.Middle() * y.Middle(),
              x.Half() * y.Half(), ErrorOfDistributing(a.regrouped, b.regrouped));
@@ -309,6 +321,19 @@ Known EitherOf(Ref ref, const Known& yes, const Known& no) {
   either.form = Combined(0.5, a, 0.5, b, 0, std::max(-apart.lo, apart.hi) / 2, ErrorSymbol(ref));
   either.form.SetSlack(SlackSymbol(ref), std::max(yes.form.Slack(), no.form.Slack()));
   return either;
+}
+
+void KeepTerms(Known& either, const Known& yes, const Known& no) {
+  Value& joined = either.regrouped;
+  if (joined.IsExact() || joined.kind == Value::Kind::Integers) return;
+  joined.terms = 1, joined.grain = 127, joined.mass = joined.AsFloats().Magnitude();
+  for (const Known* side : {&yes, &no}) {
+    const Value& sum = side->regrouped;
+    if (sum.terms == 1 || sum.mass <= MagnitudeOf(sum)) continue;
+    joined.terms = 2, joined.mass = std::max(joined.mass, sum.mass);
+    joined.grain = std::min<std::int8_t>(joined.grain, sum.IsExact() ? -128 : sum.grain);
+    either.play = kInfinity;
+  }
 }
 
 // n / d is k + (n - k d) / d for any k, and the two may have much in common.

@@ -1,6 +1,7 @@
 // What is known of one expression, and what each operation makes of that.
 #pragma once
 
+#include <span>
 #include "reference/refinement/affine.h"
 #include "reference/refinement/graph.h"
 
@@ -42,6 +43,8 @@ Known Deduced(Ref ref, Rule rule, std::span<const Known* const> operands);
 
 // Of a choice that may go either way.
 Known EitherOf(Ref ref, const Known& yes, const Known& no);
+// A product that reads it may still take apart a side whose terms cancel.
+void KeepTerms(Known& either, const Known& yes, const Known& no);
 
 // These improve on the product of a numerator and the reciprocal of a wide divisor. The second is
 // for a numerator that is among the `terms` which the divisor, the expression `sum`, adds up.

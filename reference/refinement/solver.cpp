@@ -138,16 +138,23 @@ Known Solver::Choose(Ref ref) {
   if (const Value& truth = At(condition).value; truth.IsExact())
     return At(truth.low != 0 ? yes : no);
   Known either = EitherOf(ref, At(yes), At(no));
+  if (!in_case_) NarrowBySides(either, ref);
+  KeepTerms(either, At(yes), At(no));
+  return either;
+}
+
+// Each side counts only where the condition chooses it. A case has unknowns of its own, so only its
+// bounds may be kept.
+void Solver::NarrowBySides(Known& either, Ref ref) {
+  const auto [condition, yes, no, none] = graph_[ref].operands;
   constexpr double kWorthIt = kLoose / 32;
   const Expression& test =
       graph_[graph_[condition].Is(Op::Not) ? graph_[condition].operands[0] : condition];
   const auto may_gain = [&](Ref side) {
     return SpreadOf(At(side).value) > kWorthIt || std::ranges::count(test.Operands(), side) > 0;
   };
-  if (in_case_ || (!may_gain(yes) && !may_gain(no))) return either;
+  if (!may_gain(yes) && !may_gain(no)) return;
 
-  // Each side counts only where the condition chooses it. A case has unknowns of its own, so only
-  // its bounds may be kept.
   std::optional<Known> sides;
   for (const bool truth : {true, false}) {
     const Fact fact{condition, Value::Exactly(truth ? kTrue : 0)};
@@ -158,13 +165,12 @@ Known Solver::Choose(Ref ref) {
     }
     EndCase();
   }
-  if (!sides) return either;
+  if (!sides) return;
   const auto narrow = [](Value& wide, const Value& narrower) {
     wide = wide.kind == narrower.kind ? Meet(wide, narrower).value_or(wide) : narrower;
     wide.terms = 1;
   };
   narrow(either.value, sides->value), narrow(either.regrouped, sides->regrouped);
-  return either;
 }
 
 // Where the divisor is narrow, the forms do as well by themselves.

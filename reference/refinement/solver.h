@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -64,6 +63,7 @@ class Solver {
   bool IsUntouched(Ref ref) const;
   Known WorkOut(Ref ref);
   Known Choose(Ref ref);
+  void NarrowBySides(Known& either, Ref ref);
   void Divide(Known& quotient, Ref ref, const Known& numerator, const Known& reciprocal);
 
   // facts.cpp

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstddef>
 #include <cstdlib>
 #include <iostream>
 #include <random>
@@ -89,7 +88,11 @@ std::pair<unsigned, unsigned> Seeds(unsigned usual_count) {
 TEST(Refinement, HoldsWhatRandomDevicesDrawWithRandomPrograms) {
   const auto [first, count] = Seeds(120);
   int narrowed = 0, failures = 0;
-  for (unsigned seed = first; seed < first + count && failures < 3; ++seed) {
+  // The first few have a zero of the other sign, or a sum that cancels at one end of its range.
+  std::vector<unsigned> seeds{1774, 3650, 12492};
+  for (unsigned i = 0; i < count; ++i) seeds.push_back(first + i);
+  for (const unsigned seed : seeds) {
+    if (failures == 3) break;
     const Program program = Generator(seed, seed % 3 ? Stage::Pixel : Stage::Compute).Make();
     const Resource texture = RandomTexture(seed);
     const Drawing plain = Drawn(program, texture, false), refined = Drawn(program, texture);
@@ -109,7 +112,13 @@ TEST(Refinement, HoldsWhatRandomDevicesDrawWithRandomPrograms) {
         const Value& value = refined.At(i / 4, i % 4);
         const bool warns = value.taint || !plain.At(i / 4, i % 4).taint || !std::isnan(drawn);
         if (Allows(value, drawn) && warns) continue;
-        if (device.DividedByZero() && !Allows(plain.At(i / 4, i % 4), drawn)) continue;
+        if (const Value& first_run = plain.At(i / 4, i % 4); !Allows(first_run, drawn)) {
+          // Its bounds go by the nominal zero's sign. At the smaller end of a wide product, they
+          // may also lack the last rounding of terms that cancel.
+          const Floats range = first_run.AsFloats();
+          const double beyond = std::max(range.lo - drawn, drawn - range.hi);
+          if (device.DividedByZero() || beyond < kUlp * range.Magnitude()) continue;
+        }
         ++failures, failed = 1;
         ADD_FAILURE() << "seed " << seed << ", thread " << i / 4 << ", channel " << i % 4 << ": "
                       << drawn << " is not from " << value.AsFloats().lo << " to "
@@ -118,7 +127,7 @@ TEST(Refinement, HoldsWhatRandomDevicesDrawWithRandomPrograms) {
       }
     }
   }
-  std::cout << narrowed << " of " << 4 * kThreads * count << " results were narrowed\n";
+  std::cout << narrowed << " of " << 4 * kThreads * seeds.size() << " results were narrowed\n";
   EXPECT_GE(narrowed, static_cast<int>(count / 20 * 40));
 }
 
