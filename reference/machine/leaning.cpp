@@ -27,7 +27,8 @@ float ReachOf(const Instruction& instruction, const Invocation& invocation) {
   const Sampler& state = sampler->second;
   const bool picks = !state.linear && !state.linear_min && state.anisotropy == 1 &&
                      (texture->second->mips == 1 || op == Op::SampleL) && !ComparesDepth(op);
-  const bool exact_texels = texture->second->values.empty() && !texture->second->format.IsCompressed();
+  const bool exact_texels =
+      texture->second->values.empty() && !texture->second->format.IsCompressed();
   return (gathers || picks) && exact_texels ? kInfinity : 0;
 }
 

@@ -64,6 +64,11 @@ void Machine::Start(Word batch) {
        Value::Anything({Effect::Undefined, HazardKind::UnwrittenRegister, last}));
 }
 
+void Machine::Run() {
+  refiner_.Run();
+  if (invocation_.observer) invocation_.observer->End(*this);
+}
+
 void Machine::Interpret() {
   const auto end = static_cast<Word>(program_.code.size());
   Observer* const observer = invocation_.observer;
@@ -71,7 +76,7 @@ void Machine::Interpret() {
   for (Word steps = 0, turns = 0;; ++steps) {
     if (lanes_.Running().empty()) at_ = lanes_.NextWait();
     if (at_ == lanes_.NextWait()) lanes_.Arrive(at_);
-    if (at_ == end) return observer ? observer->End(*this) : void();
+    if (at_ == end) return;
     if (steps > invocation_.budget && Now().op == Op::EndLoop) {
       throw Refusal("the loop at instruction " +
                     std::to_string(program_.code[Now().target].number) +

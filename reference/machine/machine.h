@@ -45,7 +45,7 @@ class Machine {
 
   // `batch` numbers them from 0. The caller fills in the inputs between these two.
   void Start(Word batch);
-  void Run() { refiner_.Run(); }
+  void Run();
   Lanes& Threads() { return lanes_; }
   const Lanes& Threads() const { return lanes_; }
   Word Batch() const { return batch_; }

@@ -147,6 +147,7 @@ Ref Recorder::Computed(int c, int destination, int lane) {
 }
 
 void Recorder::Offer(const std::array<Part, 4>& address, Reading reading) {
+  if (machine_.invocation_.observer) return;
   address_ = address, reading_ = std::move(reading), reading_number_ = kNowhere;
 }
 

@@ -83,8 +83,10 @@ void Refiner::Run() {
   mode_ = Mode::Plain;
   replays_ = false;
   openings_.clear(), credit_.clear(), credit_for_cases_.clear();
+  const Observer* observer = machine_.invocation_.observer;
   // A number of less precision need not be the same each time that it is read.
-  if (!machine_.invocation_.refines || machine_.narrows_) {
+  if (!machine_.invocation_.refines || machine_.narrows_ ||
+      (observer && !observer->AllowsRefining())) {
     machine_.Interpret();
   } else {
     started_.assign(machine_.lanes_.Masks().begin(), machine_.lanes_.Masks().end());

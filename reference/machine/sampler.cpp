@@ -366,7 +366,8 @@ bool FilterMips(const Lookup& lookup, const Spot& spot, const Detail& detail, co
     const Level level(lookup, spot, mip, linear_texels);
     const bool known =
         detail.anisotropic ? level.FilteredAlong(detail.slopes, texel) : level.Filtered(texel);
-    contrasts.Include(Texel::Of(linear_texels && !lookup.exact_filter ? level.Contrast() : Array4f::Zero()));
+    contrasts.Include(
+        Texel::Of(linear_texels && !lookup.exact_filter ? level.Contrast() : Array4f::Zero()));
     return known;
   };
   if (lookup.texture.mips == 1) return filtered(0, result);

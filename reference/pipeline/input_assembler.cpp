@@ -21,7 +21,8 @@ void CheckFetches(const Mesh& mesh) {
     throw Refusal("the draw reads " + attribute.semantic +
                   (by_vertex ? " of vertex " : " of instance ") +
                   std::to_string(least < 0 ? least : most) + ", but its buffer holds " +
-                  std::to_string(attribute.Count()) + (mesh.index_bits == 32 && most > 0xffff ? ". Do its indices have 16 bits" : ""));
+                  std::to_string(attribute.Count()) +
+                  (mesh.index_bits == 32 && most > 0xffff ? ". Do its indices have 16 bits" : ""));
   }
 }
 

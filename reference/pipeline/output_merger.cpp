@@ -61,7 +61,8 @@ void FillFrom(const Resource& before, Resource& part) {
     std::copy_n(&before.authors[first], part.authors.size(), part.authors.begin());
 }
 
-// What a blend or a resolve reads of a value that was written, which is converted as a texel is (3.2.3.7).
+// What a blend or a resolve reads of a value that was written, which is converted as a texel is
+// (3.2.3.7).
 Value ReadBack(const Format& format, int channel, const Value& written) {
   const Value stored = StoredAs(format, channel, written);
   if (!format.IsSrgb()) return stored;
@@ -125,7 +126,8 @@ Value OutputMerger::Quantised(const Value& depth) const {
                                       frame_.viewport.max_depth);
     if (!format.IsUnorm()) return static_cast<float>(clamped);
     // The product is taken in float32, whose last bit is worth a step of 24 bits.
-    const double steps = clamped * format.Steps(), error = kStoreError + (clamped < 1 ? steps * kUlp / 2 : 0);
+    const double steps = clamped * format.Steps(),
+                 error = kStoreError + (clamped < 1 ? steps * kUlp / 2 : 0);
     return static_cast<float>((side < 0   ? std::ceil(steps - error)
                                : side > 0 ? std::min(std::floor(steps + error), format.Steps())
                                           : std::round(steps)) /

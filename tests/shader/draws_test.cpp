@@ -347,13 +347,18 @@ TEST_F(Draws, ASlipInANameOrATypeIsNoPassOnMadeUpData) {
   const std::string hlsl = R"(Texture2D albedo;
     float4 VS(float2 at : POSITION, float2 by : INSTPOS) : SV_Position { return float4(at + by, 0, 1); }
     float4 main(float4 at : SV_Position) : SV_Target { return albedo[at.xy]; })";
-  const auto error = [&](const std::string& resource, const std::string& semantic, const std::string& format) {
-    return ErrorOf(R"("size": [8, 8], "resources": {"v": {"floats": [0, 0, 0, 1, 1, 0]}, ")" + resource +
-                       R"(": {"clear": 1}}, "passes": [{"shader": "s.hlsl", "vertex": "VS", "layout": [{"semantic": "POSITION", "buffer": "v", "format": "rg32f"},
-                       {"buffer": "v", "offset": 0, "semantic": ")" + semantic + R"(", "format": ")" + format + "\"}]}]", hlsl);
+  const auto error = [&](const std::string& resource, const std::string& semantic,
+                         const std::string& format) {
+    return ErrorOf(
+        R"("size": [8, 8], "resources": {"v": {"floats": [0, 0, 0, 1, 1, 0]}, ")" + resource +
+            R"(": {"clear": 1}}, "passes": [{"shader": "s.hlsl", "vertex": "VS", "layout": [{"semantic": "POSITION", "buffer": "v", "format": "rg32f"},
+                       {"buffer": "v", "offset": 0, "semantic": ")" +
+            semantic + R"(", "format": ")" + format + "\"}]}]",
+        hlsl);
   };
   EXPECT_TRUE(Contains(error("albdo", "INSTPOS", "rg32f"), "are they meant to be one?"));
-  EXPECT_TRUE(Contains(error("wood", "INSTPOS", "rg32f"), "warning: no pass uses the resource wood"));
+  EXPECT_TRUE(
+      Contains(error("wood", "INSTPOS", "rg32f"), "warning: no pass uses the resource wood"));
   EXPECT_TRUE(Contains(error("albedo", "INST_POS", "rg32f"), "did you mean INSTPOS0?"));
   EXPECT_TRUE(Contains(error("albedo", "INSTPOS", "rg32u"), "takes INSTPOS0 as floats"));
 }

@@ -47,6 +47,8 @@ TEST_F(Ranges, NoInputInThemCanFail) {
   EXPECT_TRUE(IsFree(Over(R"("a": [0.1, 8])", "float x = pow(t.r, a) / a;")));
   EXPECT_TRUE(
       IsFree(Over(R"("a": [0, 1])", "float x = t.r * sqrt(a * a - a + 0.26);")));  // only in halves
+  EXPECT_TRUE(IsFree(
+      Over(R"("a": [0, 8])", "float m = saturate(t.r * 2 - 1), x = m > 0 ? pow(m, a) : 0;")));
   EXPECT_TRUE(IsFree(Over(R"("i": [0, 3])", "float x = t.r * w[i];", "float w[4]; int i;")));
   EXPECT_TRUE(IsFree(Over(R"("picture": [0.5, 100])", "float x = 1 / t.r;")));
   EXPECT_TRUE(IsFree(Hunted(ComputeShader("target[id.xy] = picture[id.xy] / a;", "float a;"),

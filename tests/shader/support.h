@@ -64,7 +64,8 @@ class ShaderTest : public testing::Test {
         "picture[at.xy]; }";
     return CheckOnDevice(job,
                          {CompileShader(compiler(), job.passes[0], hlsl),
-                          CompileShader(compiler(), job.passes[1], copy)}, Direct3D(), kOnlyBounds);
+                          CompileShader(compiler(), job.passes[1], copy)},
+                         Direct3D(), kOnlyBounds);
   }
 
   static CheckResult Checked(const std::string& hlsl, const Job& job = JobOfSize(37, 29)) {

@@ -34,16 +34,21 @@ Int3 Smaller(const Int3& a, const Int3& b) {
 bool MayBeViewedAs(const Resource& resource, dxbc::Dimension view) {
   using dxbc::Dimension;
   const auto is_flat = [](Dimension one) {
-    return one == Dimension::Texture2D || one == Dimension::Texture2DArray || Resource{one}.IsCube();
+    return one == Dimension::Texture2D || one == Dimension::Texture2DArray ||
+           Resource{one}.IsCube();
   };
   const auto [width, height, layers] = resource.size;
   return is_flat(resource.dimension) && is_flat(view) &&
-         (view == Dimension::Texture2D ? layers == 1 : !Resource{view}.IsCube() || (width == height && layers % 6 == 0));
+         (view == Dimension::Texture2D
+              ? layers == 1
+              : !Resource{view}.IsCube() || (width == height && layers % 6 == 0));
 }
 
 const char* NameOf(dxbc::Dimension dimension) {
-  constexpr const char* kNames[] = {"Buffer", "ByteAddressBuffer", "StructuredBuffer", "Texture1D", "Texture1DArray", "Texture2D",
-                                    "Texture2DArray", "Texture3D", "TextureCube", "TextureCubeArray", "Texture2DMS", "Texture2DMSArray"};
+  constexpr const char* kNames[] = {"Buffer",           "ByteAddressBuffer", "StructuredBuffer",
+                                    "Texture1D",        "Texture1DArray",    "Texture2D",
+                                    "Texture2DArray",   "Texture3D",         "TextureCube",
+                                    "TextureCubeArray", "Texture2DMS",       "Texture2DMSArray"};
   return kNames[static_cast<int>(dimension)];
 }
 
@@ -143,7 +148,8 @@ const Resource& Binder::Make(const std::string& name, const dxbc::Binding& bindi
     const bool kept = owner_.kept_.contains(name) && !(is_target && IsTrial());
     resource = kept ? owner_.kept_[name] : MakeUp(name, slot, usage, usual);
   }
-  if (resource->dimension != binding.dimension && MayBeViewedAs(*resource, binding.dimension) && !uses_.contains(name)) {
+  if (resource->dimension != binding.dimension && MayBeViewedAs(*resource, binding.dimension) &&
+      !uses_.contains(name)) {
     const bool kept = owner_.Kept(name) == resource;
     (resource = std::make_shared<Resource>(*resource))->dimension = binding.dimension;
     if (kept) owner_.kept_[name] = resource;
@@ -177,7 +183,9 @@ void Binder::Fit(const std::string& name, Resource& resource, const dxbc::Bindin
   if (resource.dimension != binding.dimension || resource.stride != binding.stride)
     refuse((resource.samples > 1) != (binding.dimension >= dxbc::Dimension::Texture2DMS)
                ? "only one of the two is multisampled"
-               : fmt::format("it is another kind of resource, a {} of {}, where a {} is declared", NameOf(resource.dimension), fmt::join(resource.size, "x"), NameOf(binding.dimension)));
+               : fmt::format("it is another kind of resource, a {} of {}, where a {} is declared",
+                             NameOf(resource.dimension), fmt::join(resource.size, "x"),
+                             NameOf(binding.dimension)));
   if (untyped) return;
   if (binding.samples > 0 && binding.samples != resource.samples)
     refuse(fmt::format("it has {} samples, and not {}", resource.samples, binding.samples));

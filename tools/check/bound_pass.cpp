@@ -169,8 +169,9 @@ void BindSamplers(const JobPass& pass, const CompiledShader& shader, BoundPass& 
     if (const auto given = pass.samplers.find(name); given != pass.samplers.end()) {
       sampler = given->second;
     } else if (state == shader.sampler_states.end()) {
-      bound.made_up.push_back({MadeUpInput::Kind::Sampler, name, "linear, clamp",
-                               "The sampler " + name + " is not given, so it is linear and clamps."});
+      bound.made_up.push_back(
+          {MadeUpInput::Kind::Sampler, name, "linear, clamp",
+           "The sampler " + name + " is not given, so it is linear and clamps."});
     } else if (state->first != name) {
       bound.notes.push_back(name + " is of an array, so the state in its source is ignored.");
     } else {

@@ -214,7 +214,8 @@ class PassCheck {
     const bool too_wide = output.Proved() < result_.min_proved || output.proved == 0;
     if (too_wide && excused_ && excused_->outputs[index].Proved() >= result_.min_proved) {
       result_.notes.push_back(
-          fmt::format("Of {}, {} is proved. It passes because {} would be but for the hazards that are allowed.",
+          fmt::format("Of {}, {} is proved. It passes because {} would be but for the hazards that "
+                      "are allowed.",
                       name, Percent(output.Proved()), Percent(excused_->outputs[index].Proved())));
     } else if (too_wide) {
       Doubt(fmt::format("Of what was written to {}, {} is proved, and a pass needs {}.{}", name,

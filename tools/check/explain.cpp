@@ -167,9 +167,15 @@ std::vector<std::string> AskForPlainerTextures(const BoundPass& bound) {
     if (texture->mips > 1 && !texture->IsCube()) minified.push_back(name);
   }
   if (!compressed.empty())
-    advice.push_back(fmt::format("Devices may decode the blocks of {} several levels apart. Give uncompressed texels, or BC7.", Listed(compressed, 8, ", ")));
+    advice.push_back(
+        fmt::format("Devices may decode the blocks of {} several levels apart. Give uncompressed "
+                    "texels, or BC7.",
+                    Listed(compressed, 8, ", ")));
   if (!minified.empty())
-    advice.push_back(fmt::format("Devices may choose among the mips of {} differently. Give a larger size, at which less is minified.", Listed(minified, 8, ", ")));
+    advice.push_back(
+        fmt::format("Devices may choose among the mips of {} differently. Give a larger size, at "
+                    "which less is minified.",
+                    Listed(minified, 8, ", ")));
   return advice;
 }
 

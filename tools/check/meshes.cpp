@@ -112,16 +112,21 @@ class MeshBinder {
     for (const Varying& input : program_.inputs) {
       const auto element = std::ranges::find(layout, input.semantic, &JobElement::semantic);
       if (element == layout.end()) {
-        if (!IsGenerated(input) && !pass_.inputs.contains(input.semantic) && !file_.attributes.contains(AttributeFor(input.semantic))) lacking.push_back(input.semantic);
+        if (!IsGenerated(input) && !pass_.inputs.contains(input.semantic) &&
+            !file_.attributes.contains(AttributeFor(input.semantic)))
+          lacking.push_back(input.semantic);
       } else if (element->format.IsInteger() == (input.scalar == dxbc::Scalar::Float)) {
-        throw InputError("{}: takes {} as {}, which its format in the layout, {}, does not hold", pass_.shader, input.semantic,
+        throw InputError("{}: takes {} as {}, which its format in the layout, {}, does not hold",
+                         pass_.shader, input.semantic,
                          element->format.IsInteger() ? "floats" : "integers", element->format.name);
       }
     }
     for (const JobElement& element : layout) {
       const std::string_view nearest = Nearest(element.semantic, lacking);
-      if (!nearest.empty() && std::ranges::count(program_.inputs, element.semantic, &Varying::semantic) == 0)
-        throw InputError("{}: takes no {}, which the layout has; did you mean {}?", pass_.shader, element.semantic, nearest);
+      if (!nearest.empty() &&
+          std::ranges::count(program_.inputs, element.semantic, &Varying::semantic) == 0)
+        throw InputError("{}: takes no {}, which the layout has; did you mean {}?", pass_.shader,
+                         element.semantic, nearest);
     }
   }
 
@@ -147,7 +152,8 @@ class MeshBinder {
   // From 0 to 1, smooth over the mesh, and unlike those of any other seed.
   Array4f Waves(std::size_t vertex, int seed) const {
     const float id = 0.37f * static_cast<float>(vertex);
-    Array4f at = file_.attributes.contains("NORMAL0") ? OfFile("NORMAL0", vertex) : Array4f(id, 0.6f * id, 0, 0);
+    Array4f at = file_.attributes.contains("NORMAL0") ? OfFile("NORMAL0", vertex)
+                                                      : Array4f(id, 0.6f * id, 0, 0);
     if (!pass_.draw.file.empty()) at += OfFile("POSITION0", vertex);  // it may be flat
     const Array4f phases = Array4f(0, 1.7f, 3.1f, 4.6f) + 0.9f * static_cast<float>(seed);
     return 0.55f +

@@ -41,13 +41,18 @@ std::map<std::string, int> Link(const JobPass& pass, const dxbc::Program& vertex
                        input.semantic);
     }
     if (output->number != input.number || output->First() != input.First()) {
-      throw InputError("{}: reads {} from v{}.{}, and its vertex shader writes that to o{}.{}. The two must declare what they pass in the same order",
-          pass.shader, input.semantic, input.number, "xyzw"[input.First()], output->number, "xyzw"[output->First()]);
+      throw InputError(
+          "{}: reads {} from v{}.{}, and its vertex shader writes that to o{}.{}. The two must "
+          "declare what they pass in the same order",
+          pass.shader, input.semantic, input.number, "xyzw"[input.First()], output -> number,
+          "xyzw"[output->First()]);
     }
     if ((output->scalar == dxbc::Scalar::Float) != (input.scalar == dxbc::Scalar::Float))
-      throw InputError("{}: it and its vertex shader disagree on whether {} holds floats", pass.shader, input.semantic);
+      throw InputError("{}: it and its vertex shader disagree on whether {} holds floats",
+                       pass.shader, input.semantic);
     if ((input.read & ~output->mask) != 0)
-      throw InputError("{}: reads {} numbers of {}, and its vertex shader writes {}", pass.shader, input.Count(), input.semantic, output->Count());
+      throw InputError("{}: reads {} numbers of {}, and its vertex shader writes {}", pass.shader,
+                       input.Count(), input.semantic, output->Count());
     int& count = wanted[input.semantic];
     count = std::max(
         count, static_cast<int>(std::bit_width(static_cast<unsigned>(input.read))) - input.First());

@@ -105,14 +105,15 @@ std::string_view Nearest(std::string_view word, std::span<const std::string_view
   const std::string typed = Lowercase(word.substr(0, 64));
   std::string_view nearest;
   std::size_t least = std::string::npos;
-  for (const std::string_view candidate : words) {
+  for (const std::string_view one : words) {
+    const std::string candidate = Lowercase(one);
     const std::size_t edits = EditDistance(typed, candidate);
     const bool close = edits <= std::max(typed.size(), candidate.size()) / 2 ||
                        typed.find(candidate) != std::string::npos ||
                        (typed.size() >= 3 && candidate.find(typed) != std::string::npos);
     if (close && edits < least) {
       least = edits;
-      nearest = candidate;
+      nearest = one;
     }
   }
   return nearest;

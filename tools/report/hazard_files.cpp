@@ -14,7 +14,8 @@ namespace {
 OrderedJson HazardJson(const FoundHazard& hazard) {
   OrderedJson json{{"kind", hazard.kind},
                    {"description", hazard.description},
-                   {"reaches_output", hazard.reach <= FoundHazard::Reach::MadeUp && !hazard.absorbed && !hazard.on_brink},
+                   {"reaches_output", hazard.reach <= FoundHazard::Reach::MadeUp &&
+                                          !hazard.absorbed && !hazard.on_brink},
                    {"allowed", hazard.allowed},
                    {"counts", hazard.Counts()},
                    {"pass", hazard.pass}};

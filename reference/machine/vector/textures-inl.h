@@ -107,7 +107,8 @@ constexpr int kMostMips = 3;  // that one lookup may touch
 // `level` counts from the first of `mips`, and `count` of them are filled. A lane that needs fewer
 // has its last one repeated.
 HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMips][4], int count,
-                            int c, const Bounds& level, const F (&contrasts)[kMostMips][4], M blends) {
+                            int c, const Bounds& level, const F (&contrasts)[kMostMips][4],
+                            M blends) {
   const Bounds &a = mips[0][c], &b = mips[1][c], &z = mips[count - 1][c];
   const F darkest = hn::Min(hn::Min(a.lo, b.lo), z.lo),
           brightest = hn::Max(hn::Max(a.hi, b.hi), z.hi);
@@ -133,7 +134,8 @@ HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMi
                                               : RoundingOf(samples, c, magnitude)));
   const bool weighs = samples.sampler.linear && !samples.exact_filter;
   const F &p = contrasts[0][c], &q = contrasts[1][c], &r = contrasts[count - 1][c];
-  const F most = hn::Max(hn::Max(p, q), r), unlike = hn::MulAdd(most, Float(8 * kUlp), most - hn::Min(hn::Min(p, q), r));
+  const F most = hn::Max(hn::Max(p, q), r),
+          unlike = hn::MulAdd(most, Float(8 * kUlp), most - hn::Min(hn::Min(p, q), r));
   const F stray = hn::IfThenElseZero(blends, unlike * Float(weighs ? kTrilinearWeightError : 0));
   lo = hn::Max(lo - rounding, darkest) - stray, hi = hn::Min(hi + rounding, brightest) + stray;
   if (samples.texture.format.IsUnorm() || samples.reference.first)
@@ -208,7 +210,8 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
         (wide ? CompareAmong<3> : CompareAmong<2>)(samples, all[0], window, reference, border,
                                                    mips[count][0], contrasts[count][0], done);
       } else {
-        (wide ? FilterAmong<3> : FilterAmong<2>)(samples, decoders, window, mips[count], contrasts[count], done);
+        (wide ? FilterAmong<3> : FilterAmong<2>)(samples, decoders, window, mips[count],
+                                                 contrasts[count], done);
       }
     }
 
@@ -216,9 +219,9 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
     for (int c = 0; c < 4; ++c) {
       if (!results[c]) continue;
       const int from = compares ? 0 : c;
-      Bounds texel =
-          count == 1 ? mips[0][from]
-                     : AmongMips(samples, mips, count, from, level, contrasts, first != last);
+      Bounds texel = count == 1
+                         ? mips[0][from]
+                         : AmongMips(samples, mips, count, from, level, contrasts, first != last);
       if (texture.IsCube() && !samples.exact_filter)
         texel = Grown(texel, texel.Magnitude() * Float(kWeightSumError + kUlp));
       const Numbers result =

@@ -26,6 +26,8 @@ class Sentry final : public dxbc::Observer {
          BoxOutcome& outcome)
       : program_(program), invocation_(invocation), box_(box), outcome_(outcome) {}
 
+  bool AllowsRefining() const override { return true; }
+
   void Begin(Machine& machine) override {
     for (const auto& [place, value] : box_.inputs)
       machine.Threads().At(place.first, static_cast<int>(place.second)).Fill(value);
@@ -54,9 +56,8 @@ class Sentry final : public dxbc::Observer {
 
   void End(Machine& machine) override {
     const dxbc::Lanes& lanes = machine.Threads();
-    const int count = program_.stage == dxbc::Stage::Vertex ? 1
-                      : program_.uavs.empty()               ? 4
-                                                            : lanes.Count();
+    const int count = program_.uavs.empty() ? 1 : lanes.Count();
+    outcome_.ran_to_end = true;
     for (const dxbc::Varying& output : program_.outputs) {
       for (int lane = 0; lane < count; ++lane) {
         if (!lanes.Read(dxbc::Program::kDiscarded, 0)[lane].MayBeZero()) continue;
@@ -237,17 +238,19 @@ class Sentry final : public dxbc::Observer {
 
 }  // namespace
 
-BoxOutcome RunBox(const CompiledShader& shader, const dxbc::Invocation& invocation,
-                  const Box& box) {
-  constexpr double kWorkOfARun = 6000, kWorkOfAnInstruction = 60;
+BoxOutcome RunBox(const CompiledShader& shader, const dxbc::Invocation& invocation, const Box& box,
+                  bool refines) {
+  constexpr double kWorkOfARun = 6000, kWorkOfAnInstruction = 60, kWorkOfRefining = 6;
   const dxbc::Program& program = shader.program;
   BoxOutcome outcome{.work = kWorkOfARun +
                              kWorkOfAnInstruction * static_cast<double>(program.code.size())};
+  if (refines) outcome.work *= kWorkOfRefining;
   Sentry sentry(program, invocation, box, outcome);
   dxbc::Invocation run = invocation;
   run.observer = &sentry, run.ranged = box.constants, run.progress = nullptr, run.budget = 1 << 16;
+  run.refines = refines;
   run.targets.clear();
-  if (dxbc::ComesInBands(program)) run.viewport = Region::OfSize(2, 2), run.geometry = nullptr;
+  if (dxbc::ComesInBands(program)) run.viewport = Region::OfSize(1, 1), run.geometry = nullptr;
   if (run.mesh) run.mesh = std::make_shared<dxbc::Mesh>(run.mesh->Thinned(1));
   if (run.mesh && run.mesh->Shaded() == 0) run.mesh = invocation.mesh;
   for (const auto& [slot, uav] : run.uavs)

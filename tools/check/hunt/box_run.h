@@ -19,12 +19,14 @@ struct Box {
 struct BoxOutcome {
   std::optional<Word> blocker;
   const char* why = "";
-  bool at_nominal = false;               // the box's nominal values raise it
+  bool at_nominal = false;  // the box's nominal values raise it
+  bool ran_to_end = false;
   std::map<Word, dxbc::Value4> outputs;  // by slot
   double work = 0;
 };
 
-// A draw without UAVs runs one quad, which stands for all. Anything else runs whole.
-BoxOutcome RunBox(const CompiledShader& shader, const dxbc::Invocation& invocation, const Box& box);
+// A draw without UAVs runs one thread, which stands for all. Anything else runs whole.
+BoxOutcome RunBox(const CompiledShader& shader, const dxbc::Invocation& invocation, const Box& box,
+                  bool refines);
 
 }  // namespace glassproof

@@ -67,11 +67,11 @@ std::string Shown(const dxbc::Value& value, bool as_negative = false) {
 // One component of one moment.
 class Scene {
  public:
-  Scene(const Subject& subject, const dxbc::Recording& recording, std::size_t moment, int component)
-      : subject_(subject), recording_(recording), moment_(moment), c_(component) {}
+  Scene(const Subject& subject, const dxbc::ThreadLog& logged, std::size_t moment, int component)
+      : subject_(subject), logged_(logged), moment_(moment), c_(component) {}
 
   const dxbc::Instruction& Instruction() const { return subject_.shader.program.code[Now().at]; }
-  const dxbc::Moment& Now() const { return recording_.moments[moment_]; }
+  const dxbc::Moment& Now() const { return logged_.moments[moment_]; }
   bool Is(Op op) const { return Instruction().op == op; }
   const dxbc::Value& Source(int i) const { return Now().sources[i][c_ % 4]; }
   const dxbc::Value& Result() const { return Now().results[c_]; }
@@ -83,13 +83,13 @@ class Scene {
     if (number >= std::ssize(Instruction().operands)) return {};
     const dxbc::Operand& from = Instruction().operands[number];
     for (std::size_t i = moment_; i-- > 0 && from.file == dxbc::File::Temp;) {
-      const dxbc::Instruction& earlier = subject_.shader.program.code[recording_.moments[i].at];
+      const dxbc::Instruction& earlier = subject_.shader.program.code[logged_.moments[i].at];
       for (int to = 0, c = from.swizzle[c_ % 4]; to < dxbc::InfoOf(earlier.op).destinations; ++to) {
         const dxbc::Operand& written = earlier.operands[to];
         if (written.file == from.file &&
             written.first_register + written.index == from.first_register + from.index &&
             (written.mask >> c & 1))
-          return Scene(subject_, recording_, i, 4 * to + c);
+          return Scene(subject_, logged_, i, 4 * to + c);
       }
     }
     return {};
@@ -107,9 +107,9 @@ class Scene {
 
   // The first of that kind that has it within so many steps behind, and which operand that is.
   std::optional<Scene> Ahead(Op op, int steps) const {
-    for (std::size_t i = moment_ + 1; i < std::min(moment_ + 24, recording_.moments.size()); ++i) {
+    for (std::size_t i = moment_ + 1; i < std::min(moment_ + 24, logged_.moments.size()); ++i) {
       for (int c = 0; c < 4; ++c) {
-        const Scene later(subject_, recording_, i, c);
+        const Scene later(subject_, logged_, i, c);
         if (!later.Is(op) || !(later.Now().written >> c & 1)) continue;
         const std::optional<Scene> back = later.Behind(Instruction().op, steps);
         if (back && back->moment_ == moment_ && back->c_ == c_) return later;
@@ -120,7 +120,7 @@ class Scene {
 
  private:
   const Subject& subject_;
-  const dxbc::Recording& recording_;
+  const dxbc::ThreadLog& logged_;
   std::size_t moment_;
   int c_;
 };
@@ -175,10 +175,13 @@ Diagnosis OfArithmetic(const Scene& scene, HazardKind kind, const std::string& l
             "Keep the base above zero, as in pow(max(x, 1e-6), y), or branch around it."};
   // Where only the bounds hold a NaN, the nominal numbers would show none.
   if (std::isfinite(scene.Result().Nominal()) && kind == HazardKind::Nan)
-    return {scene.Is(Op::Div) ? "0 / 0, which the bounds of both allow" : "an operand whose bounds reach infinity"};
+    return {scene.Is(Op::Div) ? "0 / 0, which the bounds of both allow"
+                              : "an operand whose bounds reach infinity"};
   std::string cause = Expression(scene);
   if (scene.Is(Op::Div) && scene.Instruction().operands[0].precision != dxbc::Precision::Full)
-    return {cause, "In half precision a number under 6.1e-5 may be flushed to zero. Keep the divisor above that: max(x, 1e-4)."};
+    return {cause,
+            "In half precision a number under 6.1e-5 may be flushed to zero. Keep the divisor "
+            "above that: max(x, 1e-4)."};
   for (int source = 0; source < 3 && !cause.empty(); ++source) {
     std::optional<Scene> maker =
         std::isinf(scene.Source(source).Nominal()) ? scene.MakerOf(source) : std::nullopt;
@@ -205,8 +208,10 @@ Diagnosis OfOverflow(const Scene& scene) {
 
 bool IndexFits(const dxbc::Instruction& instruction, const dxbc::Moment& moment) {
   const auto& operands = instruction.operands;
-  const auto indexed = std::ranges::find_if(operands, [](const dxbc::Operand& one) { return !one.relative.empty(); });
-  return indexed == operands.end() || indexed->index + moment.index.nominal - indexed->first_row < std::max(indexed->rows, indexed->array_size);
+  const auto indexed = std::ranges::find_if(
+      operands, [](const dxbc::Operand& one) { return !one.relative.empty(); });
+  return indexed == operands.end() || indexed->index + moment.index.nominal - indexed->first_row <
+                                          std::max(indexed->rows, indexed->array_size);
 }
 
 Diagnosis OfIndex(const Scene& scene) {
@@ -272,25 +277,29 @@ void Fill(const Diagnosis& diagnosis, HazardKind kind, FoundHazard& found) {
 
 }  // namespace
 
-void Diagnose(const Subject& subject, const dxbc::Hazard& hazard, const dxbc::Recording& recording,
+void Diagnose(const Subject& subject, const dxbc::Hazard& hazard, const dxbc::ThreadLog& logged,
               Sources& sources, FoundHazard& found) {
   const HazardKind kind = hazard.taint.Kind();
   found.source = sources.TextAt(found.place);
   // The component with the most serious hazard, or for a target's overflow the largest.
   std::optional<std::pair<std::size_t, int>> culprit;
   std::pair<dxbc::Effect, float> worst{};
-  for (std::size_t i = 0; i < recording.moments.size(); ++i) {
-    const dxbc::Moment& moment = recording.moments[i];
+  for (std::size_t i = 0; i < logged.moments.size(); ++i) {
+    const dxbc::Moment& moment = logged.moments[i];
     for (int c = 0; c < 8 && moment.at == hazard.taint.Origin(); ++c) {
       const std::pair rank(moment.Raises(c) ? moment.results[c].taint.Level() : dxbc::Effect::None,
                            moment.Raises(c) ? 0 : std::abs(moment.results[c].Nominal()));
-      if (kind == HazardKind::OutOfBounds && !moment.Raises(c) && IndexFits(subject.shader.program.code[moment.at], moment)) continue;
-      if ((moment.written >> c & 1) && (!culprit || (rank > worst && kind != HazardKind::OutOfBounds))) culprit = {i, c}, worst = rank;
+      if (kind == HazardKind::OutOfBounds && !moment.Raises(c) &&
+          IndexFits(subject.shader.program.code[moment.at], moment))
+        continue;
+      if ((moment.written >> c & 1) &&
+          (!culprit || (rank > worst && kind != HazardKind::OutOfBounds)))
+        culprit = {i, c}, worst = rank;
     }
   }
   Diagnosis diagnosis;
   if (culprit) {
-    const Scene scene(subject, recording, culprit->first, culprit->second);
+    const Scene scene(subject, logged, culprit->first, culprit->second);
     diagnosis = kind == HazardKind::Overflow      ? OfOverflow(scene)
                 : kind == HazardKind::OutOfBounds ? OfIndex(scene)
                 : hazard.taint.OfArithmetic()     ? OfArithmetic(scene, kind, found.source)
@@ -298,21 +307,21 @@ void Diagnose(const Subject& subject, const dxbc::Hazard& hazard, const dxbc::Re
   }
   Fill(diagnosis, kind, found);
   found.trace =
-      TraceOf(subject, recording, sources, culprit ? &recording.moments[culprit->first] : nullptr);
+      TraceOf(subject, logged, sources, culprit ? &logged.moments[culprit->first] : nullptr);
 }
 
 void Diagnose(const Subject& subject, const Instability& instability, Sources& sources,
               FoundHazard& found) {
-  const dxbc::Recording& recording = instability.recording;
+  const dxbc::ThreadLog& logged = instability.logged;
   found.source = sources.TextAt(found.place);
   found.devices = instability.pictures;
   found.remark =
       fmt::format("They differ by up to {:.0f} levels, and by more than 16 in {} of the pixels.",
                   instability.levels, Percent(1.0 * instability.far_apart / instability.written));
-  if (recording.moments.empty()) return Fill({}, HazardKind::Unstable, found);
-  Fill(OfInstability({subject, recording, instability.moment, instability.component}),
+  if (logged.moments.empty()) return Fill({}, HazardKind::Unstable, found);
+  Fill(OfInstability({subject, logged, instability.moment, instability.component}),
        HazardKind::Unstable, found);
-  found.trace = TraceOf(subject, recording, sources, &recording.moments[instability.moment]);
+  found.trace = TraceOf(subject, logged, sources, &logged.moments[instability.moment]);
 }
 
 }  // namespace glassproof

@@ -15,8 +15,12 @@ namespace {
 // In instructions of one thread.
 constexpr double kWorkOfAHunt = 60e6;
 
+bool IsOnBrink(const dxbc::Hazard& hazard) {
+  return hazard.taint.Level() == dxbc::Effect::Possible;
+}
+
 int SeriousnessOf(const dxbc::Hazard& hazard) {
-  return hazard.ReachesOutput() ? 2 : hazard.taint.Level() == dxbc::Effect::Possible;
+  return hazard.ReachesOutput() ? 2 : IsOnBrink(hazard);
 }
 
 const dxbc::Hazard* Among(const std::vector<dxbc::Hazard>& hazards, const dxbc::Hazard& hazard) {
@@ -63,6 +67,8 @@ bool Hunt::Try(const Move& move) {
     if (!counts || Among(at_rest_, hazard)) continue;
     reaches |= hazard.ReachesOutput();
     if (!IsNews(hazard, move.odds) || catches_.size() >= kMostCatches) continue;
+    // Plain bounds often hold a NaN that no device gives.
+    if (IsOnBrink(hazard) && !Among(rig_.HazardsOf(move.edits, work_, true), hazard)) continue;
     Edits edits = Simplified(move.edits, hazard);
     const Move::Odds odds = AreInRanges(rig_.Dials(), edits) ? Move::Odds::InRanges : move.odds;
     Keep({hazard, std::move(edits), odds});
@@ -74,7 +80,7 @@ bool Hunt::Try(const Move& move) {
 Edits Hunt::Simplified(Edits edits, dxbc::Hazard& hazard) {
   const auto take_if_enough = [&](const Edits& fewer) {
     if (fewer.empty() || fewer == edits || work_ > 1.5 * budget_) return false;
-    const std::vector<dxbc::Hazard> hazards = rig_.HazardsOf(fewer, work_);
+    const std::vector<dxbc::Hazard> hazards = rig_.HazardsOf(fewer, work_, IsOnBrink(hazard));
     const dxbc::Hazard* again = Among(hazards, hazard);
     if (again) edits = fewer, hazard = *again;
     return again != nullptr;

@@ -86,7 +86,7 @@ class PassInquiry {
     if (const auto& pixel = owner_.settings_.trace;
         pixel && !subject_.pass.wanted && !subject_.shader.bytecode.empty()) {
       owner_.result_.traces.push_back(TraceOf(
-          subject_, RecordAt(subject_.shader.program, Main().invocation, (*pixel)[0], (*pixel)[1]),
+          subject_, LogAt(subject_.shader.program, Main().invocation, (*pixel)[0], (*pixel)[1]),
           owner_.sources_));
     }
     if (!subject_.shader.bytecode.empty() && subject_.shader.source_lines)
@@ -176,7 +176,9 @@ class PassInquiry {
     if (rig) hunt.emplace(*rig, share_).Run();
     if (proves) {
       const auto fails = [&](const Edits& edits) {
-        return hunt && !edits.empty() && hunt->Try({edits, AreInRanges(rig->Dials(), edits) ? Move::Odds::InRanges : Move::Odds::Texel});
+        return hunt && !edits.empty() &&
+               hunt->Try({edits, AreInRanges(rig->Dials(), edits) ? Move::Odds::InRanges
+                                                                  : Move::Odds::Texel});
       };
       NoteProof(
           ProveRanges(subject_, Main(), DialsOf(subject_, Main()), share_, fails, owner_.hulls_));
@@ -273,16 +275,18 @@ class PassInquiry {
   // A pixel with an allowed NaN, or the like, has no bounds, and is meant to have none.
   std::optional<Evidence> WithoutAllowedPixels(std::optional<Evidence> evidence) const {
     for (const Lead& lead : leads_) {
-      if (!lead.judged || !lead.found.allowed || lead.instability || !lead.hazard.ReachesOutput()) continue;
+      if (!lead.judged || !lead.found.allowed || lead.instability || !lead.hazard.ReachesOutput())
+        continue;
       if (!evidence) evidence = settled_.prediction.evidence;
       for (Evidence::Output& output : evidence->outputs)
-        output.proved = std::min(output.written, output.proved + lead.hazard.count / evidence->outputs.size());
+        output.proved =
+            std::min(output.written, output.proved + lead.hazard.count / evidence->outputs.size());
     }
     return evidence;
   }
 
   // A whole dispatch would be run twice more, on one core.
-  bool IsQuickToRecord() const {
+  bool IsQuickToLog() const {
     return dxbc::ComesInBands(subject_.shader.program) ||
            settled_.prediction.evidence.activity.work < 4'000'000;
   }
@@ -307,14 +311,14 @@ class PassInquiry {
     if (lead.instability) {
       Diagnose(subject_, *lead.instability, owner_.sources_, found);
     } else {
-      const bool in_main = lead.judged && in_full && cause.empty() && IsQuickToRecord();
+      const bool in_main = lead.judged && in_full && cause.empty() && IsQuickToLog();
       const bool in_other_run = in_full && cause.empty() && dxbc::ComesInBands(program);
       Diagnose(subject_, lead.hazard,
-               in_main        ? RecordHazard(program, Main().invocation, lead.hazard)
-               : rig          ? RecordHazard(program, rig->Bind(edits).invocation, in_rig)
-               : in_other_run ? RecordHazard(program, BoundAt(lead.choice, Scale::Full).invocation,
-                                             lead.hazard)
-                              : dxbc::Recording(),
+               in_main ? LogHazard(program, Main().invocation, lead.hazard)
+               : rig   ? LogHazard(program, rig->Bind(edits).invocation, in_rig)
+               : in_other_run
+                   ? LogHazard(program, BoundAt(lead.choice, Scale::Full).invocation, lead.hazard)
+                   : dxbc::ThreadLog(),
                owner_.sources_, found);
     }
     if (!cause.empty()) found.cause = cause;

@@ -130,14 +130,15 @@ double Divergence(dxbc::Op op, const dxbc::Value& a, const dxbc::Value& b) {
 
 // The first result in which two runs are visibly apart, or else that in which they are furthest.
 std::optional<std::pair<std::size_t, int>> Amplifier(const dxbc::Program& program,
-                                                     const dxbc::Recording& a,
-                                                     const dxbc::Recording& b) {
+                                                     const dxbc::ThreadLog& a,
+                                                     const dxbc::ThreadLog& b) {
   std::optional<std::pair<std::size_t, int>> found;
   double most = 0;
   for (std::size_t i = 0; i < std::min(a.moments.size(), b.moments.size()) && most < 0.02; ++i) {
     const dxbc::Moment &first = a.moments[i], &second = b.moments[i];
     // A texture's contrast only shows how far apart the coordinates were.
-    if (first.at != second.at || (most > 1e-4 && dxbc::UsesSampler(program.code[first.at].op))) break;
+    if (first.at != second.at || (most > 1e-4 && dxbc::UsesSampler(program.code[first.at].op)))
+      break;
     for (int c = 0; c < 8; ++c) {
       const double divergence =
           Divergence(program.code[first.at].op, first.results[c], second.results[c]);
@@ -167,16 +168,16 @@ bool FindAmplifier(const CompiledShader& shader, const BoundPass& bound,
       dxbc::Invocation invocation = bound.invocation;
       dxbc::Leaning device(shader.program, invocation, lean);
       invocation.observer = &device;
-      return RecordAt(shader.program, invocation, x, y);
+      return LogAt(shader.program, invocation, x, y);
     };
-    dxbc::Recording first = record(leans[0]);
+    dxbc::ThreadLog first = record(leans[0]);
     const auto moment = Amplifier(shader.program, first, record(leans[1]));
     if (!moment) continue;
     const Word at = first.moments[moment->first].at;
     if (++votes[at] <= most) continue;
     most = votes[at];
     to.hazard = {{dxbc::Effect::Undefined, dxbc::HazardKind::Unstable, at}, elements.size(), x, y};
-    to.recording = std::move(first), to.moment = moment->first, to.component = moment->second;
+    to.logged = std::move(first), to.moment = moment->first, to.component = moment->second;
   }
   return !votes.empty();
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "check/prediction.h"
-#include "reference/pipeline/recording.h"
+#include "reference/pipeline/thread_log.h"
 
 namespace glassproof {
 
@@ -18,8 +18,8 @@ struct Instability {
   dxbc::Hazard hazard;  // at the instruction that amplifies; it counts pixels over 8 levels apart
   double levels = 0;    // the largest difference
   std::vector<Image8> pictures;
-  dxbc::Recording recording;  // of the hazard's first pixel, on the first of the two devices
-  std::size_t moment = 0;     // in that, where it is amplified
+  dxbc::ThreadLog logged;  // of the hazard's first pixel, on the first of the two devices
+  std::size_t moment = 0;  // in that, where it is amplified
   int component = 0;
 };
 

@@ -81,7 +81,7 @@ class Mover {
       for (const int dial : risky) AddEnds(dial);
       AddExtremes();
     }
-    for (const dxbc::Recording& probe : probes_) {
+    for (const dxbc::ThreadLog& probe : probes_) {
       for (const dxbc::Moment& moment : probe.moments) AddMeetings(probe, moment, risky);
     }
     if (!only_ranges_) AddPairs();
@@ -170,10 +170,10 @@ class Mover {
     for (int c = 0; c < dial.Size() && !dial.is_matrix; ++c) {
       for (const double end : {0, 1, -1}) Add({{number, c, end}}, end < 0 ? Odds::Extreme : odds);
       const Use use = dial.parts[c].use.use;
-      if (const Word length = shader_.uses.shortest_array; use >= Use::Index && length <= 256)
-        {
+      if (const Word length = shader_.uses.shortest_array; use >= Use::Index && length <= 256) {
         Add({{number, c, use == Use::Count ? length : length - 1.0}}, odds);
-        if (use == Use::Count && WritesArray(shader_.program)) Add({{number, c, length + 1.0}}, Odds::Extreme);
+        if (use == Use::Count && WritesArray(shader_.program))
+          Add({{number, c, length + 1.0}}, Odds::Extreme);
       }
     }
     for (int axis = 0; axis < 3 && is_direction && Axes(number) == 3; ++axis) {
@@ -197,7 +197,9 @@ class Mover {
     };
     for (const int dial : behind(IsOfLowPrecision)) {
       const Dial& one = dials_[dial];
-      if (one.kind == Dial::Kind::Constant ? !SuggestsColor(one.name) : one.kind == Dial::Kind::Input && SuggestedSemantic(one.name) == "POSITION")
+      if (one.kind == Dial::Kind::Constant
+              ? !SuggestsColor(one.name)
+              : one.kind == Dial::Kind::Input && SuggestedSemantic(one.name) == "POSITION")
         Add(Filled(dial, 1000), Odds::Extreme);
     }
     for (const int dial :
@@ -205,13 +207,16 @@ class Mover {
       if (!SuggestsClock(dials_[dial].name)) continue;
       Add(Whole(dial, 1e6), Odds::Meeting), Add(Whole(dial, 1e6), Odds::Meeting, Aim::Instability);
     }
-    for (const int dial : behind([](const auto& one) { return one.op == Op::Ftoi || one.op == Op::Ftou || one.op == Op::RoundNi; })) {
-      if (dials_[dial].kind == Dial::Kind::Input && dials_[dial].Size() == 1) Add(Whole(dial, 1), Odds::Meeting, Aim::Instability);
+    for (const int dial : behind([](const auto& one) {
+           return one.op == Op::Ftoi || one.op == Op::Ftou || one.op == Op::RoundNi;
+         })) {
+      if (dials_[dial].kind == Dial::Kind::Input && dials_[dial].Size() == 1)
+        Add(Whole(dial, 1), Odds::Meeting, Aim::Instability);
     }
   }
 
   // What a thread saw of each dial. A texture's is its first lookup.
-  std::vector<double> SeenIn(const dxbc::Recording& probe, int number) const {
+  std::vector<double> SeenIn(const dxbc::ThreadLog& probe, int number) const {
     const Dial& dial = dials_[number];
     std::vector<double> seen = NumbersOf(dials_, number, {});
     for (int c = 0; c < dial.Size() && dial.kind == Dial::Kind::Input; ++c)
@@ -237,7 +242,7 @@ class Mover {
 
   // Makes two operands cancel, be equal, or be parallel, where one of them is a dial as it stands
   // or at unit length. That is told by their numbers, since made-up ones are all unlike.
-  void AddMeetings(const dxbc::Recording& probe, const dxbc::Moment& moment,
+  void AddMeetings(const dxbc::ThreadLog& probe, const dxbc::Moment& moment,
                    const std::set<int>& risky) {
     const dxbc::Instruction& instruction = shader_.program.code[moment.at];
     const Op op = instruction.op;
@@ -380,11 +385,11 @@ class Mover {
   }
 
   const CompiledShader& shader_;
-  const std::vector<dxbc::Recording>& probes_;
+  const std::vector<dxbc::ThreadLog>& probes_;
   const std::vector<Dial>& dials_;
   bool only_ranges_;
   std::set<std::set<int>> sites_;  // the dials behind each risky instruction
-  std::set<std::pair<const dxbc::Recording*, Word>> met_;
+  std::set<std::pair<const dxbc::ThreadLog*, Word>> met_;
   std::set<std::pair<Edits, Aim>> known_;
   std::vector<Edit> ties_;  // that make one number equal another
   std::vector<Move> moves_;

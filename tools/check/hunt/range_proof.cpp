@@ -76,7 +76,9 @@ class Prover {
       if (!box.outcome.at_nominal && !spent && Halve(box, stack)) continue;
       if (!proof_.blocker || box.outcome.at_nominal)
         proof_.blocker = box.outcome.blocker, proof_.why = box.outcome.why;
-      if (spent || fails(NominalOf(box.sides, false)) || fails(NominalOf(box.sides, true)) || ++dead_ends == 8) break;
+      if (spent || fails(NominalOf(box.sides, false)) || fails(NominalOf(box.sides, true)) ||
+          ++dead_ends == 8)
+        break;
     }
     return Concluded();
   }
@@ -273,7 +275,9 @@ class Prover {
                                          : box.texels[dial.slot][offset]) =
           ValueOf(sides[i], dial.IsFloat());
     }
-    BoxOutcome outcome = RunBox(subject_.shader, Given(), box);
+    BoxOutcome outcome = RunBox(subject_.shader, Given(), box, false);
+    if (outcome.blocker && outcome.ran_to_end && !outcome.at_nominal)
+      work_ += std::exchange(outcome, RunBox(subject_.shader, Given(), box, true)).work;
     work_ += outcome.work + 20.0 * static_cast<double>(axes_.size()), ++proof_.boxes;
     for (const auto& [slot, values] : outcome.outputs) {
       if (outcome.blocker) break;

@@ -145,7 +145,7 @@ Job Pinned(const Subject& subject, const BoundPass& bound, const Guess& guess) {
 }
 
 // Gives the dials of inputs and textures the numbers that one thread saw.
-void TakeNumbers(const dxbc::Program& program, const dxbc::Recording& probe,
+void TakeNumbers(const dxbc::Program& program, const dxbc::ThreadLog& probe,
                  std::vector<Dial>& dials) {
   for (Dial& dial : dials) {
     for (Dial::Part& part : dial.parts) {
@@ -170,7 +170,7 @@ Rig::Rig(const Subject& subject, const Guess& guess)
   workspace_.AddKnobs(job_.passes[0], subject.shader, guesses_);
 }
 
-const std::vector<dxbc::Recording>& Rig::Probes() {
+const std::vector<dxbc::ThreadLog>& Rig::Probes() {
   if (!probes_.empty()) return probes_;
   dxbc::Invocation invocation = first_.invocation;
   invocation.budget = kBudgetOfATrial;
@@ -180,8 +180,8 @@ const std::vector<dxbc::Recording>& Rig::Probes() {
   for (int axis = 0; axis < 2 && program.stage == dxbc::Stage::Compute; ++axis)
     size[axis] = static_cast<int>(invocation.groups[axis] * program.group_size[axis]);
   for (const auto& [across, down] : {std::pair{0.58, 0.42}, {0.33, 0.62}, {0.7, 0.74}}) try {
-      dxbc::Recording probe = RecordAt(program, invocation, static_cast<int>(across * size[0]),
-                                       static_cast<int>(down * size[1]));
+      dxbc::ThreadLog probe = LogAt(program, invocation, static_cast<int>(across * size[0]),
+                                    static_cast<int>(down * size[1]));
       if (probe.moments.empty()) continue;
       if (probes_.empty()) TakeNumbers(program, probe, dials_);
       probes_.push_back(std::move(probe));
@@ -230,13 +230,14 @@ BoundPass Rig::Bind(const Edits& edits) {
   BoundPass bound = workspace_.Bind(job_.passes[0], subject_.shader, {guesses_, guesses_.Set(0)},
                                     has_vertices ? Scale::Trial : Scale::Full);
   bound.invocation.budget = kBudgetOfATrial;
-  bound.invocation.fills_uavs = false;
+  bound.invocation.fills_uavs = bound.invocation.refines = false;
   return bound;
 }
 
-std::vector<dxbc::Hazard> Rig::HazardsOf(const Edits& edits, double& work) try {
+std::vector<dxbc::Hazard> Rig::HazardsOf(const Edits& edits, double& work, bool refines) try {
   constexpr double kWorkOfARun = 40'000, kWorkOfAnElement = 6, kWorkOfAHazard = 4;
-  const BoundPass bound = Bind(edits);
+  BoundPass bound = Bind(edits);
+  bound.invocation.refines = refines;
   work += kWorkOfARun;
   const dxbc::Outcome outcome = dxbc::Execute(subject_.shader.program, bound.invocation);
   // Values with a hazard, and those that a rasteriser makes, are not vectorised.
@@ -246,6 +247,7 @@ std::vector<dxbc::Hazard> Rig::HazardsOf(const Edits& edits, double& work) try {
   for (const dxbc::Hazard& hazard : outcome.hazards) tainted += hazard.count;
   work += static_cast<double>(outcome.activity.work) * (1 + kWorkOfAHazard * tainted / elements) +
           kWorkOfAnElement * (bound.invocation.geometry ? 6 : 1) * elements;
+  work += static_cast<double>(outcome.activity.refining);
   return outcome.hazards;
 } catch (const dxbc::Refusal&) {
   work += 4e6;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "check/hunt/dials.h"
-#include "reference/pipeline/recording.h"
+#include "reference/pipeline/thread_log.h"
 
 namespace glassproof {
 
@@ -21,12 +21,12 @@ class Rig {
   const std::vector<Dial>& Dials() const { return dials_; }
   const dxbc::Int3& Size() const { return first_.sizes.picture; }
   // What a few threads do with no edit.
-  const std::vector<dxbc::Recording>& Probes();
+  const std::vector<dxbc::ThreadLog>& Probes();
 
   // It is good until the next.
   BoundPass Bind(const Edits& edits);
   // Nothing if they make it run too long. It adds to `work`.
-  std::vector<dxbc::Hazard> HazardsOf(const Edits& edits, double& work);
+  std::vector<dxbc::Hazard> HazardsOf(const Edits& edits, double& work, bool refines = false);
 
   // As one of the stages that LoadStages makes.
   Job StageWith(const Edits& edits) const;
@@ -44,7 +44,7 @@ class Rig {
   Subject subject_;
   Guesses guesses_;
   std::vector<Dial> dials_;
-  std::vector<dxbc::Recording> probes_;
+  std::vector<dxbc::ThreadLog> probes_;
   Edits last_;
 };
 

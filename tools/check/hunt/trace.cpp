@@ -186,12 +186,12 @@ std::vector<SourceFile> Sources::All() const {
 }
 
 // A long trace keeps its start, and what leads up to its first hazard or else to its end.
-Trace TraceOf(const Subject& subject, const dxbc::Recording& recording, Sources& sources,
+Trace TraceOf(const Subject& subject, const dxbc::ThreadLog& logged, Sources& sources,
               const dxbc::Moment* amplifier) {
   constexpr std::ptrdiff_t kKept = 200;
-  Trace trace{subject.pass.name, recording.x, recording.y};
+  Trace trace{subject.pass.name, logged.x, logged.y};
   LineTracer tracer(subject, sources, trace);
-  for (const dxbc::Moment& moment : recording.moments) {
+  for (const dxbc::Moment& moment : logged.moments) {
     tracer.Add(moment);
     if (&moment == amplifier) tracer.MarkFault();
   }
@@ -207,7 +207,7 @@ Trace TraceOf(const Subject& subject, const dxbc::Recording& recording, Sources&
     steps.resize(end);
     steps.erase(steps.begin() + kKept, steps.end() - kKept);
   }
-  trace.omitted = recording.omitted + count - steps.size();
+  trace.omitted = logged.omitted + count - steps.size();
   return trace;
 }
 

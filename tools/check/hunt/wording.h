@@ -25,11 +25,11 @@ class Sources {
 };
 
 // Steps where a hazard arises are marked, and so is that of the `amplifier`.
-Trace TraceOf(const Subject& subject, const dxbc::Recording& recording, Sources& sources,
+Trace TraceOf(const Subject& subject, const dxbc::ThreadLog& logged, Sources& sources,
               const dxbc::Moment* amplifier = nullptr);
 
-// These give `found` its cause, its remedy and its trace. The recording may be empty.
-void Diagnose(const Subject& subject, const dxbc::Hazard& hazard, const dxbc::Recording& recording,
+// These give `found` its cause, its remedy and its trace. The log may be empty.
+void Diagnose(const Subject& subject, const dxbc::Hazard& hazard, const dxbc::ThreadLog& logged,
               Sources& sources, FoundHazard& found);
 void Diagnose(const Subject& subject, const Instability& instability, Sources& sources,
               FoundHazard& found);

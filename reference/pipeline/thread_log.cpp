@@ -1,4 +1,4 @@
-#include "reference/pipeline/recording.h"
+#include "reference/pipeline/thread_log.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -92,17 +92,17 @@ class Finder final : public Follower {
   Taint taint_;
 };
 
-class Recorder final : public Follower {
+class Logger final : public Follower {
  public:
-  Recorder(const Program& program, Thread thread) : program_(program), thread_(thread) {}
+  Logger(const Program& program, Thread thread) : program_(program), thread_(thread) {}
 
   void Begin(Machine& machine) override {
     Follower::Begin(machine);
     if (Batch() != thread_.batch) return;
     const Int3 place = machine.locate(thread_.lane);
-    recording.x = place[0], recording.y = place[1];
+    logged.x = place[0], logged.y = place[1];
     for (Word input = program_.first_input; input < program_.first_output; ++input) {
-      Value4& values = recording.inputs.emplace_back();
+      Value4& values = logged.inputs.emplace_back();
       for (int c = 0; c < 4; ++c) values[c] = machine.Threads().Read(input, c)[thread_.lane];
     }
   }
@@ -117,21 +117,21 @@ class Recorder final : public Follower {
     for (int i = 0; i < 8; ++i) raises |= moment.Raises(i);
     // The other side of a branch that it could not decide is of interest only for its hazards.
     if (!machine.Threads().Nominal(lane) && !raises) return;
-    if (recording.moments.size() < kMostMoments || (raises && ++late_hazards_ < 16)) {
-      recording.moments.push_back(moment);
+    if (logged.moments.size() < kMostMoments || (raises && ++late_hazards_ < 16)) {
+      logged.moments.push_back(moment);
       return;
     }
     last_.push_back(moment);
-    if (last_.size() > kMostMoments / 8) last_.pop_front(), ++recording.omitted;
+    if (last_.size() > kMostMoments / 8) last_.pop_front(), ++logged.omitted;
   }
 
   void End(Machine&) override {
     if (Batch() != thread_.batch) return;
-    recording.moments.insert(recording.moments.end(), last_.begin(), last_.end());
+    logged.moments.insert(logged.moments.end(), last_.begin(), last_.end());
     throw Enough{};
   }
 
-  Recording recording;
+  ThreadLog logged;
 
  private:
   Moment MomentOf(Machine& machine) const {
@@ -162,18 +162,18 @@ class Recorder final : public Follower {
   int late_hazards_ = 0;
 };
 
-Recording Record(const Program& program, const Invocation& invocation, int x, int y, Taint taint) {
+ThreadLog Log(const Program& program, const Invocation& invocation, int x, int y, Taint taint) {
   Finder finder(program, x, y, taint);
   finder.Watch(program, invocation, y);
   if (!finder.found) return {x, y};
-  Recorder recorder(program, *finder.found);
-  recorder.Watch(program, invocation, y);
-  return std::move(recorder.recording);
+  Logger logger(program, *finder.found);
+  logger.Watch(program, invocation, y);
+  return std::move(logger.logged);
 }
 
 }  // namespace
 
-Recording RecordAt(const Program& program, const Invocation& invocation, int x, int y) {
+ThreadLog LogAt(const Program& program, const Invocation& invocation, int x, int y) {
   // The groups beyond its own need not run.
   Invocation fewer = invocation;
   if (program.stage == Stage::Compute) {
@@ -183,11 +183,11 @@ Recording RecordAt(const Program& program, const Invocation& invocation, int x, 
     };
     fewer.groups = {enough(0, x), enough(1, y), enough(2, 0)};
   }
-  return Record(program, fewer, x, y, {});
+  return Log(program, fewer, x, y, {});
 }
 
-Recording RecordHazard(const Program& program, const Invocation& invocation, const Hazard& hazard) {
-  return Record(program, invocation, hazard.x, hazard.y, hazard.taint);
+ThreadLog LogHazard(const Program& program, const Invocation& invocation, const Hazard& hazard) {
+  return Log(program, invocation, hazard.x, hazard.y, hazard.taint);
 }
 
 }  // namespace reference::dxbc

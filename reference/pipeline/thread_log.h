@@ -24,7 +24,7 @@ struct Moment {
   Value index;  // of the first operand that has a computed one
 };
 
-struct Recording {
+struct ThreadLog {
   int x = 0, y = 0;            // its pixel, the first two of its ids, or its vertex
   std::vector<Value4> inputs;  // from Program::first_input on
   std::deque<Moment> moments;  // none if no thread ran there
@@ -32,9 +32,9 @@ struct Recording {
 };
 
 // Of the last thread that runs at a place. The invocation's own observer acts first.
-Recording RecordAt(const Program& program, const Invocation& invocation, int x, int y);
+ThreadLog LogAt(const Program& program, const Invocation& invocation, int x, int y);
 
 // Of a thread in which a hazard arises: for a pixel shader, the one at the hazard's first pixel.
-Recording RecordHazard(const Program& program, const Invocation& invocation, const Hazard& hazard);
+ThreadLog LogHazard(const Program& program, const Invocation& invocation, const Hazard& hazard);
 
 }  // namespace reference::dxbc
