@@ -122,7 +122,21 @@ class PassCheck {
   }
 
  private:
+  // Refining is slow, so a large picture goes without it if that proves enough.
   Prediction Run(BoundPass bound, Scale scale) {
+    constexpr std::size_t kMostAlwaysRefined = 1 << 18;
+    if (const auto [width, height, depth] = bound.sizes.picture;
+        !bound.invocation.mesh && std::size_t{1} * width * height * depth > kMostAlwaysRefined) {
+      BoundPass plain = bound;
+      plain.invocation.refines = false;
+      Prediction first = RunOnce(std::move(plain), scale);
+      const auto is_short = [this](const Evidence::Output& output) { return output.written > 0 && output.Proved() < result_.min_proved; };
+      if (std::ranges::none_of(first.evidence.outputs, is_short)) return first;
+    }
+    return RunOnce(std::move(bound), scale);
+  }
+
+  Prediction RunOnce(BoundPass bound, Scale scale) {
     if (!device_) return Predict(subject_, std::move(bound), scale);
     Prediction prediction = Examine(subject_, std::move(bound), scale, *device_, retain_);
     result_.device = device_->info();

@@ -22,7 +22,7 @@ namespace {
 
 using Reach = FoundHazard::Reach;
 
-constexpr std::size_t kMostFindings = 8, kMostDiagnosed = 12;  // of one pass
+constexpr std::size_t kMostFindings = 8, kMostUnlikely = 2, kMostDiagnosed = 12;  // of one pass
 
 bool HasRanges(const Job& job) {
   return std::ranges::any_of(job.passes, [](const JobPass& pass) { return !pass.ranges.empty(); });
@@ -75,7 +75,7 @@ class PassInquiry {
     AddUnsetVariables();
     if (owner_.settings_.hunts) AddInstability();
     if (job_.witness.empty()) HuntAndProve();
-    for (Lead& lead : leads_) Weigh(lead.found);
+    for (Lead& lead : leads_) Weigh(lead.found), Demote(lead);
     std::ranges::stable_sort(leads_, {}, &Lead::Rank);
     const std::optional<Evidence> excused = WithoutAllowedPixels(WithAllowedLinesExact());
     Fold();
@@ -137,6 +137,8 @@ class PassInquiry {
     Lead lead{Explained(subject_, found->hazard), found->hazard, settled_.choice, true};
     if (!found->IsSerious()) {
       lead.found.reach = Reach::MadeUp, lead.odds = Move::Odds::Extreme;
+    } else if (const std::string when = GuessedForGather(found->hazard.taint.Origin()); !when.empty()) {
+      lead.found.reach = Reach::MadeUp, lead.found.when = when, lead.odds = Move::Odds::Extreme;
     } else if (const Trial* stable = StableSet()) {
       lead.found.reach = Reach::MadeUp;
       lead.found.when = InWords(search_.Options(), settled_.choice,
@@ -144,6 +146,16 @@ class PassInquiry {
     }
     lead.instability = std::move(found);
     leads_.push_back(std::move(lead));
+  }
+
+  // A gather is mostly meant for a texture twice the size of its target, which a made-up one is not.
+  std::string GuessedForGather(Word at) const {
+    const dxbc::Program& program = subject_.shader.program;
+    const dxbc::Op op = program.code[at].op;
+    if (op != dxbc::Op::Gather4 && op != dxbc::Op::Gather4Po) return "";
+    const std::string& name = dxbc::BindingOf(program, program.code[at])->name;
+    const bool guessed = std::ranges::count(Main().made_up, name, &MadeUpInput::name) > 0 && !subject_.workspace.Listed(name).size;
+    return guessed ? name + " has the size of the target" : "";
   }
 
   // Of the usual ones that draw a picture, at a size at which the settled one is unstable too.
@@ -225,10 +237,17 @@ class PassInquiry {
     }
   }
 
+  // A value that spoils the whole picture would be seen at once, so no program is likely to send it.
+  void Demote(Lead& lead) const {
+    const std::size_t written = search_.Best().empty() || search_.Try(settled_.choice).evidence.empty() ? 0 : search_.Try(settled_.choice).evidence[0].outputs.back().written;
+    if (lead.found.reach == Reach::MadeUp && !lead.judged && !lead.instability && written > 0 && 10 * lead.hazard.count >= 9 * written && lead.odds != Move::Odds::Texel)
+      lead.odds = std::max(lead.odds, Move::Odds::ZeroVector);
+  }
+
   // One line and kind is one hazard, and so is all that one set of values brings about.
   void Fold() {
     std::vector<Lead> kept;
-    std::size_t findings = 0;
+    std::size_t findings = 0, unlikely = 0;
     for (Lead& lead : leads_) {
       const FoundHazard& found = lead.found;
       const auto same_line = [&](const Lead& other) {
@@ -245,7 +264,8 @@ class PassInquiry {
         const auto is_there = [&](const Place& place) { return OnOneLine(place, found.place); };
         if (!is_there(same_values->found.place) && std::ranges::none_of(alike, is_there))
           alike.push_back(found.place);
-      } else if (!found.IsFinding() || !lead.edits || ++findings <= kMostFindings) {
+      } else if (!found.IsFinding() || lead.judged ||
+                 ((lead.odds < Move::Odds::ZeroVector && !found.absorbed ? true : ++unlikely <= kMostUnlikely) && ++findings <= kMostFindings)) {
         kept.push_back(std::move(lead));
       }
     }

@@ -19,7 +19,7 @@ using dxbc::Lean;
 
 constexpr double kSeriousLevels = 16, kVisibleLevels = 8;
 
-// One output as one device draws it. What has a hazard of its own is NaN.
+// One output as one device draws it. What has a hazard of its own is NaN, and so is a word that may be packed.
 struct Drawing {
   std::vector<float> numbers;
   std::vector<bool> written;
@@ -37,7 +37,7 @@ std::vector<Drawing> Drawn(const CompiledShader& shader, const BoundPass& bound,
   std::vector<Specimens> specimens;
   for (const BoundPass::Output& output : bound.outputs)
     specimens.emplace_back(*bound.resources.at(output.resource));
-  bool of_floats = false;
+  
   dxbc::Execute(shader.program, invocation, [&](dxbc::Outputs& parts) {
     for (std::size_t i = 0; i < drawings.size(); ++i) {
       const dxbc::Resource& part = bound.outputs[i].In(parts);
@@ -52,8 +52,7 @@ std::vector<Drawing> Drawn(const CompiledShader& shader, const BoundPass& bound,
           const bool plain = part.Typed() && part.format.IsUnorm() && !value.taint;
           const Held held =
               plain ? Held{std::clamp(value.Nominal(), 0.0f, 1.0f)} : HeldIn(part, word);
-          drawing.numbers.push_back(static_cast<float>(held.nominal));
-          of_floats |= held.is_float;
+          drawing.numbers.push_back(part.Typed() && held.is_float ? static_cast<float>(held.nominal) : NAN);
         }
       }
       if (!pictured) continue;
@@ -64,7 +63,7 @@ std::vector<Drawing> Drawn(const CompiledShader& shader, const BoundPass& bound,
     }
   });
   for (std::size_t i = 0; i < drawings.size(); ++i) {
-    const double range = specimens[i].Range(of_floats);
+    const double range = specimens[i].Range(true);
     drawings[i].range = range > 0 ? range : 1;
   }
   return drawings;
