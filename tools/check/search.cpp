@@ -113,10 +113,15 @@ double Search::ScoreOf(const Subject& subject, const Evidence& evidence) const {
 
 // What a set must gain to be worth more than the likeliest.
 double Search::Unlikeliness(const Choice& choice) const {
+  const bool asks_for_mips = std::ranges::any_of(subjects_, [](const Subject& subject) {
+    return std::ranges::count(subject.shader.program.code, dxbc::Op::SampleB,
+                              &dxbc::Instruction::op) > 0;
+  });
   double of_sizes = 0, of_others = 0;
   for (std::size_t i = 0; i < choice.size(); ++i) {
     const Knob& knob = guesses_.Knobs()[i];
     if (choice[i] == 0) continue;
+    if (knob.kind == Knob::Kind::Mips && asks_for_mips) of_sizes += 0.8;
     const bool usual = choice[i] > 0 && choice[i] < knob.usual;
     if (knob.use.use >= Use::Texel && (!usual || knob.use.use <= Use::Extent)) of_sizes += 0.8;
     of_others += knob.kind != Knob::Kind::Constant ? 0.15 : usual ? 0.02 : 0.1;
