@@ -130,7 +130,9 @@ class PassCheck {
       BoundPass plain = bound;
       plain.invocation.refines = false;
       Prediction first = RunOnce(std::move(plain), scale);
-      const auto is_short = [this](const Evidence::Output& output) { return output.written > 0 && output.Proved() < result_.min_proved; };
+      const auto is_short = [this](const Evidence::Output& output) {
+        return output.written > 0 && output.Proved() < result_.min_proved;
+      };
       if (std::ranges::none_of(first.evidence.outputs, is_short)) return first;
     }
     return RunOnce(std::move(bound), scale);

@@ -78,8 +78,8 @@ void AddTextures(const Subject& subject, const BoundPass& bound, std::vector<Dia
     const dxbc::Resource* texture = bound.invocation.resources.at(slot);
     const auto named = std::ranges::find_if(
         bound.resources, [&](const auto& entry) { return entry.second.get() == texture; });
-    const bool made_up =
-        subject.workspace.Of().unset == Unset::Generic && WasMadeUp(bound, named->first) && !texture->IsBuffer();
+    const bool made_up = subject.workspace.Of().unset == Unset::Generic &&
+                         WasMadeUp(bound, named->first) && !texture->IsBuffer();
     Dial& dial = dials.emplace_back(Dial{Dial::Kind::Texels, binding.name, named->first, 0, slot,
                                          texture->Typed() ? binding.scalar : dxbc::Scalar::Uint});
     for (Word c = 0; c < (texture->Typed() && !binding.compared ? binding.channels : 1u); ++c)

@@ -22,11 +22,14 @@ bool IsOnBrink(const dxbc::Hazard& hazard) {
 bool TakesASum(const CompiledShader& shader, Word at) {
   const std::vector<dxbc::Node>& nodes = shader.flow.nodes;
   const auto is_sum = [&](const dxbc::Edge& edge) {
-    const dxbc::Op op = nodes[edge.from].kind == dxbc::Node::Kind::Result ? shader.program.code[nodes[edge.from].at].op : dxbc::Op::Mov;
+    const dxbc::Op op = nodes[edge.from].kind == dxbc::Node::Kind::Result
+                            ? shader.program.code[nodes[edge.from].at].op
+                            : dxbc::Op::Mov;
     return op == dxbc::Op::Add || op == dxbc::Op::Mad || dxbc::DotLength(op) > 0;
   };
   return std::ranges::any_of(nodes, [&](const dxbc::Node& node) {
-    return node.kind == dxbc::Node::Kind::Result && node.at == at && std::ranges::any_of(node.sources, is_sum);
+    return node.kind == dxbc::Node::Kind::Result && node.at == at &&
+           std::ranges::any_of(node.sources, is_sum);
   });
 }
 
@@ -79,7 +82,9 @@ bool Hunt::Try(const Move& move) {
     reaches |= hazard.ReachesOutput();
     if (!IsNews(hazard, move.odds) || catches_.size() >= kMostCatches) continue;
     // Bounds often hold a NaN that no device gives. Only a sum can really round to the wrong sign.
-    if (IsOnBrink(hazard) && (!TakesASum(rig_.Of().shader, hazard.taint.Origin()) || !Among(rig_.HazardsOf(move.edits, work_, true), hazard))) continue;
+    if (IsOnBrink(hazard) && (!TakesASum(rig_.Of().shader, hazard.taint.Origin()) ||
+                              !Among(rig_.HazardsOf(move.edits, work_, true), hazard)))
+      continue;
     Edits edits = Simplified(move.edits, hazard);
     const Move::Odds odds = AreInRanges(rig_.Dials(), edits) ? Move::Odds::InRanges : move.odds;
     Keep({hazard, std::move(edits), odds});

@@ -137,7 +137,8 @@ class PassInquiry {
     Lead lead{Explained(subject_, found->hazard), found->hazard, settled_.choice, true};
     if (!found->IsSerious()) {
       lead.found.reach = Reach::MadeUp, lead.odds = Move::Odds::Extreme;
-    } else if (const std::string when = GuessedForGather(found->hazard.taint.Origin()); !when.empty()) {
+    } else if (const std::string when = GuessedForGather(found->hazard.taint.Origin());
+               !when.empty()) {
       lead.found.reach = Reach::MadeUp, lead.found.when = when, lead.odds = Move::Odds::Extreme;
     } else if (const Trial* stable = StableSet()) {
       lead.found.reach = Reach::MadeUp;
@@ -148,13 +149,15 @@ class PassInquiry {
     leads_.push_back(std::move(lead));
   }
 
-  // A gather is mostly meant for a texture twice the size of its target, which a made-up one is not.
+  // A gather is mostly meant for a texture twice the size of its target, which a made-up one is
+  // not.
   std::string GuessedForGather(Word at) const {
     const dxbc::Program& program = subject_.shader.program;
     const dxbc::Op op = program.code[at].op;
     if (op != dxbc::Op::Gather4 && op != dxbc::Op::Gather4Po) return "";
     const std::string& name = dxbc::BindingOf(program, program.code[at])->name;
-    const bool guessed = std::ranges::count(Main().made_up, name, &MadeUpInput::name) > 0 && !subject_.workspace.Listed(name).size;
+    const bool guessed = std::ranges::count(Main().made_up, name, &MadeUpInput::name) > 0 &&
+                         !subject_.workspace.Listed(name).size;
     return guessed ? name + " has the size of the target" : "";
   }
 
@@ -237,10 +240,15 @@ class PassInquiry {
     }
   }
 
-  // A value that spoils the whole picture would be seen at once, so no program is likely to send it.
+  // A value that spoils the whole picture would be seen at once, so no program is likely to send
+  // it.
   void Demote(Lead& lead) const {
-    const std::size_t written = search_.Best().empty() || search_.Try(settled_.choice).evidence.empty() ? 0 : search_.Try(settled_.choice).evidence[0].outputs.back().written;
-    if (lead.found.reach == Reach::MadeUp && !lead.judged && !lead.instability && written > 0 && 10 * lead.hazard.count >= 9 * written && lead.odds != Move::Odds::Texel)
+    const std::size_t written =
+        search_.Best().empty() || search_.Try(settled_.choice).evidence.empty()
+            ? 0
+            : search_.Try(settled_.choice).evidence[0].outputs.back().written;
+    if (lead.found.reach == Reach::MadeUp && !lead.judged && !lead.instability && written > 0 &&
+        10 * lead.hazard.count >= 9 * written && lead.odds != Move::Odds::Texel)
       lead.odds = std::max(lead.odds, Move::Odds::ZeroVector);
   }
 
@@ -265,7 +273,10 @@ class PassInquiry {
         if (!is_there(same_values->found.place) && std::ranges::none_of(alike, is_there))
           alike.push_back(found.place);
       } else if (!found.IsFinding() || lead.judged ||
-                 ((lead.odds < Move::Odds::ZeroVector && !found.absorbed ? true : ++unlikely <= kMostUnlikely) && ++findings <= kMostFindings)) {
+                 ((lead.odds < Move::Odds::ZeroVector && !found.absorbed
+                       ? true
+                       : ++unlikely <= kMostUnlikely) &&
+                  ++findings <= kMostFindings)) {
         kept.push_back(std::move(lead));
       }
     }

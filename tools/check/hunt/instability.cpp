@@ -19,7 +19,8 @@ using dxbc::Lean;
 
 constexpr double kSeriousLevels = 16, kVisibleLevels = 8;
 
-// One output as one device draws it. What has a hazard of its own is NaN, and so is a word that may be packed.
+// One output as one device draws it. What has a hazard of its own is NaN, and so is a word that may
+// be packed.
 struct Drawing {
   std::vector<float> numbers;
   std::vector<bool> written;
@@ -37,7 +38,7 @@ std::vector<Drawing> Drawn(const CompiledShader& shader, const BoundPass& bound,
   std::vector<Specimens> specimens;
   for (const BoundPass::Output& output : bound.outputs)
     specimens.emplace_back(*bound.resources.at(output.resource));
-  
+
   dxbc::Execute(shader.program, invocation, [&](dxbc::Outputs& parts) {
     for (std::size_t i = 0; i < drawings.size(); ++i) {
       const dxbc::Resource& part = bound.outputs[i].In(parts);
@@ -52,7 +53,8 @@ std::vector<Drawing> Drawn(const CompiledShader& shader, const BoundPass& bound,
           const bool plain = part.Typed() && part.format.IsUnorm() && !value.taint;
           const Held held =
               plain ? Held{std::clamp(value.Nominal(), 0.0f, 1.0f)} : HeldIn(part, word);
-          drawing.numbers.push_back(part.Typed() && held.is_float ? static_cast<float>(held.nominal) : NAN);
+          drawing.numbers.push_back(part.Typed() && held.is_float ? static_cast<float>(held.nominal)
+                                                                  : NAN);
         }
       }
       if (!pictured) continue;

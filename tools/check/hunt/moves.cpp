@@ -293,7 +293,8 @@ class Mover {
     if (TestsEquality(instruction) && rounded && !only_ranges_)
       Add(edits, Odds::Meeting, Aim::Instability);
     // No eye lies exactly on a surface.
-    if (edits.size() > 2 && dials_[dial].kind != Dial::Kind::Texels && !AreInRanges(dials_, edits)) return;
+    if (edits.size() > 2 && dials_[dial].kind != Dial::Kind::Texels && !AreInRanges(dials_, edits))
+      return;
     Add(edits, dials_[dial].kind == Dial::Kind::Texels ? Odds::Texel : Odds::Meeting);
     if (edits.size() == 1 && dials_[dial].kind == Dial::Kind::Constant) ties_.push_back(edits[0]);
     for (const double nudge : {1 - 1e-4, 1 + 1e-4}) {

@@ -135,7 +135,9 @@ class Prover {
     const Dial::Part& part = dial.parts[place];
     const bool is_input = dial.kind == Dial::Kind::Input;
     // The coordinates of the screen are no guess.
-    const bool guessed = (part.made_up || (dial.kind == Dial::Kind::Texels && IsMadeUp(dial.key))) && (!is_input || IsMadeUp(dial.name) || IsMadeUp("mesh"));
+    const bool guessed =
+        (part.made_up || (dial.kind == Dial::Kind::Texels && IsMadeUp(dial.key))) &&
+        (!is_input || IsMadeUp(dial.name) || IsMadeUp("mesh"));
     std::optional<ValueRange> side = part.range;
     if (!part.read ||
         (dial.kind == Dial::Kind::Texels && !Given().resources.at(dial.slot)->Typed()))
