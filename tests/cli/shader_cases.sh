@@ -171,6 +171,12 @@ test_check_draw() {
   said 'is no pixel shader'
 }
 
+# The job has the ranges of reference/types/parameters.h, as gpu/passes hands them to the shaders.
+test_the_glass_is_hazard_free() {
+  expect 0 check "$root/tests/cli/glass_ranges.json" --compiler microsoft
+  has glassproof-out/results.json '"hazard_free": true'
+}
+
 test_check_hazards() {
   cat >glow.hlsl <<'END'
 Texture2D mask; SamplerState smp;

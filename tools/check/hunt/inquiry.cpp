@@ -234,7 +234,7 @@ class PassInquiry {
         IsAllowed(found.place, found.kind) || (!job_.witness.empty() && found.kind != job_.witness);
     if (found.kind != job_.witness) return;
     if (job_.strict || (found.reach == Reach::MadeUp && !found.when.empty())) {
-      found.absorbed = found.reach == Reach::Absorbed,
+      found.absorbed = found.reach == Reach::Absorbed;
       found.on_brink = found.reach == Reach::Possible;
       found.reach = Reach::Output;
     }
@@ -243,12 +243,12 @@ class PassInquiry {
   // A value that spoils the whole picture would be seen at once, so no program is likely to send
   // it.
   void Demote(Lead& lead) const {
-    const std::size_t written =
-        search_.Best().empty() || search_.Try(settled_.choice).evidence.empty()
-            ? 0
-            : search_.Try(settled_.choice).evidence[0].outputs.back().written;
-    if (lead.found.reach == Reach::MadeUp && !lead.judged && !lead.instability && written > 0 &&
-        10 * lead.hazard.count >= 9 * written && lead.odds != Move::Odds::Texel)
+    if (lead.found.reach != Reach::MadeUp || lead.judged || lead.instability ||
+        lead.odds == Move::Odds::Texel || search_.Best().empty())
+      return;
+    const std::vector<Evidence>& trial = search_.Try(settled_.choice).evidence;
+    const std::size_t written = trial.empty() ? 0 : trial[0].outputs.back().written;
+    if (written > 0 && 10 * lead.hazard.count >= 9 * written)
       lead.odds = std::max(lead.odds, Move::Odds::ZeroVector);
   }
 
@@ -256,6 +256,10 @@ class PassInquiry {
   void Fold() {
     std::vector<Lead> kept;
     std::size_t findings = 0, unlikely = 0;
+    const auto has_room_for = [&](const Lead& lead) {
+      const bool likely = lead.odds < Move::Odds::ZeroVector && !lead.found.absorbed;
+      return (likely || ++unlikely <= kMostUnlikely) && ++findings <= kMostFindings;
+    };
     for (Lead& lead : leads_) {
       const FoundHazard& found = lead.found;
       const auto same_line = [&](const Lead& other) {
@@ -272,11 +276,7 @@ class PassInquiry {
         const auto is_there = [&](const Place& place) { return OnOneLine(place, found.place); };
         if (!is_there(same_values->found.place) && std::ranges::none_of(alike, is_there))
           alike.push_back(found.place);
-      } else if (!found.IsFinding() || lead.judged ||
-                 ((lead.odds < Move::Odds::ZeroVector && !found.absorbed
-                       ? true
-                       : ++unlikely <= kMostUnlikely) &&
-                  ++findings <= kMostFindings)) {
+      } else if (!found.IsFinding() || lead.judged || has_room_for(lead)) {
         kept.push_back(std::move(lead));
       }
     }
@@ -335,7 +335,11 @@ class PassInquiry {
     } else if (double work = 0; rig && !lead.edits) {
       const std::vector<dxbc::Hazard> hazards = rig->HazardsOf({}, work);
       const auto again = std::ranges::find(hazards, lead.hazard.taint, &dxbc::Hazard::taint);
-      again == hazards.end() ? void(rig = nullptr) : void(in_rig = *again);
+      if (again == hazards.end()) {
+        rig = nullptr;
+      } else {
+        in_rig = *again;
+      }
     }
 
     const dxbc::Program& program = subject_.shader.program;
