@@ -247,9 +247,10 @@ void Binder::BindUavs() {
     const std::string name = owner_.NameOf(pass_, program_, true, slot);
     JobResource usual;
     if (binding.increments && !binding.loaded)
-      usual.size = {static_cast<int>(std::min(1.0 * kAppendsOfAThread * size_[0] * size_[1],
-                                              1.0 * (kMaxTexels / binding.stride))),
-                    1, 1};
+      usual.size = {
+          static_cast<int>(std::min<std::size_t>(
+              std::size_t{kAppendsOfAThread} * size_[0] * size_[1], kMaxTexels / binding.stride)),
+          1, 1};
     bound_.invocation.uavs[slot] = &Make(name, binding, Usage::Unordered, usual);
     if (binding.stored) AddOutput(true, slot, name);
   }
