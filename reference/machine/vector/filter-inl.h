@@ -288,12 +288,17 @@ struct Window {
   I start, width;
 };
 
+// Between the darkest and the brightest texel of a footprint, without their doubts and with them.
+struct Contrast {
+  F least, most;
+};
+
 // Filters the channels that have a decoder, among kSide x kSide texels of one mip.
 template <int kSide>
 HWY_NOINLINE HWY_FLATTEN void FilterAmong(const Samples& samples,
                                           const std::array<const Decoder*, 4>& decoders,
-                                          const Window& window, Bounds* results, F* contrasts,
-                                          M& done) {
+                                          const Window& window, Bounds* results,
+                                          Contrast* contrasts, M& done) {
   const Footprint &u = window.u, &v = window.v;
   for (int i = 0; i < kSide; ++i) done = done & ~(u.on_border[i] | v.on_border[i]);
   const bool doubtful = !samples.exact_filter && samples.texture.IsDoubtful();
@@ -322,12 +327,13 @@ HWY_NOINLINE HWY_FLATTEN void FilterAmong(const Samples& samples,
       }
     }
     Bounds filtered = Filtered(texels, u, v);
+    contrasts[c].least = brightest - darkest;
     if (doubtful) {
       const F doubt = decoder.Doubt(darkest, brightest, doubts);
       filtered.lo = filtered.lo - doubt, darkest = darkest - doubt;
       filtered.hi = filtered.hi + doubt, brightest = brightest + doubt;
     }
-    contrasts[c] = brightest - darkest;
+    contrasts[c].most = brightest - darkest;
     results[c] = Widened(samples, c, u, v, filtered, darkest, brightest);
   }
 }
@@ -362,7 +368,7 @@ HWY_INLINE Bounds OfUnorm(F number) {
 template <int kSide>
 HWY_NOINLINE HWY_FLATTEN void CompareAmong(const Samples& samples, const Decoder& red,
                                            const Window& window, const Bounds& reference,
-                                           const Bounds& border, Bounds& result, F& contrast,
+                                           const Bounds& border, Bounds& result, Contrast& contrast,
                                            M& done) {
   const Footprint &u = window.u, &v = window.v;
   const Decoder decoder = red;
@@ -389,7 +395,7 @@ HWY_NOINLINE HWY_FLATTEN void CompareAmong(const Samples& samples, const Decoder
   Bounds filtered{darkest, darkest, darkest};
   if (Any(darkest != brightest))
     filtered = {Filtered(nominal, u, v).nominal, Filtered(lo, u, v).lo, Filtered(hi, u, v).hi};
-  contrast = brightest - darkest;
+  contrast = {brightest - darkest, brightest - darkest};
   result = Widened(samples, 0, u, v, filtered, darkest, brightest);
 }
 

@@ -107,7 +107,7 @@ constexpr int kMostMips = 3;  // that one lookup may touch
 // `level` counts from the first of `mips`, and `count` of them are filled. A lane that needs fewer
 // has its last one repeated.
 HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMips][4], int count,
-                            int c, const Bounds& level, const F (&contrasts)[kMostMips][4],
+                            int c, const Bounds& level, const Contrast (&contrasts)[kMostMips][4],
                             M blends) {
   const Bounds &a = mips[0][c], &b = mips[1][c], &z = mips[count - 1][c];
   const F darkest = hn::Min(hn::Min(a.lo, b.lo), z.lo),
@@ -133,9 +133,10 @@ HWY_INLINE Bounds AmongMips(const Samples& samples, const Bounds (&mips)[kMostMi
                          samples.exact_filter ? magnitude * Float(3 * kUlp)
                                               : RoundingOf(samples, c, magnitude)));
   const bool weighs = samples.sampler.linear && !samples.exact_filter;
-  const F &p = contrasts[0][c], &q = contrasts[1][c], &r = contrasts[count - 1][c];
-  const F most = hn::Max(hn::Max(p, q), r),
-          unlike = hn::MulAdd(most, Float(8 * kUlp), most - hn::Min(hn::Min(p, q), r));
+  const Contrast &p = contrasts[0][c], &q = contrasts[1][c], &r = contrasts[count - 1][c];
+  const F least = hn::Min(hn::Min(p.least, q.least), r.least),
+          most = hn::Max(hn::Max(p.most, q.most), r.most);
+  const F unlike = hn::MulAdd(most, Float(8 * kUlp), most - least);
   const F stray = hn::IfThenElseZero(blends, unlike * Float(weighs ? kTrilinearWeightError : 0));
   lo = hn::Max(lo - rounding, darkest) - stray, hi = hn::Min(hi + rounding, brightest) + stray;
   if (samples.texture.format.IsUnorm() || samples.reference.first)
@@ -192,7 +193,7 @@ HWY_FLATTEN inline void SampleAll(const Samples& samples, const Channels& result
     first = hn::IfThenElseZero(done, first), last = hn::IfThenElseZero(done, last);
 
     Bounds mips[kMostMips][4];
-    F contrasts[kMostMips][4];
+    Contrast contrasts[kMostMips][4];
     I mip = Int(0), start = Int(0);
     int count = 0;
     for (F wanted = first; count == 0 || Any(wanted <= last); wanted = wanted + Float(1), ++count) {
