@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <span>
 
 #include "reference/machine/float_ops.h"
@@ -38,6 +39,14 @@ Value AtPrecisionOf(const Format& format, int channel, const Value& value) {
   return rounded;
 }
 
+// Ours. A blender may truncate, and then what overflows stops at the largest float.
+Value Overflowing(const Value& value) {
+  constexpr float kLargest = std::numeric_limits<float>::max();
+  const Floats range = value.AsFloats();
+  if (range.OnlyNan() || range.lo != range.hi || !std::isinf(range.lo)) return value;
+  return Join(value, Value::Exactly(std::copysign(kLargest, range.lo)));
+}
+
 // A normalized target clamps what is blended into it (17.5).
 Value Clamped(const Format& format, const Value& value) {
   if (!format.IsNormalized()) return value;
@@ -56,8 +65,8 @@ class Blender {
     if (equation.op >= BlendOp::Min)
       return Tainted((equation.op == BlendOp::Min ? Minimum : Maximum)(source, target));
     const Value a = Term(source, equation.source), b = Term(target, equation.target);
-    return Tainted(Add(equation.op == BlendOp::ReverseSubtract ? Negate(a) : a,
-                       equation.op == BlendOp::Subtract ? Negate(b) : b));
+    return Tainted(Overflowing(Add(equation.op == BlendOp::ReverseSubtract ? Negate(a) : a,
+                                   equation.op == BlendOp::Subtract ? Negate(b) : b)));
   }
 
  private:
@@ -73,7 +82,7 @@ class Blender {
     // A factor is no colour, so for sRGB it may have 8 linear bits, rounded either way.
     Value weight = Rounded(FactorOf(factor));
     if (format_.IsSrgb()) weight = AtPrecisionOf({}, channel_, Unsettled({}, channel_, weight));
-    return Rounded(Multiply(color, weight));
+    return Rounded(Overflowing(Multiply(color, weight)));
   }
 
   Value FactorOf(BlendFactor factor) {
@@ -119,7 +128,8 @@ Value Resolved(const Format& format, int channel, std::span<const Value> samples
   const std::size_t half = samples.size() / 2;
   const Value a = Resolved(format, channel, samples.first(half)),
               b = Resolved(format, channel, samples.last(half));
-  Value mean = AtPrecisionOf(format, channel, Multiply(Add(a, b), Value::Exactly(0.5f)));
+  Value mean =
+      AtPrecisionOf(format, channel, Multiply(Overflowing(Add(a, b)), Value::Exactly(0.5f)));
   if (const Floats range = (a.AsFloats() | b.AsFloats());
       format.encoding == Encoding::Float && range.Finite()) {
     const auto error =

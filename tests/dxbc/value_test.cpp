@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <random>
 #include <span>
 #include <utility>
@@ -13,6 +14,7 @@
 
 #include "reference/machine/float_ops.h"
 #include "reference/machine/integer_ops.h"
+#include "reference/pipeline/blend.h"
 
 namespace reference::dxbc {
 namespace {
@@ -228,6 +230,15 @@ TEST_F(Values, StayExactWhereEveryDeviceIs) {
   const Value rest = Add(exactly(1), Negate(Value::Of(0.5f, Floats{0, 1})));
   EXPECT_EQ(Multiply(rest, exactly(0.3f)).AsFloats().lo, 0);
   EXPECT_EQ(Squared(Value::Of(0.0f, Floats{-1, 1})).AsFloats().lo, 0);
+}
+
+TEST(Blending, WhatOverflowsMayStopAtTheLargestFloat) {
+  const Value huge = Value::Exactly(-3e38f);
+  const Blend sum{.color = {BlendFactor::One, BlendFactor::One}};
+  const Value blended = Blended(sum, {.encoding = Encoding::Float}, {{huge}, {}, {huge}, {}}, 0);
+  EXPECT_TRUE(blended.Admits(AsWord(-HUGE_VALF)));
+  EXPECT_TRUE(blended.Admits(AsWord(std::numeric_limits<float>::lowest())));
+  EXPECT_FALSE(blended.Admits(AsWord(-3e38f)));
 }
 
 }  // namespace
