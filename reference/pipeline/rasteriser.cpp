@@ -118,7 +118,7 @@ class Batch {
       const bool draws = quad[i].samples.can != 0;
       if (!draws && !program_.takes_derivatives) continue;
       const bool helps = program_.takes_derivatives && drawing > draws;
-      const bool whole = std::popcount(quad[i].samples.must) == frame_.samples;
+      const bool whole = std::popcount(quad[i].samples.must) == frame_.samples && !may_hide_;
       runs_.push_back({&owner, {quad[i].x, quad[i].y, sample, covered[i], helps, whole}, quad[i]});
     }
     if (std::ssize(runs_) + 4 > machine_.Threads().Count()) Flush();
@@ -132,6 +132,9 @@ class Batch {
   Interpolator interpolator_;
   bool per_sample_ = RunsPerSample(program_);
   bool shades_ = program_.code.size() > 1 || !program_.outputs.empty();
+  // A device may also run a test before the shader where we must run it after.
+  bool may_hide_ = !merger_.TestsEarly() &&
+                   (frame_.state.depth_test != Comparison::Always || frame_.state.stencil);
   std::deque<Owner> owners_;
   std::vector<Run> runs_;  // by lane
 };

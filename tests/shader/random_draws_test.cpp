@@ -29,7 +29,7 @@ class DrawMaker {
     unclipped_ = for_lavapipe_ && std::string_view(mode) == "noperspective";
     off_centre_ = mode[0] == 'c' || mode[0] == 's';
     const int distances = unclipped_ ? 1 + Below(4) : Below(5), kind = Below(7);
-    blends_twice_ = kind == 5;
+    blends_twice_ = kind == 5, has_second_ = kind == 4 || kind == 5;
     constexpr const char* kBodies[] = {
         "",
         "if (v.color.a < 0.3) discard;",
@@ -51,9 +51,9 @@ class DrawMaker {
                        distances == 0   ? "float2 cut : SV_ClipDistance;"
                        : distances == 1 ? "float2 cut : SV_CullDistance;"
                                         : "",
-                       kind == 2                ? "float depth : SV_Depth;"
-                       : kind == 4 || kind == 5 ? "float4 second : SV_Target1;"
-                                                : "",
+                       kind == 2     ? "float depth : SV_Depth;"
+                       : has_second_ ? "float4 second : SV_Target1;"
+                                     : "",
                        distances < 2 ? "v.cut = color.rg - 0.25;" : "", kBodies[kind]);
   }
 
@@ -63,6 +63,8 @@ class DrawMaker {
     samples_ = OneIn(4) ? 4 : 1;
     const char* format = Pick({"rgba8", "rgba8", "bgra8", "rgba8-srgb", "rgba16f", "rgba32f",
                                "rgb10a2", "r11g11b10f", "rgba16", "rg16f"});
+    // A channel that the first target lacks is masked in the second.
+    masks_ = !(for_lavapipe_ && has_second_ && !FormatNamed(format).Has(3));
     const char* depth = Pick({"d32f", "d24s8", "d16", "d32fs8"});
     has_stencil_ = FormatNamed(depth).HasStencil();
     resources_ = fmt::format(
@@ -70,8 +72,10 @@ class DrawMaker {
         format, Numbers(4, 0, 1), depth, Pick({"1", "1", "0.6"}), Below(4));
     std::vector<std::string> passes;
     for (int i = 0, count = 1 + Below(3); i < count; ++i) passes.push_back(Pass(i));
-    return fmt::format(R"("size": [{}, {}], "resources": {{{}}}, "passes": [{}])", width_, height_,
-                       resources_, fmt::join(passes, ",\n"));
+    // A blend that feeds on itself can truly overflow.
+    return fmt::format(
+        R"("allow": "overflow", "size": [{}, {}], "resources": {{{}}}, "passes": [{}])", width_,
+        height_, resources_, fmt::join(passes, ",\n"));
   }
 
  private:
@@ -216,7 +220,7 @@ class DrawMaker {
     if (blends_twice_ || OneIn(3)) {
       const std::string color = Equation(), alpha = Equation();
       add("blend", fmt::format(R"({{"color": {}, "alpha": {}, "mask": "{}"}})", color, alpha,
-                               Pick({"rgba", "rgba", "rb", "ga"})));
+                               masks_ ? Pick({"rgba", "rgba", "rb", "ga"}) : "rgba"));
       add("blend_factor", '[' + Numbers(4, 0, 1) + ']');
     }
     return keys + '}';
@@ -225,11 +229,21 @@ class DrawMaker {
   std::mt19937 random_;
   bool for_lavapipe_, unclipped_ = false, off_centre_ = false, behind_ = false;
   int width_ = 0, height_ = 0, samples_ = 1;
-  bool blends_twice_ = false, has_stencil_ = false;
+  bool blends_twice_ = false, has_second_ = false, has_stencil_ = false, masks_ = true;
   std::string resources_;
 };
 
 using RandomDraws = DrawTest;
+
+TEST_F(RandomDraws, ACentroidMovesUnderALateDepthTest) {
+  NEEDS_MICROSOFTS_COMPILER();
+  for (const unsigned seed : {2301851, 2302077}) {
+    DrawMaker maker(seed, true);
+    const std::string shader = maker.Shader();
+    const CheckResult result = Drawn(maker.Job(), shader);
+    EXPECT_NE(result.Verdict(), Outcome::Failed) << Describe(result);
+  }
+}
 
 TEST_F(RandomDraws, StayWithinTheirBounds) {
   NEEDS_MICROSOFTS_COMPILER();

@@ -197,9 +197,13 @@ Diagnosis OfArithmetic(const Scene& scene, HazardKind kind, const std::string& l
 Diagnosis OfOverflow(const Scene& scene) {
   const dxbc::Precision least = scene.Instruction().operands[0].precision;
   const std::string number = Shown(scene.Result());
-  if (least == dxbc::Precision::Full && !scene.Result().taint)
+  if (least == dxbc::Precision::Full && !scene.Result().taint) {
+    if (std::abs(scene.Result().Nominal()) < 65504)
+      return {"a blend into a target of half floats, which end at 65504",
+              "Keep what is blended smaller, or blend into 32-bit floats."};
     return {number + " in a target of half floats, which end at 65504",
             "Clamp what is written: min(color, 65504)."};
+  }
   return {least >= dxbc::Precision::Int16
               ? fmt::format("{} in 16 bits", static_cast<std::int32_t>(scene.Result().nominal))
           : least == dxbc::Precision::Float10 ? number + " in a min10float, which ends at 2"
