@@ -70,7 +70,7 @@ only_whole_files() {
     *.json) end='^}' ;;
     *.xml) end='</testsuites>' ;;
     *.html) end='</script>' ;;
-    *.js) end="');" ;;
+    *.js) end='^]});' ;;
     */.glassproof-files) continue ;;
     *) fail "stray file $file" ;;
     esac

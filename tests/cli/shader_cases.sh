@@ -80,6 +80,10 @@ test_an_inconclusive_check() {
 
   pixel_shader half.hlsl 'return uv.x < 0.75 ? uv.y : frac(sin(p.x * p.y) * 43758.5);'
   expect 1 check half.hlsl --size 32x32
+  said 'hazard: .*a sine hash'
+  # Devices may weigh texels differently, which is no hazard.
+  pixel_shader half.hlsl 'return uv.x < 0.75 ? uv.y : frac(src.SampleLevel(s, uv + 0.004, 0) * 4e4);'
+  expect 1 check half.hlsl --size 32x32
   said '^next: .*--min-proved 0.75'
   expect 0 check half.hlsl --size 32x32 --min-proved 0.75
   expect 2 check half.hlsl --min-proved 75
@@ -117,8 +121,8 @@ test_the_verdicts_of_compare() {
   pixel_shader bright.hlsl 'return src.Sample(s, uv) * 2;'
   pixel_shader clipped.hlsl 'return min(src.Sample(s, uv) * 2, 1);'
   expect 1 compare bright.hlsl clipped.hlsl --size 32x32
-  said '^Largest difference: 15 in SV_Target0'
-  has glassproof-out/results.json '"largest_difference": 15'
+  said '^Largest difference: 1 .255 levels. in SV_Target0.*2 before, 1 after'
+  has glassproof-out/results.json '"largest_difference": 1[.,]'
   expect 0 compare bright.hlsl clipped.hlsl --size 32x32 --format rgba8
   said '^Largest difference: none'
 
@@ -190,7 +194,7 @@ END
   expect 0 check glow.hlsl "${small[@]}" --trace 50,20 --out found
   said '^glow.hlsl:5: finding: a NaN: pow.0, 0. .nan.'
   said '^ +m = 0'
-  has found/results.json '"witness": "witness-1.json"'
+  has found/results.json '"witness":"witness-1.json"'
   expect 1 check found/witness-1.json --compiler microsoft
   expect 0 check found/witness-1.json --compiler microsoft --allow nan
   expect 1 check glow.hlsl "${small[@]}" --range exponent=0..8
