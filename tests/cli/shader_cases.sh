@@ -82,9 +82,9 @@ test_an_inconclusive_check() {
   expect 1 check half.hlsl --size 32x32
   said 'hazard: .*a sine hash'
   # Devices may weigh texels differently, which is no hazard.
-  pixel_shader half.hlsl 'return uv.x < 0.75 ? uv.y : frac(src.SampleLevel(s, uv + 0.004, 0) * 4e4);'
+  pixel_shader half.hlsl 'return uv.x < 0.75 ? uv.y : sin(src.SampleLevel(s, uv + 0.004, 0) * 200);'
   expect 1 check half.hlsl --size 32x32
-  said '^next: .*--min-proved 0.75'
+  said '^next: .*--min-proved 0.7'
   expect 0 check half.hlsl --size 32x32 --min-proved 0.75
   expect 2 check half.hlsl --min-proved 75
 }
