@@ -127,6 +127,9 @@ inline constexpr double kSrgbError = 0.5 * kLevel;
 inline constexpr double kSrgbStoreError = 0.7;
 // Ours. sRGB is filtered as float16, or in a fixed point that has its darkest step (7.18.16.2).
 inline constexpr double kSrgbFilterError = kFilterError / 12.92;
+// Ours. Before an NVIDIA H100 mixes sRGB texels or samples, it may cut them to 8 bits under the
+// exponent of the brightest. Each then loses this share of the brightest, and half of it at most.
+inline constexpr float kSrgbMixingLoss = 0x1p-7f;
 
 // Ours, beyond kStoreError. Vulkan lets a store round to either neighbour, and Mesa's software
 // drivers make the channels of packed formats by dropping bits of wider ones. In steps.

@@ -136,6 +136,11 @@ Value Resolved(const Format& format, int channel, std::span<const Value> samples
         static_cast<float>(ReorderingError(static_cast<int>(samples.size()), range.Magnitude()));
     mean = Value::Of(mean.Nominal(), {mean.AsFloats().lo - error, mean.AsFloats().hi + error});
   }
+  if (const Floats both = a.AsFloats() | b.AsFloats(), range = mean.AsFloats();
+      format.IsSrgb() && channel < 3 && both.Finite() && both.lo < 1) {
+    const float loss = std::min(both.hi, 0.5f) * kSrgbMixingLoss;
+    mean = Value::Of(mean.Nominal(), {std::max(range.lo - loss, 0.0f), range.hi});
+  }
   mean.taint = std::max(a.taint, b.taint);
   return mean;
 }

@@ -69,7 +69,10 @@ void Filter::Widen(Texel& result, const Reaches& reaches, const Texel& extremes)
   result.lo = (result.lo - error).max(extremes.lo);
   result.hi = (result.hi + error).min(extremes.hi);
   if (IsUnorm(encoding) || compares) {
-    result.lo = (result.lo == 1).select(result.lo, (result.lo - size).max(0));
+    Array4f loss = size;
+    if (encoding == Encoding::Srgb8 && linear && !exact && !compares)
+      loss.head<3>() += extremes.hi.head<3>().min(0.5f) * kSrgbMixingLoss;
+    result.lo = (result.lo == 1).select(result.lo, (result.lo - loss).max(0));
     result.hi = (result.hi + size).min(1);
   } else if (linear || IsNormalized(encoding)) {
     result.lo -= size, result.hi += size;

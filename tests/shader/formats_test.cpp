@@ -132,6 +132,22 @@ TEST_F(Formats, EachLevelOfSrgbIsReadAsOnTheDevice) {
       job)));
 }
 
+TEST_F(Formats, SrgbTexelsAreMixedAsOnTheDevice) {
+  NEEDS_MICROSOFTS_COMPILER();
+  Job job = JobOfSize(1024, 16, "rgba32f");
+  JobResource& pairs =
+      job.resources["picture"] = {.format = FormatNamed("rgba8-srgb"), .size = {{256, 2, 1}}};
+  for (const int row : {0, 1}) {
+    for (int level = 0; level < 256; ++level) {
+      for (const int shown : {level, level + 8 * row, row ? 200 : level, 255})
+        pairs.words.push_back(dxbc::AsWord(
+            static_cast<float>(reference::LinearFromSrgb(std::min(shown, 255) / 255.0))));
+    }
+  }
+  EXPECT_TRUE(Proved(Checked(
+      PixelShader("return picture.Sample(s, float2(uv.x, 0.25 + position.y / 512));"), job)));
+}
+
 // Any bits are a block, so random ones try every mode, with ends both far apart and close.
 TEST_F(Formats, RandomBlocksAreDecodedAsOnTheDevice) {
   NEEDS_MICROSOFTS_COMPILER();

@@ -238,7 +238,11 @@ HWY_INLINE Bounds Widened(const Samples& samples, int channel, const Footprint& 
   }
   const F size = magnitude * Float(6 * kUlp);
   if (format.IsUnorm() || samples.reference.first) {
-    return {filtered.nominal, Pick(lo == Float(1), lo, hn::Max(lo - size, Float(0))),
+    const bool mixes_srgb = format.IsSrgb() && channel < 3 && samples.sampler.linear &&
+                            !samples.exact_filter && !samples.reference.first;
+    const F loss =
+        hn::MulAdd(hn::Min(brightest, Float(0.5)), Float(mixes_srgb ? kSrgbMixingLoss : 0), size);
+    return {filtered.nominal, Pick(lo == Float(1), lo, hn::Max(lo - loss, Float(0))),
             hn::Min(hi + size, Float(1))};
   }
   return samples.sampler.linear || format.IsNormalized()
