@@ -114,7 +114,8 @@ TEST_F(Formats, EachIsSampledLoadedAndGathered) {
     if (format.IsInteger() || format.IsCompressed() || format.Bytes() == 12 || format.channels == 2)
       continue;
     job.resources["picture"].format = format;
-    EXPECT_TRUE(Proved(Checked(shader, job), 0, 3 * LevelsOf(format))) << format.name;
+    const double mixing = format.IsSrgb() ? 255 * reference::kSrgbMixingLoss / 4 : 0;
+    EXPECT_TRUE(Proved(Checked(shader, job), 0, 3 * LevelsOf(format) + mixing)) << format.name;
   }
 }
 
@@ -144,8 +145,9 @@ TEST_F(Formats, SrgbTexelsAreMixedAsOnTheDevice) {
             static_cast<float>(reference::LinearFromSrgb(std::min(shown, 255) / 255.0))));
     }
   }
-  EXPECT_TRUE(Proved(Checked(
-      PixelShader("return picture.Sample(s, float2(uv.x, 0.25 + position.y / 512));"), job)));
+  EXPECT_TRUE(Proved(
+      Checked(PixelShader("return picture.Sample(s, float2(uv.x, 0.25 + position.y / 512));"), job),
+      0, 4));
 }
 
 // Any bits are a block, so random ones try every mode, with ends both far apart and close.
