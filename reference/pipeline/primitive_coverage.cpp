@@ -100,8 +100,11 @@ Maybe Primitive::OnLine(const Vector2d& at) const {
     return Maybe::NotNegative(depth, depth - error, depth + error);
   };
   const auto rectangle = [&](double width) {
-    return inside(
+    Maybe in = inside(
         std::min({width / 2 - std::abs(Cross(from, along)), -from.dot(along), to.dot(along)}));
+    // What clipping leaves may be so short that snapping turns it any way.
+    if (clipped_) in.can |= std::min(from.norm(), to.norm()) <= width / 2 + error;
+    return in;
   };
   if (frame_->samples > 1) {
     return {rectangle(kQuadrilateralWidth).nominal,

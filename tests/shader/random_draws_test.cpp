@@ -235,10 +235,11 @@ class DrawMaker {
 
 using RandomDraws = DrawTest;
 
-TEST_F(RandomDraws, ACentroidMovesUnderALateDepthTest) {
+TEST_F(RandomDraws, RareCasesStayWithinTheirBounds) {
   NEEDS_MICROSOFTS_COMPILER();
-  for (const unsigned seed : {2301851, 2302077}) {
-    DrawMaker maker(seed, true);
+  // Centroids under a late depth test; a blend that overflows; an sRGB resolve; a stub of a line.
+  for (const unsigned seed : {2301851, 2302077, 2100317, 2201437, 2501745}) {
+    DrawMaker maker(seed, device().Info().adapter.starts_with("llvmpipe"));
     const std::string shader = maker.Shader();
     const CheckResult result = Drawn(maker.Job(), shader);
     EXPECT_NE(result.Verdict(), Outcome::Failed) << Describe(result);
