@@ -317,7 +317,7 @@ void Primitive::SetBias() {
 
   Interval unit{0};
   if (!frame_->depth_buffer) {  // the shader may still see it, and it has no unit
-    unit = {0, 0, 1};
+    unit = {0, 0, kUnbounded};
   } else if (const Format& format = frame_->depth_buffer->format; format.IsUnorm()) {
     unit = {1 / format.Steps(), 1 / (format.Steps() + 1), kWidestBiasUnit / format.Steps()};
   } else {
@@ -326,7 +326,7 @@ void Primitive::SetBias() {
       return depth > 0 ? std::ldexp(kUlp, std::ilogb(depth)) : 0;
     };
     // It goes by the largest depth, before or after clipping. Through the eye there is none.
-    unit = behind_    ? Interval(ulp(1), 0, 1)
+    unit = behind_    ? Interval(ulp(1), 0, kUnbounded)
            : clipped_ ? Interval(ulp(most), 0, ulp(std::max(most * 1.001, 1.0)))
                       : Interval(ulp(most), ulp(most * 0.999), ulp(most * 1.001));
   }

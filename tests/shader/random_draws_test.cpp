@@ -237,8 +237,9 @@ using RandomDraws = DrawTest;
 
 TEST_F(RandomDraws, RareCasesStayWithinTheirBounds) {
   NEEDS_MICROSOFTS_COMPILER();
-  // Centroids under a late depth test; a blend that overflows; an sRGB resolve; a stub of a line.
-  for (const unsigned seed : {2301851, 2302077, 2100317, 2201437, 2501745}) {
+  // Centroids under a late depth test; a blend that overflows; an sRGB resolve; a stub of a line;
+  // the largest float, kept from an earlier pass; a depth bias with no unit.
+  for (const unsigned seed : {2301851, 2302077, 2100317, 2201437, 2501745, 2601979, 2602613}) {
     DrawMaker maker(seed, device().Info().adapter.starts_with("llvmpipe"));
     const std::string shader = maker.Shader();
     const CheckResult result = Drawn(maker.Job(), shader);

@@ -238,7 +238,8 @@ void JudgeRow(const Criteria& criteria, const Drawing& drawing, Sketch* sketch,
 
 double Excess(float actual, const Interval& allowed) {
   const auto as_float = [](double bound) {
-    return static_cast<float>(std::isinf(bound) ? bound : std::clamp(bound, -3e38, 3e38));
+    constexpr double kLargest = std::numeric_limits<float>::max();
+    return static_cast<float>(std::isinf(bound) ? bound : std::clamp(bound, -kLargest, kLargest));
   };
   if (allowed.lo == -kInfinity && allowed.hi == kInfinity) return 0;
   const float low = as_float(allowed.lo), high = as_float(allowed.hi);
