@@ -84,7 +84,7 @@ test_an_inconclusive_check() {
   # Devices may weigh texels differently, which is no hazard.
   pixel_shader half.hlsl 'return uv.x < 0.75 ? uv.y : sin(src.SampleLevel(s, uv + 0.004, 0) * 200);'
   expect 1 check half.hlsl --size 32x32
-  said '^next: .*--min-proved 0.7'
+  said '^next: .*--min-proved 0.77'
   expect 0 check half.hlsl --size 32x32 --min-proved 0.75
   expect 2 check half.hlsl --min-proved 75
 }
@@ -118,6 +118,12 @@ test_the_options_of_check() {
 }
 
 test_the_verdicts_of_compare() {
+  pixel_shader bright.hlsl 'return src.SampleLevel(s, uv, 0) * 2;'
+  pixel_shader clipped.hlsl 'return min(src.SampleLevel(s, uv, 0) * 2, 1);'
+  expect 1 compare bright.hlsl clipped.hlsl --size 32x32
+  said '^Largest difference: 15 in SV_Target0'
+  has glassproof-out/results.json '"largest_difference": 15'
+
   pixel_shader bright.hlsl 'return src.Sample(s, uv) * 2;'
   pixel_shader clipped.hlsl 'return min(src.Sample(s, uv) * 2, 1);'
   expect 1 compare bright.hlsl clipped.hlsl --size 32x32
