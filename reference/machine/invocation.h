@@ -57,7 +57,7 @@ struct Invocation {
   bool fills_uavs = true;
 
   LiquidGlass::Region viewport;
-  // If its outputs come in bands: the only ones to draw, each of whole rows. None stands for all.
+  // If its outputs come in bands: the only ones to draw. None stands for all.
   std::vector<LiquidGlass::Region> bands;
   int samples = 1;  // of each pixel of the targets
   std::array<Word, 3> groups{1, 1, 1};

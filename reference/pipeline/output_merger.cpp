@@ -42,13 +42,18 @@ void NoteWrite(Written& written, const Maybe& writes) {
 }
 
 void FillFrom(const Resource& before, Resource& part) {
-  const std::size_t first = before.ElementAt(0, part.top);
+  const auto columns = static_cast<std::size_t>(part.size[0]);
+  const auto source_of = [&](std::size_t element) {
+    return before.ElementAt(part.left, part.top + static_cast<int>(element / columns)) +
+           element % columns;
+  };
   const bool raw = before.format.IsDepth() && before.values.empty();
   ForEachRun(part.written.size(), [&](std::size_t from, std::size_t end) {
     std::fill(&part.written[from], &part.written[from] + (end - from), Written::No);
     for (std::size_t element = from; element < end; ++element) {
+      const std::size_t source = source_of(element);
       for (int c = 0; c < part.format.channels; ++c) {
-        const std::size_t word = 4 * (first + element) + c;
+        const std::size_t word = 4 * source + c;
         part.values[4 * element + c] = !before.HasContents() ? Value()
                                        : raw                 ? Value::Exactly(before.Bits(word))
                                                              : before.Load(word);
@@ -57,8 +62,8 @@ void FillFrom(const Resource& before, Resource& part) {
   });
   if (!before.format.IsDepth()) return;
   part.authors.assign(part.written.size(), {});
-  if (!before.authors.empty())
-    std::copy_n(&before.authors[first], part.authors.size(), part.authors.begin());
+  for (std::size_t row = 0; row < part.authors.size() && !before.authors.empty(); row += columns)
+    std::copy_n(&before.authors[source_of(row)], columns, &part.authors[row]);
 }
 
 // What a blend or a resolve reads of a value that was written, which is converted as a texel is

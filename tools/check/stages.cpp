@@ -60,6 +60,8 @@ std::map<std::string, int> Link(const JobPass& pass, const dxbc::Program& vertex
   return wanted;
 }
 
+}  // namespace
+
 CompiledShader NoPixelShader() {
   return {"",
           {.code = {{.op = dxbc::Op::Ret, .target = 1}},
@@ -68,8 +70,6 @@ CompiledShader NoPixelShader() {
            .first_output = dxbc::Program::kFixedRegisters,
            .first_temp = dxbc::Program::kFixedRegisters}};
 }
-
-}  // namespace
 
 std::vector<CompiledShader> LoadStages(Job& job, const ShaderLoader& load) {
   std::vector<CompiledShader> shaders;
@@ -108,14 +108,8 @@ std::vector<CompiledShader> LoadStages(Job& job, const ShaderLoader& load) {
   return shaders;
 }
 
-VertexStage::VertexStage(const JobPass& of_pass, const CompiledShader& of_shader,
-                         BoundPass as_bound) try
-    : pass(of_pass), shader(of_shader), bound(std::move(as_bound)) {
+PositionCode::PositionCode(const CompiledShader& shader) {
   const dxbc::Program& program = shader.program;
-  dxbc::ShadedMesh shaded{bound.invocation.mesh};
-  for (auto& [slot, output] : dxbc::Execute(program, bound.invocation).targets)
-    shaded.varyings[program.OutputAt(slot)->semantic] = std::move(output);
-
   const auto& position = shader.flow.targets.at(
       std::ranges::find_if(program.outputs, &dxbc::Varying::IsPosition)->slot);
   const std::vector<bool> behind =
@@ -125,12 +119,24 @@ VertexStage::VertexStage(const JobPass& of_pass, const CompiledShader& of_shader
     const dxbc::Instruction& instruction =
         program.code[std::min<std::size_t>(node.at, program.code.size() - 1)];
     if (!behind[i] || node.kind != dxbc::Node::Kind::Result) continue;
-    position_at = std::max(position_at, node.at);
+    last = std::max(last, node.at);
     const bool rounds =
         dxbc::InfoOf(instruction.op).unit == dxbc::Unit::Float && instruction.op != dxbc::Op::Mov;
     if (rounds && program.may_be_refactored && !instruction.Precise(node.component))
-      shaded.shader = static_cast<Word>(HashOf(dxbc::CodeOf(shader.bytecode))) | 2;
+      author = static_cast<Word>(HashOf(dxbc::CodeOf(shader.bytecode))) | 2;
   }
+}
+
+VertexStage::VertexStage(const JobPass& of_pass, const CompiledShader& of_shader,
+                         BoundPass as_bound) try
+    : pass(of_pass), shader(of_shader), bound(std::move(as_bound)) {
+  const dxbc::Program& program = shader.program;
+  dxbc::ShadedMesh shaded{bound.invocation.mesh};
+  for (auto& [slot, output] : dxbc::Execute(program, bound.invocation).targets)
+    shaded.varyings[program.OutputAt(slot)->semantic] = std::move(output);
+
+  const PositionCode position(shader);
+  shaded.shader = position.author, position_at = position.last;
   vertices = std::make_shared<dxbc::ShadedMesh>(std::move(shaded));
 } catch (const dxbc::Refusal& refusal) {
   throw InputError("{}: {}", of_pass.shader, refusal.what());

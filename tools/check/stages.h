@@ -17,6 +17,17 @@ using ShaderLoader =
 // One that writes only depth gets a pixel shader that does nothing. Throws InputError.
 std::vector<CompiledShader> LoadStages(Job& job, const ShaderLoader& load);
 
+// Stands for the pixel shader of a draw that has none.
+CompiledShader NoPixelShader();
+
+// How a vertex shader computes SV_Position, which it must have.
+struct PositionCode {
+  explicit PositionCode(const CompiledShader& shader);
+
+  Word author = dxbc::kPrecisePosition;  // as in dxbc::Author
+  Word last = 0;                         // of its instructions
+};
+
 // The first of those passes, as the second needs it.
 struct VertexStage {
   // Runs it. Throws InputError.

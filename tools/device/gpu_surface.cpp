@@ -56,7 +56,8 @@ bool HoldsOneValue(const dxbc::Resource& part) {
 
 }  // namespace
 
-GpuSurface::GpuSurface(TestDevice& device, SharedCompiler compiler, const dxbc::Resource& shape)
+GpuSurface::GpuSurface(TestDevice& device, SharedCompiler compiler, const dxbc::Resource& shape,
+                       UINT quality)
     : device_(device), compiler_(std::move(compiler)), shape_(shape.Shape()) {
   const auto samples = static_cast<UINT>(shape.samples);
   if (UINT levels = 0; FAILED(device.Device()->CheckMultisampleQualityLevels(
@@ -74,7 +75,7 @@ GpuSurface::GpuSurface(TestDevice& device, SharedCompiler compiler, const dxbc::
       1,
       static_cast<UINT>(shape.size[2]),
       FamilyOf(shape.format)[0],
-      {samples, samples > 1 ? static_cast<UINT>(D3D11_STANDARD_MULTISAMPLE_PATTERN) : 0},
+      {samples, samples > 1 ? quality : 0},
       D3D11_USAGE_DEFAULT,
       static_cast<UINT>(
           D3D11_BIND_SHADER_RESOURCE |

@@ -15,8 +15,9 @@ namespace glassproof {
 // side.
 class GpuSurface {
  public:
-  // Throws InputError if the device has no such texture.
-  GpuSurface(TestDevice& device, SharedCompiler compiler, const dxbc::Resource& shape);
+  // `quality` is that of its samples. Throws InputError if the device has no such texture.
+  GpuSurface(TestDevice& device, SharedCompiler compiler, const dxbc::Resource& shape,
+             UINT quality = static_cast<UINT>(D3D11_STANDARD_MULTISAMPLE_PATTERN));
 
   ID3D11Texture2D* Texture() const { return texture_.Get(); }
   ComPtr<ID3D11ShaderResourceView> ShaderView() const;

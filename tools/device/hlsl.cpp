@@ -169,16 +169,9 @@ struct Source {
     if (compiler->IsWines()) return {};
     const std::string debugged = Compile(profile, D3DCOMPILE_DEBUG).bytes;
     if (dxbc::CodeOf(debugged) != dxbc::CodeOf(bytecode)) return {};
-    std::map<Word, SourceLine> lines;
-    SourceLine place;
-    for (const std::string& line : LinesOf(Disassemble(compiler, debugged))) {
-      char* end = nullptr;
-      if (ReadLineDirective(line, place)) continue;
-      if (const Word number = std::strtoul(line.c_str(), &end, 10);
-          end != line.c_str() && *end == ':')
-        lines[number] = {place.file.empty() ? ToUtf8(pass.shader) : FileIn(place.file), place.line,
-                         VariablesIn(line)};
-    }
+    std::map<Word, SourceLine> lines = SourceLinesOf(compiler, debugged);
+    for (auto& [number, line] : lines)
+      line.file = line.file.empty() ? ToUtf8(pass.shader) : FileIn(line.file);
     return lines;
   }
 
@@ -319,6 +312,21 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
 std::string CompileOwn(const SharedCompiler& compiler, const std::string& text,
                        const char* profile) {
   return Source{compiler, {.shader = "a shader of glassproof's"}, text}.Compile(profile).bytes;
+}
+
+std::map<Word, SourceLine> SourceLinesOf(const SharedCompiler& compiler,
+                                         const std::string& bytecode) {
+  std::map<Word, SourceLine> lines;
+  if (compiler->IsWines()) return lines;
+  SourceLine place;
+  for (const std::string& line : LinesOf(Disassemble(compiler, bytecode))) {
+    char* end = nullptr;
+    if (ReadLineDirective(line, place)) continue;
+    if (const Word number = std::strtoul(line.c_str(), &end, 10);
+        end != line.c_str() && *end == ':')
+      lines[number] = {place.file, place.line, VariablesIn(line)};
+  }
+  return lines;
 }
 
 std::string Disassemble(const SharedCompiler& compiler, const std::string& bytecode) {

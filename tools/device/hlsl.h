@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
@@ -23,6 +24,11 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
 // The bytecode of a shader that the harness itself needs.
 std::string CompileOwn(const SharedCompiler& compiler, const std::string& text,
                        const char* profile);
+
+// Of bytecode with debugging information, by the number of the instruction. Files are named as the
+// compiler has them. Wine's compiler tells nothing.
+std::map<Word, SourceLine> SourceLinesOf(const SharedCompiler& compiler,
+                                         const std::string& bytecode);
 
 // Microsoft's or Wine's own listing of the instructions. Empty if it makes none.
 std::string Disassemble(const SharedCompiler& compiler, const std::string& bytecode);

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 
 namespace glassproof {
 namespace {
@@ -39,10 +40,13 @@ ComPtr<ID3D11Query> CreateQuery(ID3D11Device* device, D3D11_QUERY kind, std::str
   return query;
 }
 
-TestDevice::TestDevice(const GpuOptions& options)
-    : device_(CreateDevice(options)), info_(DescribeDevice(Device())) {
+TestDevice::TestDevice(ComPtr<ID3D11Device> device)
+    : device_(std::move(device)), info_(DescribeDevice(Device())) {
   device_->GetImmediateContext(&context_);
   finished_ = CreateQuery(Device(), D3D11_QUERY_EVENT, "readback fence");
+}
+
+TestDevice::TestDevice(const GpuOptions& options) : TestDevice(CreateDevice(options)) {
   if (info_.software && info_.runtime.ends_with("DXVK"))
     presenter_ = std::make_unique<Presenter>(Device());
 

@@ -54,6 +54,8 @@ class TestDevice {
   };
 
   explicit TestDevice(const GpuOptions& options);
+  // One that another program made, and presents with.
+  explicit TestDevice(ComPtr<ID3D11Device> device);
   TestDevice(const TestDevice&) = delete;
   ~TestDevice();
 

@@ -43,18 +43,6 @@ fs::path WindowsProgram(Translator program) {
   return found.data();
 }
 
-// So that the C runtime takes it apart again.
-std::wstring AsOneArgument(const std::wstring& text) {
-  std::wstring quoted = L"\"";
-  std::size_t slashes = 0;
-  for (const wchar_t c : text) {
-    if (c == L'"') quoted.append(slashes + 1, L'\\');
-    slashes = c == L'\\' ? slashes + 1 : 0;
-    quoted += c;
-  }
-  return quoted.append(slashes, L'\\') + L'"';
-}
-
 int RunOnWindows(const fs::path& program, const std::vector<std::string>& arguments,
                  const fs::path& folder) {
   std::wstring command = AsOneArgument(program.wstring());
@@ -119,6 +107,17 @@ int RunOnHost(const char* program, const std::vector<std::string>& arguments,
 }
 
 }  // namespace
+
+std::wstring AsOneArgument(const std::wstring& text) {
+  std::wstring quoted = L"\"";
+  std::size_t slashes = 0;
+  for (const wchar_t c : text) {
+    if (c == L'"') quoted.append(slashes + 1, L'\\');
+    slashes = c == L'\\' ? slashes + 1 : 0;
+    quoted += c;
+  }
+  return quoted.append(slashes, L'\\') + L'"';
+}
 
 Workshop::Workshop(fs::path subject) : subject_(std::move(subject)) {
   std::random_device random;

@@ -9,6 +9,9 @@
 
 namespace glassproof {
 
+// For a command line, so that the C runtime takes it apart again.
+std::wstring AsOneArgument(const std::wstring& text);
+
 enum class Translator { Glslang, SpirvCross };
 
 struct Translated {

@@ -192,6 +192,24 @@ Expectation ExpectationOf(const Resource& output, const Format& format) {
   };
 }
 
+bool Allows(const Resource& allowed, std::size_t element, const Resource& actual, std::size_t at) {
+  const Format& format = allowed.format;
+  const std::size_t words = allowed.WordsPerElement();
+  if (!HoldsFloats(allowed)) {
+    for (std::size_t c = 0; c < allowed.Channels(); ++c) {
+      if (!Allows(WordAt(allowed, element * words + c), actual.Bits(at * words + c))) return false;
+    }
+    return true;
+  }
+  const Eigen::Array4f texel = actual.format.Decode(actual.BytesOf(at));
+  for (int c = 0; c < format.channels; ++c) {
+    const Interval before_storing = AllowedFor(allowed.values[element * words + c], format, c);
+    if (format.Has(c) && Excess(texel[c], Stored(before_storing, format.encoding, c)) > 0)
+      return false;
+  }
+  return true;
+}
+
 OutputJudge::OutputJudge(const Resource& whole)
     : sketch_{Image8(PictureBounds(whole)), Image<std::uint8_t>(PictureBounds(whole))},
       actual_(PictureBounds(whole)),

@@ -20,6 +20,10 @@ Interval AllowedFor(const dxbc::Value& value, const Format& format, int channel 
 // below one another. Where a hazard reaches it, anything is allowed.
 Expectation ExpectationOf(const dxbc::Resource& output, const Format& format);
 
+// Whether an element of an executed output allows the one `at` that place of known contents.
+bool Allows(const dxbc::Resource& allowed, std::size_t element, const dxbc::Resource& actual,
+            std::size_t at);
+
 // One render target or UAV, which may come in bands.
 class OutputJudge {
  public:

@@ -12,6 +12,8 @@ namespace glassproof {
 // The files of a job's shaders, each read once.
 class Sources {
  public:
+  // A file that is given is never read.
+  void Give(const SourceFile& file) { files_.try_emplace(file.name, file.lines); }
   // Nothing if it cannot be read.
   const std::vector<std::string>& LinesOf(const std::string& file);
   // Without its indent.
