@@ -16,12 +16,18 @@ if(GLASSPROOF_HARNESS)
   if(MSVC)
     add_link_options(/STACK:2097152)  # as much as MinGW gives, with which the tests are run
   endif()
+  if(NOT WIN32)  # all of it goes into a shared library too
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+    set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+  endif()
   include(cmake/dependencies.cmake)
   enable_testing()
   add_subdirectory(reference)
   add_subdirectory(fixtures)
   add_subdirectory(tools)
   add_subdirectory(tests)
+elseif(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/external_harness.cmake)
 endif()
 
 if(WIN32 AND GLASSPROOF_INSTALL)

@@ -3,14 +3,12 @@
 #include <benchmark/benchmark.h>
 
 #include <chrono>
-#include <cstddef>
 #include <cstdio>
 #include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <span>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,6 +18,7 @@
 #include "bench/blurs.h"
 #include "bench/executor.h"
 #include "bench/first_frame.h"
+#include "bench/runner.h"
 #include "device/compiler.h"
 #include "device/gpu_timer.h"
 #include "glass/oracles.h"
@@ -27,8 +26,6 @@
 
 namespace glassproof {
 namespace {
-
-constexpr int kRepetitions = 5;
 
 double SecondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -44,7 +41,7 @@ class Benchmarks {
                          std::function<double()> time,
                          std::function<benchmark::UserCounters()> counters = {}) {
       const std::string name = fmt::format("{}/{}/{}/{}", kind, what, path, resolution.name);
-      if (taken.insert(name).second) Add(name, std::move(time), std::move(counters));
+      if (taken.insert(name).second) AddBenchmark(name, std::move(time), std::move(counters));
     };
 
     for (const Workload& load : FrameWorkloads()) {
@@ -116,22 +113,6 @@ class Benchmarks {
   }
 
  private:
-  // Each repetition is one batch, which the timer sizes.
-  static void Add(const std::string& name, std::function<double()> time,
-                  std::function<benchmark::UserCounters()> count) {
-    const auto run = [time = std::move(time), count = std::move(count),
-                      counters = benchmark::UserCounters()](benchmark::State& state) mutable {
-      if (count && counters.empty()) counters = count();
-      while (state.KeepRunning()) state.SetIterationTime(time());
-      state.counters = counters;
-    };
-    benchmark::RegisterBenchmark(name, run)
-        ->UseManualTime()
-        ->Iterations(1)
-        ->Repetitions(kRepetitions)
-        ->Unit(benchmark::kMillisecond);
-  }
-
   // The last scene is kept, since its benchmarks run one after another.
   const Scene& SceneOf(const Workload& load, const Resolution& resolution) {
     if (load_ != &load || resolution_ != &resolution) {
@@ -252,49 +233,13 @@ class Benchmarks {
   std::map<std::string_view, std::vector<double>> reference_passes_;
 };
 
-// Writes the JSON, and a line of progress for each benchmark.
-class Reporter : public benchmark::JSONReporter {
- public:
-  void ReportRuns(const std::vector<Run>& runs) override {
-    JSONReporter::ReportRuns(runs);
-    for (const Run& run : runs) {
-      if (run.aggregate_name != "median") continue;
-      Print(stderr, "{}  {:g} ms", run.run_name.function_name, run.GetAdjustedRealTime());
-      if (!run.counters.contains("worst_error")) continue;
-      Print(stderr, "  levels from a true Gaussian: {:.2f} at worst, {:.2f} RMS",
-            run.counters.at("worst_error").value, run.counters.at("rms_error").value);
-    }
-  }
-};
-
 }  // namespace
 
 std::string RunBenchmarks(Gpu& gpu, const GpuOptions& options,
                           std::span<const Resolution> resolutions, const std::string& filter) {
   Benchmarks benchmarks(gpu, options);
   for (const Resolution& resolution : resolutions) benchmarks.Register(resolution);
-
-  char program[] = "glassproof";
-  char* arguments[] = {program, nullptr};
-  int count = 1;
-  benchmark::Initialize(&count, arguments);
-  const DeviceInfo& info = gpu.Info();
-  benchmark::AddCustomContext("adapter", info.adapter);
-  benchmark::AddCustomContext("driver", info.driver);
-  benchmark::AddCustomContext("runtime", info.runtime);
-  benchmark::AddCustomContext("compiler", info.compiler);
-  benchmark::AddCustomContext("shader_hash", info.shader_hash);
-  benchmark::AddCustomContext("software_device", info.software ? "true" : "false");
-
-  std::ostringstream json, complaints;
-  Reporter reporter;
-  reporter.SetOutputStream(&json);
-  reporter.SetErrorStream(&complaints);
-  const std::size_t matched = benchmark::RunSpecifiedBenchmarks(&reporter, filter);
-  benchmark::ClearRegisteredBenchmarks();
-  if (matched == 0)
-    throw InputError("--filter: " + complaints.str().substr(0, complaints.str().find('\n')));
-  return json.str();
+  return RunAddedBenchmarks(gpu.Info(), filter);
 }
 
 }  // namespace glassproof

@@ -159,7 +159,7 @@ target_compile_definitions(highway PUBLIC HWY_STATIC_DEFINE
   "HWY_DISABLED_TARGETS=(HWY_SSE2|HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_AVX3_ZEN4|HWY_AVX3_SPR)")
 glassproof_compiled(googletest google/googletest v1.16.0
   SOURCES googletest/src/gtest-all.cc googletest/src/gtest_main.cc
-  INCLUDE googletest/include googletest)
+  INCLUDE googletest/include googletest googlemock/include)
 target_link_libraries(googletest PUBLIC Threads::Threads)
 
 if(WIN32)

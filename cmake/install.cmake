@@ -14,7 +14,11 @@ install(FILES LICENSE README.md DESTINATION share/doc/glassproof OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/glassproof OPTIONAL)
 
 if(GLASSPROOF_HARNESS)
-  install(TARGETS glassproof RUNTIME DESTINATION bin)
+  install(TARGETS glassproof GlassproofC RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
+  install(DIRECTORY tools/include/ DESTINATION include)
+  install(FILES cmake/GlassproofConfig.cmake cmake/import_harness.cmake DESTINATION lib/cmake/Glassproof)
+  install(FILES "${PROJECT_BINARY_DIR}/LiquidGlassConfigVersion.cmake" DESTINATION lib/cmake/Glassproof
+    RENAME GlassproofConfigVersion.cmake)
   install(DIRECTORY "${PROJECT_BINARY_DIR}/share/glassproof/fixtures/"
     DESTINATION share/glassproof/fixtures)
   install(DIRECTORY shaders DESTINATION share/glassproof)  # to copy and edit, for --shaders

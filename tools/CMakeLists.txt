@@ -31,6 +31,7 @@ add_library(report STATIC)
 glassproof_sources(report report/*.cpp)
 glassproof_embed(report report_web.inc report/web/*)
 target_link_libraries(report PUBLIC results PRIVATE pugixml utfcpp)
+target_compile_definitions(report PUBLIC GLASSPROOF_VERSION="${PROJECT_VERSION}")
 
 # Recorded passes and their oracles into verdicts. It knows no effect.
 add_library(judge STATIC)
@@ -60,7 +61,6 @@ target_link_libraries(sharpness PUBLIC harness)
 # The command line. Only the Windows program has the commands that need Direct3D.
 add_library(parser OBJECT)
 glassproof_sources(parser cli/parser.cpp)
-target_compile_definitions(parser PUBLIC GLASSPROOF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(parser PUBLIC report PRIVATE cli11)
 target_link_options(parser INTERFACE $<$<BOOL:${MINGW}>:-municode>)
 
@@ -90,8 +90,15 @@ if(WIN32)
   glassproof_embed(harness shipped_notes.inc ../gpu/bytecode/*.txt)
   glassproof_sources(sharpness glass/sharpness/d3d11/*.cpp)
 
-  glassproof_sources(parser cli/check.cpp cli/job_options.cpp)
-  target_link_libraries(parser PUBLIC device)
+  # Many cases of anyone's shaders: finding them, their records, and the results of earlier runs.
+  add_library(suite STATIC)
+  glassproof_sources(suite suite/*.cpp)
+  target_link_libraries(suite PUBLIC device report)
+  glassproof_unoptimised(suite)
+  target_compile_options(suite PRIVATE $<$<BOOL:${MINGW}>:$<$<CXX_COMPILER_ID:GNU>:-Wa,-mbig-obj>>)
+
+  glassproof_sources(parser cli/check*.cpp cli/compile.cpp cli/job_options.cpp)
+  target_link_libraries(parser PUBLIC suite)
   add_executable(glassproof-check EXCLUDE_FROM_ALL)
   glassproof_sources(glassproof-check cli/glassproof_check.cpp
     ../gpu/d3d11/shader_compiler.cpp ../gpu/d3d11/surface.cpp)
@@ -104,3 +111,5 @@ if(WIN32)
   glassproof_embed(glassproof bench_shaders.inc ../bench/*.hlsl)
   target_link_libraries(glassproof PRIVATE sharpness benchmark imgui shell32)
 endif()
+
+add_subdirectory(library)

@@ -24,6 +24,11 @@ struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The last of those three.
+struct NotModelled : Refusal {
+  using Refusal::Refusal;
+};
+
 inline constexpr std::size_t kMaxInstructions = 1 << 18;
 inline constexpr Word kUavSlots = 64;
 

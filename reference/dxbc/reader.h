@@ -15,7 +15,7 @@ namespace reference::dxbc {
 }
 
 [[noreturn]] inline void Unsupported(std::string_view what) {
-  throw Refusal("the shader uses " + std::string(what) + ", which cannot be checked");
+  throw NotModelled("the shader uses " + std::string(what) + ", which cannot be checked");
 }
 
 // Bytes that refuse a read beyond their end.

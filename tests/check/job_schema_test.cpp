@@ -45,6 +45,7 @@ TEST_F(JobSchema, HasNoKeyThatTheReaderLacks) {
       {"pass", R"({"passes": [{@}]})"},
       {"sampler", R"({"passes": [{"shader": "s", "samplers": {"s": {@}}}]})"},
       {"element", R"({"passes": [{"shader": "s", "layout": [{@}]}]})"},
+      {"expectation", R"({"passes": [{"shader": "s", "expect": {@}}]})"},
       {"blend", R"({"passes": [{"shader": "s", "blend": {@}}]})"}};
   for (const auto& [name, form] : places) {
     const auto is_unknown = [&, &text = form](const std::string& key) {

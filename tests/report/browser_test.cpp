@@ -12,6 +12,7 @@
 #include "report/check_report.h"
 #include "report/comparison.h"
 #include "tests/report/check_samples.h"
+#include "tests/report/suite_samples.h"
 
 namespace glassproof {
 namespace {
@@ -55,6 +56,11 @@ TEST_F(BrowserTest, ShowsFailuresDownToThePixel) {
   for (int i = 0; i < 120; ++i) report.Add(FailingScene("scene " + std::to_string(i)));
   report.Finish({{"blur_h", "direct", "rgba8", "levels", 0.5, 0.625, 0.75}});
   EXPECT_EQ(Check("index.html", "checkFailures"), "ok");
+}
+
+TEST_F(BrowserTest, LeadsWithTheCausesOfASuite) {
+  SampleSuite().Finish(Out());
+  EXPECT_EQ(Check("index.html", "checkSuitePage"), "ok");
 }
 
 TEST_F(BrowserTest, ShowsWhyARunStopped) {

@@ -64,7 +64,8 @@ TEST_F(Merging, RefusesWhatVerifyDidNotWrite) {
   const fs::path run = Part("A", 2, FailingScene("red"));
   std::string json = Read("1/results.json");
   WriteFile(run / "results.json", json.replace(json.find("\"failures/"), 10, "\"../"));
-  EXPECT_TRUE(Contains(Outcome({run}), "not in its folder of failures"));
+  EXPECT_TRUE(Contains(Outcome({run, Part("A", 1, FailingScene("blue"))}),
+                       "not in its folder of failures"));
   WriteFile(run / "results.json", "{\"scenes\": [");
   EXPECT_TRUE(Contains(Outcome({run}), "is not what verify writes"));
   EXPECT_FALSE(fs::exists(folder / "all"));

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -25,25 +26,12 @@ namespace {
 using NameList = std::vector<std::string>;
 
 void SetGiven(const JobPass& pass, const dxbc::Program& program, dxbc::Invocation& to) {
-  for (const auto& [name, numbers] : pass.constants) {
-    std::size_t count = 0;
-    NameList variables;
-    for (const auto& [slot, buffer] : program.constant_buffers) {
-      for (const dxbc::Constant& constant : buffer.constants) {
-        if (variables.empty() || variables.back() != VariableOf(constant.name))
-          variables.push_back(VariableOf(constant.name));
-        if (!IsPartOf(constant.name, name) || ++count > numbers.size()) continue;
-        const std::optional<Word> word = WordOf(numbers[count - 1], constant.scalar);
-        if (!word)
-          throw InputError("{}: the type of {} cannot hold {}", pass.shader, constant.name,
-                           numbers[count - 1]);
-        to.constants[slot][constant.offset] = *word;
-      }
-    }
-    if (count == 0) UnknownName(pass, "constant", name, variables);
-    if (count != numbers.size())
-      throw InputError("{}: {} has {} number{}, but is given {}", pass.shader, name, count,
-                       count == 1 ? "" : "s", numbers.size());
+  for (const auto& [name, index, slot, constant] : GivenNumbers(pass, program)) {
+    const double number = pass.constants.at(name)[index];
+    const std::optional<Word> word = WordOf(number, constant.scalar);
+    if (!word)
+      throw InputError("{}: the type of {} cannot hold {}", pass.shader, constant.name, number);
+    to.constants[slot][constant.offset] = *word;
   }
 }
 
@@ -115,6 +103,26 @@ void UnknownName(const JobPass& pass, const char* kind, const std::string& name,
       real.empty() ? "It uses none." : fmt::format("It has: {}", fmt::join(real, ", ")));
 }
 
+std::vector<GivenNumber> GivenNumbers(const JobPass& pass, const dxbc::Program& program) {
+  std::vector<GivenNumber> given;
+  for (const auto& [name, numbers] : pass.constants) {
+    std::size_t count = 0;
+    NameList variables;
+    for (const auto& [slot, buffer] : program.constant_buffers) {
+      for (const dxbc::Constant& constant : buffer.constants) {
+        if (variables.empty() || variables.back() != VariableOf(constant.name))
+          variables.push_back(VariableOf(constant.name));
+        if (IsPartOf(constant.name, name)) given.push_back({name, count++, slot, constant});
+      }
+    }
+    if (count == 0) UnknownName(pass, "constant", name, variables);
+    if (count != numbers.size())
+      throw InputError("{}: {} has {} number{}, but is given {}", pass.shader, name, count,
+                       count == 1 ? "" : "s", numbers.size());
+  }
+  return given;
+}
+
 void BindConstants(const JobPass& pass, const CompiledShader& shader, const Guess& guess,
                    BoundPass& bound, std::shared_ptr<const dxbc::Mesh> sample) {
   for (const auto& [slot, buffer] : shader.program.constant_buffers) {
@@ -158,6 +166,22 @@ void BindConstants(const JobPass& pass, const CompiledShader& shader, const Gues
           (constant.initialised || pass.Gives(buffer, constant)) && (zero || use->second.steers);
     }
   }
+}
+
+std::map<std::string, std::vector<double>> ConstantsOf(const CompiledShader& shader,
+                                                       const BoundPass& bound) {
+  std::map<std::string, std::vector<double>> all;
+  std::set<std::string> read;
+  for (const auto& [slot, buffer] : shader.program.constant_buffers) {
+    for (const dxbc::Constant& constant : buffer.constants) {
+      const std::string name = UpToAnIndex(constant.name);
+      all[name].push_back(
+          NumberOf(bound.invocation.constants.at(slot)[constant.offset], constant.scalar));
+      if (shader.uses.constants.contains({slot, constant.offset})) read.insert(name);
+    }
+  }
+  std::erase_if(all, [&](const auto& entry) { return !read.contains(entry.first); });
+  return all;
 }
 
 void BindSamplers(const JobPass& pass, const CompiledShader& shader, BoundPass& bound) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <map>
 #include <memory>
 #include <string>
@@ -64,6 +65,20 @@ struct Guess {
 void BindConstants(const JobPass& pass, const CompiledShader& shader, const Guess& guess,
                    BoundPass& bound, std::shared_ptr<const dxbc::Mesh> sample = nullptr);
 void BindSamplers(const JobPass& pass, const CompiledShader& shader, BoundPass& bound);
+
+// One number that a pass sets, and where it goes.
+struct GivenNumber {
+  std::string name;   // among the pass's constants
+  std::size_t index;  // among the numbers of that
+  Word slot;
+  const dxbc::Constant& constant;
+};
+// Throws InputError for a name that the shader lacks, or that has another count of numbers.
+std::vector<GivenNumber> GivenNumbers(const JobPass& pass, const dxbc::Program& program);
+
+// Each variable that the shader reads, whole, as a job would set it.
+std::map<std::string, std::vector<double>> ConstantsOf(const CompiledShader& shader,
+                                                       const BoundPass& bound);
 
 [[noreturn]] void UnknownName(const JobPass& pass, const char* kind, const std::string& name,
                               const std::vector<std::string>& real);

@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "check/assertion.h"
 #include "check/coverage.h"
 #include "check/examination.h"
 #include "check/explain.h"
@@ -34,13 +35,14 @@ constexpr Word kLavapipeTurns = 65535;
 class PassCheck {
  public:
   // Without a device, the main run keeps its pixels.
-  PassCheck(const Subject& subject, const Device* device, Retain retain, Inquiry& inquiry,
-            CheckResult& result)
+  PassCheck(const Subject& subject, const Device* device, Retain retain, double effort,
+            Inquiry& inquiry, CheckResult& result)
       : subject_(subject),
         device_(device),
         retain_(retain),
         result_(result),
-        search_({subject}, result.min_proved),
+        is_short_(effort < 1),
+        search_({subject}, result.min_proved, effort),
         main_(Settle(subject, search_,
                      [this](BoundPass bound) { return Run(std::move(bound), Scale::Full); })),
         activity_(main_.prediction.evidence.activity) {
@@ -122,18 +124,21 @@ class PassCheck {
   }
 
  private:
-  // Refining is slow, so a large picture goes without it if that proves enough.
+  // Refining is slow, so a short check or a large picture goes without it if that proves enough.
   Prediction Run(BoundPass bound, Scale scale) {
     constexpr std::size_t kMostAlwaysRefined = 1 << 18;
     if (const auto [width, height, depth] = bound.sizes.picture;
-        !bound.invocation.mesh && std::size_t{1} * width * height * depth > kMostAlwaysRefined) {
+        !bound.invocation.mesh &&
+        (is_short_ || std::size_t{1} * width * height * depth > kMostAlwaysRefined)) {
       BoundPass plain = bound;
       plain.invocation.refines = false;
       Prediction first = RunOnce(std::move(plain), scale);
-      const auto is_short = [this](const Evidence::Output& output) {
+      const auto proves_too_little = [this](const Evidence::Output& output) {
         return output.written > 0 && output.Proved() < result_.min_proved;
       };
-      if (std::ranges::none_of(first.evidence.outputs, is_short)) return first;
+      // Refining may also rule out a hazard that is only possible.
+      const bool is_clear = !is_short_ || first.evidence.hazards.empty();
+      if (is_clear && std::ranges::none_of(first.evidence.outputs, proves_too_little)) return first;
     }
     return RunOnce(std::move(bound), scale);
   }
@@ -186,7 +191,7 @@ class PassCheck {
     output.written = prediction.evidence.outputs[index].written;
     output.proved = prediction.evidence.outputs[index].Proved();
     output.result.pass = subject_.pass.name;
-    output.result.path = result_.of_candidate ? "candidate" : "device";
+    output.result.path = result_.of_candidate ? "candidate" : device_ ? "device" : "cpu";
     if (!output.result.failure || result_.of_candidate) return output;
 
     const Word turns = prediction.evidence.activity.most_turns;
@@ -210,7 +215,7 @@ class PassCheck {
     const std::string name =
         fmt::format("{} of {}", bound.outputs[index].resource, subject_.pass.name);
     const bool guessed = HasMadeUp(MadeUpInput::Kind::Dispatch);
-    if (output.written == 0 && shown_[index]) return;
+    if ((output.written == 0 && shown_[index]) || !subject_.shader.returns.empty()) return;
     result_.proved = std::min(result_.proved, output.Proved());
     if (output.written == 0) {
       return Doubt(
@@ -243,8 +248,9 @@ class PassCheck {
                                             result_.advice.empty() ? "Settle" : "Or settle",
                                             std::floor(100 * output.Proved()) / 100));
       }
-    } else if (!shown_[index] && (bound.has_zeros || HasMadeUp(MadeUpInput::Kind::Constant) ||
-                                  HasMadeUp(MadeUpInput::Kind::Resource))) {
+    } else if (!shown_[index] && subject_.pass.expected.empty() &&
+               (bound.has_zeros || HasMadeUp(MadeUpInput::Kind::Constant) ||
+                HasMadeUp(MadeUpInput::Kind::Resource))) {
       Doubt(WhyNothingShows(output, name));
       if (result_.advice.empty()) result_.advice.emplace_back("Give values that are not zero.");
     }
@@ -254,6 +260,7 @@ class PassCheck {
   const Device* device_;
   Retain retain_;
   CheckResult& result_;
+  bool is_short_;
   Search search_;
   Settled main_;
   dxbc::Activity activity_;          // of all the sets that are judged
@@ -294,10 +301,12 @@ class JobCheck {
 
   void OnDevice(std::size_t index, const Device& device) {
     const Subject subject = SubjectOf(index);
-    PassCheck check(subject, &device, IsLast(index) ? Retain::Nothing : Retain::Contents, inquiry_,
-                    result);
+    const bool is_read = !IsLast(index) || settings_.inspect || !subject.shader.returns.empty();
+    PassCheck check(subject, &device, is_read ? Retain::Contents : Retain::Nothing,
+                    settings_.effort, inquiry_, result);
     check.JudgeFurtherSets();
     Prediction& main = check.Main();
+    Inspect(index, subject, main);
     KeepInputs(main.bound);
     check.HandOnVertices();
     for (std::size_t i = 0; i < main.written.size(); ++i) {
@@ -320,10 +329,33 @@ class JobCheck {
     workspace_.KeepOnlyFor(index + 1, shaders_);
   }
 
+  void OnCpu(std::size_t index) {
+    const Subject subject = SubjectOf(index);
+    PassCheck check(subject, nullptr, Retain::Nothing, settings_.effort, inquiry_, result);
+    Prediction& main = check.Main();
+    Inspect(index, subject, main);
+    KeepInputs(main.bound);
+    check.HandOnVertices();
+    for (std::size_t i = 0; i < main.bound.outputs.size(); ++i) {
+      const std::string& name = main.bound.outputs[i].resource;
+      const Format& format = main.bound.resources.at(name)->format;
+      const dxbc::Resource nominal = AsNominal(main.Output(i), format);
+      OutputJudge judge(nominal);
+      judge.Look(main.Output(i), nominal);
+      main.judged.push_back(std::move(judge).Conclude());
+      check.JudgeMain(i);
+      if (IsLast(index)) continue;
+      workspace_.Keep(name, std::make_shared<dxbc::Resource>(
+                                AsStoredAndNominal(std::move(main.Output(i)), format)));
+    }
+    check.Conclude();
+  }
+
   void OfCandidate(std::size_t index, const ImageFile& candidate) {
     const Subject subject = SubjectOf(index);
-    PassCheck check(subject, nullptr, Retain::Nothing, inquiry_, result);
+    PassCheck check(subject, nullptr, Retain::Nothing, settings_.effort, inquiry_, result);
     Prediction& main = check.Main();
+    Inspect(index, subject, main);
     const std::size_t last = main.bound.outputs.size() - 1;
     if (IsLast(index)) {
       dxbc::Resource& allowed = main.Output(last);
@@ -364,6 +396,11 @@ class JobCheck {
     return {job_.passes[index], shaders_[index], workspace_, progress};
   }
 
+  void Inspect(std::size_t index, const Subject& subject, const Prediction& main) {
+    AssessPass(subject, main.bound, main.written, result);
+    if (IsLast(index) && settings_.inspect) settings_.inspect(subject, main);
+  }
+
   // Later passes get the test data that this one was given.
   void KeepInputs(const BoundPass& bound) {
     for (const auto& [name, resource] : bound.resources) workspace_.Keep(name, resource);
@@ -398,6 +435,14 @@ CheckResult CheckOnDevice(const Job& job, const std::vector<CompiledShader>& sha
   } catch (const DeviceError& error) {
     check.result.error = error.what();
   }
+  return std::move(check).Conclude();
+}
+
+CheckResult CheckOnCpu(const Job& job, const std::vector<CompiledShader>& shaders,
+                       const CheckSettings& settings) {
+  JobCheck check(job, shaders, settings);
+  check.result.on_cpu_alone = true;
+  for (std::size_t i = 0; i < job.passes.size(); ++i) check.OnCpu(i);
   return std::move(check).Conclude();
 }
 

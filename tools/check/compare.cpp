@@ -19,18 +19,12 @@
 #include "check/examination.h"
 #include "check/explain.h"
 #include "check/hunt/parting.h"
-#include "check/ranges.h"
 #include "judge/picture.h"
 
 namespace glassproof {
 namespace {
 
 constexpr const char* kSides[] = {"old", "new"};
-
-bool SameShape(const dxbc::Resource& a, const dxbc::Resource& b) {
-  return a.size == b.size && a.Typed() == b.Typed() &&
-         (!a.Typed() || (a.format.name == b.format.name && a.format.channels == b.format.channels));
-}
 
 // Both shaders on one set of inputs.
 struct Pair {
@@ -54,12 +48,16 @@ struct Pair {
     return alone;
   }
 
-  // Rounding may tip a threshold in a few pixels. It does not in one of every hundred.
   bool Changed() const {
     return differences.empty() || !HazardsAlone(0).empty() || !HazardsAlone(1).empty() ||
-           std::ranges::any_of(differences, [](const Difference& difference) {
-             return difference.apart > 0 || 100 * difference.visible > difference.written;
-           });
+           std::ranges::any_of(differences, &Difference::IsChange);
+  }
+
+  double LargestTolerated() const {
+    double levels = 0;
+    for (const Difference& one : differences)
+      levels = std::max(levels, one.tolerated > 0 ? one.largest.levels : 0);
+    return levels;
   }
 
   Choice choice;
@@ -79,16 +77,8 @@ class Comparer {
   Comparer(const std::array<Version, 2>& versions, const Device& device, ShaderComparison& result)
       : versions_(versions), device_(device), result_(result) {}
 
-  // Of a vertex shader, on the inputs that were compared.
-  std::shared_ptr<const VertexStage> Vertices(int side) const {
-    BoundPass bound = Bind(side, compared_, Scale::Full);
-    return std::make_shared<VertexStage>(subjects_[side].pass, versions_[side].shader,
-                                         std::move(bound));
-  }
-
-  std::array<BoundPass, 2> Compare() {
+  ComparedVersions Compare() {
     Pair pair = Telling();
-    compared_ = pair.choice;
     for (const int side : {0, 1}) {
       AddCircumstances(subjects_[side], pair.sides[side].bound, result_);
       for (const dxbc::Hazard& hazard : pair.sides[side].evidence.hazards)
@@ -100,15 +90,9 @@ class Comparer {
     result_.coverage = std::min(Coverage(versions_[0].shader, activity_[0]).Share(),
                                 Coverage(versions_[1].shader, activity_[1]).Share());
     pair.Changed() ? ExplainChange(pair) : Weigh(pair);
-
-    // Times are of the target that check would draw to.
-    std::array<BoundPass, 2> timed;
-    for (const int side : {0, 1}) {
-      timed[side] = WorkspaceOf(versions_[side], false)
-                        .Bind(subjects_[side].pass, versions_[side].shader,
-                              {search_.Options(), pair.choice}, Scale::Full);
-    }
-    return timed;
+    return {{Bind(0, pair.choice, Scale::Full), Bind(1, pair.choice, Scale::Full)},
+            std::move(written_),
+            {workspaces_[0].Size(), workspaces_[1].Size()}};
   }
 
  private:
@@ -132,7 +116,7 @@ class Comparer {
       // What is added to is meant to start at zero.
       const bool blank = output.blank && !output.IsReadBy(versions_[0].shader.program);
       if (SameShape(before.Output(i), after.Output(i)))
-        pair.differences.emplace_back(before.Output(i), after.Output(i), blank);
+        pair.differences.emplace_back(before.Output(i), after.Output(i), blank, result_.tolerance);
     }
     if (pair.differences.size() != count) pair.differences.clear();
     return pair;
@@ -153,6 +137,7 @@ class Comparer {
     std::ranges::stable_partition(
         sets, [this](const Trial* set) { return set->choice == search_.Best(); });
     std::optional<Pair> best;
+    std::pair<double, Choice> lossiest;
     for (int full_runs = 0; const Trial* set : sets) {
       Pair pair = RunBoth(set->choice, Scale::Trial);
       if (pair.Changed()) {
@@ -166,9 +151,12 @@ class Comparer {
           search_.Proves(pair.sides[1].evidence)) {
         for (const int side : {0, 1}) activity_[side].Add(pair.sides[side].evidence.activity);
         alike_ &= pair.Total(&Difference::differing) == 0;
+        if (pair.LargestTolerated() > lossiest.first)
+          lossiest = {pair.LargestTolerated(), set->choice};
       }
       if (pair.scale == Scale::Full && set->choice == search_.Best()) best = std::move(pair);
     }
+    if (lossiest.first > 0) return RunBoth(lossiest.second, Scale::Full);
     return best ? std::move(*best) : RunBoth(search_.Best(), Scale::Full);
   }
 
@@ -234,6 +222,9 @@ class Comparer {
                                     written_[1][i].IsBuffer() ? "elements" : "pixels",
                                     pair.sides[1].bound.outputs[i].resource));
     }
+    if (result_.tolerance > 0 && result_.worst.levels > result_.tolerance)
+      reasons.push_back(fmt::format("The largest error is {:.4g} levels, and {:g} are tolerated.",
+                                    result_.worst.levels, result_.tolerance));
     if (result_.worst.levels > 0 && result_.worst.levels < 0.1 && !versions_[1].job.format &&
         result_.largest.find("levels") != std::string::npos)
       result_.advice.emplace_back("If the real target has 8 bits, judge it so: --format rgba8");
@@ -347,11 +338,14 @@ class Comparer {
                         WhereBoundsOpen(subjects_[side], real, widest)));
       }
     }
-    Decide(
-        Likeness::Equivalent,
-        fmt::format(
-            "Their exact results agree up to rounding on these inputs, and {} of both is proved.",
-            Percent(*result_.proved)));
+    const std::string agree =
+        pair.LargestTolerated() == 0
+            ? "agree up to rounding"
+            : fmt::format("differ by at most {:.4g} levels, of the {:g} that are tolerated,",
+                          pair.LargestTolerated(), result_.tolerance);
+    Decide(Likeness::Equivalent,
+           fmt::format("Their exact results {} on these inputs, and {} of both is proved.", agree,
+                       Percent(*result_.proved)));
   }
 
   static bool SameContents(const dxbc::Resource& a, const dxbc::Resource& b, int channels) {
@@ -373,135 +367,40 @@ class Comparer {
                                        WorkspaceOf(versions_[1], true)};
   std::vector<Subject> subjects_{{versions_[0].job.passes[0], versions_[0].shader, workspaces_[0]},
                                  {versions_[1].job.passes[0], versions_[1].shader, workspaces_[1]}};
-  Search search_{subjects_, result_.min_proved};
-  Choice compared_;
+  Search search_{subjects_, result_.min_proved, result_.effort};
   std::array<dxbc::Activity, 2> activity_;  // of the sets on which they agree
   bool alike_ = true;                       // in every nominal value of those
   std::array<std::vector<dxbc::Resource>, 2> written_;
 };
 
-std::array<Version, 2> Matched(Version before, Version after) {
-  MatchNames(before, after);
-  return {std::move(before), std::move(after)};
-}
-
-// The pass of a job that is one of the two stages of its draw.
-Version StageOf(const Job& job, const std::vector<CompiledShader>& shaders, std::size_t index) {
-  Version version{job, shaders[index]};
-  version.job.passes = {job.passes[index]};
-  return version;
-}
-
-// Of two that were not seen to differ. It leaves the result as it is unless they do.
-void CompareInRanges(const std::array<Version, 2>& versions, const Device& device,
-                     ShaderComparison& result) {
-  const std::optional<Parting> parting =
-      result.verdict == Likeness::Changed ? std::nullopt : FindParting(versions, result.min_proved);
-  if (!parting) return;
-  ShaderComparison there{{.warnings = result.warnings,
-                          .made_up = result.made_up,
-                          .notes = result.notes,
-                          .min_proved = result.min_proved}};
-  there.device = result.device;
-  Comparer(parting->versions, device, there).Compare();
-  if (there.verdict != Likeness::Changed) return;
-  there.reason = fmt::format("When {}: {}", parting->when, there.reason);
-  result = std::move(there);
-}
-
-std::array<BoundPass, 2> CompareStage(const std::array<Version, 2>& versions, const Device& device,
-                                      ShaderComparison& result) {
-  const std::array<BoundPass, 2> timed = Comparer(versions, device, result).Compare();
-  CompareInRanges(versions, device, result);
-  return timed;
-}
-
-// The vertex shaders' verdict stands if it is worse. If they pass different things on, there is
-// none, and only the pictures count.
-void AddVertexStage(const ShaderComparison& first, bool comparable, ShaderComparison& to) {
-  for (const std::string& warning : first.warnings) AddOnce(to.warnings, warning);
-  to.notes.insert(to.notes.begin(), first.notes.begin(), first.notes.end());
-  for (const auto& [note, passes] : first.noted_in) {
-    for (const std::string& pass : passes) AddOnce(to.noted_in[note], pass);
-  }
-  to.made_up.insert(to.made_up.begin(), first.made_up.begin(), first.made_up.end());
-  for (const int side : {0, 1})
-    to.hazards[side].insert(to.hazards[side].begin(), first.hazards[side].begin(),
-                            first.hazards[side].end());
-  to.coverage = std::min(to.coverage, first.coverage);
-  const auto rank = [](Likeness verdict) {
-    return verdict == Likeness::Changed        ? 3
-           : verdict == Likeness::Inconclusive ? 2
-                                               : verdict == Likeness::Equivalent;
-  };
-  if (comparable ? rank(first.verdict) <= rank(to.verdict)
-                 : first.coverage == 1 || rank(to.verdict) > 1)
-    return;
-  to.verdict = comparable ? first.verdict : Likeness::Inconclusive;
-  to.reason = comparable ? "Of the vertex shaders: " + first.reason
-                         : "The vertex shaders pass different things on, and the inputs do not "
-                           "exercise all of them.";
-  to.advice = first.advice;
-}
-
 }  // namespace
 
-std::array<BoundPass, 2> CompareVersions(Version before, Version after, const Device& device,
-                                         ShaderComparison& comparison) {
-  return Comparer(Matched(std::move(before), std::move(after)), device, comparison).Compare();
+ShaderComparison FreshLike(const ShaderComparison& other) {
+  return {{.min_proved = other.min_proved}, other.tolerance, other.effort};
 }
 
-std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& after,
-                                     const Device& device, ShaderComparison& comparison) {
-  std::vector<Stage> stages;
-  for (const LoadedJob* one : {&before, &after}) {
-    for (std::size_t i = 0; i < one->shaders.size(); ++i)
-      stages.push_back({one->job.passes[i], one->shaders[i].program});
-    if (one->shaders.size() > (one->job.passes.back().follows_vertices ? 2u : 1u))
-      throw InputError("compare takes jobs of one pass only");
-  }
-  CheckRanges(stages);
-  if (before.shaders.size() != after.shaders.size() ||
-      before.shaders[0].program.stage != after.shaders[0].program.stage)
-    throw InputError("compare takes two shaders of one stage, or two whole draws");
-  const auto stage = [&](std::size_t index) {
-    return Matched(StageOf(before.job, before.shaders, index),
-                   StageOf(after.job, after.shaders, index));
-  };
-  std::array<Version, 2> last = stage(before.shaders.size() - 1);
-  if (before.shaders.size() == 1) return CompareStage(last, device, comparison);
+ComparedVersions CompareMatched(const std::array<Version, 2>& versions, const Device& device,
+                                ShaderComparison& result) {
+  const ComparedVersions compared = Comparer(versions, device, result).Compare();
+  const std::optional<Parting> parting =
+      result.verdict == Likeness::Changed
+          ? std::nullopt
+          : FindParting(versions, result.min_proved, result.tolerance);
+  if (!parting) return compared;
+  ShaderComparison there = FreshLike(result);
+  there.warnings = result.warnings, there.made_up = result.made_up, there.notes = result.notes;
+  there.device = result.device;
+  Comparer(parting->versions, device, there).Compare();
+  if (there.verdict == Likeness::Changed)
+    there.reason = fmt::format("When {}: {}", parting->when, there.reason),
+    result = std::move(there);
+  return compared;
+}
 
-  // Where only the pixel shaders differ in what they read, each vertex shader passes on all of it.
-  std::array<Version, 2> first = stage(0);
-  const auto layout = [&](int side) {
-    std::vector<std::tuple<std::string, Word, int>> outputs;
-    for (const dxbc::Varying& output : first[side].shader.program.outputs)
-      outputs.emplace_back(output.semantic, output.number, output.mask);
-    return outputs;
-  };
-  const bool comparable = layout(0) == layout(1);
-  for (int side = 0; side < 2 && comparable; ++side) {
-    for (const auto& [semantic, count] : *first[side].job.passes[0].wanted) {
-      int& other = (*first[1 - side].job.passes[0].wanted)[semantic];
-      other = std::max(other, count);
-    }
-  }
-  ShaderComparison of_vertices{{.min_proved = comparison.min_proved}};
-  Comparer comparer(first, device, of_vertices);
-  comparer.Compare();
-  if (comparable) CompareInRanges(first, device, of_vertices);
-  for (const int side : {0, 1}) last[side].vertex_stage = comparer.Vertices(side);
-  // Rounding in the vertices would move edges, which says nothing of the pixel shaders.
-  const auto& [old_one, new_one] = last;
-  if (comparable && of_vertices.verdict != Likeness::Changed) {
-    auto shared = std::make_shared<VertexStage>(*old_one.vertex_stage);
-    auto vertices = std::make_shared<dxbc::ShadedMesh>(*new_one.vertex_stage->vertices);
-    vertices->mesh = old_one.vertex_stage->vertices->mesh, shared->vertices = vertices;
-    last[0].vertex_stage = shared;
-  }
-  const std::array<BoundPass, 2> timed = CompareStage(last, device, comparison);
-  AddVertexStage(of_vertices, comparable, comparison);
-  return timed;
+void CompareVersions(Version before, Version after, const Device& device,
+                     ShaderComparison& comparison) {
+  MatchNames(before, after);
+  CompareMatched({std::move(before), std::move(after)}, device, comparison);
 }
 
 }  // namespace glassproof

@@ -1,7 +1,9 @@
-// Judges a change to a shader by the exact results of the old and the new.
+// Judges a change to a shader by the exact results of the old and the new. These fill in all of
+// `comparison` but its names, its device and its times, and throw InputError.
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "check/check.h"
@@ -10,19 +12,29 @@
 
 namespace glassproof {
 
-// Fills in all of `comparison` but its names, its device and its times. Returns the two passes as
-// they should be timed. Throws InputError.
-std::array<BoundPass, 2> CompareVersions(Version before, Version after, const Device& device,
-                                         ShaderComparison& comparison);
+// Any two jobs. Those that are aligned are compared pass by pass, each pass on the same inputs. If
+// that leaves the matter open, or they are not aligned, what they leave at the end decides.
+void CompareJobs(LoadedJob before, LoadedJob after, const Device& device,
+                 ShaderComparison& comparison);
 
-// A job of one pass or one whole draw, as LoadStages leaves it.
-struct LoadedJob {
-  Job job;
-  std::vector<CompiledShader> shaders;
+void CompareVersions(Version before, Version after, const Device& device,
+                     ShaderComparison& comparison);
+
+// The rest are their parts.
+
+// The inputs that two versions were compared on, and what the device wrote with them.
+struct ComparedVersions {
+  std::array<BoundPass, 2> bound;
+  std::array<std::vector<dxbc::Resource>, 2> written;
+  std::array<std::optional<dxbc::Int3>, 2> size;  // that each job was found to have
 };
+ComparedVersions CompareMatched(const std::array<Version, 2>& versions, const Device& device,
+                                ShaderComparison& result);
 
-// The same for those. A draw's vertex shaders are compared first, and then all that follows them.
-std::array<BoundPass, 2> CompareJobs(const LoadedJob& before, const LoadedJob& after,
-                                     const Device& device, ShaderComparison& comparison);
+void CompareEndToEnd(const LoadedJob& before, const LoadedJob& after, const Device& device,
+                     ShaderComparison& result);
+
+// With the same settings, and no findings.
+ShaderComparison FreshLike(const ShaderComparison& other);
 
 }  // namespace glassproof

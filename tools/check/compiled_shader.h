@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,11 @@
 #include "check/uses.h"
 
 namespace glassproof {
+
+// The shader is sound, but of a kind that cannot be checked.
+struct BeyondLimits : InputError {
+  using InputError::InputError;
+};
 
 struct SourceLine {
   std::string file;
@@ -23,12 +29,22 @@ struct StageVariable {
   int location = -1;  // if its source gives one
 };
 
+// A number that a function gives back: part of its result, or of an out parameter.
+struct Returned {
+  std::string name;
+  dxbc::Scalar scalar;
+};
+// The raw buffer that takes them.
+inline constexpr const char* kReturned = "glassproof_returned";
+
 struct CompiledShader {
   std::string bytecode;
   dxbc::Program program;
   dxbc::Dataflow flow{program};
   Uses uses{program, flow};
   std::vector<std::string> notes;  // on which code it is that is judged
+
+  std::vector<Returned> returns;  // if it calls a pass's function
 
   // Of GLSL and SPIR-V.
   std::vector<StageVariable> stage_inputs;

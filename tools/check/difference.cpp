@@ -41,6 +41,11 @@ void ReadChange(const Held& a, const Held& b, bool shorten, int channel, PixelRe
 
 }  // namespace
 
+bool SameShape(const dxbc::Resource& a, const dxbc::Resource& b) {
+  return a.size == b.size && a.Typed() == b.Typed() &&
+         (!a.Typed() || (a.format.name == b.format.name && a.format.channels == b.format.channels));
+}
+
 PackedReadings ReadingsOfChange(const dxbc::Resource& before, const dxbc::Resource& after) {
   const Region region = PictureBounds(before);
   const int channels = static_cast<int>(before.Channels());
@@ -59,7 +64,8 @@ PackedReadings ReadingsOfChange(const dxbc::Resource& before, const dxbc::Resour
   return {channels, "", element, ReadingsPacker().Pack(region, at)};
 }
 
-Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after, bool blank)
+Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after, bool blank,
+                       double tolerance)
     : errors(PictureBounds(before)) {
   Specimens specimens(before);
   specimens.Add(before);
@@ -67,7 +73,7 @@ Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after
   for (std::size_t element = 0; element < before.written.size(); ++element) {
     if (!before.Wrote(element) && !after.Wrote(element)) continue;
     bool differs = false, parts = blank && before.Wrote(element) != after.Wrote(element);
-    bool shows = false, open = false;
+    bool shows = false, open = false, lossy = false;
     float& error = errors.Pixels()[element];
     for (std::size_t c = 0; c < before.Channels(); ++c) {
       const std::size_t word = element * before.WordsPerElement() + c;
@@ -80,8 +86,9 @@ Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after
       if (a.nominal == b.nominal) continue;
       const double size = std::abs(a.nominal - b.nominal), levels = size * (a.is_float ? 255 : 1);
       differs = true;
-      parts |= a.lo > b.hi || b.lo > a.hi;
-      shows |=
+      const bool is_within = levels <= tolerance;
+      (is_within ? lossy : parts) |= a.lo > b.hi || b.lo > a.hi;
+      (is_within ? lossy : shows) |=
           !(size <=
             std::max(ranges[a.is_float], std::isfinite(a.nominal) ? std::abs(a.nominal) : 0) / 510);
       error = std::max(error, static_cast<float>(std::clamp(levels, 1e-30, 1e30)));
@@ -97,7 +104,7 @@ Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after
     }
     if (parts && error == 0) error = NAN;
     ++written, differing += differs || parts, apart += parts, visible += shows && !parts,
-        hazardous += open;
+        hazardous += open, tolerated += lossy;
   }
 }
 

@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "check/expected.h"
 #include "check/job_draw.h"
 #include "check/job_words.h"
 #include "check/names.h"
@@ -37,11 +38,26 @@ int WholeNumber(const JsonValue& value, int least, int most) {
   return static_cast<int>(number);
 }
 
-// A number, or lists of them to any depth.
-void AddNumbers(const JsonValue& value, std::vector<double>& to) {
-  if (!value.Is(JsonType::Array))
-    return to.push_back(value.Is(JsonType::Boolean) ? value.Boolean() : value.Number());
-  for (const JsonValue& item : value.Items()) AddNumbers(item, to);
+std::vector<JsonValue> Flattened(const JsonValue& value) {
+  if (!value.Is(JsonType::Array)) return {value};
+  std::vector<JsonValue> all;
+  for (const JsonValue& item : value.Items())
+    std::ranges::move(Flattened(item), std::back_inserter(all));
+  return all;
+}
+
+std::vector<double> NumbersIn(const JsonValue& value) {
+  std::vector<double> numbers;
+  for (const JsonValue& one : Flattened(value))
+    numbers.push_back(one.Is(JsonType::Boolean) ? one.Boolean() : one.Number());
+  return numbers;
+}
+
+ValueRange ReadRange(const JsonValue& value) {
+  const std::vector<JsonValue> ends = value.Items();
+  if (ends.size() != 2) value.FailExpecting("[least, most]");
+  const double lo = NumberIn(ends[0], -3.4e38, 3.4e38);
+  return {lo, NumberIn(ends[1], lo, 3.4e38)};
 }
 
 dxbc::Comparison ReadComparison(const JsonValue& value) {
@@ -80,6 +96,50 @@ dxbc::Int3 ReadExtent(const JsonValue& value, int most_side, std::size_t most_ax
   return extent;
 }
 
+void ReadHazardKeys(const JsonValue& value, JobPass& pass) {
+  for (const JsonValue& range : value.Section("ranges").Members())
+    pass.ranges[range.Key()] = ReadRange(range);
+  if (const auto allow = value.Find("allow")) {
+    for (const JsonValue& kind : OneOrMore(*allow))
+      pass.allowed.emplace(HazardNames()[kind.OneOf(HazardNames())]);
+  }
+}
+
+void ReadCompilerKeys(const JsonValue& value, const fs::path& folder, JobPass& pass) {
+  if (const auto stage = value.Find("stage"))
+    pass.stage = static_cast<dxbc::Stage>(stage->OneOf(kStages));
+  if (const auto function = value.Find("function")) pass.function = function->String();
+  if (const auto flags = value.Find("flags")) {
+    for (const JsonValue& flag : OneOrMore(*flags)) pass.flags.push_back(flag.String());
+  }
+  if (const auto includes = value.Find("includes")) {
+    for (const JsonValue& one : OneOrMore(*includes)) {
+      if (!fs::is_directory(pass.include_folders.emplace_back(ResolveName(folder, one.String()))))
+        one.Fail("is no folder");
+    }
+  }
+  for (const JsonValue& macro : value.Section("defines").Members())
+    pass.defines[macro.Key()] = MacroText(macro);
+}
+
+JobPass ReadPass(const JsonValue& value, const JsonValue& root, const fs::path& folder, Job& job) {
+  value.AllowKeys(PassKeys());
+  JobPass pass;
+  if (value.Find("shader") || !value.Find("vertex") || !value.Find("depth"))
+    pass.shader = ResolveName(folder, value.Require("shader").String());
+  if (const auto entry = value.Find("entry")) pass.entry = entry->String();
+  ReadHazardKeys(root, pass);
+  ReadPassKeys(value, folder, pass, job);
+  const auto name = value.Find("name");
+  pass.name =
+      name ? name->String()
+           : fmt::format("pass {} ({})", job.passes.size() + 1,
+                         (pass.shader.empty() ? pass.vertex->shader : pass.shader).filename());
+  return pass;
+}
+
+}  // namespace
+
 JobResource ReadResource(const JsonValue& value, const fs::path& folder) {
   if (value.Is(JsonType::String)) return {ResolveName(folder, value.String())};
   value.AllowKeys({"image", "file", "floats", "ints", "uints", "format", "size", "count", "mips",
@@ -91,8 +151,7 @@ JobResource ReadResource(const JsonValue& value, const fs::path& folder) {
       resource.image = ResolveName(folder, file->String()), ++contents;
   }
   if (const auto clear = value.Find("clear")) {
-    std::vector<double> numbers;
-    AddNumbers(*clear, numbers);
+    std::vector<double> numbers = NumbersIn(*clear);
     if (numbers.size() != 1 && numbers.size() != 4) clear->FailExpecting("one number, or four");
     numbers.resize(4, numbers[0]);
     std::ranges::copy(numbers, resource.clear.emplace().begin()), ++contents;
@@ -102,8 +161,7 @@ JobResource ReadResource(const JsonValue& value, const fs::path& folder) {
                                     {"uints", dxbc::Scalar::Uint}}) {
     const auto list = value.Find(key);
     if (!list) continue;
-    std::vector<double> numbers;
-    AddNumbers(*list, numbers);
+    const std::vector<double> numbers = NumbersIn(*list);
     if (numbers.empty()) list->FailExpecting("at least one number");
     for (const double number : numbers) {
       const std::optional<Word> word = WordOf(number, scalar);
@@ -169,68 +227,45 @@ dxbc::Sampler ReadSampler(const JsonValue& value) {
   return sampler;
 }
 
-// The job's own go to each pass, whose own win.
-void ReadHazardKeys(const JsonValue& value, JobPass& pass) {
-  for (const JsonValue& range : value.Section("ranges").Members()) {
-    const std::vector<JsonValue> ends = range.Items();
-    if (ends.size() != 2) range.FailExpecting("[least, most]");
-    const double lo = NumberIn(ends[0], -3.4e38, 3.4e38);
-    pass.ranges.try_emplace(range.Key(), ValueRange{lo, NumberIn(ends[1], lo, 3.4e38)});
-  }
-  if (const auto allow = value.Find("allow")) {
-    for (const JsonValue& kind : OneOrMore(*allow))
-      pass.allowed.emplace(HazardNames()[kind.OneOf(HazardNames())]);
-  }
+std::string MacroText(const JsonValue& value) {
+  return value.Is(JsonType::String)    ? value.String()
+         : value.Is(JsonType::Boolean) ? (value.Boolean() ? "1" : "0")
+                                       : value.Literal();
 }
 
-JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
+std::vector<std::string_view> PassKeys() {
   std::vector<std::string_view> keys = DrawKeys();
-  keys.insert(keys.begin(), {"name", "shader", "entry", "stage", "defines", "includes", "flags",
-                             "bind", "set", "constant_buffers", "samplers", "target", "groups",
-                             "ranges", "allow", "variants", "vertex_set"});
-  value.AllowKeys(keys);
-  JobPass pass;
-  if (value.Find("shader") || !value.Find("vertex") || !value.Find("depth"))
-    pass.shader = ResolveName(folder, value.Require("shader").String());
+  keys.insert(keys.begin(), {"name",     "shader",     "entry",    "stage",  "defines",
+                             "includes", "flags",      "bind",     "set",    "constant_buffers",
+                             "samplers", "target",     "groups",   "ranges", "allow",
+                             "variants", "vertex_set", "function", "args",   "expect"});
+  return keys;
+}
+
+void ReadPassKeys(const JsonValue& value, const fs::path& folder, JobPass& pass, Job& job) {
   ReadDraw(value, folder, pass, job);
-  const auto name = value.Find("name");
-  pass.name =
-      name ? name->String()
-           : fmt::format("pass {} ({})", job.passes.size() + 1,
-                         (pass.shader.empty() ? pass.vertex->shader : pass.shader).filename());
-  if (const auto entry = value.Find("entry")) pass.entry = entry->String();
-  if (const auto stage = value.Find("stage"))
-    pass.stage = static_cast<dxbc::Stage>(stage->OneOf(kStages));
-  if (const auto flags = value.Find("flags")) {
-    for (const JsonValue& flag : OneOrMore(*flags)) pass.flags.push_back(flag.String());
-  }
-  if (const auto includes = value.Find("includes")) {
-    for (const JsonValue& one : OneOrMore(*includes)) {
-      if (!fs::is_directory(pass.include_folders.emplace_back(ResolveName(folder, one.String()))))
-        one.Fail("is no folder");
-    }
-  }
+  ReadCompilerKeys(value, folder, pass);
   for (const JsonValue& buffer : value.Section("constant_buffers").Members())
     pass.constant_files[buffer.Key()] = ResolveName(folder, buffer.String());
-  for (const JsonValue& macro : value.Section("defines").Members()) {
-    pass.defines[macro.Key()] = macro.Is(JsonType::String)    ? macro.String()
-                                : macro.Is(JsonType::Boolean) ? (macro.Boolean() ? "1" : "0")
-                                                              : macro.Literal();
-  }
   for (const JsonValue& binding : value.Section("bind").Members())
     pass.bindings[binding.Key()] = ResourceName(binding, job);
   for (const JsonValue& constant : value.Section("set").Members())
-    AddNumbers(constant, pass.constants[constant.Key()]);
+    pass.constants[constant.Key()] = NumbersIn(constant);
   for (const JsonValue& constant : value.Section("vertex_set").Members())
-    AddNumbers(constant, pass.vertex_constants[constant.Key()]);
-  if (!pass.vertex_constants.empty() && !pass.vertex)
+    pass.vertex_constants[constant.Key()] = NumbersIn(constant);
+  if (value.Find("vertex_set") && !pass.vertex_constants.empty() && !pass.vertex)
     value.Require("vertex_set").Fail("needs a \"vertex\" shader");
+  if (const auto arguments = value.Find("args")) {
+    if (pass.function.empty()) arguments->Fail("needs a \"function\"");
+    pass.constants[kArguments] = NumbersIn(*arguments);
+  }
   for (const JsonValue& variant : value.Section("variants").Members())
     pass.variants[SemanticOf(variant.Key())] = WholeNumber(variant, 0, 2);
   ReadHazardKeys(value, pass);
   for (const JsonValue& sampler : value.Section("samplers").Members())
     pass.samplers[sampler.Key()] = ReadSampler(sampler);
   if (const auto target = value.Find("target")) {
+    pass.targets.clear();
     for (const JsonValue& one : OneOrMore(*target))
       pass.targets.push_back(job.resources.try_emplace(one.String()).first->first);
   }
@@ -238,10 +273,19 @@ JobPass ReadPass(const JsonValue& value, const fs::path& folder, Job& job) {
     const auto [x, y, z] = ReadExtent(*groups, 65535);
     pass.groups = {static_cast<Word>(x), static_cast<Word>(y), static_cast<Word>(z)};
   }
-  return pass;
+  if (const auto expect = value.Find("expect")) ReadExpected(*expect, folder, pass);
 }
 
-}  // namespace
+void ReadJobKeys(const JsonValue& value, const fs::path& folder, Job& job) {
+  if (const auto unset = value.Find("unset"))
+    job.unset = static_cast<Unset>(unset->OneOf({"generic", "zero"}));
+  if (const auto size = value.Find("size")) job.size = ReadExtent(*size, kMaxSide, 2);
+  if (const auto format = value.Find("format"))
+    job.format = reference::ShaderFormats()[format->OneOf(FormatNames())];
+  if (const auto strict = value.Find("strict")) job.strict = strict->Boolean();
+  for (const JsonValue& resource : value.Section("resources").Members())
+    job.resources[resource.Key()] = ReadResource(resource, folder);
+}
 
 std::vector<std::string_view> FormatNames() {
   std::vector<std::string_view> names;
@@ -301,6 +345,9 @@ std::vector<fs::path> Job::Files() const {
   for (const JobPass& pass : passes) {
     files.push_back(pass.shader);
     if (!pass.draw.file.empty()) files.push_back(pass.draw.file);
+    for (const Expected& expected : pass.expected) {
+      if (!expected.image.empty()) files.push_back(expected.image);
+    }
     for (const auto& [name, file] : pass.constant_files) files.push_back(file);
   }
   for (const auto& [name, resource] : resources) {
@@ -311,7 +358,10 @@ std::vector<fs::path> Job::Files() const {
 
 Job ReadJob(const fs::path& file) {
   const JsonFile json(ReadFile(file, kMaxJsonBytes), ToUtf8(file));
-  const JsonValue root = json.Root();
+  return ReadJob(json.Root(), file.parent_path());
+}
+
+Job ReadJob(const JsonValue& root, const fs::path& folder) {
   const auto version = root.Find("version");
   if (version && version->Number() != 1 && version->Number() != 2)
     version->Fail("this glassproof reads jobs of versions 1 and 2");
@@ -322,21 +372,14 @@ Job ReadJob(const fs::path& file) {
   // Version 1, which a job has unless it says otherwise, is version 2 with "unset": "zero".
   Job job{.unset = version && version->Number() == 2 ? Unset::Generic : Unset::Zero,
           .from_file = true};
-  if (const auto unset = root.Find("unset"))
-    job.unset = static_cast<Unset>(unset->OneOf({"generic", "zero"}));
-  if (const auto size = root.Find("size")) job.size = ReadExtent(*size, kMaxSide, 2);
-  if (const auto format = root.Find("format"))
-    job.format = reference::ShaderFormats()[format->OneOf(FormatNames())];
-  if (const auto strict = root.Find("strict")) job.strict = strict->Boolean();
+  ReadJobKeys(root, folder, job);
   if (const auto kind = root.Find("witness"))
     job.witness = HazardNames()[kind->OneOf(HazardNames())];
-  for (const JsonValue& resource : root.Section("resources").Members())
-    job.resources[resource.Key()] = ReadResource(resource, file.parent_path());
   const JsonValue passes = root.Require("passes");
   if (passes.Items().empty() || std::ssize(passes.Items()) > kMaxPasses)
     passes.FailExpecting(fmt::format("from 1 to {} passes", kMaxPasses));
   for (const JsonValue& pass : passes.Items())
-    ReadHazardKeys(root, job.passes.emplace_back(ReadPass(pass, file.parent_path(), job)));
+    job.passes.push_back(ReadPass(pass, root, folder, job));
   return job;
 }
 

@@ -23,6 +23,9 @@ using reference::Encoding, reference::Format, reference::FormatNamed, reference:
 inline constexpr int kMaxTexels = 4096 * 4096;  // of one texture, and the elements of one buffer
 inline constexpr int kMaxPasses = 64;
 
+// The constant that holds the arguments of a pass's function.
+inline constexpr const char* kArguments = "args";
+
 // What an input gets that nobody gave.
 enum class Unset { Generic, Zero };
 
@@ -73,6 +76,23 @@ struct ValueRange {
   double lo = 0, hi = 0;
 };
 
+// What the author says that an output holds. Each number is all that its digits may stand for.
+struct Expected {
+  enum class Kind {
+    Value,   // `numbers` are the channels of every pixel; one stands for them all
+    Values,  // they follow one another, channel by channel and pixel by pixel
+    Range,   // the one of them holds every channel
+    Image,
+  };
+
+  Kind kind = Kind::Value;
+  std::vector<std::optional<ValueRange>> numbers;
+  fs::path image;
+  std::string output;            // by its name in the job; empty for the pass's last
+  std::optional<Region> pixels;  // all, unless it is given
+  std::string text;              // the same in words
+};
+
 struct VertexSource {
   fs::path shader;
   std::string entry;
@@ -93,6 +113,7 @@ struct JobPass {
   std::map<std::string, std::string> defines;
   std::vector<fs::path> include_folders;
   std::vector<std::string> flags;  // of the compiler, as fxc spells them
+  std::string function;            // that is called in place of an entry point
 
   // Each by a name in the HLSL.
   std::map<std::string, std::string> bindings;  // the name of one of the job's resources
@@ -107,6 +128,7 @@ struct JobPass {
   std::map<std::string, int> variants;  // which of its made-up forms a pixel input has
   std::map<std::string, ValueRange> ranges;
   std::set<std::string> allowed;  // kinds of hazard
+  std::vector<Expected> expected;
 
   std::optional<VertexSource> vertex;
   std::map<std::string, std::vector<double>> vertex_constants;  // which win over `constants` there
@@ -128,6 +150,7 @@ struct Job {
   std::vector<fs::path> Files() const;
 
   std::optional<dxbc::Int3> size;
+  int usual_side = 512;  // of its square, if no size is given and no texture has one
   Unset unset = Unset::Generic;
   std::optional<Format> format;  // of the targets that have none of their own
   bool from_file = false;        // and not from a command's options

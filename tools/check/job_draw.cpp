@@ -30,6 +30,7 @@ std::vector<float> ReadFloats(const JsonValue& value, std::size_t fewest, std::s
 void ReadLayout(const JsonValue& value, JobDraw& draw, const Job& job) {
   std::map<std::string, Word> ends;  // by buffer
   std::vector<bool> strided;
+  draw.layout.clear();
   if (value.Items().size() > 32) value.FailExpecting("at most 32 elements");
   for (const JsonValue& item : value.Items()) {
     item.AllowKeys({"semantic", "buffer", "format", "offset", "stride", "step"});
@@ -95,7 +96,7 @@ void ReadVertices(const JsonValue& value, const fs::path& folder, JobPass& pass,
       indirect->Fail("takes the place of draw and groups");
   }
   for (const JsonValue& input : value.Section("inputs").Members())
-    AddNumbers(input, pass.inputs[SemanticOf(input.Key())]);
+    pass.inputs[SemanticOf(input.Key())] = NumbersIn(input);
 }
 
 void ReadRaster(const JsonValue& value, dxbc::PipelineState& state) {

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "check/ranges.h"
 #include "reference/texture/srgb.h"
 
 namespace glassproof {
@@ -23,6 +24,30 @@ Resource AsStored(Resource output, const Format& format) {
   }
   output.format = format;
   return output;
+}
+
+Resource AsNominal(const Resource& output, const Format& format) {
+  Resource known = output.Shape();
+  known.format = format;
+  known.Allocate();
+  const dxbc::Scalar scalar = !format.IsInteger()                ? dxbc::Scalar::Float
+                              : format.encoding == Encoding::Int ? dxbc::Scalar::Int
+                                                                 : dxbc::Scalar::Uint;
+  for (std::size_t i = 0; i < output.values.size() / output.WordsPerElement(); ++i) {
+    if (!output.Typed()) {
+      known.words[i] = output.values[i].nominal;
+      continue;
+    }
+    Eigen::Array4d texel;
+    for (int c = 0; c < 4; ++c) texel[c] = NumberOf(output.values[4 * i + c].nominal, scalar);
+    known.SetTexel(i, format.IsNormalized() ? texel.isNaN().select(0, texel).eval() : texel);
+  }
+  return known;
+}
+
+Resource AsStoredAndNominal(Resource output, const Format& format) {
+  output.words = AsNominal(output, format).words;
+  return AsStored(std::move(output), format);
 }
 
 Resource WithUndefinedFrom(int first, Resource written) {

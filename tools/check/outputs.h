@@ -11,6 +11,11 @@ namespace glassproof {
 // An executed output as a later pass reads it from a resource of that format.
 dxbc::Resource AsStored(dxbc::Resource output, const Format& format);
 
+// The same as a device would store it that rounds every step to nearest.
+dxbc::Resource AsNominal(const dxbc::Resource& output, const Format& format);
+// Both in one: what only a device can read gets the nominal contents.
+dxbc::Resource AsStoredAndNominal(dxbc::Resource output, const Format& format);
+
 // What a device wrote, of which the channels from `first` on may hold anything on another.
 dxbc::Resource WithUndefinedFrom(int first, dxbc::Resource written);
 

@@ -117,6 +117,11 @@ void CheckRanges(std::span<const Stage> stages) {
   }
 }
 
+bool TakesRange(std::span<const Stage> stages, const std::string& name) {
+  return std::ranges::any_of(stages,
+                             [&](const Stage& stage) { return !NamedBy(name, stage).empty(); });
+}
+
 double NumberOf(Word bits, dxbc::Scalar scalar) {
   return scalar == dxbc::Scalar::Float ? 1.0 * dxbc::AsFloat(bits)
          : scalar == dxbc::Scalar::Int ? 1.0 * static_cast<std::int32_t>(bits)

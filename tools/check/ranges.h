@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 
 #include "check/compiled_shader.h"
 
@@ -21,6 +22,9 @@ struct Stage {
 // Throws InputError for a range that none of the stages has an input for, or that holds no number
 // of its input's type.
 void CheckRanges(std::span<const Stage> stages);
+
+// Whether one of them has an input that a range of that name would be for.
+bool TakesRange(std::span<const Stage> stages, const std::string& name);
 
 double NumberOf(Word bits, dxbc::Scalar scalar);
 

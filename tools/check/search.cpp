@@ -21,8 +21,8 @@ namespace {
 // In instructions of one thread. Setting a trial up and weighing it costs about so many an element.
 constexpr double kBudget = 40e6;
 constexpr std::uint64_t kWorkOfAnElement = 24, kWorkOfATrial = 150'000;
-constexpr std::uint64_t kBudgetForRefining = 12'000'000;  // after which trials go without
-constexpr std::uint64_t kLongTrial = 8'000'000;           // whose full run would take minutes
+constexpr double kBudgetForRefining = 12e6;      // after which trials go without
+constexpr std::uint64_t kLongTrial = 8'000'000;  // whose full run would take minutes
 
 // Adds `more`, and says whether it had anything new.
 bool AddNews(dxbc::Activity& seen, const dxbc::Activity& more) {
@@ -34,8 +34,8 @@ bool AddNews(dxbc::Activity& seen, const dxbc::Activity& more) {
 
 }  // namespace
 
-Search::Search(std::vector<Subject> subjects, double min_proved)
-    : subjects_(std::move(subjects)), min_proved_(min_proved) {
+Search::Search(std::vector<Subject> subjects, double min_proved, double effort)
+    : subjects_(std::move(subjects)), min_proved_(min_proved), effort_(effort) {
   for (const Subject& subject : subjects_) {
     subject.workspace.AddKnobs(subject.pass, subject.shader, guesses_);
     seen_.emplace_back(subject.shader.program);
@@ -64,14 +64,19 @@ void Search::TryThresholds() {
   }
 }
 
-bool Search::Spent(double share) const { return static_cast<double>(work_) > share * kBudget; }
+// A short search goes on as a whole one would, until it has inputs that show something.
+double Search::Effort() const { return best_ && IsGood(*best_) ? effort_ : std::max(effort_, 1.0); }
+
+bool Search::Spent(double share) const {
+  return static_cast<double>(work_) > share * Effort() * kBudget;
+}
 
 const Trial& Search::Try(const Choice& choice) {
   const auto [entry, is_new] = trials_.try_emplace(choice, Trial{choice});
   Trial& trial = entry->second;
   if (!is_new) return trial;
   double sum = 0;
-  const bool refines = refining_ < kBudgetForRefining;
+  const bool refines = static_cast<double>(refining_) < Effort() * kBudgetForRefining;
   for (const Subject& subject : subjects_) try {
       BoundPass bound =
           subject.workspace.Bind(subject.pass, subject.shader, {guesses_, choice}, Scale::Trial);

@@ -23,7 +23,8 @@ class Search {
  public:
   // Several subjects get the same inputs. For those it goes on until every clamp and comparison has
   // gone both ways, and for one only until all of its code has reached an output.
-  Search(std::vector<Subject> subjects, double min_proved);
+  // `effort` is its share of the usual work.
+  Search(std::vector<Subject> subjects, double min_proved, double effort = 1);
 
   const Guesses& Options() const { return guesses_; }
   const Choice& Best() const { return best_ ? best_->choice : first_; }
@@ -51,6 +52,7 @@ class Search {
     int option;
   };
 
+  double Effort() const;
   bool Spent(double share) const;
   bool Exercises(const Trial& trial) const;
   bool ProvesAmply(const Evidence& evidence) const;
@@ -69,7 +71,7 @@ class Search {
   void Widen();
 
   std::vector<Subject> subjects_;
-  double min_proved_;
+  double min_proved_, effort_;
   Guesses guesses_;
   Choice first_;
   std::map<Choice, Trial> trials_;

@@ -25,9 +25,7 @@ using Tokens = std::span<const std::string_view>;
 bool InWord(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
 
 // Visits each declaration that has a body in braces: what stands before that, and what in it.
-void ForEachBlock(std::string_view code, const auto& visit) {
-  const std::vector<std::string_view> all = TokensOf(code);
-  const Tokens tokens = all;
+void ForEachBlock(Tokens tokens, const auto& visit) {
   std::size_t head = 0, body = 0;
   for (std::size_t at = 0, depth = 0; at < tokens.size(); ++at) {
     if (tokens[at] == "{" && depth++ == 0) body = at + 1;
@@ -202,7 +200,7 @@ std::vector<UnsetVariable> UnsetVariablesOf(std::string_view code) {
     const std::size_t start = before.rfind('"', named - 1) + 1;
     variable.file = before.substr(start, named - start);
   };
-  ForEachBlock(code, [&](Tokens head, Tokens body) {
+  ForEachBlock(TokensOf(code), [&](Tokens head, Tokens body) {
     for (std::size_t at = 1; at + 1 < body.size() && PlaceOfName(head) != 0; ++at) {
       const std::string_view type = body[at - 1];
       const bool of_numbers = type.starts_with("float") || type.starts_with("half") ||
@@ -235,10 +233,28 @@ bool AllowsInComment(std::string_view line, std::string_view kind) {
          words.find(' ' + std::string(kind) + ' ') != words.npos;
 }
 
+std::vector<FunctionText> FunctionsIn(Tokens tokens) {
+  std::vector<FunctionText> functions;
+  ForEachBlock(tokens, [&](Tokens head, Tokens body) {
+    if (head.size() == 2 && head[0] == "namespace") {
+      for (const FunctionText& inner : FunctionsIn(body))
+        functions.emplace_back(inner).name = std::string(head[1]) + "::" + inner.name;
+    } else if (const std::size_t name = PlaceOfName(head); name != 0) {
+      functions.push_back(
+          {std::string(head[name]), head.first(name), head.subspan(name + 1), body});
+    }
+  });
+  return functions;
+}
+
 std::vector<EntryPoint> EntryPointsOf(std::string_view code) {
   std::vector<EntryPoint> entries;
   Structures structures;
-  ForEachBlock(code, [&](Tokens head, Tokens body) {
+  std::set<std::string_view> called;
+  ForEachBlock(TokensOf(code), [&](Tokens head, Tokens body) {
+    for (std::size_t at = 1; at < body.size(); ++at) {
+      if (body[at] == "(") called.insert(body[at - 1]);
+    }
     const std::size_t name = PlaceOfName(head);
     if (name == 0) {
       const auto keyword = std::ranges::find(head, "struct");
@@ -258,6 +274,8 @@ std::vector<EntryPoint> EntryPointsOf(std::string_view code) {
       entry.other_stage = "geometry";
     } else if (Has(attributes, "domain")) {
       entry.other_stage = Has(attributes, "patchconstantfunc") ? "hull" : "domain";
+    } else if (outputs.contains("sv_tessfactor")) {
+      return;  // a part of a hull shader
     } else if (outputs.empty() && !Has(head.subspan(name), ":")) {
       return;
     } else if ((outputs.contains("sv_position") || outputs.contains("position")) &&
@@ -266,12 +284,13 @@ std::vector<EntryPoint> EntryPointsOf(std::string_view code) {
     }
     entries.push_back(entry);
   });
+  for (EntryPoint& entry : entries) entry.is_called = called.contains(entry.name);
   return entries;
 }
 
 std::map<std::string, SamplerState> SamplerStatesOf(std::string_view code) {
   std::map<std::string, SamplerState> states;
-  ForEachBlock(code, [&](Tokens head, Tokens body) {
+  ForEachBlock(TokensOf(code), [&](Tokens head, Tokens body) {
     while (!head.empty() && (head[0] == "uniform" || head[0] == "shared" || head[0] == "const"))
       head = head.subspan(1);
     if (head.size() < 2 || !Lowercase(head[0]).starts_with("sampler")) return;

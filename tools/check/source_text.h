@@ -1,7 +1,9 @@
 // What HLSL says and its bytecode does not. `code` has been through the preprocessor.
 #pragma once
 
+#include <cstddef>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,15 +12,25 @@
 
 namespace glassproof {
 
+inline constexpr std::size_t kMostShaderBytes = std::size_t{16} << 20;  // of one file
+
 std::vector<std::string> LinesOf(std::string_view text);
 
 // Words, numbers and single marks, without strings and directives. They point into `code`.
 std::vector<std::string_view> TokensOf(std::string_view code);
 
+// The definition of a function. Its tokens are some of those that it was found in.
+struct FunctionText {
+  std::string name;                                      // with its namespace
+  std::span<const std::string_view> result, rest, body;  // before its name; after that; in braces
+};
+std::vector<FunctionText> FunctionsIn(std::span<const std::string_view> tokens);
+
 struct EntryPoint {
   std::string name;
   dxbc::Stage stage = dxbc::Stage::Pixel;
   std::string_view other_stage;  // "geometry", "hull" or "domain", if it is of one of those
+  bool is_called = false;        // by another function, so it may be only a part of that
 };
 // The functions that have semantics, or the attribute of a stage.
 std::vector<EntryPoint> EntryPointsOf(std::string_view code);

@@ -1,6 +1,7 @@
 #include "check/versions.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <functional>
 #include <map>
 #include <string>
@@ -71,6 +72,28 @@ void MatchNames(Version& before, Version& after) {
   UndoRenaming(before, after);
   DropOthersNames(before.job.passes[0], before.shader, after.job.passes[0], after.shader);
   DropOthersNames(after.job.passes[0], after.shader, before.job.passes[0], before.shader);
+}
+
+Version StageOf(const LoadedJob& loaded, std::size_t index) {
+  Version version{loaded.job, loaded.shaders[index]};
+  version.job.passes = {loaded.job.passes[index]};
+  return version;
+}
+
+bool AreAligned(const LoadedJob& a, const LoadedJob& b) {
+  const auto stage = [](const CompiledShader& shader) { return shader.program.stage; };
+  return std::ranges::equal(a.shaders, b.shaders, {}, stage, stage) &&
+         std::ranges::equal(a.job.passes, b.job.passes, {}, &JobPass::follows_vertices,
+                            &JobPass::follows_vertices);
+}
+
+void MatchNames(LoadedJob& before, LoadedJob& after) {
+  for (std::size_t i = 0; i < before.shaders.size(); ++i) {
+    Version old_one = StageOf(before, i), new_one = StageOf(after, i);
+    MatchNames(old_one, new_one);
+    before.job.passes[i] = old_one.job.passes[0], before.shaders[i] = old_one.shader;
+    after.job.passes[i] = new_one.job.passes[0], after.shaders[i] = new_one.shader;
+  }
 }
 
 }  // namespace glassproof

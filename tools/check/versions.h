@@ -1,9 +1,11 @@
 // The two sides of a comparison.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "check/stages.h"
 
@@ -16,6 +18,17 @@ struct Version {
   std::shared_ptr<const VertexStage> vertex_stage;  // if it follows one
 };
 
+// A job as LoadStages leaves it.
+struct LoadedJob {
+  Job job;
+  std::vector<CompiledShader> shaders;
+};
+
+// One of its passes as a job.
+Version StageOf(const LoadedJob& loaded, std::size_t index);
+// Whether each pass of the one has a pass of the other in its place, of the same stage.
+bool AreAligned(const LoadedJob& a, const LoadedJob& b);
+
 // Of its constants, resources, samplers and inputs.
 void DropNames(JobPass& pass, const std::function<bool(const std::string& name)>& drops);
 
@@ -25,5 +38,7 @@ void DropOthersNames(JobPass& pass, CompiledShader& shader, const JobPass& other
 
 // Lets both take the same inputs, though one lacks some or has renamed them.
 void MatchNames(Version& before, Version& after);
+// The same for each pass of two jobs that are aligned.
+void MatchNames(LoadedJob& before, LoadedJob& after);
 
 }  // namespace glassproof

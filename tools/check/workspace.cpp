@@ -60,7 +60,7 @@ std::optional<Format> Workspace::TargetFormat(const dxbc::Binding& binding, bool
 void Workspace::FindSize(const JobPass& pass, const dxbc::Program& program) {
   std::optional<std::tuple<int, double>> best;
   std::string source = "the default";
-  size_ = {512, 512, 1};
+  size_ = {job_.usual_side, job_.usual_side, 1};
   for (const bool is_uav : {false, true}) {
     if (pass.follows_vertices || pass.draw.HasMesh())
       break;  // a material's textures are not the picture's size

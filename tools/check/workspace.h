@@ -27,6 +27,8 @@ class Workspace {
   }
 
   const Job& Of() const { return job_; }
+  // Of all that has none of its own. It is known once a pass has been bound.
+  const std::optional<dxbc::Int3>& Size() const { return size_; }
 
   // Adds a knob for each input of the pass that nobody gave, unless the job wants zeros.
   void AddKnobs(const JobPass& pass, const CompiledShader& shader, Guesses& guesses) const;

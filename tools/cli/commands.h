@@ -14,6 +14,7 @@ CommandSpec BenchCommand();
 CommandSpec BytecodeCommand();
 CommandSpec CheckCommand();
 CommandSpec CompareCommand();
+CommandSpec CompileCommand();
 CommandSpec DemoCommand();
 CommandSpec InfoCommand();
 CommandSpec MutateCommand();

@@ -1,12 +1,15 @@
 #include "cli/compare.h"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <iterator>
+#include <string>
 #include <vector>
 
 #include "cli/commands.h"
 #include "cli/job_options.h"
+#include "device/compiler.h"
 #include "device/test_device.h"
 #include "io/text.h"
 #include "report/report_folder.h"
@@ -14,25 +17,45 @@
 namespace glassproof {
 namespace {
 
+const std::vector<std::string> kPictures{"before.png", "after.png", "diff.png"};
+
+ShaderComparison CompareEdits(ReportFolder& folder, const CompareOptions& options) {
+  std::vector<std::string> words = WordsOf(options.shader);
+  if (options.tolerance > 0) words.emplace_back("--tolerance");
+  if (!options.time_size.empty()) words.emplace_back("--time-size");
+  if (!words.empty())
+    throw InputError("{} is for two shader files, and not for edits of the glass", words[0]);
+  folder.Begin({}, kPictures);
+  return CompareFolders(options);
+}
+
+ShaderComparison CompareFiles(ReportFolder& folder, const CompareOptions& options) {
+  if (options.filter != "*") throw InputError("--filter is for two folders");
+  const Job before = JobOf(options.before, options.shader),
+            after = JobOf(options.after, options.shader);
+  std::vector<fs::path> inputs = before.Files();
+  std::ranges::copy(after.Files(), std::back_inserter(inputs));
+  folder.Begin(inputs, kPictures);
+  const SharedCompiler compiler = LoadCompiler(options.gpu.compiler);
+  const LoadedJob old_one = LoadJob(before, LoaderOf(compiler)),
+                  new_one = LoadJob(after, LoaderOf(compiler));
+  return JobComparer(options, compiler).Compare(old_one, new_one, options.shader.min_proved);
+}
+
 Status CompareInto(ReportFolder& folder, const CompareOptions& options) {
   for (const fs::path& path : {options.before, options.after}) {
     if (!fs::exists(path)) throw InputError("{}: no such file or folder", path);
   }
+  if (!(options.tolerance >= 0 && options.tolerance < HUGE_VAL))
+    throw InputError("--tolerance: {} is not a number of levels", options.tolerance);
   const bool folders = fs::is_directory(options.before);
   if (folders != fs::is_directory(options.after))
     throw InputError("compare takes two shader files or two folders, and not one of each");
-  if (folders && !WordsOf(options.shader).empty())
-    throw InputError("{} is for two shader files", WordsOf(options.shader)[0]);
-  if (!folders && options.filter != "*") throw InputError("--filter is for two folders");
+  if (folders && !AreEditsOfGlass(options.before, options.after))
+    return CompareSuites(folder, options);
 
-  std::vector<fs::path> inputs;
-  for (const fs::path& file : {options.before, options.after}) {
-    if (!folders)
-      std::ranges::copy(JobOf(file, options.shader).Files(), std::back_inserter(inputs));
-  }
-  folder.Begin(inputs, {"before.png", "after.png", "diff.png"});
-
-  ShaderComparison comparison = folders ? CompareFolders(options) : CompareFiles(options);
+  ShaderComparison comparison =
+      folders ? CompareEdits(folder, options) : CompareFiles(folder, options);
   comparison.old_name = ToUtf8(options.before);
   comparison.new_name = ToUtf8(options.after);
   WriteComparison(folder, comparison);
@@ -48,10 +71,16 @@ Status CompareShaders(const CompareOptions& options) {
 }
 
 void DeclareCompare(Command& command, CompareOptions& options) {
-  command.File("old", options.before, "A shader, or a folder of edited copies of shaders/");
+  command.File("old", options.before,
+               "A shader or a job; or a folder of them, or of edited copies of shaders/");
   command.File("new", options.after, "Another");
   DeclareShader(command, options.shader);
-  command.Text("--filter", options.filter, "For folders: only the fixtures that match this glob");
+  command.Number("--tolerance", options.tolerance,
+                 "The error that a change may make on purpose, where 255 is white", "LEVELS");
+  command.Text("--time-size", options.time_size, "The size to time at; that judged unless given",
+               "WxH");
+  command.Text("--filter", options.filter,
+               "For folders: only the cases or fixtures that match this glob");
   command.File("--out", options.output, "The folder for the report");
   command.DeviceAndCompiler(options.gpu);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdio>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <set>
@@ -23,6 +24,7 @@
 #include "io/image_difference.h"
 #include "io/text.h"
 #include "judge/findings.h"
+#include "suite/tree.h"
 
 namespace glassproof {
 namespace {
@@ -207,6 +209,25 @@ class FolderComparer {
 };
 
 }  // namespace
+
+bool AreEditsOfGlass(const fs::path& before, const fs::path& after) {
+  bool has_shader = false;
+  for (const fs::path& folder : {before, after}) {
+    for (const fs::path& file : DescendantsOf(folder)) {
+      if (!IsShaderName(file) && !IsJobName(file)) continue;
+      has_shader = true;
+      const auto shipped = detail::EmbeddedShaders().find(Lowercase(ToUtf8(file.filename())));
+      if (shipped == detail::EmbeddedShaders().end()) continue;
+      // A shader of the user's may have such a name, but would not include its entry point so.
+      const std::string& text = shipped->second;
+      const std::size_t last = text.rfind("#include");
+      const std::string mark =
+          last == text.npos ? " Main(uint" : text.substr(last, text.find('\n', last) - last);
+      if (DecodeText(ReadFile(file, kMostShaderBytes)).find(mark) != std::string::npos) return true;
+    }
+  }
+  return !has_shader;
+}
 
 ShaderComparison CompareFolders(const CompareOptions& options) {
   const std::vector<SceneFile> fixtures = FindScenes({}, options.filter);

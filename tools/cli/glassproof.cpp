@@ -8,7 +8,7 @@ std::vector<CommandSpec> Commands() {
   return {
 #ifdef _WIN32
       CheckCommand(),  CompareCommand(), VerifyCommand(), BenchCommand(),    SweepCommand(),
-      MutateCommand(), InfoCommand(),    DemoCommand(),   BytecodeCommand(),
+      MutateCommand(), InfoCommand(),    DemoCommand(),   BytecodeCommand(), CompileCommand(),
 #endif
       RenderCommand(), DiffCommand(),    MergeCommand(),  ImportCommand()};
 }

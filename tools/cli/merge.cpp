@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "io/text.h"
 #include "report/run_report.h"
+#include "report/suite_report.h"
 
 namespace glassproof {
 namespace {
@@ -11,9 +12,16 @@ namespace {
 struct MergeOptions {
   std::vector<fs::path> runs;
   fs::path output;
+  bool annotate = false;
 };
 
 Status MergeInto(ReportFolder& folder, const MergeOptions& options) {
+  if (AreChecks(options.runs)) {
+    const SuiteReport report = MergeChecks(options.runs, folder);
+    Print("{}{}", options.annotate ? WorkflowCommandsOf(report.Wrong().Annotations()) : "",
+          report.Conclusions(options.output));
+    return report.Result();
+  }
   const auto [report, devices, error] = MergeReports(options.runs, folder);
   Print("{}Runs: {}, on {} device{}", report.Conclusions(), options.runs.size(), devices,
         devices == 1 ? "" : "s");
@@ -33,10 +41,11 @@ Status Merge(const MergeOptions& options) {
 }
 
 void DeclareMerge(Command& command, MergeOptions& options) {
-  command.Files("runs", options.runs, "The folders that verify wrote");
+  command.Files("runs", options.runs, "The folders that verify or check wrote");
   command.Require();
   command.File("--out", options.output, "The folder for the joined report");
   command.Require();
+  command.Flag("--annotate", options.annotate, "Also print check's faults for GitHub Actions");
 }
 
 }  // namespace

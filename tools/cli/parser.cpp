@@ -49,8 +49,8 @@ void Command::Within(const char* name, int& value, int low, int high, const char
 
 void Command::List(const char* name, std::vector<std::string>& values, const char* form,
                    const char* help, bool commas) {
-  last_ = app_.add_option(name, values, help)->type_name(form);
-  commas ? last_->delimiter(',') : last_->allow_extra_args(false);
+  last_ = app_.add_option(name, values, help)->type_name(form)->allow_extra_args(false);
+  if (commas) last_->delimiter(',');
 }
 
 void Command::File(const char* name, fs::path& path, const char* help) {

@@ -5,14 +5,13 @@
 #include <filesystem>
 #include <optional>
 #include <set>
-#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <thread>
-#include <utility>
 #include <vector>
 
 #include "cli/commands.h"
+#include "cli/repeats.h"
 #include "cli/verification.h"
 #include "device/compiler.h"
 #include "glass/d3d11/accept.h"
@@ -49,23 +48,6 @@ void PrintSummary(const std::vector<PassSummary>& summary) {
   Print("A large error is no failure where the scene magnifies rounding: its interval is as wide.");
 }
 
-std::optional<Shard> ShardOf(const VerifyOptions& options, const std::vector<SceneFile>& scenes) {
-  if (options.shard.empty()) return {};
-  Shard shard;
-  char slash = 0;
-  std::istringstream text(options.shard);
-  if (!(text >> shard.index >> slash >> shard.count) || slash != '/' || !text.eof() ||
-      shard.index < 1 || shard.index > shard.count)
-    throw InputError("--shard: {} is not I/N, with I from 1 to N", Quoted(options.shard));
-  if (shard.index > std::ssize(scenes))
-    throw InputError("--shard {} would check nothing: there are only {} scenes", options.shard,
-                     scenes.size());
-  Hash suite = Hash().Add(detail::Fingerprint(ReadShaders(options.gpu.shaders)));
-  for (const SceneFile& scene : scenes) suite.Add(scene.name);
-  shard.suite = fmt::format("{:016x}", suite.Value());
-  return shard;
-}
-
 struct Suite {
   std::vector<SceneFile> scenes;
   std::optional<Shard> shard;
@@ -76,12 +58,8 @@ struct Suite {
 // Reads every scene, so that bad input is refused before anything runs, and begins the report.
 void Load(const VerifyOptions& options, Suite& suite, ReportFolder& folder) {
   suite = {FindScenes(options.scenes, options.filter)};
-  suite.shard = ShardOf(options, suite.scenes);
-  if (suite.shard) {
-    const std::vector<SceneFile> all = std::exchange(suite.scenes, {});
-    for (std::size_t i = suite.shard->index - 1; i < all.size(); i += suite.shard->count)
-      suite.scenes.push_back(all[i]);
-  }
+  suite.shard = TakeShard(options.shard, suite.scenes, "scenes",
+                          Hash().Add(detail::Fingerprint(ReadShaders(options.gpu.shaders))));
   for (const SceneFile& file : suite.scenes) {
     std::vector<std::string> warnings;
     const Scene scene = ReadScene(file.file, &suite.inputs, file.built_in ? nullptr : &warnings);
@@ -89,7 +67,6 @@ void Load(const VerifyOptions& options, Suite& suite, ReportFolder& folder) {
     CheckMemory(file.file, scene, Work::Verify);
     suite.most_memory = std::max(suite.most_memory, MemoryNeed(scene, Work::Verify));
   }
-  ReadShaders(options.gpu.shaders);
   folder.Begin(suite.inputs);
 }
 
@@ -173,24 +150,17 @@ Status Verify(const VerifyOptions& options) {
   });
   if (!options.watch || status != Status::Passed) return status;
 
-  for (;;) {  // until Ctrl-C or the loss of the device
-    const std::uint64_t seen = Fingerprint(options, suite.inputs);
-    try {
-      folder.Run([&] {
-        gpu->SetShaders(ReadShaders(options.gpu.shaders));
-        gpu->accepted = ReadAccepted(options.gpu.shaders);
-        Load(options, suite, folder);
-        return Check(options, suite, *gpu, *verifier, folder);
-      });
-    } catch (const InputError& error) {
-      Print(stderr, "glassproof: {}", error.what());
-    } catch (const detail::ShaderFailure& error) {
-      Print(stderr, "glassproof: {}", Explain(error));
-    }
-    Print("Watching for changes; Ctrl-C ends.");
-    while (Fingerprint(options, suite.inputs) == seen) Sleep(150);
-    Sleep(50);  // lets a save finish
-  }
+  std::uint64_t seen = 0;
+  const auto again = [&] {
+    seen = Fingerprint(options, suite.inputs);
+    folder.Run([&] {
+      gpu->SetShaders(ReadShaders(options.gpu.shaders));
+      gpu->accepted = ReadAccepted(options.gpu.shaders);
+      Load(options, suite, folder);
+      return Check(options, suite, *gpu, *verifier, folder);
+    });
+  };
+  Watch(again, [&] { return Fingerprint(options, suite.inputs) != seen; });
 }
 
 void DeclareVerify(Command& command, VerifyOptions& options) {

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "check/source_text.h"
+#include "check/compiled_shader.h"
 #include "io/text.h"
 
 namespace glassproof {
@@ -67,7 +67,7 @@ dxbc::Stage StageOf(const JobPass& pass, GlslWords words) {
   const bool geometry = named == "geom" || SaysAny(words, {"EmitVertex"});
   if (geometry || named.starts_with("tes") ||
       SaysAny(words, {"gl_TessCoord", "gl_TessLevelOuter"})) {
-    throw InputError(
+    throw BeyondLimits(
         "{}: is a {} shader, and only vertex, pixel and compute shaders can be checked",
         pass.shader, geometry ? "geometry" : "tessellation");
   }

@@ -39,6 +39,16 @@ void Require(cgltf_result result) {
   }
 }
 
+// The result refers to `bytes`, or to `text`, where it has to decode those.
+std::unique_ptr<cgltf_data, decltype(&cgltf_free)> Parsed(std::string_view bytes,
+                                                          std::string& text) {
+  if (!bytes.starts_with("glTF")) bytes = text = DecodeText(bytes);
+  const cgltf_options options{};
+  cgltf_data* parsed = nullptr;
+  Require(cgltf_parse(&options, bytes.data(), bytes.size(), &parsed));
+  return {parsed, cgltf_free};
+}
+
 // The others change only how the mesh looks, or how its numbers are stored.
 void RefuseExtensions(const cgltf_data& gltf) {
   for (const std::string_view name :
@@ -284,13 +294,25 @@ void AppendTriangles(const Placed& placed, std::size_t first, std::vector<std::u
 
 }  // namespace
 
+std::vector<fs::path> BuffersOfMesh(const fs::path& file) try {
+  const std::string bytes = ReadFile(file, kMaxMeshBytes);
+  std::string text;
+  const auto gltf = Parsed(bytes, text);
+  std::vector<fs::path> files;
+  for (const cgltf_buffer& buffer : std::span(gltf->buffers, gltf->buffers_count)) {
+    if (const fs::path one = FileOfUri(buffer.uri ? buffer.uri : "", file.parent_path());
+        !one.empty())
+      files.push_back(one);
+  }
+  return files;
+} catch (const InputError&) {
+  return {};
+}
+
 MeshFile DecodeGltf(std::string_view bytes, const fs::path& folder) {
   std::string text;
-  if (!bytes.starts_with("glTF")) bytes = text = DecodeText(bytes);
-  const cgltf_options options{};
-  cgltf_data* parsed = nullptr;
-  Require(cgltf_parse(&options, bytes.data(), bytes.size(), &parsed));
-  const std::unique_ptr<cgltf_data, decltype(&cgltf_free)> gltf(parsed, cgltf_free);
+  const auto gltf = Parsed(bytes, text);
+  cgltf_data* const parsed = gltf.get();
   RefuseExtensions(*gltf);
   CheckRanges(*gltf);
   // Without data, it checks the ranges. With it, the indices, which it reads through those.

@@ -36,6 +36,9 @@ struct MeshFile {
 // Every triangle of an .obj, or of the default scene of a .gltf or .glb, where its nodes put it.
 MeshFile ReadMesh(const fs::path& file);
 
+// The other files that a mesh is read from: the buffers of a glTF. None if it is damaged.
+std::vector<fs::path> BuffersOfMesh(const fs::path& file);
+
 // These errors give the cause alone. A glTF's buffers are in `folder`.
 MeshFile DecodeObj(std::string_view bytes);
 MeshFile DecodeGltf(std::string_view bytes, const fs::path& folder);

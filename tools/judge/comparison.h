@@ -15,6 +15,8 @@ namespace glassproof {
 // From the best to the worst.
 enum class Likeness { Identical, Equivalent, Inconclusive, Changed };
 
+const char* NameOf(Likeness likeness);
+
 inline constexpr int kTimingRounds = 10;
 
 struct PassTimes {
@@ -30,6 +32,8 @@ struct TimeRatio {
 TimeRatio RatioOf(std::span<const PassTimes> passes);  // of their sum
 
 struct ShaderComparison : Circumstances {
+  double tolerance = 0;  // in levels, of a change that is meant to be lossy
+  double effort = 1;     // the share of a whole search that looks for inputs
   std::string old_name, new_name;
   DeviceInfo device;
   Likeness verdict = Likeness::Identical;
@@ -50,7 +54,8 @@ struct ShaderComparison : Circumstances {
   std::optional<double> proved, coverage;
   std::array<std::vector<FoundHazard>, 2> hazards;  // the old shader's, and the new one's
 
-  std::string timed_at;  // the resolution
+  std::vector<Likeness> passes;  // of two aligned jobs, the verdict on each pass as it was given
+  std::string timed_at;          // the resolution
   std::vector<PassTimes> times;
 };
 

@@ -74,6 +74,8 @@ struct FoundHazard {
   // Of one whose reach is another: that it is Absorbed, or Possible, as well.
   bool absorbed = false, on_brink = false;
   bool allowed = false;         // by the user, so that it is only listed
+  bool known = false;           // it is allowed because a record has it
+  bool fails_strictly = false;  // it is a finding of a case in which those fail
   std::string source;           // the line's text
   std::string cause;            // "pow(0, 0)"
   std::string remedy;           // how such a fault is mended

@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "io/image_file.h"
+#include "report/case_json.h"
+#include "report/faults.h"
 #include "report/formats.h"
 
 namespace glassproof {
@@ -54,6 +58,43 @@ OrderedJson WriteOutput(ReportFolder& folder, const CheckedOutput& output,
   return json;
 }
 
+OrderedJson WriteAssertions(ReportFolder& folder, const std::vector<Assertion>& assertions) {
+  OrderedJson all = OrderedJson::array();
+  for (const Assertion& assertion : assertions) {
+    const PassFailure& pictures = assertion.pictures;
+    const std::string prefix = fmt::format("expectation-{}-", all.size() + 1);
+    OrderedJson& json = all.emplace_back(OrderedJson{{"pass", assertion.pass},
+                                                     {"claim", assertion.claim},
+                                                     {"outcome", NameOf(assertion.outcome)},
+                                                     {"finding", TextOrNull(assertion.finding)},
+                                                     {"pattern", TextOrNull(pictures.pattern)}});
+    if (pictures.diff.Empty()) continue;
+    json["files"] =
+        WriteViewerFiles(folder, pictures.diff.Bounds(),
+                         {PictureFile("wanted", prefix + "wanted.png", pictures.reference),
+                          PictureFile("shader", prefix + "shader.png", pictures.gpu),
+                          PictureFile("diff", prefix + "diff.png", pictures.diff)});
+  }
+  return all;
+}
+
+// Null for both unless a function was called.
+OrderedJson ToJson(const std::vector<ReturnedNumber>& returned) {
+  OrderedJson values, details;
+  for (const auto& [name, value, low, high, on_device, is_float] : returned) {
+    const auto number = [whole = !is_float](double one) {
+      return whole ? OrderedJson(static_cast<std::int64_t>(one)) : Number(one, 9);
+    };
+    values.push_back(number(value));
+    details.push_back({{"name", name},
+                       {"value", number(value)},
+                       {"low", number(low)},
+                       {"high", number(high)},
+                       {"device", on_device ? number(*on_device) : OrderedJson()}});
+  }
+  return {{"value", values}, {"returned", details}};
+}
+
 std::string CheckPage(OrderedJson json, const CheckResult& result) {
   json["note_passes"] = PassesOfNotes(result);
   json["sources"] = OrderedJson::array();
@@ -61,7 +102,7 @@ std::string CheckPage(OrderedJson json, const CheckResult& result) {
     json["sources"].push_back({{"name", file.name}, {"lines", file.lines}});
   return WebPage("check", JsonText(json),
                  {"readings.js", "readout.js", "viewer.js", "failure.js", "findings.js",
-                  "hazards.js", "source.js", "outputs.js", "check.js"});
+                  "hazards.js", "source.js", "outputs.js", "assertions.js", "check.js"});
 }
 
 }  // namespace
@@ -70,7 +111,8 @@ void WritePictures(ReportFolder& folder, std::size_t index, const CheckedOutput&
   WriteViewerFiles(folder, output.pictured, PicturesOf(output, PrefixOf(index)));
 }
 
-void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate) {
+void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate,
+                      const Place& origin) {
   std::size_t unconstrained = 0;
   for (const CheckedOutput& output : result.outputs) unconstrained += output.result.unconstrained;
   OrderedJson json{{"passed", result.Passed()},
@@ -99,6 +141,12 @@ void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs:
   for (HazardWriter writer(folder); const FoundHazard& hazard : result.hazards)
     json[hazard.IsFinding() ? "possible_hazards" : "hazards"].push_back(writer.Write(hazard));
   json.update(ToJson(std::span(result.traces)));
+  json.update(ToJson(result.returned));
+  json["expectations"] = WriteAssertions(folder, result.assertions);
+  const CaseResult as_case = CaseOf(result, origin.file.empty() ? Place{result.subject} : origin);
+  const OrderedJson of_case = ToJson(as_case);
+  for (const char* key : {"known", "record", "pictures_in", "causes"}) json[key] = of_case[key];
+  if (result.regression) json["change"] = result.regression->reason;
   for (const Place& place : result.unreached) json["unreached"].push_back(ToJson(place));
   for (std::size_t i = 0; i < result.outputs.size(); ++i) {
     const bool last = i + 1 == result.outputs.size();
@@ -111,10 +159,15 @@ void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs:
   if (result.error.empty()) {
     const char* headline = result.Verdict() == Outcome::Failed ? "" : "Inconclusive: ";
     cases.push_back(OnlyCase("check", result.subject, result.seconds,
-                             result.Passed() ? "" : headline + ReasonOf(result),
+                             result.IsGood() ? "" : headline + ReasonOf(result),
                              Describe(result) + "\nReproduce with: " + result.reproduce));
+    if (as_case.known) cases.back().skipped = "Known: " + ReasonOf(result);
   }
-  folder.Finish(VerdictFiles(json, JsonLines(json), cases, CheckPage(json, result)));
+  NamedFiles files = VerdictFiles(json, JsonLines(json), cases, CheckPage(json, result));
+  Faults faults;
+  faults.Add(as_case);
+  files[kSarifFile] = SarifOf(faults.Annotations(), result.error.empty());
+  folder.Finish(std::move(files));
 }
 
 }  // namespace glassproof

@@ -13,6 +13,8 @@ namespace glassproof {
 void WritePictures(ReportFolder& folder, std::size_t index, const CheckedOutput& output);
 
 // A `candidate` that is the folder's own gpu.png is left as it is.
-void WriteCheckReport(ReportFolder& folder, const CheckResult& result, const fs::path& candidate);
+// `origin` is the place of a failure that has no line of its own.
+void WriteCheckReport(ReportFolder& folder, const CheckResult& result,
+                      const fs::path& candidate = {}, const Place& origin = {});
 
 }  // namespace glassproof

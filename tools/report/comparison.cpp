@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstddef>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -18,11 +19,6 @@ namespace {
 
 // In the heat map, a smaller difference is not red even if it is the largest.
 constexpr float kLeastRedLevels = 64;
-
-const char* WordFor(Likeness likeness) {
-  constexpr const char* kNames[] = {"identical", "equivalent", "inconclusive", "changed"};
-  return kNames[static_cast<int>(likeness)];
-}
 
 // Old and new in the two rounds whose ratios are the middle ones, so that new over old is the
 // ratio. The median of each side by itself may come from other rounds, and disagree with it.
@@ -41,6 +37,24 @@ std::pair<double, double> MillisecondsOf(const PassTimes& pass) {
 
 std::string InWords(const TimeRatio& time) {
   return fmt::format("{:.3f} (95%: {:.3f} to {:.3f})", time.ratio, time.low, time.high);
+}
+
+std::string DescribeTimes(const ShaderComparison& comparison) {
+  if (comparison.times.empty()) return "";
+  std::size_t width = 15;
+  for (const PassTimes& pass : comparison.times) width = std::max(width, pass.pass.size());
+  std::string text = fmt::format(
+      "Times at {}{}, in milliseconds, of the median rounds:\n  {:<{}} {:<9}{:>9}{:>9}  new / "
+      "old\n",
+      comparison.timed_at, comparison.device.software ? ", on a software device and not a GPU" : "",
+      "pass", width, "path", "old", "new");
+  for (const PassTimes& pass : comparison.times) {
+    const auto [old_ms, new_ms] = MillisecondsOf(pass);
+    text += fmt::format("  {:<{}} {:<9}{:>9}{:>9}  {}  {}\n", pass.pass, width, pass.path,
+                        Milliseconds(old_ms), Milliseconds(new_ms), InWords(RatioOf({&pass, 1})),
+                        NameOf(pass.likeness));
+  }
+  return text + fmt::format("Time, new over old: {}\n", InWords(RatioOf(comparison.times)));
 }
 
 // As a number, and in words.
@@ -83,23 +97,11 @@ std::string Describe(const ShaderComparison& comparison, const std::string& sett
       text += fmt::format("In the {} shader:\n{}", side == 0 ? "old" : "new",
                           Describe(comparison.hazards[side]));
   }
-  text += fmt::format(
-      "Times at {}{}, in milliseconds, of the median rounds:\n  {:<15} {:<9}{:>9}{:>9}  new / "
-      "old\n",
-      comparison.timed_at, comparison.device.software ? ", on a software device and not a GPU" : "",
-      "pass", "path", "old", "new");
-  for (const PassTimes& pass : comparison.times) {
-    const auto [old_ms, new_ms] = MillisecondsOf(pass);
-    text += fmt::format("  {:<15} {:<9}{:>9}{:>9}  {}  {}\n", pass.pass, pass.path,
-                        Milliseconds(old_ms), Milliseconds(new_ms), InWords(RatioOf({&pass, 1})),
-                        WordFor(pass.likeness));
-  }
-  return text +
-         fmt::format("Time, new over old: {}\nLargest difference: {}\n{}\n{}Verdict: {}",
-                     InWords(RatioOf(comparison.times)), LargestOf(comparison).second,
+  return text + DescribeTimes(comparison) +
+         fmt::format("Largest difference: {}\n{}\n{}Verdict: {}", LargestOf(comparison).second,
                      comparison.reason,
                      comparison.verdict == Likeness::Inconclusive ? "" : DescribeAdvice(comparison),
-                     WordFor(comparison.verdict));
+                     NameOf(comparison.verdict));
 }
 
 void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
@@ -112,7 +114,7 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
                        {"time_ratio_low", Number(time.low)},
                        {"time_ratio_high", Number(time.high)}};
   };
-  OrderedJson json{{"verdict", WordFor(comparison.verdict)},
+  OrderedJson json{{"verdict", NameOf(comparison.verdict)},
                    {"reason", comparison.reason},
                    {"old", comparison.old_name},
                    {"new", comparison.new_name},
@@ -120,6 +122,7 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
   const auto [largest, in_words] = LargestOf(comparison);
   json.update({{"largest_difference", Number(largest, 7)},
                {"largest", in_words},
+               {"tolerance", comparison.tolerance},
                {"proved", share(comparison.proved)},
                {"coverage", share(comparison.coverage)},
                {"hazards", OrderedJson::array()}});
@@ -130,13 +133,13 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
     }
   }
   json.update(ToJson(static_cast<const Circumstances&>(comparison)));
-  json.update(ratio(RatioOf(comparison.times)));
+  if (!comparison.times.empty()) json.update(ratio(RatioOf(comparison.times)));
   json["timed_at"] = comparison.timed_at;
   json["passes"] = OrderedJson::array();
   for (const PassTimes& pass : comparison.times) {
     const auto [old_ms, new_ms] = MillisecondsOf(pass);
     OrderedJson row{{"pass", pass.pass},        {"path", pass.path},
-                    {"shader", pass.shader},    {"verdict", WordFor(pass.likeness)},
+                    {"shader", pass.shader},    {"verdict", NameOf(pass.likeness)},
                     {"old_ms", Number(old_ms)}, {"new_ms", Number(new_ms)}};
     row.update(ratio(RatioOf({&pass, 1})));
     json["passes"].push_back(row);
@@ -165,7 +168,7 @@ void WriteComparison(ReportFolder& folder, const ShaderComparison& comparison) {
   const std::string reason =
       comparison.verdict < Likeness::Inconclusive
           ? ""
-          : fmt::format("{}: {}", WordFor(comparison.verdict), comparison.reason);
+          : fmt::format("{}: {}", NameOf(comparison.verdict), comparison.reason);
   const std::string text = JsonLines(json);
   json["note_passes"] = PassesOfNotes(comparison);
   folder.Finish(VerdictFiles(

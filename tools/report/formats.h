@@ -48,6 +48,13 @@ OrderedJson ToJson(const Circumstances& circumstances);
 // For a page: a list of passes for each note.
 OrderedJson PassesOfNotes(const Circumstances& circumstances);
 
+// Without the names of its pictures. A hazard comes back without its trace too.
+OrderedJson ToJson(const FoundHazard& hazard);
+FoundHazard HazardFrom(const OrderedJson& json);
+Place PlaceFrom(const OrderedJson& json);
+// Empty for null, or for a key that is absent.
+std::string TextIn(const OrderedJson& object, const char* key);
+
 // For the hazards of one report.
 class HazardWriter {
  public:

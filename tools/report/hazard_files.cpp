@@ -9,15 +9,16 @@
 #include "report/formats.h"
 
 namespace glassproof {
-namespace {
 
-OrderedJson HazardJson(const FoundHazard& hazard) {
+OrderedJson ToJson(const FoundHazard& hazard) {
   OrderedJson json{{"kind", hazard.kind},
                    {"description", hazard.description},
                    {"reaches_output", hazard.reach <= FoundHazard::Reach::MadeUp &&
                                           !hazard.absorbed && !hazard.on_brink},
                    {"allowed", hazard.allowed},
+                   {"known", hazard.known},
                    {"counts", hazard.Counts()},
+                   {"possible", hazard.IsFinding()},
                    {"pass", hazard.pass}};
   json.update(ToJson(hazard.place));
   json.update({{"source", TextOrNull(hazard.source)},
@@ -31,12 +32,51 @@ OrderedJson HazardJson(const FoundHazard& hazard) {
                {"witness", TextOrNull(hazard.witness)},
                {"alike", OrderedJson::array()},
                {"devices", OrderedJson::array()}});
+  if (hazard.on_brink || hazard.reach == FoundHazard::Reach::Possible) json["on_brink"] = true;
+  if (hazard.fails_strictly) json["fails_strictly"] = true;
   for (const Place& place : hazard.alike) json["alike"].push_back(ToJson(place));
   json.update(ToJson(std::span(&hazard.trace, 1)));
   return json;
 }
 
-}  // namespace
+std::string TextIn(const OrderedJson& object, const char* key) {
+  return object.contains(key) && !object[key].is_null() ? object[key].get<std::string>() : "";
+}
+
+Place PlaceFrom(const OrderedJson& json) {
+  return {TextIn(json, "file"), json.at("line").is_null() ? 0 : json["line"].get<int>(),
+          json.value("instruction_number", 0u), TextIn(json, "instruction")};
+}
+
+FoundHazard HazardFrom(const OrderedJson& json) {
+  using Reach = FoundHazard::Reach;
+  const bool reaches = json.at("reaches_output"), possible = json.at("possible");
+  FoundHazard hazard{.kind = json.at("kind"),
+                     .description = json.at("description"),
+                     .pass = json.at("pass"),
+                     .place = PlaceFrom(json),
+                     .count = json.at("pixels"),
+                     .x = json.at("first").at(0),
+                     .y = json["first"].at(1),
+                     .remark = TextIn(json, "remark"),
+                     .when = TextIn(json, "when"),
+                     .size = TextIn(json, "size"),
+                     .allowed = json.at("allowed"),
+                     .known = json.at("known"),
+                     .fails_strictly = json.value("fails_strictly", false),
+                     .source = TextIn(json, "source"),
+                     .cause = TextIn(json, "cause"),
+                     .remedy = TextIn(json, "remedy"),
+                     .witness = TextIn(json, "witness")};
+  hazard.on_brink = json.value("on_brink", false);
+  hazard.absorbed = !reaches && !hazard.on_brink;
+  hazard.in_ranges = !possible && !hazard.when.empty();
+  hazard.reach = possible ? (reaches || !hazard.when.empty() ? Reach::MadeUp : Reach::Possible)
+                 : reaches || json.at("counts") ? Reach::Output
+                                                : Reach::Absorbed;
+  for (const OrderedJson& place : json.at("alike")) hazard.alike.push_back(PlaceFrom(place));
+  return hazard;
+}
 
 OrderedJson ToJson(std::span<const Trace> traces) {
   OrderedJson steps = OrderedJson::array();
@@ -58,7 +98,7 @@ OrderedJson ToJson(std::span<const Trace> traces) {
 }
 
 OrderedJson HazardWriter::Write(const FoundHazard& hazard) {
-  OrderedJson json = HazardJson(hazard);
+  OrderedJson json = ToJson(hazard);
   pictured_ += hazard.devices.empty() ? 0 : 1;
   for (char letter = 'a'; const Image8& picture : hazard.devices) {
     const std::string name = fmt::format("unstable-{}-{}.png", pictured_, letter++);

@@ -41,11 +41,12 @@ std::string JUnitXml(const std::vector<TestCase>& cases, const OrderedJson& devi
   double seconds = 0;
   for (const TestCase& one : cases) seconds += one.seconds;
   const std::size_t errors = !error.empty() || cases.empty() ? 1 : 0;
+  const auto unrun = std::ranges::count_if(cases, &TestCase::is_error);
   const Attributes totals{
       {"name", "glassproof"},
       {"tests", std::to_string(cases.size() + errors)},
-      {"failures", std::to_string(std::ranges::count_if(cases, &TestCase::Failed))},
-      {"errors", std::to_string(errors)},
+      {"failures", std::to_string(std::ranges::count_if(cases, &TestCase::Failed) - unrun)},
+      {"errors", std::to_string(errors + unrun)},
       {"time", fmt::format("{:.3f}", seconds)}};
 
   pugi::xml_document document;
@@ -60,8 +61,10 @@ std::string JUnitXml(const std::vector<TestCase>& cases, const OrderedJson& devi
         Append(suite, "testcase", {{"classname", one.suite}, {"name", one.name}, {"time", time}});
     if (one.Failed()) {
       const std::string message = one.failures.substr(0, one.failures.find('\n'));
-      Append(test, "failure", {{"message", message}}).text() = XmlCharacters(one.failures).c_str();
+      Append(test, one.is_error ? "error" : "failure", {{"message", message}}).text() =
+          XmlCharacters(one.failures).c_str();
     }
+    if (!one.skipped.empty()) Append(test, "skipped", {{"message", one.skipped}});
     if (!one.output.empty()) Append(test, "system-out").text() = XmlCharacters(one.output).c_str();
   }
   if (errors > 0) {

@@ -81,7 +81,10 @@ void AddNamedFiles(const fs::path& folder, OutputFolder::Sets& own) {
     }
   };
 
-  for (const OrderedJson& output : results.value("outputs", OrderedJson())) add_files_of(output);
+  for (const char* list : {"outputs", "expectations"}) {
+    for (const OrderedJson& one : results.value(list, OrderedJson())) add_files_of(one);
+  }
+  if (BearsMark(folder / kSarifFile, R"("name":"glassproof")")) add(kSarifFile, set, {});
   // A gpu.png that is older than the rest was the candidate, and may be anyone's.
   if (results.value("candidate", false) &&
       TimeOf(folder / "gpu.png") < TimeOf(folder / "expected.png"))

@@ -27,7 +27,9 @@ NamedFiles StoppedReport(ReportKind kind, const std::string& error) {
   json["scene_count"] = json["failed_count"] = 0;
   for (const char* list : {"causes", "accepted", "equivalent", "summary", "scenes"})
     json[list] = OrderedJson::array();
-  return VerdictFiles(json, JsonLines(json), {}, page);
+  NamedFiles files = VerdictFiles(json, JsonLines(json), {}, page);
+  files[kSarifFile] = "";
+  return files;
 }
 
 }  // namespace
@@ -92,6 +94,15 @@ void ReportFolder::Withdraw(const std::string& error) {
   // A report that is this run's input stays whole.
   const auto is_input = [&](const std::string& name) { return folder_.IsInput(name); };
   if (std::ranges::any_of(names, owned) && std::ranges::none_of(names, is_input)) PutStopped(error);
+}
+
+void RemoveReport(const fs::path& folder) {
+  std::error_code ignored;
+  if (!fs::exists(folder / OutputFolder::kRecord, ignored)) return;
+  OutputFolder(folder).Clear(SetOf(ReportKind::Results));
+  if (fs::is_empty(folder / OutputFolder::kRecord, ignored))
+    fs::remove(folder / OutputFolder::kRecord, ignored);
+  if (fs::is_empty(folder, ignored)) fs::remove(folder, ignored);
 }
 
 void ReportFolder::PutStopped(const std::string& error) {

@@ -18,6 +18,8 @@ enum class ReportKind {
   Mutants,  // mutants.json
 };
 
+inline constexpr const char* kSarifFile = "results.sarif";  // of `check`
+
 // Throws InputError if a name that it needs is an input's or the user's, or another run has the
 // folder. A file with no bytes is one that this run does not have.
 class ReportFolder {
@@ -53,5 +55,8 @@ class ReportFolder {
   ReportKind kind_;
   bool begun_ = false, finished_ = false;
 };
+
+// For a report within another's folder: removes what a run wrote, and the folder if that is all.
+void RemoveReport(const fs::path& folder);
 
 }  // namespace glassproof

@@ -21,8 +21,10 @@ struct TestCase {
 
   std::string suite, name;
   double seconds = 0;
-  std::string failures;  // in words, of which the first line is the message
-  std::string output;    // whether it passed or not
+  std::string failures;   // in words, of which the first line is the message
+  std::string output;     // whether it passed or not
+  bool is_error = false;  // it failed because it could not be run
+  std::string skipped;    // why it neither passes nor fails
 };
 
 // One of the parts that a run is spread over.

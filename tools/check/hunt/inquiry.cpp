@@ -188,7 +188,7 @@ class PassInquiry {
       return;
     Rig* rig = RigOf(settled_.choice);
     std::optional<Hunt> hunt;
-    if (rig) hunt.emplace(*rig, share_).Run();
+    if (rig) hunt.emplace(*rig, share_ * owner_.settings_.effort).Run();
     if (proves) {
       const auto fails = [&](const Edits& edits) {
         return hunt && !edits.empty() &&
@@ -232,6 +232,10 @@ class PassInquiry {
   void Weigh(FoundHazard& found) const {
     found.allowed =
         IsAllowed(found.place, found.kind) || (!job_.witness.empty() && found.kind != job_.witness);
+    if (const auto& is_known = owner_.settings_.is_known; is_known && !found.allowed) {
+      found.source = owner_.sources_.TextAt(found.place);
+      found.allowed = found.known = is_known(found);
+    }
     if (found.kind != job_.witness) return;
     if (job_.strict || (found.reach == Reach::MadeUp && !found.when.empty())) {
       found.absorbed = found.reach == Reach::Absorbed;
@@ -372,6 +376,7 @@ class PassInquiry {
   Job UpToThisPass() const {
     Job job = job_.as_given ? *job_.as_given : job_;
     job.passes.resize(std::min(subject_.pass.number + 1, job.passes.size()));
+    if (job.usual_side != Job().usual_side) job.size = subject_.workspace.Size();
     JobPass& pass = job.passes.back();
     if (!job.from_file && pass.depth.empty() && (pass.vertex || !pass.draw.file.empty()))
       pass.depth = "SV_Depth", pass.state.depth_test = dxbc::Comparison::LessEqual;

@@ -211,6 +211,7 @@ class JobWriter {
   Json Of(const JobPass& pass) const {
     Json json{{"name", pass.name}};
     if (!pass.shader.empty()) json.update({{"shader", Path(pass.shader)}, {"entry", pass.entry}});
+    if (!pass.function.empty()) json["function"] = pass.function;
     if (pass.stage) json["stage"] = WordFor(*pass.stage, kStages);
     json.update({{"defines", pass.defines}, {"flags", pass.flags}, {"allow", pass.allowed}});
     for (const fs::path& folder : pass.include_folders) json["includes"].push_back(Path(folder));
@@ -236,6 +237,8 @@ class JobWriter {
 };
 
 }  // namespace
+
+std::string TextOf(const dxbc::Sampler& sampler) { return ToJson(sampler).dump(); }
 
 NamedFiles FilesOf(const Job& job, const fs::path& folder, const std::string& name) {
   return JobWriter(folder, name).Write(job);

@@ -12,4 +12,7 @@ namespace glassproof {
 // Its passes must be as ReadJob gives them, and not split into stages.
 NamedFiles FilesOf(const Job& job, const fs::path& folder, const std::string& name);
 
+// As ReadSampler reads it.
+std::string TextOf(const dxbc::Sampler& sampler);
+
 }  // namespace glassproof

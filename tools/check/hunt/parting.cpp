@@ -31,7 +31,8 @@ Edits Translated(const Edits& edits, const std::vector<Dial>& from, const std::v
   return translated;
 }
 
-bool Differ(std::deque<Rig>& rigs, const std::array<Edits, 2>& edits, double& work) try {
+bool Differ(std::deque<Rig>& rigs, const std::array<Edits, 2>& edits, double tolerance,
+            double& work) try {
   std::vector<Prediction> runs;
   for (const int side : {0, 1}) {
     BoundPass bound = rigs[side].Bind(edits[side]);
@@ -41,7 +42,7 @@ bool Differ(std::deque<Rig>& rigs, const std::array<Edits, 2>& edits, double& wo
   }
   bool differ = runs[0].evidence.HasHazard() != runs[1].evidence.HasHazard();
   for (std::size_t i = 0; i < runs[0].bound.outputs.size() && !differ; ++i)
-    differ = Difference(runs[0].Output(i), runs[1].Output(i), false).apart > 0;
+    differ = Difference(runs[0].Output(i), runs[1].Output(i), false, tolerance).apart > 0;
   return differ;
 } catch (const InputError&) {
   work += kWorkOfAParting / 10;  // it runs too long with these
@@ -50,7 +51,8 @@ bool Differ(std::deque<Rig>& rigs, const std::array<Edits, 2>& edits, double& wo
 
 }  // namespace
 
-std::optional<Parting> FindParting(const std::array<Version, 2>& versions, double min_proved) {
+std::optional<Parting> FindParting(const std::array<Version, 2>& versions, double min_proved,
+                                   double tolerance) {
   if (versions[0].job.passes[0].ranges.empty() && versions[1].job.passes[0].ranges.empty())
     return {};
   std::deque<Workspace> workspaces;
@@ -73,7 +75,7 @@ std::optional<Parting> FindParting(const std::array<Version, 2>& versions, doubl
     std::array<Edits, 2> edits;
     edits[own] = moves[own][i / 2].edits;
     edits[other] = Translated(edits[own], rigs[own].Dials(), rigs[other].Dials());
-    if (!Differ(rigs, edits, work)) continue;
+    if (!Differ(rigs, edits, tolerance, work)) continue;
     Parting parting{versions, Describe(rigs[own].Dials(), edits[own])};
     for (const int side : {0, 1}) parting.versions[side].job = rigs[side].StageWith(edits[side]);
     return parting;

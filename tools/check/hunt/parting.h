@@ -14,6 +14,7 @@ struct Parting {
   std::string when;
 };
 
-std::optional<Parting> FindParting(const std::array<Version, 2>& versions, double min_proved);
+std::optional<Parting> FindParting(const std::array<Version, 2>& versions, double min_proved,
+                                   double tolerance);
 
 }  // namespace glassproof

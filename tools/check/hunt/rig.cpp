@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,24 +16,6 @@
 
 namespace glassproof {
 namespace {
-
-using Numbers = std::map<std::string, std::vector<double>>;
-
-// Each variable that the shader reads, whole.
-Numbers ConstantsOf(const CompiledShader& shader, const BoundPass& bound) {
-  Numbers all;
-  std::set<std::string> read;
-  for (const auto& [slot, buffer] : shader.program.constant_buffers) {
-    for (const dxbc::Constant& constant : buffer.constants) {
-      const std::string name = UpToAnIndex(constant.name);
-      all[name].push_back(
-          NumberOf(bound.invocation.constants.at(slot)[constant.offset], constant.scalar));
-      if (shader.uses.constants.contains({slot, constant.offset})) read.insert(name);
-    }
-  }
-  std::erase_if(all, [&](const auto& entry) { return !read.contains(entry.first); });
-  return all;
-}
 
 JobResource ShapeOf(const dxbc::Resource& resource, const JobResource& listed) {
   JobResource shape{.size = resource.size,

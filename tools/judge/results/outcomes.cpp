@@ -16,8 +16,6 @@
 namespace glassproof {
 namespace {
 
-bool IsOutside(const CheckedOutput& output) { return output.result.failure && !output.excused; }
-
 // A line of source may be a whole minified shader, and may hold anything.
 std::string Shortened(std::string line) {
   constexpr std::size_t kLongest = 160;
@@ -59,7 +57,41 @@ std::string DescribeOutput(const CheckedOutput& output, bool of_candidate) {
           : fmt::format("\n  at fault       {}", Explain(Blame::Driver)));
 }
 
+std::string DescribeReturned(const ReturnedNumber& number) {
+  const int digits = number.is_float ? 7 : 10;
+  std::string text = fmt::format("{} = {}", number.name, Significant(number.value, digits));
+  if (number.low < number.high && !std::isnan(number.value))
+    text += fmt::format(", in [{}, {}]", Significant(number.low, digits + 2),
+                        Significant(number.high, digits + 2));
+  if (number.on_device && *number.on_device != number.value)
+    text += "; the device gives " + Significant(*number.on_device, digits + 2);
+  return text;
+}
+
+std::string DescribeAssertion(const Assertion& assertion) {
+  constexpr const char* kLabels[] = {"met", "NOT MET", "not proved"};
+  const std::string& pattern = assertion.pictures.pattern;
+  return fmt::format("{}: expected that {}: {}{}{}{}", assertion.pass, assertion.claim,
+                     kLabels[static_cast<int>(assertion.outcome)],
+                     assertion.finding.empty() ? "" : "\n  ", assertion.finding,
+                     pattern.empty() ? "" : "\n  it looks " + pattern);
+}
+
+const Assertion* FirstUnmet(const CheckResult& result) {
+  const auto found = std::ranges::find(result.assertions, Outcome::Failed, &Assertion::outcome);
+  return found == result.assertions.end() ? nullptr : &*found;
+}
+
+bool HasRegressed(const CheckResult& result) {
+  return result.regression && result.regression->outcome == Outcome::Failed;
+}
+
 }  // namespace
+
+const char* NameOf(Likeness likeness) {
+  constexpr const char* kNames[] = {"identical", "equivalent", "inconclusive", "changed"};
+  return kNames[static_cast<int>(likeness)];
+}
 
 std::string Percent(double share) {
   const double tenths = std::floor(share * 1000 + 1e-6);
@@ -108,7 +140,8 @@ std::string Describe(const FoundHazard& hazard, const std::string& folder) {
   const auto part = [](const char* before, const std::string& text) {
     return text.empty() ? "" : before + text;
   };
-  const char* label = hazard.allowed                                          ? "allowed"
+  const char* label = hazard.known                                            ? "known"
+                      : hazard.allowed                                        ? "allowed"
                       : hazard.reach == Reach::Output                         ? "hazard"
                       : hazard.reach == Reach::MadeUp || !hazard.when.empty() ? "finding"
                                                                               : "warning";
@@ -184,7 +217,8 @@ std::string DescribeAssumptions(const Circumstances& circumstances) {
 }
 
 Outcome CheckResult::Verdict() const {
-  if (!error.empty() || std::ranges::any_of(outputs, IsOutside) ||
+  if (!error.empty() || std::ranges::any_of(outputs, &CheckedOutput::IsOutside) ||
+      FirstUnmet(*this) || HasRegressed(*this) ||
       std::ranges::any_of(hazards, &FoundHazard::Counts) ||
       (strict && std::ranges::any_of(hazards, &FoundHazard::FailsIfStrict)))
     return Outcome::Failed;
@@ -194,20 +228,28 @@ Outcome CheckResult::Verdict() const {
 std::string VerdictOf(const CheckResult& result) {
   const char* drawn = result.of_candidate ? "The candidate has" : "The GPU drew";
   if (!result.error.empty()) return "The check did not finish";
-  if (std::ranges::any_of(result.outputs, IsOutside))
+  if (std::ranges::any_of(result.outputs, &CheckedOutput::IsOutside))
     return drawn + std::string(" what the shader does not allow");
   if (std::ranges::any_of(result.hazards, &FoundHazard::Counts))
     return "A hazard reaches the output";
+  if (FirstUnmet(result)) return "An expectation is not met";
+  if (HasRegressed(result)) return "It no longer draws what was accepted";
   if (result.Verdict() == Outcome::Failed)
     return "A hazard is possible, which fails under --strict";
   if (!result.Passed()) return "Too little was proved";
+  if (result.on_cpu_alone) return "No device ran the shader, and on the CPU it is sound";
+  if (!result.returned.empty()) return "The GPU returned what the function allows";
   return drawn + std::string(" what the shader allows");
+}
+
+std::string ReasonOf(const Assertion& unmet) {
+  return fmt::format("It is expected that {}, but {}.", unmet.claim, unmet.finding);
 }
 
 std::string ReasonOf(const CheckResult& result) {
   if (result.Verdict() == Outcome::Inconclusive)
     return fmt::to_string(fmt::join(result.doubts, " "));
-  const auto outside = std::ranges::find_if(result.outputs, IsOutside);
+  const auto outside = std::ranges::find_if(result.outputs, &CheckedOutput::IsOutside);
   if (!result.error.empty()) return result.error;
   if (outside != result.outputs.end()) {
     return fmt::format("{}: {} of {} is outside its bounds in {} of {} places.", VerdictOf(result),
@@ -219,6 +261,10 @@ std::string ReasonOf(const CheckResult& result) {
                        VerdictOf(result), Percent(result.proved), Percent(result.Coverage()));
   }
   auto hazard = std::ranges::find_if(result.hazards, &FoundHazard::Counts);
+  if (const Assertion* unmet = FirstUnmet(result); unmet && hazard == result.hazards.end())
+    return ReasonOf(*unmet);
+  if (HasRegressed(result) && hazard == result.hazards.end())
+    return fmt::format("{}. {}", VerdictOf(result), result.regression->reason);
   if (hazard == result.hazards.end())
     hazard = std::ranges::find_if(result.hazards, &FoundHazard::FailsIfStrict);
   return fmt::format("{}: {}, at {}.", VerdictOf(result), hazard->description,
@@ -232,8 +278,12 @@ std::string Describe(const CheckResult& result, const std::string& setting) {
                                    : fmt::format("Inconclusive: {}\n{}\n", ReasonOf(result),
                                                  DescribeAdvice(result));
   text += DescribeAssumptions(result) + setting + '\n';
-  for (const CheckedOutput& output : result.outputs)
-    text += DescribeOutput(output, result.of_candidate) + '\n';
+  for (const CheckedOutput& output : result.outputs) {
+    if (result.returned.empty() || output.result.failure)
+      text += DescribeOutput(output, result.of_candidate) + '\n';
+  }
+  for (const ReturnedNumber& number : result.returned) text += DescribeReturned(number) + '\n';
+  for (const Assertion& assertion : result.assertions) text += DescribeAssertion(assertion) + '\n';
   text += fmt::format("Coverage: {} of {} instructions ran and reached an output\n",
                       Percent(result.Coverage()), result.instructions);
   if (!result.unreached.empty())
@@ -241,6 +291,12 @@ std::string Describe(const CheckResult& result, const std::string& setting) {
   for (const Trace& trace : result.traces) text += Describe(trace);
   text += Describe(result.hazards, result.folder);
   if (!result.of_ranges.empty()) text += "Ranges: " + result.of_ranges + '\n';
+  if (const auto& regression = result.regression) {
+    text += fmt::format("Against its record: {}. {}\n", regression->verdict, regression->reason);
+    if (regression->has_report)
+      text += fmt::format("  before and after: {}change/index.html\n", result.folder);
+  }
+  if (inconclusive && result.IsGood()) text += "It was accepted so, and does not fail the run.\n";
   return fmt::format("{}{}: {}{}", text, kLabels[static_cast<int>(result.Verdict())],
                      inconclusive ? result.doubts[0] : VerdictOf(result), inconclusive ? "" : ".");
 }

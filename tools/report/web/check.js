@@ -60,6 +60,7 @@ drawReport({
   ...explanation(),
   details: [rangesNote(), adviceList()],
   sections: [
+    recordSection(), returnedSection(), expectationsSection(),
     outputs.node, hazardsSection(hazards, HAZARD_WORDS), tracesSection(), sources.section(), unreachedSection(),
     outputs.table(), assumptionSections(),
     html('section', {id: 'run'}, html('h2', {}, 'The run'), facts(proofFacts()), deviceFacts(data.device),
@@ -67,4 +68,5 @@ drawReport({
   ],
 });
 outputs.showFirst();
+outputs.node.hidden = Boolean(data.returned) && !data.outputs.some(output => output.failure);
 sources.openMarked();

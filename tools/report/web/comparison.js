@@ -39,13 +39,13 @@ drawReport({
   subject: [' comparison of ', html('code', {}, data.old), ' and ', html('code', {}, data.new)],
   headline: data.verdict[0].toUpperCase() + data.verdict.slice(1),
   verdict: data.verdict,
-  details: [adviceList(), facts([['Largest difference', data.largest], ['Time, new over old', ratioText(data)]])],
+  details: [adviceList(), facts([['Largest difference', data.largest], ['Time, new over old', rows.length > 0 && ratioText(data)]])],
   sections: [
     pictures,
     hazardsSection(data.hazards, {
       effect: hazard => `In the ${hazard.in} shader, ${hazard.reaches_output ? 'reaches' : 'does not surely reach'} the output`,
     }),
-    section('times', `Time, new over old: ${ratioText(data)}`,
+    !rows.length ? null : section('times', `Time, new over old: ${ratioText(data)}`,
         `At ${data.timed_at}, old and new take turns for ten rounds. The times are those of the rounds with the median ratio.` +
         (rows.length > 1 ? ' The ratio above is of the sum of all the passes.' : '') +
         (data.device.software ? ' This is a software device: its times say little about a GPU.' : ''),

@@ -7,7 +7,8 @@ function placeText({file, line, instruction_number}, brief = false) {
 
 // A class of the style sheet, a word, and the class of that word.
 function gravityOf(hazard) {
-  if (hazard.allowed) return {level: 'allowed', word: 'allowed', tone: 'note'};
+  if (hazard.allowed) return {level: 'allowed', word: hazard.known ? 'known' : 'allowed', tone: 'note'};
+  if (hazard.fails_strictly) return {level: 'counts', word: 'finding', tone: 'bad'};
   if (hazard.counts) return {level: 'counts', word: 'hazard', tone: 'bad'};
   const level = hazard.reaches_output ? 'finding' : 'warning';
   return {level, word: level, tone: 'unsure'};
@@ -34,9 +35,25 @@ function scrollToFault(trace) {
   if (fault) box.scrollTop = fault.offsetTop - box.clientHeight / 2;
 }
 
+// A report names files within its own folder, and nothing else.
+function linkTo(...parts) {
+  return `./${parts.join('/').split('/').map(encodeURIComponent).join('/')}`;
+}
+
+// Of pairs of a file and its caption.
+function figures(pairs) {
+  return html('div', {class: 'devices'}, pairs.map(([file, caption], index) => html('figure', {class: index ? 'over' : ''},
+      html('img', {src: linkTo(file), alt: caption, loading: 'lazy'}), html('figcaption', {class: 'note'}, caption))));
+}
+
+function changePictures(folder) {
+  const pictures = figures([['before', 'Before'], ['after', 'After'], ['diff', 'Where they differ']].map(
+      ([name, caption]) => [`${folder}/${name}.png`, caption]));
+  return html('a', {class: 'change', href: linkTo(folder, 'index.html'), title: 'Open the viewer'}, pictures);
+}
+
 function devicePictures(files) {
-  const pictures = html('div', {class: 'devices'}, files.map((file, index) => html('figure', {class: index ? 'over' : ''},
-      html('img', {src: file, alt: `Device ${index + 1}`}), html('figcaption', {class: 'note'}, `Conforming device ${index + 1}`))));
+  const pictures = figures(files.map((file, index) => [file, `Conforming device ${index + 1}`]));
   const flicker = ({target}) => target.setAttribute('aria-pressed', pictures.classList.toggle('flicker'));
   return [pictures, html('button', {class: 'flip', 'aria-pressed': false, onclick: flicker}, 'Flicker')];
 }
@@ -57,7 +74,7 @@ function hazardCard(hazard, isFirst, {effect, place = placeText, pixel = () => n
         ['Effect', [`${effect(hazard)}: ${counted(hazard.pixels, 'pixel')}`, hazard.size && ` of ${hazard.size}`,
           ', first at ', pixel(hazard, first) ?? first]],
         ['Remedy', hazard.remedy],
-        ['Witness', hazard.witness && [html('a', {href: `./${encodeURI(hazard.witness)}`}, hazard.witness),
+        ['Witness', hazard.witness && [html('a', {href: linkTo(hazard.witness)}, hazard.witness),
           ', a job that fails until this is mended']],
         ['Also at', hazard.alike.length > 0 && hazard.alike.map((other, index) => [index ? ', ' : null, place(other)])],
         ['Instruction', html('code', {}, `${hazard.instruction_number}: ${hazard.instruction}`)],

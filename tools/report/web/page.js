@@ -58,7 +58,7 @@ function deviceFacts({adapter, driver, runtime, compiler, shader_hash, software}
     ['Driver', driver],
     ['Runtime', runtime],
     ['Compiler', compiler],
-    ['Shader hash', html('code', {}, shader_hash)],
+    ['Shader hash', shader_hash && html('code', {}, shader_hash)],
   ]);
 }
 

@@ -1,0 +1,11 @@
+# find_package(Glassproof) gives Glassproof::Glassproof: the header glassproof.h and its library.
+get_filename_component(glassproof_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+include("${CMAKE_CURRENT_LIST_DIR}/import_harness.cmake")
+glassproof_harness_files("${glassproof_prefix}" glassproof_files)
+list(GET glassproof_files 0 glassproof_library)
+if(NOT EXISTS "${glassproof_library}")
+  set(Glassproof_FOUND FALSE)
+  set(Glassproof_NOT_FOUND_MESSAGE "This package has no library for this system: ${glassproof_library}")
+elseif(NOT TARGET Glassproof::Glassproof)
+  glassproof_import_harness("${glassproof_prefix}" "${glassproof_prefix}/include")
+endif()

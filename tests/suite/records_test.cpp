@@ -1,0 +1,180 @@
+#include <filesystem>
+#include <iterator>
+#include <string>
+
+#include "io/image_file.h"
+#include "suite/record.h"
+#include "tests/suite/support.h"
+
+namespace glassproof {
+namespace {
+
+class Records : public SuiteTest {
+ protected:
+  NamedFiles Stored() const {
+    NamedFiles files;
+    for (const auto& entry : fs::recursive_directory_iterator(In("shaders/accepted"))) {
+      if (entry.is_regular_file()) files[ToUtf8(entry.path())] = ReadFile(entry.path(), 1 << 20);
+    }
+    return files;
+  }
+  CaseResult After(const std::string& color, bool accept = false,
+                   const std::string& more = "") const {
+    Write("shaders/a.hlsl", Filtering(color, "float gain, bias;" + more));
+    return Run(accept, "a.hlsl").at("a.hlsl");
+  }
+};
+
+TEST_F(Records, AChangeFailsWithPicturesAndARefactoringPasses) {
+  EXPECT_EQ(After("(c + bias) * gain", true).record, "accepted");
+  const NamedFiles accepted = Stored();
+  EXPECT_EQ(After("c * gain + bias * gain").record, "equivalent");
+  EXPECT_EQ(After("(c * 0.5 + bias * 0.5) * (gain + gain)", true).record, "kept");
+  EXPECT_EQ(Stored(), accepted);
+
+  const CaseResult changed = After("(c + bias) * gain * 0.99");
+  EXPECT_TRUE(Is(CaseOutcome::Failed, changed, "no longer draws what was accepted"));
+  for (const char* name : {"before.png", "after.png", "diff.png"})
+    EXPECT_TRUE(fs::exists(In("out") / changed.pictures / name)) << name;
+  EXPECT_EQ(After("(c + bias) * gain * 0.99", true).record, "accepted");
+  EXPECT_TRUE(Is(CaseOutcome::Passed, RunOne()));
+  EXPECT_FALSE(fs::exists(In("out") / changed.pictures));
+}
+
+TEST_F(Records, AnotherCompilerPasses) {
+  After("saturate(c * gain) + sqrt(c) * bias", true);
+  const CaseResult result = Run(false, "*", LoadCompiler(Compiler::Wine)).at("a.hlsl");
+  EXPECT_TRUE(Is(CaseOutcome::Passed, result));
+  EXPECT_NE(result.record, "");
+}
+
+TEST_F(Records, WhatTheBytecodeDoesNotSayIsRecordedToo) {
+  const auto with = [&](const std::string& filter, bool accept) {
+    Write("shaders/a.hlsl", PixelShader("return picture.Sample(t, uv * 0.3);",
+                                        "SamplerState t { Filter = " + filter + "; };"));
+    return RunOne(accept);
+  };
+  with("MIN_MAG_MIP_LINEAR", true);
+  EXPECT_TRUE(Is(CaseOutcome::Failed, with("MIN_MAG_MIP_POINT", false), "no longer draws"));
+}
+
+TEST_F(Records, AcceptingOneCaseTouchesNoOther) {
+  Write("shaders/b.hlsl", Filtering("c.gbra"));
+  After("c");
+  Run(true);
+  const NamedFiles before = Stored();
+  Write("shaders/b.hlsl", Filtering("c.bgra"));
+  After("c * 0.5", true);
+  for (const auto& [name, bytes] : Stored())
+    EXPECT_EQ(bytes == before.at(name), name.find("/a-hlsl-") == name.npos) << name;
+  EXPECT_TRUE(Is(CaseOutcome::Failed, Run().at("b.hlsl")));
+}
+
+TEST_F(Records, TheInputsAreThoseThatWereAccepted) {
+  WritePng(In("shaders/p.png"), Noise(24, 24));
+  Write("shaders/glassproof.json", R"({"resources": {"picture": "p.png"}, "set": {"gain": 3}})");
+  After("c * gain", true);
+  // These would hide the change.
+  WritePng(In("shaders/p.png"), Image8(24, 24, {10, 20, 30, 40}));
+  EXPECT_TRUE(Is(CaseOutcome::Failed, After("min(c * gain, 2)"), "on the record's inputs"));
+
+  After("c * gain", true);
+  RemoveUnusedData(In("shaders/accepted"));
+  EXPECT_EQ(std::distance(fs::directory_iterator(In("shaders/accepted/data")), {}), 1);
+}
+
+TEST_F(Records, AnEditToAJobCounts) {
+  Write("shaders/lib/a.hlsli", Filtering("c * gain", "float gain;"));
+  const auto with = [&](const std::string& gain, bool accept) {
+    Write("shaders/job.json", R"({"version": 2, "size": [24, 24], "passes": [
+      {"shader": "lib/a.hlsli", "set": {"gain": )" +
+                                  gain + R"(}, "target": "t"},
+      {"shader": "lib/a.hlsli", "set": {"gain": 1}, "bind": {"picture": "t"}}]})");
+    return RunOne(accept);
+  };
+  with("0.5", true);
+  EXPECT_TRUE(Is(CaseOutcome::Passed, with("0.50", false)));
+  EXPECT_TRUE(Is(CaseOutcome::Failed, with("0.6", false), "first pass to differ is pass 1"));
+}
+
+TEST_F(Records, OnlyNewHazardsFail) {
+  const std::string root = "\nfloat Root(float x) { return sqrt(x - 0.05); }\n",
+                    other = "float Other(float y) { return sqrt(y - 0.05); }\n";
+  EXPECT_TRUE(Is(CaseOutcome::Failed, After("c * Root(uv.x)", false, root)));
+  const CaseResult accepted = After("c * Root(uv.x)", true, root);
+  EXPECT_TRUE(Is(CaseOutcome::Passed, accepted));
+  EXPECT_TRUE(accepted.hazards.at(0).known);
+
+  // Moved, and then reworded.
+  EXPECT_TRUE(Is(CaseOutcome::Passed, After("c * Root(uv.x)", false, "\n\n" + root)));
+  EXPECT_TRUE(Is(CaseOutcome::Passed, After("c * Other(uv.x)", false, "\n" + other)));
+  const CaseResult worse = After("c * Root(uv.x) * Log(uv.y)", false,
+                                 root + "float Log(float y) { return log(y - 0.05); }\n");
+  EXPECT_TRUE(Is(CaseOutcome::Failed, worse));
+  ASSERT_GE(worse.hazards.size(), 2u);
+  for (const FoundHazard& hazard : worse.hazards) EXPECT_EQ(hazard.known, hazard.place.line == 2);
+}
+
+TEST_F(Records, WhatProvesTooLittleIsKnownUntilItChanges) {
+  const std::string wide = "sin(picture.SampleLevel(s, uv + 0.004, 0) * 200)";
+  EXPECT_FALSE(After(wide).IsGood());
+  const CaseResult known = After(wide, true);
+  EXPECT_TRUE(Is(CaseOutcome::Inconclusive, known));
+  EXPECT_TRUE(known.IsGood());
+  EXPECT_TRUE(RunOne().IsGood());
+  EXPECT_FALSE(After(wide + " * 0.5").IsGood());
+}
+
+TEST_F(Records, NoErrorAndNoUnmetExpectationIsAccepted) {
+  After("c", true);
+  const NamedFiles accepted = Stored();
+  EXPECT_FALSE(After("oops", true).IsGood());
+  Write("shaders/glassproof.json", R"({"cases": [{"shader": "a.hlsl", "expect": 2}]})");
+  EXPECT_EQ(After("c * 0.5", true).record, "not accepted");
+  EXPECT_EQ(Stored(), accepted);
+}
+
+TEST_F(Records, AStageBeyondTheLimitsCanBeKnown) {
+  Write("shaders/g.hlsl", R"(struct V { float4 p : SV_Position; };
+    [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> o) { o.Append(v[0]); })");
+  EXPECT_FALSE(RunOne().IsGood());
+  RunOne(true);
+  EXPECT_TRUE(Is(CaseOutcome::Refused, RunOne(), "geometry"));
+  EXPECT_TRUE(RunOne().IsGood());
+}
+
+TEST_F(Records, ADamagedOneIsNamedAndALaterOneIsLeftAlone) {
+  After("c", true);
+  const std::string stem = "shaders/accepted/" + StemOf("a.hlsl");
+  Write(stem + ".1.cso", "DXBC");
+  EXPECT_TRUE(Is(CaseOutcome::Refused, After("c * 0.5"), "its record is damaged"));
+  EXPECT_EQ(After("c * 0.5", true).record, "accepted");
+
+  Write(stem + ".json", R"({"record": 2})");
+  EXPECT_TRUE(Is(CaseOutcome::Refused, After("c", true), "a later version"));
+  EXPECT_EQ(ReadFile(In(stem + ".json"), 100), R"({"record": 2})");
+}
+
+TEST_F(Records, OneThatGitGaveWindowsLineEndsStillHolds) {
+  After("c * gain", true);
+  const std::string name = "shaders/accepted/" + StemOf("a.hlsl") + ".json";
+  std::string text;
+  for (const char c : ReadFile(In(name), 1 << 20)) text += c == '\n' ? "\r\n" : std::string(1, c);
+  Write(name, text);
+  EXPECT_EQ(RunOne().record, "identical");
+}
+
+// As version 1 wrote them. These files never change: a later version must still read them.
+TEST_F(Records, ThoseOfVersionOneOpen) {
+  fs::copy(PathFromUtf8(GLASSPROOF_STORED) / "records-1", In("shaders"),
+           fs::copy_options::recursive);
+  for (const auto& [name, result] : Run()) {
+    EXPECT_TRUE(result.IsGood()) << name << result.reason;
+    EXPECT_NE(result.record, "") << name;
+  }
+  Write("shaders/tint.hlsl", Filtering("c"));
+  EXPECT_TRUE(Is(CaseOutcome::Failed, Run().at("tint.hlsl"), "no longer draws"));
+}
+
+}  // namespace
+}  // namespace glassproof
