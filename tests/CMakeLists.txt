@@ -56,12 +56,23 @@ if(WIN32)
   set_tests_properties(conformance.long PROPERTIES COST 100)  # the longest starts first
 endif()
 
+glassproof_tests(frame frame_report)
+target_compile_definitions(frame_tests PRIVATE "STORED_FRAME=\"${CMAKE_CURRENT_SOURCE_DIR}/frame/stored\"")
+
+# A program to capture.
+if(WIN32)
+  add_executable(frame_sample)
+  glassproof_sources(frame_sample frame/sample/main.cpp)
+  glassproof_embed(frame_sample frame_sample.inc frame/sample/sample.hlsl)
+  target_compile_options(frame_sample PRIVATE $<$<CXX_COMPILER_ID:GNU>:-O1>)
+endif()
+
 # One libFuzzer program for each reader; tools/fuzz runs them.
 if(GLASSPROOF_FUZZ)
-  foreach(reader scene image icon bytecode mesh texture)
+  foreach(reader scene image icon bytecode mesh texture capture)
     add_executable(${reader}_fuzzer)
     glassproof_sources(${reader}_fuzzer fuzz/${reader}_fuzzer.cpp)
-    target_link_libraries(${reader}_fuzzer PRIVATE import harness check libdeflate stb -fsanitize=fuzzer)
+    target_link_libraries(${reader}_fuzzer PRIVATE import harness frame_report libdeflate stb -fsanitize=fuzzer)
   endforeach()
 endif()
 
@@ -75,7 +86,7 @@ endif()
 
 # A test for each case of the command line.
 if(WIN32 AND CMAKE_HOST_UNIX)
-  foreach(file cli/cases.sh cli/shader_cases.sh cli/suite_cases.sh)
+  foreach(file cli/cases.sh cli/shader_cases.sh cli/suite_cases.sh cli/frame_cases.sh)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(STRINGS ${file} found REGEX "^test_")
     list(APPEND cases ${found})
@@ -85,7 +96,7 @@ if(WIN32 AND CMAKE_HOST_UNIX)
     add_test(NAME cli.${case}
       COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/cli/run" $<TARGET_FILE:glassproof> ${case})
     set_tests_properties(cli.${case} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
-    if(NOT case MATCHES "^(usage|verify|check)$")
+    if(NOT case MATCHES "^(usage|verify|check|capture)$")
       set_tests_properties(cli.${case} PROPERTIES LABELS long)
     endif()
   endforeach()

@@ -93,7 +93,7 @@ if(WIN32)
   # Many cases of anyone's shaders: finding them, their records, and the results of earlier runs.
   add_library(suite STATIC)
   glassproof_sources(suite suite/*.cpp)
-  target_link_libraries(suite PUBLIC device report)
+  target_link_libraries(suite PUBLIC device report PRIVATE frame)
   glassproof_unoptimised(suite)
   target_compile_options(suite PRIVATE $<$<BOOL:${MINGW}>:$<$<CXX_COMPILER_ID:GNU>:-Wa,-mbig-obj>>)
 
@@ -113,3 +113,7 @@ if(WIN32)
 endif()
 
 add_subdirectory(library)
+add_subdirectory(frame)
+if(WIN32)
+  add_subdirectory(capture)
+endif()

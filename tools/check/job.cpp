@@ -366,6 +366,7 @@ Job ReadJob(const JsonValue& root, const fs::path& folder) {
   if (version && version->Number() != 1 && version->Number() != 2)
     version->Fail("this glassproof reads jobs of versions 1 and 2");
   if (root.Find("elements")) root.Fail("this is a scene, which glassproof verify takes");
+  if (root.Find("capture")) root.Fail("this is a capture, which a command takes only by itself");
   root.AllowKeys({"$schema", "version", "size", "unset", "format", "resources", "passes", "ranges",
                   "allow", "strict", "witness"});
 

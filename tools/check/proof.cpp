@@ -51,9 +51,12 @@ void Count(const Resource& output, std::size_t element, std::array<ProofCount, 2
 // The lowest and highest of some numbers, without that share at each end.
 std::pair<double, double> Ends(std::vector<double>& numbers, double share) {
   if (numbers.empty()) return {};
-  std::ranges::sort(numbers);
   const auto left_out = static_cast<std::size_t>(share * static_cast<double>(numbers.size()));
-  return {numbers[left_out], numbers[numbers.size() - 1 - left_out]};
+  const auto nth = [&](std::size_t rank) {
+    std::ranges::nth_element(numbers, numbers.begin() + static_cast<std::ptrdiff_t>(rank));
+    return numbers[rank];
+  };
+  return {nth(left_out), nth(numbers.size() - 1 - left_out)};
 }
 
 // The share of some sorted numbers that lie outside the fullest window of that width.
@@ -180,15 +183,15 @@ void OutputMeter::Add(const Resource& part) {
 
 OutputProof OutputMeter::Result(const std::array<bool, 4>& varying) const {
   OutputProof result;
+  const double range = specimens_.Range(true);
   for (const bool is_float : {false, true}) {
     result.written += proofs_[is_float].Pixels();
-    result.proved += proofs_[is_float].Proved(specimens_.Range(is_float));
+    result.proved += proofs_[is_float].Proved(is_float ? range : specimens_.Range(false));
   }
 
   // Alpha that passes through says nothing for the colours.
   const bool has_color = typed_ && (varying[0] || varying[1] || varying[2]);
   std::size_t counted = 0, lively = 0;
-  const double range = specimens_.Range(true);
   double sum = 0;
   bool coarse = false;
   for (std::size_t part = 0; part < pictures_.size(); ++part) {
@@ -197,6 +200,7 @@ OutputProof OutputMeter::Result(const std::array<bool, 4>& varying) const {
     std::vector<double> numbers = specimens_.Of(part);
     if (numbers.empty()) continue;
     const auto [low, high] = Ends(numbers, 0.25);
+    std::ranges::sort(numbers);
     const double span = numbers.back() - numbers.front();
     // A few steps of a truncated float show next to nothing of it. Nor does a faint ripple, unless
     // its bounds are far narrower.

@@ -5,8 +5,9 @@
 #include <vector>
 #include "bench/benchmarks.h"
 #include "bench/jobs.h"
+#include "bench/runner.h"
 #include "cli/commands.h"
-#include "cli/job_options.h"
+#include "cli/frames.h"
 #include "device/compiler.h"
 #include "device/gpu_pass.h"
 #include "glass/d3d11/scene_verifier.h"
@@ -27,6 +28,7 @@ struct BenchOptions {
   fs::path baseline;  // may be empty
   fs::path subject;   // a shader or a job; empty for the glass
   ShaderOptions shader;
+  FrameOptions frame;
 };
 
 // The smoke fixtures run every shader. An edited one has to pass wherever any fixture runs it.
@@ -122,12 +124,27 @@ Measured BenchJob(const BenchOptions& options, std::vector<Resolution> resolutio
   return {device.Info(), RunBenchmarks(job, device, compiler, resolutions, options.filter)};
 }
 
+Measured BenchFrame(const BenchOptions& options, const fs::path& job) {
+  FrameCommand command = FrameCommandOf(job, options.frame, options.shader, options.gpu);
+  if (!options.resolutions.empty()) command.other_words.emplace_back("--resolutions");
+  if (!options.gpu.shaders.empty()) command.other_words.emplace_back("--shaders");
+  Measured measured;
+  BenchCapture(command, [&](const DeviceInfo& device, const std::string& name, const auto& time) {
+    AddBenchmark(name, time);
+    measured = {device, RunAddedBenchmarks(device, options.filter)};
+  });
+  return measured;
+}
+
 Status BenchInto(ReportFolder& folder, const BenchOptions& options) {
   const std::vector<Resolution> resolutions = GivenResolutions(options);
   const Timings baseline = options.baseline.empty() ? Timings{} : ReadTimings(options.baseline);
   folder.Begin({});
+  const auto capture = CaptureAt(options.subject);
+  if (!capture) RefuseWithoutCapture(options.frame);
   const auto [device, json] =
-      (options.subject.empty() ? BenchGlass : BenchJob)(options, resolutions);
+      capture ? BenchFrame(options, *capture)
+              : (options.subject.empty() ? BenchGlass : BenchJob)(options, resolutions);
   if (json.empty()) {
     folder.Withdraw("nothing was timed: the shaders fail verification");
     return Status::Differs;
@@ -147,7 +164,8 @@ Status Bench(const BenchOptions& options) {
 }
 
 void DeclareBench(Command& command, BenchOptions& options) {
-  command.File("shader", options.subject, "A shader or a job of your own; the glass unless given");
+  command.File("shader", options.subject,
+               "A shader, a job or a capture of your own; the glass unless given");
   command.Require(false);
   command.List("--resolutions", options.resolutions, "TEXT", "From 720p, 1080p, 1440p, 4k and WxH",
                true);
@@ -155,6 +173,7 @@ void DeclareBench(Command& command, BenchOptions& options) {
   command.File("--out", options.output, "The folder for bench.json and bench.html");
   command.File("--baseline", options.baseline, "An earlier bench.json; a slowdown gives status 1");
   DeclareShader(command, options.shader);
+  DeclareReplacements(command, options.frame);
   command.DeviceAndShaders(options.gpu);
 }
 

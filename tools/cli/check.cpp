@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cli/commands.h"
@@ -20,7 +21,24 @@ bool IsSuite(const CheckOptions& options) {
          fs::is_directory(first) || IsSuiteFile(first);
 }
 
+Status CheckFrameInto(ReportFolder& folder, const CheckOptions& options, const fs::path& job) {
+  FrameCommand command = FrameCommandOf(job, options.frame, options.shader, options.gpu);
+  command.strict = options.strict;
+  for (const auto& [name, is_given] : {std::pair("--candidate", !options.candidate.empty()),
+                                       {"--trace", !options.trace.empty()},
+                                       {"--search", options.search > 0},
+                                       {"--accept", options.accept},
+                                       {"--filter", options.filter != "*"},
+                                       {"--shard", !options.shard.empty()},
+                                       {"--watch", options.watch},
+                                       {"--annotate", options.annotate}}) {
+    if (is_given) command.other_words.emplace_back(name);
+  }
+  return CheckCapture(folder, command);
+}
+
 Status CheckInto(ReportFolder& folder, const CheckOptions& options, CheckSession& session) {
+  RefuseWithoutCapture(options.frame);
   if (options.search != -1 && !(options.search >= 0 && options.search <= kMostEffort))
     throw InputError("--search: {} is not from 0 to {}", options.search, kMostEffort);
   if (options.accept && !options.shard.empty())
@@ -39,6 +57,8 @@ Status CheckShaders(const CheckOptions& given) {
   CheckOptions options = given;
   CheckSession session;
   const auto run = [&] { return folder.Run([&] { return CheckInto(folder, options, session); }); };
+  if (const auto job = CaptureAt(given.subjects[0]); job && given.subjects.size() == 1)
+    return folder.Run([&] { return CheckFrameInto(folder, options, *job); });
   if (!options.watch) return run();
 
   Watched& watched = session.watched.emplace();
@@ -52,8 +72,9 @@ Status CheckShaders(const CheckOptions& given) {
 }
 
 void DeclareCheck(Command& command, CheckOptions& options) {
-  command.Files("shaders", options.subjects,
-                "HLSL, GLSL, bytecode or a job (.json); or several, or folders, as a suite");
+  command.Files(
+      "shaders", options.subjects,
+      "HLSL, GLSL, bytecode, a job (.json) or a capture; or several, or folders, as a suite");
   command.Require();
   DeclareShader(command, options.shader);
   command.Text("--expect", options.shader.expected,
@@ -73,6 +94,8 @@ void DeclareCheck(Command& command, CheckOptions& options) {
   command.Flag("--fresh", options.fresh, "Compute every case, even if it is unchanged");
   command.Flag("--watch", options.watch, "Check again whenever a file is saved");
   command.Flag("--annotate", options.annotate, "Also print the faults for GitHub Actions");
+  DeclareReplacements(command, options.frame);
+  DeclareFrameCheck(command, options.frame);
   command.File("--out", options.output, "The folder for the report");
   command.DeviceAndCompiler(options.gpu);
 }

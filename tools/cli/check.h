@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/job_options.h"
+#include "cli/frames.h"
 #include "device/device_pool.h"
 #include "device/sources.h"
 #include "suite/watched.h"
@@ -28,6 +28,8 @@ struct CheckOptions {
   // Of a suite.
   std::string filter = "*", shard;
   bool fresh = false;
+
+  FrameOptions frame;  // of a capture
 };
 
 // What lasts from one run to the next of a command that watches.

@@ -12,6 +12,7 @@ CommandSpec RenderCommand();
 // The rest need Direct3D, and so exist in the Windows program only.
 CommandSpec BenchCommand();
 CommandSpec BytecodeCommand();
+CommandSpec CaptureCommand();
 CommandSpec CheckCommand();
 CommandSpec CompareCommand();
 CommandSpec CompileCommand();

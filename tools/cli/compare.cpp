@@ -42,12 +42,36 @@ ShaderComparison CompareFiles(ReportFolder& folder, const CompareOptions& option
   return JobComparer(options, compiler).Compare(old_one, new_one, options.shader.min_proved);
 }
 
+ShaderComparison CompareInFrame(ReportFolder& folder, const CompareOptions& options,
+                                const fs::path& job) {
+  if (!options.after.empty())
+    throw InputError("a capture is compared with itself: give --replace SHADER=FILE, and not {}",
+                     options.after);
+  FrameCommand command = FrameCommandOf(job, options.frame, options.shader, options.gpu);
+  if (options.filter != "*") command.other_words.emplace_back("--filter");
+  if (!options.time_size.empty()) command.other_words.emplace_back("--time-size");
+  return CompareCapture(folder, command, options.tolerance);
+}
+
+Status Report(ReportFolder& folder, const CompareOptions& options,
+              const ShaderComparison& comparison) {
+  WriteComparison(folder, comparison);
+  Print("{}",
+        Describe(comparison, fmt::format("Device: {}\nReport: {}\n", Headline(comparison.device),
+                                         options.output / "index.html")));
+  return comparison.verdict >= Likeness::Inconclusive ? Status::Differs : Status::Passed;
+}
+
 Status CompareInto(ReportFolder& folder, const CompareOptions& options) {
-  for (const fs::path& path : {options.before, options.after}) {
-    if (!fs::exists(path)) throw InputError("{}: no such file or folder", path);
-  }
   if (!(options.tolerance >= 0 && options.tolerance < HUGE_VAL))
     throw InputError("--tolerance: {} is not a number of levels", options.tolerance);
+  if (const auto job = CaptureAt(options.before))
+    return Report(folder, options, CompareInFrame(folder, options, *job));
+  for (const fs::path& path : {options.before, options.after}) {
+    if (path.empty()) throw InputError("new is required, unless old is a capture");
+    if (!fs::exists(path)) throw InputError("{}: no such file or folder", path);
+  }
+  RefuseWithoutCapture(options.frame);
   const bool folders = fs::is_directory(options.before);
   if (folders != fs::is_directory(options.after))
     throw InputError("compare takes two shader files or two folders, and not one of each");
@@ -58,11 +82,7 @@ Status CompareInto(ReportFolder& folder, const CompareOptions& options) {
       folders ? CompareEdits(folder, options) : CompareFiles(folder, options);
   comparison.old_name = ToUtf8(options.before);
   comparison.new_name = ToUtf8(options.after);
-  WriteComparison(folder, comparison);
-  Print("{}",
-        Describe(comparison, fmt::format("Device: {}\nReport: {}\n", Headline(comparison.device),
-                                         options.output / "index.html")));
-  return comparison.verdict >= Likeness::Inconclusive ? Status::Differs : Status::Passed;
+  return Report(folder, options, comparison);
 }
 
 Status CompareShaders(const CompareOptions& options) {
@@ -73,7 +93,9 @@ Status CompareShaders(const CompareOptions& options) {
 void DeclareCompare(Command& command, CompareOptions& options) {
   command.File("old", options.before,
                "A shader or a job; or a folder of them, or of edited copies of shaders/");
-  command.File("new", options.after, "Another");
+  command.File("new", options.after, "Another; none if the old one is a capture");
+  command.Require(false);
+  DeclareReplacements(command, options.frame);
   DeclareShader(command, options.shader);
   command.Number("--tolerance", options.tolerance,
                  "The error that a change may make on purpose, where 255 is white", "LEVELS");

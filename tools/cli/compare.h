@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "cli/job_options.h"
+#include "cli/frames.h"
 #include "device/gpu_timer.h"
 #include "device/sources.h"
 #include "report/comparison.h"
@@ -20,6 +20,7 @@ struct CompareOptions {
   ShaderOptions shader;
   double tolerance = 0;
   std::string time_size;  // may be empty
+  FrameOptions frame;     // of a capture
 };
 
 // Judges and times the user's own shaders and jobs, on one device.

@@ -7,10 +7,11 @@ namespace glassproof {
 std::vector<CommandSpec> Commands() {
   return {
 #ifdef _WIN32
-      CheckCommand(),  CompareCommand(), VerifyCommand(), BenchCommand(),    SweepCommand(),
-      MutateCommand(), InfoCommand(),    DemoCommand(),   BytecodeCommand(), CompileCommand(),
+      CheckCommand(),  CaptureCommand(),  CompareCommand(), VerifyCommand(),
+      BenchCommand(),  SweepCommand(),    MutateCommand(),  InfoCommand(),
+      DemoCommand(),   BytecodeCommand(), CompileCommand(),
 #endif
-      RenderCommand(), DiffCommand(),    MergeCommand(),  ImportCommand()};
+      RenderCommand(), DiffCommand(),     MergeCommand(),   ImportCommand()};
 }
 
 }  // namespace glassproof

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "io/files.h"
+#include "io/interrupt.h"
 
 #ifdef _WIN32
 #include <windows.h>
@@ -66,6 +67,8 @@ void ListenToLauncher() {
 #endif
 
 }  // namespace
+
+bool InterruptIsWaiting() { return pending_signal != 0; }
 
 DeferInterrupt::DeferInterrupt() {
   ++deferring;

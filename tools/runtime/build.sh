@@ -45,7 +45,7 @@ run_cmake() {
 # Unpacks Wine and creates its prefix. These mostly wait, so they can run beside a build.
 prepare_wine() (
   need_wine
-  [[ -d $cache/prefix-1 ]] || start_session
+  [[ -d $cache/prefix-2 ]] || start_session
 )
 
 # build PRESET [TARGET...]: brings $builds/PRESET up to date.

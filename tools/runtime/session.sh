@@ -171,7 +171,7 @@ start_session() {
   mkfifo "$GLASSPROOF_INTERRUPT"
   have_display || start_xvfb
 
-  local template=${cache:?}/prefix-1
+  local template=${cache:?}/prefix-2
   once "$template" create_prefix
   mkdir -p "$WINEPREFIX/dosdevices"
   cp "$template"/*.reg "$template/.update-timestamp" "$WINEPREFIX"

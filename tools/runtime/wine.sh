@@ -1,15 +1,20 @@
 # shellcheck shell=bash
 # Unpacks the part of Wine 10 and DXVK that a D3D11 program needs into a folder that can be moved.
 
-wine_unix=(ntdll win32u winevulkan winex11 opengl32 bcrypt crypt32 ws2_32 dnsapi nsiproxy mountmgr)
+wine_unix=(ntdll win32u winevulkan winex11 opengl32 bcrypt crypt32 ws2_32 dnsapi nsiproxy mountmgr
+  winspool)
 wine_dlls=(actxprxy advapi32 apisetschema atl100 bcrypt cfgmgr32 combase comctl32 coml2 crypt32
   d3d11 d3dcompiler_47 dnsapi dwmapi dxgi gdi32 imm32 iphlpapi kernel32 kernelbase msvcrt newdev nsi
   ntdll ole32 oleaut32 opengl32 propsys rpcrt4 rsaenh sechost setupapi shcore shell32 shlwapi
   ucrtbase user32 userenv uxtheme version vulkan-1 wevtsvc win32u windowscodecs wined3d winevulkan
   ws2_32)
+# For the programs that are captured.
+wine_dlls+=(comdlg32 compstui concrt140 d3dcompiler_43 dbghelp dinput dinput8 dsound hid msacm32
+  msvcp140 powrprof psapi vcruntime140 vcruntime140_1 winmm xinput1_3 xinput1_4 xinput9_1_0)
 wine_programs=(cmd conhost explorer ntoskrnl plugplay reg regsvr32 rpcss rundll32 services start
   svchost wineboot winedevice)
-wine_drivers=(hidclass.sys hidparse.sys mountmgr.sys ndis.sys nsiproxy.sys winehid.sys winex11.drv)
+wine_drivers=(hidclass.sys hidparse.sys mountmgr.sys ndis.sys nsiproxy.sys winehid.sys winex11.drv
+  winspool.drv)
 
 # Wine loads a DLL from its own folder only when the DOS stub says so, and strip rewrites the stub.
 mark_builtin() {
@@ -63,7 +68,7 @@ install_wine() {
 
 # Sets `wine` to the folder of a Wine that runs on this machine.
 need_wine() {
-  wine=${cache:?}/wine-1
+  wine=${cache:?}/wine-2
   need_packages "${run_packages[@]:?}"
   once "$wine" install_wine "$wine"
   choose_lavapipe

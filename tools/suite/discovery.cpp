@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "frame/find.h"
 #include "io/text.h"
 #include "suite/entry_points.h"
 #include "suite/record.h"
@@ -52,6 +53,8 @@ class Discovery {
   void AddPlace(const fs::path& place) {
     if (!fs::exists(place))
       throw InputError("{}: {}", place, WhyMissing(place, "no such file or folder"));
+    if (CaptureAt(place))
+      throw InputError("{}: a capture is checked by itself, and is no case of a suite", place);
     const bool is_folder = fs::is_directory(place);
     const fs::path folder = is_folder ? place : FolderOf(place);
     if (!is_folder && IsSuiteFile(place)) {
@@ -107,11 +110,17 @@ class Discovery {
       std::erase_if(families, [&](const Family& one) { return !IsWithin(scope, one.model.file); });
 
     std::vector<fs::path> inner;  // suites of their own
+    std::vector<fs::path> captures;
     for (const fs::path& one : FilesIn(scope)) {
       const auto holds_it = [&](const fs::path& folder) { return IsWithin(folder, one); };
       const std::string name = NameWithin(home, one);
-      if (suite.Excludes(name) || std::ranges::any_of(inner, holds_it)) continue;
-      if (fs::is_directory(one)) {
+      if (suite.Excludes(name) || std::ranges::any_of(inner, holds_it) ||
+          std::ranges::any_of(captures, holds_it))
+        continue;
+      if (fs::is_directory(one) && CaptureAt(one)) {
+        captures.push_back(one);
+        list_.skipped.push_back(name + ": it is a capture, which is checked by itself");
+      } else if (fs::is_directory(one)) {
         if (fs::exists(one / kSuiteFile)) inner.push_back(one);
       } else if (!listed.contains(name) &&
                  (one == scope || IsShaderName(one) || (IsJobName(one) && LooksLikeJob(one)))) {

@@ -45,7 +45,7 @@ pack_runtime() {
 
 # pack_bundle FILE FIXTURES PROGRAM.exe...
 pack_bundle() (
-  local file=$1 fixtures=$2 scripts=${root:?}/tools/runtime runtime=${cache:?}/bundle-runtime-1
+  local file=$1 fixtures=$2 scripts=${root:?}/tools/runtime runtime=${cache:?}/bundle-runtime-2
   local stage to program
   shift 2
   once "$runtime" pack_runtime

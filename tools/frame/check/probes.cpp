@@ -1,0 +1,257 @@
+#include "frame/check/probes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "check/explain.h"
+#include "check/proof.h"
+
+namespace glassproof::frame {
+namespace {
+
+using dxbc::File;
+
+float FarFrom(float number) { return number >= 0.5f && std::isfinite(number) ? 0.0f : 1.0f; }
+
+dxbc::Resource Disturbed(dxbc::Resource contents, const std::vector<Mark>& marks,
+                         const std::set<Mark>& which) {
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    if (marks[i] == kClean || !which.contains(marks[i])) continue;
+    if (!contents.Typed()) {
+      contents.words[i] = dxbc::AsWord(FarFrom(dxbc::AsFloat(contents.words[i])));
+    } else if (contents.format.IsInteger()) {
+      *contents.BytesOf(i) ^= 1;
+    } else {
+      contents.SetTexel(
+          i, contents.format.Decode(contents.BytesOf(i)).unaryExpr(&FarFrom).cast<double>());
+    }
+  }
+  return contents;
+}
+
+// Each kind of unwritten texel is tried alone, and so are the faults of the first two calls. Those
+// of all later ones go together.
+std::vector<std::set<Mark>> GroupsOf(const std::vector<Mark>& marks) {
+  std::set<Mark> distinct;
+  for (Mark last = kClean; const Mark mark : marks) {
+    if (mark != kClean && mark != last) distinct.insert(last = mark);
+  }
+  std::vector<std::set<Mark>> groups;
+  for (const Mark mark : distinct) {
+    if (groups.size() < 3 || !IsCall(mark)) groups.emplace_back();
+    groups.back().insert(mark);
+  }
+  return groups;
+}
+
+class Prober {
+ public:
+  Prober(Ledger& ledger, const BoundCall& bound) : ledger_(ledger), bound_(bound) {}
+
+  std::deque<Probe> All() && {
+    if (bound_.vertex) AddFor(*bound_.vertex);
+    if (!bound_.idle) AddFor(bound_.last);
+    for (const BoundOutput& output : bound_.outputs) {
+      if (output.is_read) AddFor(output);
+    }
+    for (Probe& probe : probes_) {
+      if (probe.of_vertices) probe.moves_vertices = MovesVertices(probe);
+    }
+    return std::move(probes_);
+  }
+
+ private:
+  Probe& Add(const BoundStage& stage) {
+    Probe& probe = probes_.emplace_back();
+    probe.of_vertices = &stage != &bound_.last, probe.invocation = stage.invocation;
+    probe.invocation.refines = false;
+    return probe;
+  }
+
+  Probe& Add(const BoundStage& stage, Mark mark, Word at, const std::string& cause) {
+    Probe& probe = Add(stage);
+    if (IsCall(mark)) {
+      probe.spoiler = mark;
+      return probe;
+    }
+    const Id<Shader> shader = stage.id ? stage.id : bound_.vertex->id;
+    probe.hazard = HazardAt(ledger_, shader, at, kUnwrittenTarget, cause);
+    probe.is_sure = mark == kUnwritten;
+    if (!probe.is_sure)
+      probe.hazard.remark = "It was never cleared. An earlier frame may have drawn those zeros.";
+    return probe;
+  }
+
+  void AddFor(const BoundStage& stage) {
+    for (const Gap& gap : stage.gaps) AddFor(stage, gap);
+    for (const BoundStage::Input& input : stage.inputs) {
+      for (const std::set<Mark>& group : GroupsOf(input.texels->marks)) {
+        Probe& probe =
+            Add(stage, *group.begin(), FirstUse(stage.Program(), File::Resource, input.slot),
+                "it reads " + Label(ledger_.capture, input.resource));
+        probe.invocation.resources[input.slot] = &probe.changed.emplace_back(
+            Disturbed(input.texels->contents, input.texels->marks, group));
+      }
+    }
+  }
+
+  // A target keeps an earlier fault where it is blended into, which needs no probe.
+  void AddFor(const BoundOutput& output) {
+    const BoundStage& stage = bound_.last;
+    const char* use = output.is_uav                     ? "it reads "
+                      : output.slot == dxbc::kDepthSlot ? "its depth test reads "
+                                                        : "it blends into ";
+    for (const std::set<Mark>& group : GroupsOf(output.marks)) {
+      if (IsCall(*group.begin()) && !output.is_uav) continue;
+      Probe& probe =
+          Add(stage, *group.begin(),
+              output.is_uav ? FirstUse(stage.Program(), File::Uav, output.slot) : dxbc::kTrue,
+              use + Label(ledger_.capture, output.window.resource));
+      (output.is_uav ? probe.invocation.uavs : probe.invocation.targets)[output.slot] =
+          &probe.changed.emplace_back(Disturbed(output.before, output.marks, group));
+    }
+  }
+
+  // One gap may hide another, as in a product, so all that are of constants or textures are filled.
+  void AddFor(const BoundStage& stage, const Gap& gap) {
+    FrameHazard hazard = HazardOf(ledger_, stage.id, gap);
+    if (gap.file == File::Input) return ledger_.Add(std::move(hazard));
+    if (gap.file == File::Sampler || gap.is_bridged) {
+      hazard.reach = FoundHazard::Reach::Possible;
+      hazard.remark = gap.is_bridged
+                          ? "Direct3D does not allow that. It is judged as the shader declares it."
+                          : "Direct3D then takes a linear sampler that clamps.";
+      return ledger_.Add(std::move(hazard));
+    }
+    Probe& probe = Add(stage);
+    probe.hazard = std::move(hazard), probe.listed = true;
+    for (const Gap& one : stage.gaps) {
+      if (one.file == File::Resource && !one.is_bridged) {
+        probe.invocation.resources[one.slot] =
+            &ledger_.StandInFor(stage.Program().resources.at(one.slot));
+      } else if (one.file == File::ConstantBuffer) {
+        Lengthen(probe.invocation.constants[one.slot],
+                 stage.Program().constant_buffers.at(one.slot));
+      }
+    }
+  }
+
+  static void Lengthen(std::vector<Word>& words, const dxbc::ConstantBuffer& declared) {
+    const std::size_t given = words.size();
+    while (words.size() < declared.words)
+      words.push_back(dxbc::AsWord(0.3f + 0.1f * static_cast<float>(words.size() % 7)));
+    for (const dxbc::Constant& constant : declared.constants) {
+      if (constant.offset >= given && constant.offset < words.size() &&
+          constant.scalar != dxbc::Scalar::Float)
+        words[constant.offset] = 1;
+    }
+  }
+
+  bool MovesVertices(const Probe& probe) const try {
+    for (const auto& [slot, other] :
+         dxbc::Execute(bound_.vertex->Program(), probe.invocation).targets) {
+      for (std::size_t i = 0; i < other.written.size(); ++i) {
+        if (AreApart(bound_.shaded.targets.at(slot), other, i)) return true;
+      }
+    }
+    return false;
+  } catch (const dxbc::Refusal&) {
+    return true;  // a loop goes by them
+  }
+
+  Ledger& ledger_;
+  const BoundCall& bound_;
+  std::deque<Probe> probes_;
+};
+
+bool Uses(const dxbc::Operand& operand, File file, Word slot, Word from) {
+  const auto uses = [&](const dxbc::Operand& index) { return Uses(index, file, slot, from); };
+  return (operand.file == file && (file == File::Input || operand.number == slot) &&
+          (from == 0 || operand.index >= from || !operand.relative.empty())) ||
+         std::ranges::any_of(operand.relative, uses);
+}
+
+}  // namespace
+
+std::deque<Probe> ProbesOf(Ledger& ledger, const BoundCall& bound) {
+  return Prober(ledger, bound).All();
+}
+
+bool AreApart(const dxbc::Resource& a, const dxbc::Resource& b, std::size_t element, int mask) {
+  if (!a.Wrote(element) || !b.Wrote(element)) return a.Wrote(element) != b.Wrote(element);
+  for (std::size_t c = 0; c < a.Channels(); ++c) {
+    const std::size_t word = element * a.WordsPerElement() + c;
+    if (!(mask >> c & 1) || a.values[word].nominal == b.values[word].nominal) continue;
+    const Held x = HeldIn(a, word), y = HeldIn(b, word);
+    if (std::isnan(x.nominal) != std::isnan(y.nominal) || x.lo > y.hi || y.lo > x.hi) return true;
+  }
+  return false;
+}
+
+Word FirstUse(const dxbc::Program& program, File file, Word slot, Word from) {
+  const auto first = std::ranges::find_if(program.code, [&](const dxbc::Instruction& one) {
+    return std::ranges::any_of(one.operands, [&](const dxbc::Operand& operand) {
+      return Uses(operand, file, slot, from);
+    });
+  });
+  return static_cast<Word>(std::min(first, program.code.end() - 1) - program.code.begin());
+}
+
+void AsSubject(Ledger& ledger, Id<Shader> shader, const std::function<void(const Subject&)>& use) {
+  const Job job;
+  const JobPass pass{.name = fmt::format("call {}", ledger.NumberInHand()),
+                     .shader = PathFromUtf8(shader ? Label(ledger.capture, shader) : "")};
+  Workspace workspace(job);
+  use({pass, ledger.shaders[shader], workspace});
+}
+
+FrameHazard HazardOf(std::string_view kind, std::string cause) {
+  FrameHazard hazard{{.kind = std::string(kind), .cause = std::move(cause)}, Party::Program};
+  const auto words = [&](const char* description, const char* remedy) {
+    hazard.description = description, hazard.remedy = remedy;
+  };
+  if (kind == kUnwrittenTarget) {
+    words("a read of a target that nothing wrote or cleared",
+          "Clear the target first, or draw all of it that is read.");
+  } else if (kind == kUnboundResource) {
+    words("the shader uses what is not bound",
+          "Bind it before the call. Direct3D unbinds an input while its resource is an output.");
+  } else if (kind == kSmallConstants) {
+    words("a constant buffer is too small",
+          "Make the buffer as large as the cbuffer, whose vectors never straddle 16 bytes.");
+  } else if (kind == kNanInput) {
+    words("it is handed NaN, which reaches its output",
+          "Mend what makes the NaN. This shader only passes it on.");
+  } else {
+    words("a draw reads beyond its buffers", "Mend the draw's counts, or the buffer's size.");
+  }
+  return hazard;
+}
+
+// Beyond the last instruction, it is of the shader as a whole.
+FrameHazard HazardAt(Ledger& ledger, Id<Shader> shader, Word at, std::string_view kind,
+                     std::string cause) {
+  FrameHazard hazard = HazardOf(kind, std::move(cause));
+  if (at < ledger.shaders[shader].program.code.size())
+    AsSubject(ledger, shader, [&](const Subject& subject) { hazard.place = PlaceOf(subject, at); });
+  return hazard;
+}
+
+FrameHazard HazardOf(Ledger& ledger, Id<Shader> shader, const Gap& gap) {
+  const Word at = gap.file == File::Input
+                      ? dxbc::kTrue
+                      : FirstUse(ledger.shaders[shader].program, gap.file, gap.slot, gap.from);
+  return HazardAt(ledger, shader, at, gap.kind, gap.cause);
+}
+
+}  // namespace glassproof::frame

@@ -1,0 +1,47 @@
+// To learn whether some input bears on a call's results, and where, the call is run again with
+// other numbers in its place.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "frame/check/bound_call.h"
+
+namespace glassproof::frame {
+
+struct Probe {
+  bool IsHazard() const { return !hazard.kind.empty(); }
+
+  Mark spoiler = kClean;  // the call that spoilt those numbers, if that is why they are doubted
+  FrameHazard hazard;     // or else what it is if they matter. It counts the pixels where they do.
+  bool is_sure = true;    // and not only a finding
+  bool listed = false;    // it is a finding even if they do not matter
+
+  bool of_vertices = false;
+  bool moves_vertices = false;
+  dxbc::Invocation invocation;
+  std::deque<dxbc::Resource> changed;  // what that refers to
+};
+
+// Those of the vertex shader have run.
+std::deque<Probe> ProbesOf(Ledger& ledger, const BoundCall& bound);
+
+// Whether an element of two executed outputs differs by more than their bounds, in those channels.
+bool AreApart(const dxbc::Resource& a, const dxbc::Resource& b, std::size_t element, int mask = 15);
+
+// At an instruction of a shader. Nothing is diagnosed yet.
+FrameHazard HazardAt(Ledger& ledger, Id<Shader> shader, Word at, std::string_view kind,
+                     std::string cause);
+FrameHazard HazardOf(Ledger& ledger, Id<Shader> shader, const Gap& gap);
+FrameHazard HazardOf(std::string_view kind, std::string cause);
+
+// The first instruction that uses a slot, or for constants a vector `from` that one on. The last
+// instruction if there is none.
+Word FirstUse(const dxbc::Program& program, dxbc::File file, Word slot, Word from = 0);
+
+// Lends a shader the words of `check`.
+void AsSubject(Ledger& ledger, Id<Shader> shader, const std::function<void(const Subject&)>& use);
+
+}  // namespace glassproof::frame
