@@ -15,6 +15,7 @@ install(DIRECTORY docs DESTINATION share/doc/glassproof OPTIONAL)
 
 if(GLASSPROOF_HARNESS)
   install(TARGETS glassproof GlassproofC RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
+  install(TARGETS glassproof-hook LIBRARY DESTINATION bin)
   install(DIRECTORY tools/include/ DESTINATION include)
   install(FILES cmake/GlassproofConfig.cmake cmake/import_harness.cmake DESTINATION lib/cmake/Glassproof)
   install(FILES "${PROJECT_BINARY_DIR}/LiquidGlassConfigVersion.cmake" DESTINATION lib/cmake/Glassproof
