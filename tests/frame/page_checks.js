@@ -1,7 +1,7 @@
 // Uses the page of the sample's frame that has `pow` of a negative number in call 7.
 
 async function checkFrame() {
-  expectEqual(texts('#calls summary'), ['Scene', 'Compose', 'Badge <b>&amp;</b></script>', 'Banner']);
+  expectEqual(texts('#calls summary'), ['Scene', 'Compose', 'Badge <b>&amp;</b><\/script>', 'Banner']);
   expectEqual(all('#calls b').length, 0);
   expectEqual(texts('.call .bad').length, 2);
   expectEqual(getComputedStyle(one('[data-call="7"] .thumbnail')).backgroundImage.includes('thumbnails-1.png'), true);

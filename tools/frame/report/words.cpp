@@ -109,8 +109,9 @@ std::string Describe(const FrameReport& report) {
                   report.of_replay ? "a replay" : "what was recorded", report.device.adapter,
                   report.device.runtime, report.device.software ? ": a software device" : "",
                   report.replay, report.folder);
-  text += fmt::format("{} calls, of which {} draw or dispatch\n  judged         {}\n",
-                      result.calls.size(), result.work, result.judged);
+  text += fmt::format("{} call{}, of which {} draw or dispatch\n  judged         {}\n",
+                      result.calls.size(), result.calls.size() == 1 ? "" : "s", result.work,
+                      result.judged);
   for (const auto& [reason, calls] : result.unjudged)
     text += fmt::format("  not judged     {}, since {}: {}\n", calls.size(), Printable(reason),
                         Some(calls));
