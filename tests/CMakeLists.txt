@@ -57,7 +57,7 @@ if(WIN32)
 endif()
 
 glassproof_tests(frame frame_report)
-target_compile_definitions(frame_tests PRIVATE "STORED_FRAME=\"${CMAKE_CURRENT_SOURCE_DIR}/frame/stored\"")
+target_compile_definitions(frame_tests PRIVATE GLASSPROOF_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
 # A program to capture.
 if(WIN32)
@@ -72,7 +72,8 @@ if(GLASSPROOF_FUZZ)
   foreach(reader scene image icon bytecode mesh texture capture)
     add_executable(${reader}_fuzzer)
     glassproof_sources(${reader}_fuzzer fuzz/${reader}_fuzzer.cpp)
-    target_link_libraries(${reader}_fuzzer PRIVATE import harness frame_report libdeflate stb -fsanitize=fuzzer)
+    target_link_libraries(${reader}_fuzzer PRIVATE libdeflate stb -fsanitize=fuzzer
+      "$<IF:$<STREQUAL:${reader},capture>,frame_report,import;harness>")
   endforeach()
 endif()
 

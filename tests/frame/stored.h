@@ -18,7 +18,7 @@ namespace glassproof::frame {
 class StoredFrame : public ScratchTest {
  protected:
   StoredFrame() {
-    const fs::path from = PathFromUtf8(STORED_FRAME);
+    const fs::path from = PathFromUtf8(GLASSPROOF_STORED) / "capture-1";
     for (const auto& entry : fs::recursive_directory_iterator(from)) {
       if (entry.is_regular_file())
         WriteFile(folder / entry.path().lexically_relative(from), ReadFile(entry, 1 << 20));

@@ -1,7 +1,6 @@
 // Any bytes as the job of a stored capture are either refused or checked. They are also tried as
 // runs, and as bytecode that holds its sources.
 #include <cstddef>
-#include <cstdint>
 #include <cstdlib>
 #include <string>
 #include <string_view>

@@ -1,5 +1,6 @@
 #include "capture/destination.h"
 
+#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <system_error>

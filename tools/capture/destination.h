@@ -2,7 +2,6 @@
 // one, and nothing else in it is touched. Failures throw InputError.
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <vector>

@@ -1,10 +1,11 @@
 // What the writer and the reader of job.json share.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <tuple>
-#include <vector>
 
 #include "frame/capture.h"
 

@@ -9,7 +9,6 @@
 #include <d3dcompiler.h>
 #include <wrl/client.h>
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cmath>
@@ -18,6 +17,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <ratio>
 #include <string>
 #include <vector>
 

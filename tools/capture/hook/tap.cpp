@@ -2,6 +2,7 @@
 
 #include <d3d11_4.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>

@@ -1,6 +1,7 @@
 #include "frame/check/pictures.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>

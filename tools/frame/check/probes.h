@@ -5,7 +5,8 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
-#include <vector>
+#include <string>
+#include <string_view>
 
 #include "frame/check/bound_call.h"
 

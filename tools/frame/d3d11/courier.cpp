@@ -1,6 +1,5 @@
 #include "frame/d3d11/courier.h"
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "io/files.h"
+#include "reference/machine/resource.h"
 
 namespace glassproof::frame {
 namespace {

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
