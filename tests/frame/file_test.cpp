@@ -1,4 +1,6 @@
+#include <array>
 #include <cstddef>
+#include <map>
 #include <random>
 #include <string>
 #include <string_view>
