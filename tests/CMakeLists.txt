@@ -54,6 +54,26 @@ if(WIN32)
   glassproof_tests(embedding harness imgui QUICK HostTest.*:DearImGui.*:Window.TheOpening*)
   add_dependencies(embedding_tests glassproof)
   set_tests_properties(conformance.long PROPERTIES COST 100)  # the longest starts first
+
+  # The adapter's tests again, for each other version of Dear ImGui. tools/test fetches two.
+  set(GLASSPROOF_IMGUI_VERSIONS "${GLASSPROOF_SOURCES}/imgui-versions" CACHE PATH
+    "Holds more versions of Dear ImGui to test the adapter with, a folder each")
+  file(GLOB headers CONFIGURE_DEPENDS "${GLASSPROOF_IMGUI_VERSIONS}/*/imgui.h")
+  foreach(header IN LISTS headers)
+    cmake_path(GET header PARENT_PATH folder)
+    cmake_path(GET folder FILENAME version)
+    add_library(imgui_${version} STATIC EXCLUDE_FROM_ALL ${folder}/backends/imgui_impl_dx11.cpp
+      ${folder}/imgui.cpp ${folder}/imgui_draw.cpp ${folder}/imgui_tables.cpp ${folder}/imgui_widgets.cpp)
+    target_include_directories(imgui_${version} SYSTEM PUBLIC ${folder} ${folder}/backends)
+    set_target_properties(imgui_${version} PROPERTIES UNITY_BUILD OFF)
+    set(program imgui_${version}_tests)
+    add_executable(${program})
+    glassproof_sources(${program} embedding/imgui_test.cpp embedding/support.cpp)
+    target_link_libraries(${program} PRIVATE googletest harness imgui_${version} d3dcompiler)
+    glassproof_unoptimised(imgui_${version} ${program})
+    add_test(NAME imgui.${version} COMMAND ${program})
+    set_tests_properties(imgui.${version} PROPERTIES LABELS long TIMEOUT 600)
+  endforeach()
 endif()
 
 glassproof_tests(frame frame_report)

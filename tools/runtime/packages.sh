@@ -81,6 +81,14 @@ trixie_download() (
   rm -rf "$state"
 )
 
+# pool_download FILE PATH SHA256: a file of any Debian suite, for as long as Debian keeps it.
+pool_download() {
+  local mirror
+  mirror=$(debian_mirror) || return
+  /usr/lib/apt/apt-helper -qq -o APT::Sandbox::User=root download-file \
+    "${mirror%/}/pool/main/$2" "$1" "SHA256:$3" >/dev/null
+}
+
 # fetch_sources DIR: the libraries that are compiled with the program, one folder each.
 # A change to this list needs a new name for `sources` in build.sh.
 fetch_sources() {
@@ -105,11 +113,9 @@ fetch_sources() {
 
 # fetch_from_godot DIR: Debian 13 lacks ThorVG and bcdec, but the source of a later Godot has both.
 fetch_from_godot() {
-  local archive=$1/godot.tar.xz mirror
-  mirror=$(debian_mirror) || return
-  /usr/lib/apt/apt-helper -qq -o APT::Sandbox::User=root download-file \
-    "${mirror%/}/pool/main/g/godot/godot_4.6.3+ds.orig.tar.xz" "$archive" \
-    SHA256:2c7f6b7b2566182869d3f50829b8260179137ff169c34026640f9e8f9c3c0506 >/dev/null || return
+  local archive=$1/godot.tar.xz
+  pool_download "$archive" g/godot/godot_4.6.3+ds.orig.tar.xz \
+    2c7f6b7b2566182869d3f50829b8260179137ff169c34026640f9e8f9c3c0506 || return
   tar -xf "$archive" -C "$1" --strip-components=2 --no-same-owner --wildcards \
     '*/thirdparty/thorvg' '*/thirdparty/misc/bcdec.h'
   mv "$1/misc" "$1/bcdec"
