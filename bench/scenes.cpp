@@ -173,6 +173,23 @@ Scene DispersingIcon(const Resolution& resolution) {
   return scene;
 }
 
+// With the material that `import` gives to an Icon Composer bundle's layers.
+Scene GlintingIcon(const Resolution& resolution) {
+  Scene scene = Icon(resolution);
+  const float point = static_cast<float>(scene.width) / 1024;
+  for (SceneElement& element : scene.elements) {
+    std::get<LayerElement>(element).config = {
+        .blur = 0,
+        .refraction_amount = 0,
+        .refraction_height = 0,
+        .highlight = 0,
+        .shadow = {.offset = {16 * point, 16 * point}, .softness = 22 * point, .subtract = true},
+        .band = {27 * point, 0.33f},
+        .glint = {0.35f, 6.3f * point, 16.7f * point}};
+  }
+  return scene;
+}
+
 Scene WholeFrameInScRgb(const Resolution& resolution) {
   Scene scene = Panels(resolution, 1, 1, 1920, 1080, {.text_probe = 1});
   scene.target = HostTarget{TargetFormat::ScRgb};
@@ -210,6 +227,7 @@ constexpr Workload kFrames[] = {
     {"far-apart", Change::InPlace, ButtonsInOppositeCorners},
     {"stacked", Change::InPlace, Stacked},
     {"icon-dispersion", Change::Light, DispersingIcon},
+    {"icon-glint", Change::Light, GlintingIcon},
     {"preset-regular", Change::Backdrop, SmallPanelWith<Regular>},
     {"preset-clear", Change::Backdrop, SmallPanelWith<Clear>},
     {"continuous", Change::Backdrop, SmallPanelWith<Continuous>},

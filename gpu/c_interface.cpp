@@ -27,13 +27,22 @@ struct lg_shape {
 namespace LiquidGlass::detail {
 namespace {
 
-// Every struct has the size that it was first released with. One that grows must go on taking that.
-static_assert(sizeof(lg_settings) == 24 && sizeof(lg_panel) == 192 && sizeof(lg_layer) == 156 &&
-              sizeof(lg_host_frame) == (sizeof(void*) == 8 ? 40 : 32));
+// The size that each struct was first released with. One that has grown goes on taking that.
+constexpr std::size_t FirstSize(const lg_settings*) { return 24; }
+constexpr std::size_t FirstSize(const lg_host_frame*) { return sizeof(void*) == 8 ? 40 : 32; }
+constexpr std::size_t FirstSize(const lg_panel*) { return 192; }
+constexpr std::size_t FirstSize(const lg_layer*) { return 156; }
+// These two are read in place.
+static_assert(sizeof(lg_settings) == 24 && sizeof(lg_host_frame) == (sizeof(void*) == 8 ? 40 : 32));
 
 bool HasASize(const auto* given) {
   constexpr std::size_t kMostBytes = 4096;  // more is a size that was never set
-  return given && given->size >= sizeof *given && given->size <= kMostBytes;
+  return given && given->size >= FirstSize(given) && given->size <= kMostBytes;
+}
+
+// How much of it both the caller and this version know.
+std::size_t KnownBytes(const auto* given) {
+  return std::min<std::size_t>(given->size, sizeof *given);
 }
 
 // Zeroes all of a struct but its size.
@@ -57,7 +66,7 @@ bool Takes(lg_renderer* glass, const auto* given) {
   if (!HasASize(given))
     return Refuse(glass, "a struct is null, or its size is not set to its sizeof");
   const std::span bytes(reinterpret_cast<const char*>(given), given->size);
-  return std::ranges::all_of(bytes.subspan(sizeof *given), [](char one) { return one == 0; }) ||
+  return std::ranges::all_of(bytes.subspan(KnownBytes(given)), [](char one) { return one == 0; }) ||
          Refuse(glass, "a struct sets a field of a later version than this library's");
 }
 
@@ -150,19 +159,27 @@ void CarryAll(bool out, lg_layer& c, LayerConfig& config) {
   Carry(out, c.shadow_multiply, config.shadow.multiply);
   Carry(out, c.translucency_ramp_from, config.translucency_ramp.x);
   Carry(out, c.translucency_ramp_to, config.translucency_ramp.y);
+  Carry(out, c.shadow_subtract, config.shadow.subtract);
+  Carry(out, c.band_width, config.band.width);
+  Carry(out, c.band_translucency, config.band.translucency);
+  Carry(out, c.glint_strength, config.glint.strength);
+  Carry(out, c.glint_inset, config.glint.inset);
+  Carry(out, c.glint_width, config.glint.width);
 }
 
 template <class Struct>
 bool Fill(Struct* c, auto config, const lg_rect& rect) {
   if (!Zeroed(c)) return false;
-  c->rect = rect;
-  CarryAll(true, *c, config);
+  Struct whole{c->size, rect};
+  CarryAll(true, whole, config);
+  std::memcpy(c, &whole, KnownBytes(c));
   return true;
 }
 
 template <class Config, class Struct>
 Config ConfigFrom(const Struct* c) {
-  Struct copy = *c;
+  Struct copy{};
+  std::memcpy(&copy, c, KnownBytes(c));
   Config config;
   CarryAll(false, copy, config);
   return config;

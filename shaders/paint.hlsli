@@ -25,6 +25,12 @@ cbuffer LayerConstants : register(b1) {
   float2 ramp;  // of the translucency, in depths below `top`
   float top;    // of the rectangle, on the grid
   int hard_edges;
+  int shadow_subtracts;
+  float band_width;  // 0 is no band
+  float band_translucency;
+  float glint;  // its strength
+  float glint_inset;
+  float glint_width;
 };
 
 Texture2D<float4> mask : register(t1);

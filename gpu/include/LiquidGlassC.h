@@ -105,6 +105,9 @@ typedef struct lg_layer {
   lg_rect clip;
   int32_t kernel, blend, hard_edges, shadow_multiply;
   float highlight_width, translucency_ramp_from, translucency_ramp_to;
+  int32_t shadow_subtract;
+  float band_width, band_translucency;
+  float glint_strength, glint_inset, glint_width;
 } lg_layer;
 
 int32_t lg_version(void) LG_NOEXCEPT;  // the library's LG_VERSION

@@ -66,11 +66,15 @@ Grid::Grid(const Layer& layer, bool cropped) {
   crop(rect_on_grid.y, rect.height, shape.surface.height, shape.painted.top, shape.painted.bottom,
        in_frame.top, in_frame.bottom);
 
-  // The rim light's glow goes deepest, and the normal there is smoothed over 12 pixels more.
+  // The normal at the deepest of the rim light, the band and the glint is smoothed over 12 pixels.
   const double height = config.refraction_height;
   const double line =
       config.highlight_width < kHairline ? 1.5 + 0.12 * height : config.highlight_width;
-  const double seen = std::clamp(height + line + 12, 64.0, 32768.0);
+  const auto [strength, inset, width] = config.glint;
+  const double glint =
+      strength > 0 && width >= kHairline ? (std::max)(double{inset} + width, 2.5 * width) : 0;
+  const double deepest = (std::max)({height + line, double{config.band.width}, glint});
+  const double seen = std::clamp(deepest + 12, 64.0, 32768.0);
   const auto depth = static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::ceil(seen))));
   if (depth < (std::max)(in_frame.Width(), in_frame.Height())) reach = depth;
 }

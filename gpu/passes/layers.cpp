@@ -95,7 +95,8 @@ Region ShadowTexels(const LayerShadow& shadow, const Grid& grid, const Region& f
 bool IsPlain(const LayerConfig& config) {
   return config.saturation == 1 && config.dispersion == 0 && config.highlight_width == 0 &&
          config.blend == BlendMode::Normal && config.outline == LayerOutline::HalfAlpha &&
-         config.translucency_ramp == Point{} && !config.shadow.multiply;
+         config.translucency_ramp == Point{} && !config.shadow.multiply &&
+         !config.shadow.subtract && config.band.width == 0 && config.glint.strength == 0;
 }
 
 SharedSurface MakeShadow(PassEncoder& encoder, const LayerConfig& config, const Grid& grid,
@@ -172,9 +173,15 @@ void DrawLayer(const PassEncoder& encoder, Canvas& canvas, const Layer& layer,
   constants.top = grid.rect_on_grid.y;
   if (const Point ramp = config.translucency_ramp; double{ramp.y} - ramp.x >= kHairline)
     constants.ramp = ramp;
+  constants.band_width = ZeroBelowHairline(config.band.width);
+  constants.band_translucency = config.band.translucency;
+  constants.glint = config.glint.width < kHairline ? 0 : config.glint.strength;
+  constants.glint_inset = config.glint.inset;
+  constants.glint_width = config.glint.width;
   if (const LayerShadow& shadow = config.shadow; prepared.shadow) {
     constants.shadow_origin = ShadowOrigin(shadow, grid);
     constants.shadow_multiplies = shadow.multiply;
+    constants.shadow_subtracts = shadow.subtract;
     constants.shadow_texel_size = TexelSize(*prepared.shadow);
     const double strength = shadow.kind == ShadowKind::LayerColor ? 0.9 : 0.6;
     constants.shadow_strength = static_cast<float>(strength * shadow.opacity);

@@ -17,6 +17,8 @@ struct alignas(16) LayerConstants {
   Point ramp;
   float top;
   int hard_edges;
+  int shadow_subtracts;
+  float band_width, band_translucency, glint, glint_inset, glint_width;
 };
 
 // The pixels of `frame` that a layer or its shadow can change.

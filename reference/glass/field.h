@@ -6,6 +6,7 @@
 
 #include "reference/glass/blur.h"
 #include "reference/glass/flood.h"
+#include "reference/types/limits.h"
 #include "reference/types/scene.h"
 
 namespace reference {
@@ -26,6 +27,10 @@ struct Placement {
   Eigen::Array2d corner, size;  // of the layer's rectangle, on the grid
   int reach = kMaxDistance;     // no distance on it is greater
 };
+
+inline bool HasGlint(const LayerConfig& config) {
+  return config.glint.strength > 0 && config.glint.width >= kHairline;
+}
 
 // An edge that lies further than this from a pixel makes no difference to it.
 double SeenDepth(const LayerConfig& config);

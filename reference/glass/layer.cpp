@@ -6,6 +6,26 @@
 #include "reference/glass/panel.h"
 
 namespace reference {
+namespace {
+
+constexpr double kShadowShade = 0.6;  // the share of its paint that a coloured shadow has
+
+// What a shadow that subtracts takes from one channel: the more, the darker its paint is there.
+template <class Real>
+Real Darkness(const Vec4<Real>& cast, int channel) {
+  return Max(cast[3] - cast[channel] * (1 / kShadowShade), Real(0));
+}
+
+// The light that a glint adds, `inside` pixels within an edge that faces the light by `facing`.
+template <class Real>
+Real GlintLight(const Glint& glint, const Real& inside, const Real& facing) {
+  const Real depth = Difference(inside, Real(glint.inset));
+  const Real line = Saturate(depth + 0.5) * Fade<Real>(0, glint.width, depth);
+  const Real glow = Fade<Real>(0, 2.5 * Real(glint.width), inside);
+  return Real(glint.strength) * (line * (0.2 + 0.2 * Square(1 + facing)) + 0.09 * glow);
+}
+
+}  // namespace
 
 template <class Real>
 Layer<Real>::Layer(const LayerElement& element, double light_angle, Placement placement)
@@ -34,7 +54,7 @@ Vec4<Real> Layer<Real>::Paint(const Texture& mask, int x, int y) const {
 template <class Real>
 Vec4<Real> Layer<Real>::Silhouette(const Texture& mask, int x, int y) const {
   const Vec4<Real> paint = Paint(mask, x - ShadowMargin(), y - ShadowMargin());
-  const double shade = config_.shadow.kind == ShadowKind::LayerColor ? 0.6 : 0;
+  const double shade = config_.shadow.kind == ShadowKind::LayerColor ? kShadowShade : 0;
   return paint * Vec4<Real>(shade, shade, shade, 1);
 }
 
@@ -61,21 +81,39 @@ Region Layer<Real>::ShadowTexels(const Region& region) const {
 }
 
 template <class Real>
-Vec4<Real> Layer<Real>::Shadow(const Texture& blurred_silhouette, const Texture& below, int x,
-                               int y) const {
-  const LayerShadow& shadow = config_.shadow;
-  if (shadow.kind == ShadowKind::None || shadow.opacity == 0) return {0, 0, 0, 0};
+bool Layer<Real>::CastsShadow() const {
+  return config_.shadow.kind != ShadowKind::None && config_.shadow.opacity != 0;
+}
+
+// The blurred silhouette where it falls, at its strength.
+template <class Real>
+Vec4<Real> Layer<Real>::Cast(const Texture& blurred_silhouette, int x, int y) const {
   const Vec2<Real> origin = ShadowOrigin().template cast<Real>();
   const Vec2<Real> p(Difference(Real(x + 0.5), origin.x()), Difference(Real(y + 0.5), origin.y()));
-  const double strength = shadow.kind == ShadowKind::LayerColor ? 0.9 : 0.6;
-  Vec4<Real> color = Sample(blurred_silhouette, p) * Real(strength * shadow.opacity);
-  if (shadow.multiply) color.template head<3>() *= Load<Real>(below, x, y).template head<3>();
+  const double strength = config_.shadow.kind == ShadowKind::LayerColor ? 0.9 : 0.6;
+  return Sample(blurred_silhouette, p) * Real(strength * config_.shadow.opacity);
+}
+
+template <class Real>
+Vec4<Real> Layer<Real>::Shadow(const Texture& blurred_silhouette, const Texture& below, int x,
+                               int y) const {
+  if (!CastsShadow()) return {0, 0, 0, 0};
+  Vec4<Real> color = Cast(blurred_silhouette, x, y);
+  if (config_.shadow.subtract) {
+    if (IsZero(color[3])) return {0, 0, 0, 0};
+    const Vec4<Real> light = Load<Real>(below, x, y);
+    const auto loss = [&](int c) { return -Min(Darkness(color, c), Max(light[c], Real(0))); };
+    return {loss(0), loss(1), loss(2), 0};
+  }
+  if (config_.shadow.multiply)
+    color.template head<3>() *= Load<Real>(below, x, y).template head<3>();
   return color;
 }
 
 template <class Real>
 Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const Texture& frosted,
-                               int x, int y, DebugView last) const {
+                               const Texture& blurred_silhouette, int x, int y,
+                               DebugView last) const {
   const int i = x - placement_.in_frame.left, j = y - placement_.in_frame.top;
   const Real coverage = Load<Real>(mask, i, j)[3];
   if (IsZero(coverage)) return {};
@@ -93,6 +131,11 @@ Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const 
   Vec4<Real> color = config_.dispersion == 0 ? Sample(frosted, Vec2<Real>(p - offset))
                                              : Disperse(frosted, p, -offset, config_.dispersion);
   if (config_.saturation != 1) color = Saturated(color, config_.saturation, 1);
+  if (config_.shadow.subtract && CastsShadow()) {
+    const Vec4<Real> cast = Cast(blurred_silhouette, x, y);
+    for (int c = 0; c < 3; ++c)
+      color[c] = Max(color[c] - Darkness(cast, c), Min(color[c], Real(0)));
+  }
   const Vec4<Real> paint = Blended(config_.blend, Paint(mask, i, j), color);
   color *= coverage;
   if (last >= DebugView::Tint) {
@@ -101,13 +144,20 @@ Glass<Real> Layer<Real>::Shade(const Texture& mask, const Texture& field, const 
       translucency *=
           Smoothstep<Real>(from, to, Difference(Real(j + 0.5), Real(placement_.corner.y())));
     // Clearer in the middle than at the rim, which gives the glass its volume.
-    color = Lerp(paint, color, translucency * (1 - 0.4 * bevel));
+    translucency = translucency * (1 - 0.4 * bevel);
+    if (const Band& band = config_.band; band.width >= kHairline)
+      translucency = Lerp(translucency, Real(band.translucency), Fade<Real>(0, band.width, inside));
+    color = Lerp(paint, color, translucency);
   }
   if (last >= DebugView::Highlight) {
     const Real rim =
         Real(config_.highlight) *
         RimLight(inside, normal, light_, RimWidth(config_.highlight_width, height), height);
     color = Whitened(color, rim, coverage);
+    if (HasGlint(config_)) {
+      const Real added = GlintLight(config_.glint, inside, Dot(normal, light_)) * coverage;
+      for (int c = 0; c < 4; ++c) color[c] = Min(color[c] + added, Max(color[c], coverage));
+    }
   }
   return Glass<Real>::Covering(color, coverage);
 }

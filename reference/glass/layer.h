@@ -28,17 +28,20 @@ class Layer {
   // The texels of the blurred silhouette that the shadow reads in `region`, unless it is clamped.
   Region ShadowTexels(const Region& region) const;
 
-  // The shadow over the frame `below`, premultiplied.
+  // The shadow over the frame `below`, premultiplied. One that subtracts is negative and clear.
   Vec4<Real> Shadow(const Texture& blurred_silhouette, const Texture& below, int x, int y) const;
 
   // The body, as far as `last`: Backdrop, Tint or Highlight.
-  Glass<Real> Shade(const Texture& mask, const Texture& field, const Texture& frosted, int x, int y,
+  Glass<Real> Shade(const Texture& mask, const Texture& field, const Texture& frosted,
+                    const Texture& blurred_silhouette, int x, int y,
                     DebugView last = DebugView::Highlight) const;
 
  private:
   Vec4<Real> Paint(const Texture& mask, int x, int y) const;
 
+  bool CastsShadow() const;
   Eigen::Array2d ShadowOrigin() const;
+  Vec4<Real> Cast(const Texture& blurred_silhouette, int x, int y) const;
 
   Rect rect_;
   LayerConfig config_;

@@ -52,11 +52,16 @@ Placement::Placement(const LayerElement& layer, const Region& painted) : Placeme
   if (depth < std::max(in_frame.Width(), in_frame.Height())) reach = depth;
 }
 
-// The glow of the rim light, and the 8 pixels each way that its normal is taken from.
+// The rim light's glow, the band or the glint, and the 8 pixels each way that a normal is taken
+// from.
 double SeenDepth(const LayerConfig& config) {
   constexpr double kNormalsReach = 12;
   const double height = config.refraction_height;
-  return Min(height + RimWidth(config.highlight_width, height) + kNormalsReach, kMaxDistance);
+  const auto [strength, inset, width] = config.glint;
+  const double glint = HasGlint(config) ? Max(double{inset} + width, 2.5 * width) : 0;
+  const double deepest = std::max(
+      {height + RimWidth(config.highlight_width, height), double{config.band.width}, glint});
+  return Min(deepest + kNormalsReach, kMaxDistance);
 }
 
 Region Around(const Rect& rect, double margin, const Region& frame, Point shift) {

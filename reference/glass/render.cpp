@@ -184,11 +184,11 @@ class SceneRenderer {
 
     const auto shadow = [&](int x, int y) { return layer.Shadow(cast, frame_, x, y); };
     const auto glass = [&](int x, int y, DebugView last = DebugView::Highlight) {
-      return layer.Shade(mask, field, frosted, x, y, last);
+      return layer.Shade(mask, field, frosted, cast, x, y, last);
     };
     const auto body = [&](int x, int y, DebugView last) { return glass(x, y, last).color; };
     Show(shadow, body, {DebugView::Backdrop, DebugView::Tint, DebugView::Highlight});
-    Blend(region, shadow, glass, config.opacity);
+    Blend(region, shadow, glass, config.opacity, config.shadow.subtract);
   }
 
   // The mask and the field, each over a part of the grid.
@@ -222,12 +222,13 @@ class SceneRenderer {
     }
   }
 
-  void Blend(const Region& region, const auto& shadow, const auto& glass, double opacity) {
+  void Blend(const Region& region, const auto& shadow, const auto& glass, double opacity,
+             bool shadow_subtracts = false) {
     Draw(frame_, region, Shader<Real>([&](int x, int y) {
            Vec4<Real> shade = shadow(x, y);
            Glass<Real> body = glass(x, y);
            for (int c = 0; c < 4; ++c) {
-             MayBeStored(shade[c]);
+             if (!shadow_subtracts) MayBeStored(shade[c]);  // no path stores a negative one
              MayBeStored(body.color[c]);
            }
            MayBeStored(body.transparency);

@@ -97,7 +97,23 @@ struct LayerShadow {
   float softness = 8;  // sigma, up to 200
   float opacity = 0.5f;
   bool multiply = false;  // so that a coloured shadow only darkens
+  bool subtract = false;  // takes its darkness off what is below, and off what the glass shows
   bool operator==(const LayerShadow&) const = default;
+};
+
+// A strip along a layer's rim, which has a translucency of its own.
+struct Band {
+  float width = 0;  // 0 is none
+  float translucency = 0.5f;
+  bool operator==(const Band&) const = default;
+};
+
+// A line of light within a layer's rim. It begins sharply and fades inward.
+struct Glint {
+  float strength = 0;
+  float inset = 2;  // from the edge to the line
+  float width = 6;
+  bool operator==(const Glint&) const = default;
 };
 
 // Laid over a layer's own colour, across its rectangle. Alpha is its strength.
@@ -146,6 +162,8 @@ struct LayerConfig {
   BlendMode blend = BlendMode::Normal;
   LayerOutline outline = LayerOutline::HalfAlpha;
   Point translucency_ramp;  // translucency grows from none at depth x below the top to all at y
+  Band band;
+  Glint glint;
   bool operator==(const LayerConfig&) const = default;
 };
 

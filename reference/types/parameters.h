@@ -138,6 +138,12 @@ inline auto Parameters(LayerConfig& c) {
       {"shadow.softness", &c.shadow.softness, "The sigma of its blur", kFullSigma, {0, 24}},
       {"shadow.opacity", &c.shadow.opacity, "Its strength"},
       {"shadow.multiply", &c.shadow.multiply, "Multiplies what is below, so a coloured shadow only darkens"},
+      {"shadow.subtract", &c.shadow.subtract, "Subtracts instead, and from what the glass shows too"},
+      {"band.width", &c.band.width, "How far in the rim has its own translucency; 0 is nowhere", kLength, {0, 60}},
+      {"band.translucency", &c.band.translucency, "The translucency at the edge"},
+      {"glint.strength", &c.glint.strength, "What a line of light adds, where it faces the light"},
+      {"glint.inset", &c.glint.inset, "How far within the edge it begins", kLength, {0, 12}},
+      {"glint.width", &c.glint.width, "Where it has faded out, from there", kLength, {0, 30}},
   });
 }
 // clang-format on

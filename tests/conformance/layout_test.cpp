@@ -78,7 +78,8 @@ LAYOUT_TEST(LayerConstants, "layer.hlsl", M(tint_from), M(tint_to), M(tint_centr
             M(grid_origin), M(grid_last), M(shadow_origin), M(shadow_texel_size), M(texel_size),
             M(light), M(amount), M(height), M(translucency), M(highlight), M(opacity),
             M(shadow_strength), M(shadow_shade), M(saturation), M(dispersion), M(rim_width),
-            M(blend), M(shadow_multiplies), M(ramp), M(top), M(hard_edges))
+            M(blend), M(shadow_multiplies), M(ramp), M(top), M(hard_edges), M(shadow_subtracts),
+            M(band_width), M(band_translucency), M(glint), M(glint_inset), M(glint_width))
 
 // This needs no new case for a new pass, since a smoke fixture must run it.
 TEST_F(Layout, EveryPassDescribesAllThatItsShaderReads) {

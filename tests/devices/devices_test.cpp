@@ -178,10 +178,11 @@ class Trial {
                      BlurOf(element.config.shadow), layer(0.0).ShadowTexels(region));
     }
     const Texture frosted = Blurred(frame_, BlurOf(element.config), bounds_);
-    Place(Pass("composite", region,
-               FORMULA(layer(Real()),
-                       Composite(Load<Real>(frame_, x, y), it.Shadow(cast, frame_, x, y),
-                                 it.Shade(mask, field, frosted, x, y), element.config.opacity))));
+    Place(Pass(
+        "composite", region,
+        FORMULA(layer(Real()),
+                Composite(Load<Real>(frame_, x, y), it.Shadow(cast, frame_, x, y),
+                          it.Shade(mask, field, frosted, cast, x, y), element.config.opacity))));
   }
 
   const Scene& scene_;

@@ -194,6 +194,8 @@ TEST_F(Materials, EachFieldOfTheCInterfaceReachesTheFrame) {
                        1.7f,
                        0.6f,
                        Rect{25, 0, 40, 50}});
+    glass.RenderLayer(ShapeOf(glass, ring), {2, 20, 40, 40},
+                      {.shadow = {.subtract = true}, .band = {5, 0.9f}, .glint = {0.4f, 1, 3}});
   });
 
   const HostTexture target(device.Get(), Pattern());
@@ -237,32 +239,43 @@ TEST_F(Materials, EachFieldOfTheCInterfaceReachesTheFrame) {
                  0,
                  1,
                  {7, 8, 70, 60}};
-  const lg_layer layer{sizeof layer,
-                       {20, 10, 48, 44},
-                       2,
-                       1.7f,
-                       0.8f,
-                       0.95f,
-                       7,
-                       9,
-                       0.6f,
-                       0.3f,
-                       {1, 0, 0, 0.5f},
-                       {0, 0, 1, 0.2f},
-                       30,
-                       LG_SHADOW_LAYER_COLOR,
-                       1,
-                       3,
-                       2,
-                       0.7f,
-                       1,
-                       {25, 0, 40, 50}};
+  // Of the first release's size, so that what lies beyond it must not be read.
+  lg_layer layer{156,
+                 {20, 10, 48, 44},
+                 2,
+                 1.7f,
+                 0.8f,
+                 0.95f,
+                 7,
+                 9,
+                 0.6f,
+                 0.3f,
+                 {1, 0, 0, 0.5f},
+                 {0, 0, 1, 0.2f},
+                 30,
+                 LG_SHADOW_LAYER_COLOR,
+                 1,
+                 3,
+                 2,
+                 0.7f,
+                 1,
+                 {25, 0, 40, 50}};
+  layer.band_width = 9;
   lg_shape* shape = lg_create_shape(c, ring.Pixels().data(), ring.Width(), ring.Height(), 0);
   ASSERT_TRUE(lg_configure(c, &settings) && lg_begin_frame(c, &frame));
   lg_draw_panel(c, &panel);
   panel.rect = {40, 9, 30, 40};
   lg_draw_panel(c, &panel);
   lg_draw_layer(c, shape, &layer);
+  lg_layer rimmed{sizeof rimmed};
+  ASSERT_TRUE(lg_layer_defaults(&rimmed, {2, 20, 40, 40}));
+  rimmed.shadow_subtract = 1;
+  rimmed.band_width = 5;
+  rimmed.band_translucency = 0.9f;
+  rimmed.glint_strength = 0.4f;
+  rimmed.glint_inset = 1;
+  rimmed.glint_width = 3;
+  lg_draw_layer(c, shape, &rimmed);
   lg_destroy_shape(shape);
   ASSERT_TRUE(lg_end_frame(c)) << lg_error(c);
   EXPECT_TRUE(target.Read() == expected);

@@ -1,4 +1,5 @@
 #include "import/icon_document.h"
+#include <array>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -28,7 +29,7 @@ TEST(IconColor, ConvertsDisplayP3) {
 
 TEST(IconColor, TakesGreyAndExtendedAndNothingElse) {
   EXPECT_EQ(ParseIconColor("extended-gray:0.25,0.5"), (Color{0.25, 0.25, 0.25, 0.5}));
-  EXPECT_EQ(ParseIconColor("extended-srgb:1.2,-0.1,0.5,1"), (Color{1, 0, 0.5, 1}));
+  EXPECT_EQ(Clipped(ParseIconColor("extended-srgb:1.2,-0.1,0.5,1").value()), (Color{1, 0, 0.5, 1}));
   for (const char* text : {"", "srgb:1,1", "srgb:nan,0,0,1", "cmyk:0,0,0,1", "gray:1x"}) {
     EXPECT_FALSE(ParseIconColor(text)) << text;
   }
@@ -85,6 +86,32 @@ TEST(IconDocument, TheDarkGroundIsTheSystemsUnlessOneIsGiven) {
       ground(
           R"("fill-specializations": [{"appearance": "dark", "value": {"solid": "srgb:0,0,1,1"}}])"),
       (Color{0, 0, 1}));
+}
+
+// The levels are those of exports by Icon Composer, at 10%, 50% and 90% of their height.
+TEST(IconDocument, AnAutomaticGradientLightensADarkColourAndDarkensABrightOne) {
+  const auto expect = [](const char* color, const std::array<Rgba8, 3>& exported) {
+    Image8 ground(1, 3, {0, 0, 0, 255});
+    Paint(AutomaticGradient(ParseIconColor(color).value()), {0, 0.5f, 1, 2}, ground);
+    for (int i = 0; i < 9; ++i)
+      EXPECT_NEAR(ground(0, i / 3)[i % 3], exported.at(i / 3)[i % 3], 1) << color << ", " << i;
+  };
+  expect("extended-gray:0.25,1", {{{102, 102, 102}, {75, 75, 75}, {64, 64, 64}}});
+  expect("extended-srgb:1,0.8,0,1", {{{255, 204, 0}, {250, 198, 0}, {238, 184, 0}}});
+  expect("srgb:0,0.47843,1,1", {{{70, 157, 255}, {20, 132, 255}, {0, 122, 255}}});
+}
+
+TEST(IconDocument, OnlyALayersLinearGradientHasAnOrientation) {
+  const std::string way =
+                        R"("orientation": {"start": {"x": 0, "y": 1}, "stop": {"x": 1, "y": 0}}})",
+                    linear = R"("fill": {"linear-gradient": ["gray:0,1", "gray:1,1"], )" + way;
+  const IconDocument document = Parse("{" + linear + R"(, "groups": [{"layers": [
+    {"image-name": "a", "fill": {"automatic-gradient": "gray:0,1", )" +
+                                      way + R"(},
+    {"image-name": "b", )" + linear + "}]}]}");
+  EXPECT_EQ(document.background.start, (Point{0.5f, 0}));
+  EXPECT_EQ(document.layers.at(0).fill.value().start, (Point{0, 1}));
+  EXPECT_EQ(document.layers.at(1).fill.value().start, (Point{0.5f, 0}));
 }
 
 TEST(IconDocument, NamesWhatItDoesNotHonour) {

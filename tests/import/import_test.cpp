@@ -50,13 +50,20 @@ TEST_F(Importing, PlacesAnAssetAndScalesItsLengths) {
             512);
   EXPECT_EQ(layer.rect, (Rect{256, 106, 100, 100}));
   EXPECT_EQ(*layer.image, Image8(100, 100, kGreen));
-  EXPECT_EQ(layer.config.refraction_height, 14);
+  EXPECT_EQ(layer.config.band.width, 13.5f);
   EXPECT_EQ(layer.config.shadow.offset, (Point{8, 8}));
 }
 
 TEST_F(Importing, CutsALargeLayerBeyondTheCanvas) {
   EXPECT_EQ(Layer(Bundle("green square.png", R"(, "position": {"scale": 900})"), 128).rect,
             (Rect{-12, -12, 152, 152}));
+}
+
+TEST_F(Importing, TheRampRunsDownAllOfALayerThatIsCut) {
+  WritePng(In("my.icon/Assets/white.png"), Image8(512, 512, {255, 255, 255, 255}));
+  const LayerElement layer = Layer(Bundle("white.png", R"(, "position": {"scale": 4})"), 128);
+  EXPECT_NEAR(layer.rect.y + layer.config.translucency_ramp.x, -64 + 0.04 * 256, 0.01);
+  EXPECT_NEAR(layer.rect.y + layer.config.translucency_ramp.y, -64 + 1.26 * 256, 0.01);
 }
 
 TEST_F(Importing, AFillKeepsTheShapeAndAFlatLayerHasNoGlass) {
@@ -88,12 +95,27 @@ class Look : public Importing {
   }
 };
 
-// The levels are those of an export by Icon Composer.
+// The levels are those of exports by Icon Composer. The last lies just within the band.
 TEST_F(Look, TranslucencyIsARampDownTheLayer) {
   const Image8 icon = Draw(R"("translucency": {"enabled": true, "value": 0.5})");
-  const int exported[] = {255, 246, 232, 215, 194, 173, 162};
+  const int exported[] = {255, 246, 232, 215, 194, 173, 153};
   for (int i = 0; i < 7; ++i)
     EXPECT_NEAR(icon(128, std::clamp(32 + 32 * i, 40, 215))[0], exported[i], 6) << i;
+}
+
+// Where it faces the light, an export is 0.3 translucent at the edge and 85 levels up on the line.
+TEST_F(Look, ARimIsADarkerBandAndThenABrightLine) {
+  WritePng(In("my.icon/Assets/grey.png"), Image8(200, 200, {160, 160, 160, 255}));
+  Write("my.icon/icon.json", R"({"fill": {"solid": "gray:0,1"}, "groups": [
+    {"translucency": {"value": 0.5}, "layers": [{"image-name": "grey.png"}]}]})");
+  Scene scene = ImportIcon(In("my.icon"), 512, false).scene;
+  scene.light_angle = 0;
+  scene.elements.resize(1);
+  const Image8 icon = reference::Render(scene);
+  const auto at_depth = [&](int points) { return icon(256, 206 + points / 2)[0]; };
+  EXPECT_NEAR(at_depth(1), 0.7 * 160, 6);
+  EXPECT_NEAR(at_depth(9) - at_depth(5), 85, 15);
+  EXPECT_NEAR(at_depth(35), 160, 6);
 }
 
 TEST_F(Look, TheGroundIsAGradientInARoundedMaskWithALitRim) {
@@ -102,12 +124,17 @@ TEST_F(Look, TheGroundIsAGradientInARoundedMaskWithALitRim) {
   EXPECT_EQ(icon(251, 251)[3], 0);
   EXPECT_EQ(icon(128, 24), (Rgba8{49, 49, 49, 255}));
   EXPECT_EQ(icon(128, 232), (Rgba8{20, 20, 20, 255}));
-  EXPECT_NEAR(icon(128, 1)[0], 112, 12);
+  EXPECT_NEAR(icon(128, 1)[0], 121, 12);  // three exports have 116 to 123
 }
 
 TEST_F(Look, ALayerColourShadowOnlyDarkens) {
-  EXPECT_LT(Draw(R"("shadow": {"kind": "layer-color", "opacity": 1})")(226, 128)[0],
-            Draw(R"("shadow": {"kind": "none"})")(226, 128)[0]);
+  const auto beside_green = [&](const std::string& kind) {
+    return Draw(R"("shadow": {"opacity": 1, "kind": ")" + kind + '"',
+                R"({"image-name": "white.png", "fill": {"solid": "srgb:0,1,0,1"}},)")(226, 128);
+  };
+  const Rgba8 shaded = beside_green("layer-color"), plain = beside_green("none");
+  EXPECT_LT(shaded[0], plain[0]);
+  EXPECT_NEAR(shaded[1], plain[1], 1);
 }
 
 TEST_F(Look, TheLayersOfAGroupHideEachOther) {
@@ -118,7 +145,7 @@ TEST_F(Look, TheLayersOfAGroupHideEachOther) {
 }
 
 TEST_F(Look, BlendModesAreDrawn) {
-  EXPECT_EQ(Draw(R"("blend-mode": "multiply")")(128, 128),
+  EXPECT_EQ(Draw(R"("blend-mode": "multiply", "shadow": {"kind": "none"})")(128, 128),
             Draw(R"("shadow": {"kind": "none"})")(16, 128));
 }
 
@@ -188,6 +215,21 @@ TEST_F(Importing, TheShapeOfAnSvgIsWhatItPaints) {
     EXPECT_EQ((*layer.image)(5, 5), (Rgba8{255, 0, 0, 255}));
   }
   EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Importing, AFillAndTheRampRunAcrossAllOfABitmapAndWhatAnSvgPaints) {
+  Image8 lower_half(512, 512, {});
+  Region{0, 256, 512, 512}.ForEach([&](int x, int y) { lower_half(x, y) = kGreen; });
+  WritePng(In("my.icon/Assets/half.png"), lower_half);
+  Write("my.icon/Assets/half.svg",
+        Svg(R"(<rect y="256" width="512" height="256"/>)", R"(width="512" height="512")"));
+  const std::string fill = R"(, "fill": {"linear-gradient": ["gray:0,1", "gray:1,1"]})";
+  const LayerElement bitmap = Layer(Bundle("half.png", fill), 1024),
+                     svg = Layer(Bundle("half.svg", fill), 1024);
+  EXPECT_NEAR((*bitmap.image)(9, 0)[0], 128, 1);
+  EXPECT_NEAR((*svg.image)(9, 0)[0], 0, 1);
+  EXPECT_NEAR(bitmap.config.translucency_ramp.x, 0.04 * 512 - 256, 0.01);
+  EXPECT_NEAR(svg.config.translucency_ramp.x, 0.04 * 256, 0.01);
 }
 
 TEST_F(Importing, AnSvgIsClipped) {

@@ -102,7 +102,8 @@ TEST_F(SceneFile, ScaleMultipliesEveryLengthDefaultsIncluded) {
   const LayerConfig layer{.blur = 8,
                           .refraction_amount = 24,
                           .refraction_height = 32,
-                          .shadow = {ShadowKind::Neutral, {0, 12}, 16}};
+                          .shadow = {ShadowKind::Neutral, {0, 12}, 16},
+                          .glint = {0, 4, 12}};
   EXPECT_EQ(Layer(Parse(WithLayer("", R"("scale": 2,)"))).config, layer);
 }
 

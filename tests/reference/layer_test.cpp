@@ -127,5 +127,51 @@ TEST(Layer, ShadowIsNeutralColouredOrAbsent) {
   EXPECT_GT(below(ShadowKind::LayerColor)[2], below(ShadowKind::LayerColor)[0] + 50);
 }
 
+// The disc's edge is at 9 and 39 on each axis, and its colour is (60, 140, 250).
+constexpr LayerConfig kFlatDisc{.blur = 0,
+                                .refraction_height = 0,
+                                .translucency = 0,
+                                .highlight = 0,
+                                .shadow = {ShadowKind::None}};
+
+TEST(Layer, ABandLetsTheBackdropInAtTheRimAlone) {
+  LayerConfig config = kFlatDisc;
+  config.band = {9, 1};
+  const Image8 frame = Render(DiscOverGrey(config));
+  EXPECT_NEAR(frame(24, 9)[2], 102, 3);
+  EXPECT_NEAR(frame(24, 13)[2], (102 + 250) / 2, 3);
+  EXPECT_EQ(frame(24, 19)[2], 250);
+}
+
+TEST(Layer, AGlintBeginsSharplyAtItsInsetAndAddsMostFacingTheLight) {
+  LayerConfig config = kFlatDisc;
+  config.glint = {0.5f, 3, 8};
+  const Image8 frame = Render(DiscOverGrey(config, 0));
+  const auto added = [&](int x, int y) { return (frame(x, y)[0] - 60) / (0.5 * 255); };
+  EXPECT_NEAR(added(24, 11), 0.09, 0.03) << "the glow alone";
+  EXPECT_NEAR(added(24, 12), 1.07, 0.05);
+  EXPECT_NEAR(added(12, 24), 0.48, 0.05);
+  EXPECT_NEAR(added(24, 35), 0.28, 0.05);
+  EXPECT_LT(added(24, 21), 0.05);
+  EXPECT_EQ(frame(24, 12)[2], 255);
+}
+
+TEST(Layer, AShadowThatSubtractsDarkensWhatTheGlassShowsAndStopsAtBlack) {
+  const auto at = [](ShadowKind kind, float opacity, int y) {
+    LayerConfig config = kFlatDisc;
+    config.translucency = 1;
+    config.shadow = {
+        .kind = kind, .offset = {0, 9}, .softness = 1, .opacity = opacity, .subtract = true};
+    return Render(DiscOverGrey(config))(24, y);
+  };
+  for (const int y : {30, 42}) {  // behind the glass, and beside it
+    EXPECT_NEAR(at(ShadowKind::Neutral, 0.25f, y)[0], 102 - 0.15 * 255, 1);
+    EXPECT_EQ(at(ShadowKind::Neutral, 1, y), (Rgba8{0, 0, 0, 255}));
+    const Rgba8 coloured = at(ShadowKind::LayerColor, 0.5f, y);
+    EXPECT_NEAR(coloured[0], 102 - 0.45 * (255 - 60), 1);
+    EXPECT_NEAR(coloured[2], 102 - 0.45 * (255 - 250), 1);
+  }
+}
+
 }  // namespace
 }  // namespace reference

@@ -21,12 +21,14 @@ using detail::Parameter;
 template <class Config>
 void ExpectEveryFieldInTheTable() {
   Config config;
-  std::vector<int> rows(sizeof config / 4);  // for each word of the struct
+  std::vector<int> rows(sizeof config);  // for each byte of the struct
   detail::ForEachParameter(config, [&](const Parameter&, const auto& field, const auto&) {
     const auto at = reinterpret_cast<const char*>(&field) - reinterpret_cast<const char*>(&config);
-    for (std::size_t byte = 0; byte < sizeof field; byte += 4) ++rows.at((at + byte) / 4);
+    for (std::size_t byte = 0; byte < sizeof field; ++byte) ++rows.at(at + byte);
   });
-  EXPECT_EQ(rows, std::vector(rows.size(), 1));
+  // Padding follows a bool, and never begins a word.
+  for (std::size_t at = 0; at < rows.size(); ++at)
+    EXPECT_TRUE(rows[at] == 1 || (rows[at] == 0 && at % 4 != 0)) << "byte " << at;
 }
 
 TEST(Parameters, HaveOneRowForEachField) {

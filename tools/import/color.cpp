@@ -1,5 +1,7 @@
 #include "import/color.h"
 
+#include <Eigen/Core>
+#include <Eigen/LU>
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
@@ -22,19 +24,23 @@ double ToLinear(double encoded) {
 }
 
 double ToEncoded(double linear) {
-  return linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+  const double v = std::abs(linear);
+  return std::copysign(v <= 0.0031308 ? 12.92 * v : 1.055 * std::pow(v, 1 / 2.4) - 0.055, linear);
 }
 
-Color Clipped(double r, double g, double b, double a) {
-  const auto clip = [](double v) { return static_cast<float>(std::clamp(v, 0.0, 1.0)); };
-  return {clip(r), clip(g), clip(b), clip(a)};
+using Rgb = Eigen::Array3d;
+
+// In linear light.
+const Eigen::Matrix3d kP3ToSrgb{
+    {1.2249402, -0.2249402, 0}, {-0.0420570, 1.0420570, 0}, {-0.0196376, -0.0786360, 1.0982736}};
+
+Rgb Converted(const Eigen::Matrix3d& matrix, const Rgb& encoded) {
+  return (matrix * encoded.unaryExpr(&ToLinear).matrix()).unaryExpr(&ToEncoded);
 }
 
-Color FromDisplayP3(const std::vector<double>& p3) {
-  const double r = ToLinear(p3[0]), g = ToLinear(p3[1]), b = ToLinear(p3[2]);
-  return Clipped(ToEncoded(1.2249402 * r - 0.2249402 * g),
-                 ToEncoded(-0.0420570 * r + 1.0420570 * g),
-                 ToEncoded(-0.0196376 * r - 0.0786360 * g + 1.0982736 * b), p3[3]);
+Color ColorOf(const Rgb& rgb, double alpha) {
+  const Eigen::Array3f c = rgb.cast<float>();
+  return {c[0], c[1], c[2], static_cast<float>(std::clamp(alpha, 0.0, 1.0))};
 }
 
 std::optional<double> ParseComponent(std::string_view word) {
@@ -66,11 +72,11 @@ std::optional<Color> Parse(std::string_view text, const char* separators) {
   const std::size_t channels = gray ? 1 : 3;
   if (c.size() == channels) c.push_back(1);
   if (c.size() != channels + 1) return {};
-  if (gray) return Clipped(c[0], c[0], c[0], c[1]);
-  if (space == "srgb" || space == "extended-srgb") return Clipped(c[0], c[1], c[2], c[3]);
-  if (space == "srgb-linear")
-    return Clipped(ToEncoded(c[0]), ToEncoded(c[1]), ToEncoded(c[2]), c[3]);
-  if (space == "display-p3") return FromDisplayP3(c);
+  if (gray) return ColorOf(Rgb::Constant(c[0]), c[1]);
+  const Rgb rgb(c[0], c[1], c[2]);
+  if (space == "srgb" || space == "extended-srgb") return ColorOf(rgb, c[3]);
+  if (space == "srgb-linear") return ColorOf(rgb.unaryExpr(&ToEncoded), c[3]);
+  if (space == "display-p3") return ColorOf(Converted(kP3ToSrgb, rgb), c[3]);
   return {};
 }
 
@@ -82,12 +88,21 @@ std::optional<Color> ParseCssColorFunction(std::string_view arguments) {
   return Parse(arguments, " \t\r\n/");
 }
 
-Fill AutomaticGradient(Color color, float stop) {
-  const auto lighter = [](float channel) { return std::lerp(channel, 1.0f, 0.32f); };
-  return {{lighter(color.r), lighter(color.g), lighter(color.b), color.a},
-          color,
-          {0.5f, 0},
-          {0.5f, stop}};
+Color Clipped(const Color& color) {
+  return ColorOf(Rgb(color.r, color.g, color.b).max(0).min(1), color.a);
+}
+
+Fill AutomaticGradient(const Color& color) {
+  const Rgb p3 = Converted(kP3ToSrgb.inverse(), {color.r, color.g, color.b});
+  // Less a little, so that rounding keeps a grey of 0.25 in the lower quarter.
+  const double luma = (p3 * Rgb(0.2126, 0.7152, 0.0722)).sum(), tone = luma - 1e-5;
+  const Rgb vivid = p3 + 0.2 * (p3 - luma);
+  const auto end = [&](const Rgb& shifted) {
+    return ColorOf(Converted(kP3ToSrgb, shifted.max(0).min(1)), color.a);
+  };
+  if (tone > 0.75) return {color, end(0.9 * vivid), {0.5f, 0.3f}, {0.5f, 1}};
+  const double lightening = tone > 0.5 ? 0.3 : tone > 0.25 ? 0.25 : 0.2;
+  return {end(vivid + lightening * (1 - vivid)), color, {0.5f, 0}, {0.5f, 0.7f}};
 }
 
 Fill SystemFill(bool dark) {
@@ -103,7 +118,8 @@ void Paint(const Fill& fill, const Rect& box, Image8& image) {
     const double v = (y + 0.5 - box.y) / box.height - fill.start.y;
     const double t = std::clamp((u * dx + v * dy) / length_squared, 0.0, 1.0);
     const auto mix = [t](float from, float to, int full) {
-      return static_cast<std::uint8_t>(std::lround((from + (to - from) * t) * full));
+      return static_cast<std::uint8_t>(
+          std::lround(std::clamp(from + (to - from) * t, 0.0, 1.0) * full));
     };
     Rgba8& pixel = image(x, y);
     pixel = {mix(fill.from.r, fill.to.r, 255), mix(fill.from.g, fill.to.g, 255),

@@ -1,4 +1,4 @@
-// An icon's colours and fills, as sRGB. What lies outside sRGB is clipped to it.
+// An icon's colours and fills, as sRGB. They reach beyond 0..1 until they are painted.
 #pragma once
 
 #include <optional>
@@ -16,8 +16,10 @@ struct Fill {
   Point start{0.5f, 0}, stop{0.5f, 1};  // as shares of the box
 };
 
-// What Icon Composer's "automatic-gradient" looks like: lighter at the top, down to `stop`.
-Fill AutomaticGradient(Color color, float stop);
+Color Clipped(const Color& color);
+
+// Icon Composer's "automatic-gradient": lighter at the top, or for a bright colour darker below.
+Fill AutomaticGradient(const Color& color);
 
 // The plain backdrop of an icon in either appearance.
 Fill SystemFill(bool dark);

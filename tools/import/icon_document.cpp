@@ -43,7 +43,7 @@ class DocumentReader {
     KnownKeys(root, {"fill", "groups", "supported-platforms"});
     // Only a fill that is meant for the dark appearance takes the place of the system's.
     const bool own = !dark_ || HasDarkVariant(root, "fill");
-    IconDocument document{(own ? ReadFill(root, 1) : std::nullopt).value_or(SystemFill(dark_))};
+    IconDocument document{(own ? ReadFill(root, false) : std::nullopt).value_or(SystemFill(dark_))};
     if (document.background.from.a < 1 || document.background.to.a < 1) {
       Warn(*Get(root, "fill"), "a scene's background is opaque, so the fill's alpha is dropped");
       document.background.from.a = document.background.to.a = 1;
@@ -126,9 +126,9 @@ class DocumentReader {
             ReadPoint(way->Require("stop"))};
   }
 
-  // Empty where the fill is left to the artwork or the system. An automatic gradient ends at the
-  // share `automatic_stop` of the height.
-  std::optional<Fill> ReadFill(const JsonValue& owner, float automatic_stop) {
+  // Empty where the fill is left to the artwork or the system. Icon Composer saves an
+  // orientation with any gradient, but draws by it only a layer's linear one.
+  std::optional<Fill> ReadFill(const JsonValue& owner, bool of_layer) {
     const auto fill = Get(owner, "fill");
     if (!fill) return {};
     if (fill->Is(JsonType::String)) {
@@ -145,12 +145,11 @@ class DocumentReader {
       if (stops.empty()) gradient->FailExpecting("a list of colours");
       if (stops.size() > 2) Warn(*gradient, "only the first and the last colour are used");
       const auto from = ReadColor(stops.front()), to = ReadColor(stops.back());
-      if (from && to) return Oriented({*from, *to}, *fill);
+      if (from && to) return of_layer ? Oriented({*from, *to}, *fill) : Fill{*from, *to};
     } else if (const auto solid = fill->Find("solid")) {
       if (const auto color = ReadColor(*solid)) return Fill{*color, *color};
     } else if (const auto base = fill->Find("automatic-gradient")) {
-      if (const auto color = ReadColor(*base))
-        return Oriented(AutomaticGradient(*color, automatic_stop), *fill);
+      if (const auto color = ReadColor(*base)) return AutomaticGradient(*color);
     }
     return {};
   }
@@ -247,7 +246,7 @@ class DocumentReader {
         image->FailExpecting("the name of a file in Assets");
       }
       layer.place = image->Place();
-      layer.fill = ReadFill(item, 0.7f);
+      layer.fill = ReadFill(item, true);
       if (const auto glass = Get(item, "glass")) layer.glass = glass->Boolean();
       if (layers.size() == kMaxElements) item.Fail("more than {} layers", kMaxElements);
       layers.push_back(std::move(layer));

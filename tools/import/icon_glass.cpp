@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "reference/types/limits.h"
+
 namespace glassproof {
 namespace {
 
@@ -19,7 +21,6 @@ constexpr LayerConfig kFlat{.blur = 0,
                             .translucency = 0,
                             .highlight = 0,
                             .shadow = {ShadowKind::None}};
-constexpr float kHighlight = 0.2f, kHighlightWidth = 16;
 
 float PixelsPerPoint(int size) { return static_cast<float>(size) / kIconCanvas; }
 
@@ -43,41 +44,55 @@ void Add(std::vector<LayerElement>& elements, const Image8& image, const LayerCo
   if (!PaintedRegion(image).Empty()) elements.push_back(ElementOf(image, config));
 }
 
+Glint GlintOf(const IconLayer& layer, int size) {
+  const float point = PixelsPerPoint(size);
+  return {layer.specular ? 0.35f : 0, 6.3f * point, 16.7f * point};
+}
+
 // Glass that shows nothing but the light on its rim.
-LayerConfig RimLight(float highlight, float width) {
+LayerConfig RimLight(const Glint& glint) {
   LayerConfig config = kFlat;
   config.translucency = 1;
-  config.highlight = highlight;
-  config.highlight_width = width;
   config.outline = LayerOutline::HardEdges;
+  config.glint = glint;
   return config;
 }
 
-// The ramp runs down the part of the `body` that is on the canvas.
-LayerConfig Material(const IconLayer& layer, const Image8& body, int size) {
+LayerShadow ShadowOf(const IconLayer& layer, int size) {
   const float point = PixelsPerPoint(size);
-  const Region painted = PaintedRegion(body), shown = painted & Region::OfSize(size, size);
-  const auto top = static_cast<float>(shown.top - painted.top),
-             height = static_cast<float>(shown.Height());
-  return {.blur = 16 * layer.frost * point,
-          .refraction_amount = 22 * point,
-          .refraction_height = 28 * point,
-          .translucency = 0.82f * layer.translucency,
-          .highlight = layer.specular ? kHighlight : 0,
-          .shadow = {layer.shadow,
-                     {16 * point, 16 * point},
-                     18 * point,
-                     0.55f * layer.shadow_opacity,
-                     true},
+  const float strength = layer.shadow == ShadowKind::LayerColor ? 0.55f : 0.155f;
+  return {.kind = layer.shadow,
+          .offset = {16 * point, 16 * point},
+          .softness = 22 * point,
+          .opacity = strength * layer.shadow_opacity,
+          .subtract = true};
+}
+
+// Of layers that are drawn as one `body`. The ramp runs down all of them, on the canvas or not.
+LayerConfig Material(std::span<const DrawnLayer> layers, const Image8& body, int size) {
+  const IconLayer& group = layers[0].settings;
+  const float point = PixelsPerPoint(size);
+  const float top = std::ranges::min_element(layers, {}, &DrawnLayer::top)->top,
+              height = std::ranges::max_element(layers, {}, &DrawnLayer::bottom)->bottom - top;
+  const auto depth = [&, first = static_cast<float>(PaintedRegion(body).top)](float share) {
+    return std::clamp(top + share * height - first, -kMaxLength, kMaxLength);
+  };
+  return {.blur = std::min(64 * group.frost * point, kMaxFullSigma),
+          .refraction_amount = 0,
+          .refraction_height = 0,
+          .translucency = group.translucency,
+          .highlight = 0,
+          .shadow = ShadowOf(group, size),
           .blur_kernel = BlurKernel::Mirrored,
-          .highlight_width = kHighlightWidth * point,
-          .blend = layer.blend,
+          .blend = group.blend,
           .outline = LayerOutline::HardEdges,
-          .translucency_ramp = {top - 0.03f * height, top + 1.1f * height}};
+          .translucency_ramp = {depth(0.04f), depth(1.26f)},
+          .band = {27 * point, 0.66f * group.translucency},
+          .glint = GlintOf(group, size)};
 }
 
 void AddAlone(std::vector<LayerElement>& elements, const DrawnLayer& layer, int size) {
-  LayerConfig config = layer.settings.glass ? Material(layer.settings, layer.image, size) : kFlat;
+  LayerConfig config = layer.settings.glass ? Material({&layer, 1}, layer.image, size) : kFlat;
   config.opacity = layer.settings.opacity;
   config.blend = layer.settings.blend;
   Add(elements, layer.image, config);
@@ -88,7 +103,7 @@ Image8 Flattened(std::span<const DrawnLayer> layers) {
   for (const DrawnLayer& layer : layers) all = all | layer.image.Bounds();
   return Image8::Of(all, [&](int x, int y) -> Rgba8 {
     std::array<double, 4> sum{};  // premultiplied
-    for (const auto& [settings, image] : layers) {
+    for (const auto& [settings, image, top, bottom] : layers) {
       if (!image.Bounds().Contains(x, y)) continue;
       const double alpha = settings.opacity * image(x, y)[3] / 255.0;
       for (int c = 0; c < 4; ++c) sum[c] = std::lerp(sum[c], c < 3 ? image(x, y)[c] : 1.0, alpha);
@@ -103,7 +118,7 @@ Image8 Flattened(std::span<const DrawnLayer> layers) {
 Image8 Uncovered(std::span<const DrawnLayer> layers) {
   return Image8::Of(layers[0].image.Bounds(), [&](int x, int y) -> Rgba8 {
     double alpha = layers[0].image(x, y)[3];
-    for (const auto& [settings, image] : layers.subspan(1)) {
+    for (const auto& [settings, image, top, bottom] : layers.subspan(1)) {
       if (image.Bounds().Contains(x, y)) alpha *= 1 - settings.opacity * image(x, y)[3] / 255.0;
     }
     return {255, 255, 255, Level(alpha)};
@@ -115,13 +130,15 @@ void AddTogether(std::vector<LayerElement>& elements, std::span<const DrawnLayer
                  int size) {
   const IconLayer& group = layers[0].settings;
   const Image8 body = Flattened(layers);
-  LayerConfig config = Material(group, body, size);
-  if (!group.combined_lighting) config.highlight = 0;
+  LayerConfig config = Material(layers, body, size);
+  if (!group.combined_lighting) config.glint.strength = 0;
   Add(elements, body, config);
   if (group.combined_lighting || !group.specular) return;
-  for (std::size_t i = 0; i < layers.size(); ++i)
-    Add(elements, Uncovered(layers.subspan(i)),
-        RimLight(kHighlight * layers[i].settings.opacity, config.highlight_width));
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    Glint glint = GlintOf(group, size);
+    glint.strength *= layers[i].settings.opacity;
+    Add(elements, Uncovered(layers.subspan(i)), RimLight(glint));
+  }
 }
 
 }  // namespace
@@ -159,10 +176,14 @@ std::vector<LayerElement> PlatformMask(int size) {
     outside(x, y) = {0, 0, 0, Level(255 - inside(x, y)[3])};
   });
 
+  const float width = 24.5f * PixelsPerPoint(size);
+  LayerConfig rim = RimLight({0.07f, 0, width});
+  rim.highlight = 0.38f;
+  rim.highlight_width = width;
   LayerConfig eraser = kFlat;
   eraser.blend = BlendMode::DestinationOut;
   std::vector<LayerElement> elements;
-  Add(elements, inside, RimLight(0.4f, 24 * PixelsPerPoint(size)));
+  Add(elements, inside, rim);
   Add(elements, outside, eraser);
   return elements;
 }

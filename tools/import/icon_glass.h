@@ -11,7 +11,8 @@ namespace glassproof {
 
 struct DrawnLayer {
   IconLayer settings;
-  Image8 image;  // addressed by its place in the frame, and not blank
+  Image8 image;       // addressed by its place in the frame, and not blank
+  float top, bottom;  // of its extent, with what is cut off beyond the canvas
 };
 
 // The elements that draw a bundle's layers, which are given from back to front.

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -38,6 +39,18 @@ void MoveAlphaToOpacity(IconLayer& layer) {
   layer.opacity *= alpha;
   layer.fill->from.a /= alpha;
   layer.fill->to.a /= alpha;
+}
+
+// Of the `box` that the image shows a part of. Paint that reaches a cut is taken to fill the box.
+Rect PaintedPart(const Rect& box, const Image8& image) {
+  const Region painted = PaintedRegion(image), cut = image.Bounds();
+  if (painted.Empty()) return box;
+  const auto side = [](int paint, int end, float whole) {
+    return paint == end ? whole : static_cast<float>(paint);
+  };
+  const float left = side(painted.left, cut.left, box.x), top = side(painted.top, cut.top, box.y);
+  return {left, top, side(painted.right, cut.right, box.x + box.width) - left,
+          side(painted.bottom, cut.bottom, box.y + box.height) - top};
 }
 
 class Importer {
@@ -92,7 +105,7 @@ class Importer {
   // A gradient leaves out the share `inset` of each side.
   void SetBackground(const Fill& fill, float inset) {
     if (fill.from == fill.to) {
-      scene_.background = fill.from;
+      scene_.background = Clipped(fill.from);
       return;
     }
     Image8 image(scene_.width, scene_.height, {0, 0, 0, 255});
@@ -122,8 +135,10 @@ class Importer {
             clamp(std::ceil(box.y + box.height))};
   }
 
-  // A `lone` artwork is fitted to the canvas; one in a bundle has its own size.
-  Image8 Draw(IconLayer layer, std::string_view bytes, const fs::path& file, bool lone) {
+  // The picture and its extent, which a fill and the translucency run across: all of a bitmap, and
+  // what an SVG paints. A `lone` artwork is fitted to the canvas; one in a bundle has its own size.
+  std::pair<Image8, Rect> Draw(IconLayer layer, std::string_view bytes, const fs::path& file,
+                               bool lone) {
     const Artwork artwork =
         LooksLikeSvg(bytes)
             ? SvgArtwork(PrepareSvg(bytes, file, folder_, warnings_), lone ? kCssDpi : kBundleDpi,
@@ -137,16 +152,18 @@ class Importer {
     const Rect box = Place(layer, artwork);
     if (Visible(box).Empty()) return {};
     Image8 image = artwork.draw(box, Visible(box));
-    if (layer.fill) Paint(*layer.fill, box, image);
-    return image;
+    const Rect extent = LooksLikeSvg(bytes) ? PaintedPart(box, image) : box;
+    if (layer.fill) Paint(*layer.fill, extent, image);
+    return {std::move(image), extent};
   }
 
   void AddLayer(IconLayer layer, const fs::path& file, bool lone) {
     if (layer.fill) MoveAlphaToOpacity(layer);
     const std::string bytes = folder_.Read(file, kMaxArtworkBytes);
     Image8 image;
+    Rect extent;
     try {
-      image = Draw(layer, bytes, file, lone);
+      std::tie(image, extent) = Draw(layer, bytes, file, lone);
     } catch (const InputError& error) {
       throw InputError("{}: {}", file, error.what());
     }
@@ -157,8 +174,9 @@ class Importer {
     }
     pixels_ += painted.Area();
     if (pixels_ > kMaxScenePixels) throw InputError("the layers take over 2 GiB; lower --size");
-    drawn_.push_back(
-        {std::move(layer), Image8::Of(painted, [&](int x, int y) { return image(x, y); })});
+    drawn_.push_back({std::move(layer),
+                      Image8::Of(painted, [&](int x, int y) { return image(x, y); }), extent.y,
+                      extent.y + extent.height});
   }
 
   IconFolder folder_;

@@ -156,7 +156,7 @@ class SvgRewriter : pugi::xml_tree_walker {
       if (sees("color(")) {
         const std::string arguments(css.substr(at + 6, css.find_first_of("()", at + 6) - at - 6));
         if (const std::optional<Color> color = ParseCssColorFunction(arguments)) {
-          out += CssRgba(*color);
+          out += CssRgba(Clipped(*color));
           at += 7 + arguments.size();
           continue;
         }

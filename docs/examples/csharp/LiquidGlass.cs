@@ -64,6 +64,9 @@ namespace LiquidGlass {
     public int Kernel, Blend;  // an LG_KERNEL_ and an LG_BLEND_
     public bool HardEdges, ShadowMultiply;
     public float HighlightWidth, TranslucencyRampFrom, TranslucencyRampTo;
+    public bool ShadowSubtract;
+    public float BandWidth, BandTranslucency;
+    public float GlintStrength, GlintInset, GlintWidth;
   }
 
   public static class Native {

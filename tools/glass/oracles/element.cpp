@@ -9,10 +9,14 @@
 namespace glassproof::oracles {
 namespace {
 
+const Texture* InputOrNone(const Inputs& in, const char* name) {
+  static const Texture kUnread;
+  return in.contains(name) ? &in.at(name) : &kUnread;
+}
+
 // An element's shadow, or its body as far as a debug view.
 Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
-  static const Texture kUnread;
-  const auto image = [&](const char* name) { return in.contains(name) ? &in.at(name) : &kUnread; };
+  const auto image = [&](const char* name) { return InputOrNone(in, name); };
   if (s.Panel()) {
     const bool blank_far_off = view == DebugView::Shadow || view >= DebugView::Refraction;
     const Region near_by =
@@ -26,8 +30,9 @@ Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
   return
       [view, layer = s.LayerFormulas(), mask = image("mask"), field = image("field"),
        frosted = image("frosted"), shadow = image("shadow"), below = image("below")](int x, int y) {
-        return view == DebugView::Shadow ? layer.Shadow(*shadow, *below, x, y)
-                                         : layer.Shade(*mask, *field, *frosted, x, y, view).color;
+        return view == DebugView::Shadow
+                   ? layer.Shadow(*shadow, *below, x, y)
+                   : layer.Shade(*mask, *field, *frosted, *shadow, x, y, view).color;
       };
 }
 
@@ -48,8 +53,8 @@ GlassExpectation GlassOf(const Subject& s, const Inputs& in) {
     };
   }
   return [layer = s.LayerFormulas(), &mask = in.at("mask"), &field = in.at("field"),
-          &frosted = in.at("frosted")](int x, int y) {
-    return layer.Shade(mask, field, frosted, x, y);
+          &frosted = in.at("frosted"), shadow = InputOrNone(in, "shadow")](int x, int y) {
+    return layer.Shade(mask, field, frosted, *shadow, x, y);
   };
 }
 

@@ -113,7 +113,9 @@ class Maker {
                             parameter.name == "highlight_width" || parameter.name == "clip" ||
                             parameter.name == "edge" || parameter.name == "translucency_ramp" ||
                             parameter.name == "outline" || parameter.name == "shadow.multiply" ||
-                            parameter.name == "blend" || std::is_same_v<T, int>;
+                            parameter.name == "shadow.subtract" || parameter.name == "band.width" ||
+                            parameter.name == "glint.strength" || parameter.name == "blend" ||
+                            std::is_same_v<T, int>;
           if (rare || sparingly ? !dice_.OneIn(6) : dice_.OneIn(3)) return;
           const detail::Range range = parameter.range;
           const float shrink = range.is_length && !large_ ? 3 : 1;
