@@ -18,6 +18,7 @@
 #include "bench/blurs.h"
 #include "bench/executor.h"
 #include "bench/first_frame.h"
+#include "bench/player.h"
 #include "bench/runner.h"
 #include "device/compiler.h"
 #include "device/gpu_timer.h"
@@ -53,6 +54,13 @@ class Benchmarks {
         add("frame", load.name, "reference",
             [&] { return TimeReference(SceneOf(load, resolution)); });
       }
+    }
+    for (const Path path : {Path::Pixel, Path::Compute}) {
+      add("frame", "player", NameOf(path), [&, path] {
+        gpu_.Draw(gpu_.FrameOf(SceneOf(FrameWorkloads().front(), resolution), path, target_));
+        PlayerTrial trial(gpu_, options_, target_, path);
+        return timer_.Time([&] { trial.Run(); });
+      });
     }
     for (const BlurMethod& method : kBlurMethods) {
       for (const Path path : {Path::Pixel, Path::Compute}) {

@@ -122,6 +122,14 @@ void Continuous(Scene&, GlassConfig& config) { config.corners = CornerStyle::Con
 void Legible(Scene&, GlassConfig& config) { config.legible_for = {1, 1, 1}; }
 void Probed(Scene&, GlassConfig& config) { config.text_probe = 1; }
 void Opaque(Scene&, GlassConfig& config) { config.opaque = true; }
+void Magnifying(Scene&, GlassConfig& config) { config.magnification = 1.5f; }
+void HalfPresent(Scene&, GlassConfig& config) { config.presence = 0.5f; }
+void Inside(Scene&, GlassConfig& config) { config.blur_inside = true; }
+void Grown(Scene&, GlassConfig& config) { config.blur = 36; }
+void Ramped(Scene& scene, GlassConfig& config) {
+  const Rect& rect = RectOf(scene.elements[0]);
+  config.blur_ramp = {{0, rect.y}, {0, rect.y + rect.height}};
+}
 void HalfClipped(Scene& scene, GlassConfig& config) {
   config.clip = Rect{0, 0, static_cast<float>(scene.width), static_cast<float>(scene.height) / 2};
 }
@@ -143,6 +151,14 @@ Scene Drops(const Resolution& resolution) {
                (static_cast<float>(i) - 0.5f * kCount) * rect.width * 1.1f;
     }
   }
+  return scene;
+}
+
+Scene MixedDrops(const Resolution& resolution) {
+  Scene scene = Drops<2>(resolution);
+  GlassConfig& second = std::get<PanelElement>(scene.elements[1]).config;
+  second.blur = 6;
+  second.tint = {0, 0.5f, 1, 0.5f};
   return scene;
 }
 
@@ -196,6 +212,11 @@ Scene WholeFrameInScRgb(const Resolution& resolution) {
   return scene;
 }
 
+Scene WholeFrameWithRamp(const Resolution& resolution) {
+  const Point bottom{0, static_cast<float>(resolution.height)};
+  return Panels(resolution, 1, 1, 1920, 1080, {.blur_ramp = {{}, bottom}, .blur_inside = true});
+}
+
 Scene WholeFrameWithWideBlur(const Resolution& resolution) {
   Scene scene = Panels(resolution, 1, 1, 1920, 1080, {.blur_kernel = BlurKernel::Full});
   std::get<PanelElement>(scene.elements[0]).config.blur = 24;
@@ -235,10 +256,16 @@ constexpr Workload kFrames[] = {
     {"text-probe", Change::Backdrop, SmallPanelWith<Probed>},
     {"opaque", Change::Backdrop, SmallPanelWith<Opaque>},
     {"clipped", Change::Backdrop, SmallPanelWith<HalfClipped>},
+    {"magnified", Change::Backdrop, SmallPanelWith<Magnifying>},
+    {"half-present", Change::Backdrop, SmallPanelWith<HalfPresent>},
+    {"blur-inside", Change::Backdrop, SmallPanelWith<Inside>},
+    {"blur-ramp", Change::Backdrop, SmallPanelWith<Ramped>},
+    {"blur-36", Change::Backdrop, SmallPanelWith<Grown>},
     {"srgb", Change::Backdrop, SmallPanelWith<InFormat<TargetFormat::Srgb>>},
     {"rgb10a2", Change::Backdrop, SmallPanelWith<InFormat<TargetFormat::Rgb10A2>>},
     {"scrgb", Change::Backdrop, SmallPanelWith<InFormat<TargetFormat::ScRgb>>},
     {"group-2", Change::Backdrop, Drops<2>},
+    {"group-2-mixed", Change::Backdrop, MixedDrops},
     {"group-16", Change::Backdrop, Drops<16>},
     {"group-far-apart", Change::Backdrop, Drops<2, true>},
 };
@@ -249,6 +276,7 @@ constexpr Workload kPasses[] = {
     {"layer", Change::Everything, WholeFrameLayer},
     {"scrgb", Change::Everything, WholeFrameInScRgb},
     {"wide-blur", Change::Everything, WholeFrameWithWideBlur},
+    {"ramp", Change::Everything, WholeFrameWithRamp},
 };
 
 constexpr Workload kStartups[] = {

@@ -5,7 +5,7 @@ set(package lib/cmake/LiquidGlass)
 install(TARGETS LiquidGlass LiquidGlassC EXPORT LiquidGlass
   ARCHIVE DESTINATION lib RUNTIME DESTINATION bin INCLUDES DESTINATION include)
 install(FILES "${PROJECT_BINARY_DIR}/drop-in/LiquidGlass.h" gpu/include/LiquidGlassC.h
-  gpu/include/LiquidGlassImGui.h gpu/include/WindowsLiquidGlass.h DESTINATION include)
+  gpu/include/LiquidGlassImGui.h gpu/include/LiquidGlassMotion.h gpu/include/WindowsLiquidGlass.h DESTINATION include)
 install(EXPORT LiquidGlass NAMESPACE LiquidGlass:: FILE LiquidGlassConfig.cmake
   DESTINATION ${package})
 write_basic_package_version_file(LiquidGlassConfigVersion.cmake COMPATIBILITY SameMajorVersion)

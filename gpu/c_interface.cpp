@@ -144,6 +144,15 @@ void CarryAll(bool out, lg_panel& c, GlassConfig& config) {
   Carry(out, c.group, config.group);
   Carry(out, c.text_probe, config.text_probe);
   Carry(out, c.crisp_edge, config.edge);
+  if (out || c.magnification != 0) Carry(out, c.magnification, config.magnification);
+  float absence = 1 - config.presence;
+  Carry(out, c.absence, absence);
+  config.presence = 1 - absence;
+  Carry(out, c.blur_from_x, config.blur_ramp.from.x);
+  Carry(out, c.blur_from_y, config.blur_ramp.from.y);
+  Carry(out, c.blur_to_x, config.blur_ramp.to.x);
+  Carry(out, c.blur_to_y, config.blur_ramp.to.y);
+  Carry(out, c.blur_inside, config.blur_inside);
 }
 
 void CarryAll(bool out, lg_layer& c, LayerConfig& config) {
@@ -200,10 +209,16 @@ std::int32_t lg_settings_defaults(lg_settings* settings) noexcept {
 }
 
 std::int32_t lg_panel_defaults(lg_panel* panel, std::int32_t preset, lg_rect rect) noexcept {
+  return lg_panel_preset(panel, preset, LG_APPEARANCE_LIGHT, rect);
+}
+
+std::int32_t lg_panel_preset(lg_panel* panel, std::int32_t preset, std::int32_t appearance,
+                             lg_rect rect) noexcept {
   lg::GlassConfig config;
-  if (preset == LG_PRESET_REGULAR || preset == LG_PRESET_CLEAR) {
-    config = lg::PresetConfig(static_cast<lg::GlassPreset>(preset - LG_PRESET_REGULAR), rect.width,
-                              rect.height);
+  if (preset >= LG_PRESET_REGULAR && preset <= LG_PRESET_SOFT_EDGE) {
+    config =
+        lg::PresetConfig(static_cast<lg::GlassPreset>(preset - LG_PRESET_REGULAR),
+                         lg::detail::RectFrom(rect), static_cast<lg::GlassAppearance>(appearance));
   }
   return lg::detail::Fill(panel, config, rect);
 }

@@ -11,6 +11,7 @@
 #include <iterator>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <system_error>
 #include <type_traits>
@@ -81,20 +82,11 @@ std::string MembersOf(auto config) {
   return text;
 }
 
-}  // namespace
-
-void CreateCaptureFolder(const std::filesystem::path& folder) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (!std::filesystem::is_directory(folder, error))
-    throw Failure(Utf8Of(folder) + ": the folder cannot be created");
-}
-
-void SaveScene(const std::filesystem::path& folder, const Scene& scene) {
+void SaveScene(const std::filesystem::path& folder, const std::string& name, const Scene& scene) {
   std::map<SharedPixels, std::string> saved;
   const auto image = [&](const SharedPixels& pixels) {
     const auto [entry, is_new] =
-        saved.try_emplace(pixels, "scene-" + std::to_string(saved.size() + 1) + ".png");
+        saved.try_emplace(pixels, name + "-" + std::to_string(saved.size() + 1) + ".png");
     if (is_new) EncodeWithWic(folder / entry->second, *pixels);
     return ", \"image\": \"" + entry->second + '"';
   };
@@ -113,8 +105,27 @@ void SaveScene(const std::filesystem::path& folder, const Scene& scene) {
     text += (layer ? MembersOf(layer->config) : MembersOf(std::get<PanelElement>(element).config)) +
             '}';
   }
-  if (!(std::ofstream(folder / "scene.json", std::ios::binary) << text << "\n  ]\n}\n").flush())
-    throw Failure(Utf8Of(folder / "scene.json") + ": cannot be written");
+  const std::filesystem::path file = folder / (name + ".json");
+  if (!(std::ofstream(file, std::ios::binary) << text << "\n  ]\n}\n").flush())
+    throw Failure(Utf8Of(file) + ": cannot be written");
+}
+
+}  // namespace
+
+void CreateCaptureFolder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (!std::filesystem::is_directory(folder, error))
+    throw Failure(Utf8Of(folder) + ": the folder cannot be created");
+}
+
+void SaveScenes(const std::filesystem::path& folder, std::span<const Scene> scenes) {
+  const auto name_of = [](std::size_t number) { return "flush-" + std::to_string(number); };
+  std::size_t number = 1;
+  for (; number < scenes.size(); ++number) SaveScene(folder, name_of(number), scenes[number - 1]);
+  SaveScene(folder, "scene", scenes.back());
+  // Those of an earlier capture would pass for a part of this one.
+  while (std::filesystem::remove(folder / (name_of(number) + ".json"))) ++number;
 }
 
 }  // namespace LiquidGlass::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 
 #include "reference/types/scene.h"
 
@@ -9,7 +10,8 @@ namespace LiquidGlass::detail {
 
 void CreateCaptureFolder(const std::filesystem::path& folder);
 
-// Writes scene.json, after its images.
-void SaveScene(const std::filesystem::path& folder, const Scene& scene);
+// Writes a scene for each Flush of a frame, each after its images. The last is scene.json, and
+// those before it are flush-1.json and so on.
+void SaveScenes(const std::filesystem::path& folder, std::span<const Scene> scenes);
 
 }  // namespace LiquidGlass::detail

@@ -161,14 +161,32 @@ void Engine::OpenFrame(Mode mode) {
 void Engine::CloseFrame() {
   state_ = FrameState::Idle;
   frame_failed_ = false;
-  frame_.elements.clear();
-  shapes_.clear();
-  groups_.clear();
+  ClearElements();
+  elements_ = 0;
+  opaque_.clear();
+  captured_.clear();
+  frame_.continues = false;
   frame_.backdrop = Background{};
   frame_.target = nullptr;
   frame_.target_uav = nullptr;
   held_views_ = {};
   if (gpu_) gpu_->uploads.DropUnused();
+}
+
+void Engine::ClearElements() {
+  frame_.elements.clear();
+  shapes_.clear();
+  groups_.clear();
+}
+
+// What follows a Flush is drawn in place, over all that the target then holds.
+void Engine::ContinueFrame() {
+  ClearElements();
+  const ComPtr<ID3D11ShaderResourceView> target = ReadingViewOf(Device(), frame_.target);
+  held_views_[0] = target.Get();
+  frame_.backdrop = HostBackdrop{target.Get()};
+  frame_.continues = true;
+  state_ = FrameState::Recording;
 }
 
 void Engine::BeginWindowFrame() {
@@ -207,24 +225,46 @@ void Engine::BeginHostFrame(const HostFrame& views) {
 
 bool Engine::TakesElement() {
   if (state_ == FrameState::Skipped) return false;
-  if (state_ == FrameState::Recording && frame_.elements.size() < std::size_t{kMaxElements})
-    return true;
+  if (state_ == FrameState::Drawn) InFrame([&] { ContinueFrame(); });
+  if (state_ == FrameState::Recording && elements_ < kMaxElements) return true;
   frame_failed_ = true;
   if (state_ == FrameState::Idle) throw Failure("an element came before BeginFrame");
-  if (state_ == FrameState::Drawn) throw Failure("an element came after Flush");
   throw Failure("a frame takes at most " + std::to_string(kMaxElements) + " elements");
+}
+
+// Whether a panel is there to show what is under it: it magnifies, or is clear glass on other
+// glass.
+bool Engine::IsLens(const Panel& panel) const {
+  const auto& [rect, config] = panel;
+  const Point middle{rect.x + rect.width / 2, rect.y + rect.height / 2};
+  const auto lies_on = [&](const Rect& r) {
+    return middle.x > r.x && middle.x < r.x + r.width && middle.y > r.y &&
+           middle.y < r.y + r.height;
+  };
+  const bool clear = config.blur <= 2 * settings.scale && (config.stacked || frame_.continues);
+  return config.magnification != 1 || (clear && std::ranges::any_of(opaque_, lies_on));
+}
+
+void Engine::ReduceTransparency(Panel& panel) {
+  if (IsLens(panel)) {
+    panel.config.blur = panel.config.refraction_amount = 0;
+  } else {
+    panel.config.opaque = true;
+    opaque_.push_back(panel.rect);
+  }
 }
 
 void Engine::AddPanel(const Rect& rect, const GlassConfig& config) {
   const Rect place = Sanitized(rect, settings.scale, kMaxLength);
   if (!TakesElement() || place == Rect{}) return;
   Panel panel{place, Sanitized(config, settings.scale)};
-  panel.config.opaque |= settings.reduce_transparency;
   const bool too_many =
       config.group != 0 && std::ranges::count(groups_, config.group) == kMaxGroupMembers;
   if (too_many) panel.config.group = 0;
   InFrame([&] {
+    if (settings.reduce_transparency) ReduceTransparency(panel);
     frame_.elements.emplace_back(panel);
+    ++elements_;
     if (panel.config.group != 0) groups_.push_back(config.group);
   });
   if (!too_many) return;
@@ -245,11 +285,12 @@ void Engine::AddLayer(const SharedPixels& shape, const Rect& rect, const LayerCo
   InFrame([&] {
     frame_.elements.emplace_back(Layer{place, material, gpu_->uploads.Get(Device(), shape)});
     shapes_.push_back(shape);
+    ++elements_;
   });
 }
 
 void Engine::Draw() {
-  if (mode_ == Mode::Window) {
+  if (mode_ == Mode::Window && !frame_.continues) {
     Background background{settings.background};
     if (settings.picture) {
       background.image = gpu_->uploads.Get(Device(), settings.picture);
@@ -276,7 +317,7 @@ void Engine::Capture(const std::filesystem::path& folder) {
 Scene Engine::SceneOfFrame() {
   Scene scene{bounds_.Width(), bounds_.Height(), settings.background, settings.picture,
               settings.light_angle};
-  if (mode_ == Mode::Host) {
+  if (mode_ == Mode::Host || frame_.continues) {
     const Surface backdrop = Surface::Viewing(frame_.target, nullptr);
     ID3D11ShaderResourceView* view = std::get<HostBackdrop>(frame_.backdrop).view;
     Image8 pixels =
@@ -295,10 +336,12 @@ Scene Engine::SceneOfFrame() {
 }
 
 // If it fails, the frame is drawn all the same.
-void Engine::SaveCapture() {
+void Engine::Capturing(const auto& step) {
   try {
-    SaveScene(std::exchange(capture_folder_, {}), SceneOfFrame());
+    step();
   } catch (const std::exception& failure) {
+    capture_folder_.clear();
+    captured_.clear();
     std::snprintf(error, sizeof error, "Capture: %s", failure.what());
     frame_failed_ = true;
   }
@@ -307,7 +350,8 @@ void Engine::SaveCapture() {
 ID3D11RenderTargetView* Engine::Flush() {
   if (state_ == FrameState::Idle) throw Failure("BeginFrame has not been called");
   if (state_ == FrameState::Recording) {
-    if (!capture_folder_.empty()) SaveCapture();
+    if (frame_.continues ? !captured_.empty() : !capture_folder_.empty())
+      Capturing([&] { captured_.push_back(SceneOfFrame()); });
     InFrame([&] { Draw(); });
     state_ = FrameState::Drawn;
   }
@@ -321,6 +365,8 @@ bool Engine::EndFrame() {
   } closer{this};
 
   const bool drawn = Flush() != nullptr;
+  if (!captured_.empty())
+    Capturing([&] { SaveScenes(std::exchange(capture_folder_, {}), captured_); });
   bool shown = false;
   if (mode_ == Mode::Window && drawn) {
     InFrame([&] { shown = gpu_->swap_chain->Present(settings.vsync); });

@@ -61,7 +61,7 @@ class Engine {
   enum class Mode { None, Window, Host };
   enum class FrameState {
     Idle,       // between frames
-    Recording,  // after BeginFrame
+    Recording,  // after BeginFrame, or after an element that follows a Flush
     Drawn,      // after Flush
     Skipped,    // the window is minimised, or the frame failed: nothing more happens in it
   };
@@ -72,10 +72,14 @@ class Engine {
   void CreateWindowResources();
   void OpenFrame(Mode mode);
   void CloseFrame();
+  void ClearElements();
+  void ContinueFrame();
   bool TakesElement();
   void Draw();
   Scene SceneOfFrame();
-  void SaveCapture();
+  void Capturing(const auto& step);
+  bool IsLens(const Panel& panel) const;
+  void ReduceTransparency(Panel& panel);
   template <class Work>
   void InFrame(const Work& work);
 
@@ -90,6 +94,9 @@ class Engine {
   FrameState state_ = FrameState::Idle;
   bool frame_failed_ = false;
   Frame frame_;
+  int elements_ = 0;                      // in all of the frame
+  std::vector<Rect> opaque_;              // its panels that reduced transparency has made so
+  std::vector<Scene> captured_;           // one for each Flush so far
   std::vector<int> groups_;               // of each of its panels that is in one
   std::vector<SharedPixels> shapes_;      // of its layers, in order
   std::filesystem::path capture_folder_;  // empty unless the next frame that is drawn is saved

@@ -9,8 +9,8 @@
 namespace LiquidGlass::detail {
 namespace {
 
-// Lone panels and batches, plain and extended; each way of the full kernel; a group with a text
-// probe; and a plain and an extended layer, with their shadows.
+// Lone panels and batches, plain and extended; each way of the full kernel and of a ramp; a group
+// with a text probe, and one that is mixed; and a plain and an extended layer, with their shadows.
 std::vector<Element> EveryKindOfElement(const Picture& shape) {
   constexpr Rect kRect{0, 0, 16, 16};
   const Panel continuous{
@@ -28,6 +28,8 @@ std::vector<Element> EveryKindOfElement(const Picture& shape) {
           mirrored(8),
           mirrored(16),
           continuous,
+          Panel{kRect, {.blur = 2, .blur_kernel = BlurKernel::Mirrored, .blur_ramp = {{}, {0, 9}}}},
+          Panel{kRect, {.blur = 2, .group = 2, .blur_ramp = {{}, {0, 9}}, .blur_inside = true}},
           Panel{kRect, {.group = 1, .text_probe = std::numeric_limits<int>::lowest()}},
           Layer{kRect, {}, shape},
           Layer{kRect, {.saturation = 2}, shape}};

@@ -153,11 +153,11 @@ bool Renderer::BeginFrame(const HostFrame& frame) noexcept {
   return Guarded(engine_, [&] { engine_->BeginHostFrame(frame); });
 }
 
-void Renderer::RenderGlass(float x, float y, float width, float height) noexcept {
+GlassConfig Renderer::ConfigFor(const Rect& rect) const noexcept {
   GlassConfig config = config_;
   if (preset_) {
     // The preset gives each value that it has an opinion on, unless a setter has come since.
-    GlassConfig preset = PresetConfig(*preset_, width, height);
+    GlassConfig preset = PresetConfig(*preset_, rect, appearance_);
     const auto rows = detail::Parameters(preset);
     std::size_t row = 0;
     detail::ForEachParameter(config,
@@ -167,12 +167,17 @@ void Renderer::RenderGlass(float x, float y, float width, float height) noexcept
                                  value = own;
                              });
   }
-  RenderGlass(x, y, width, height, config);
+  return config;
+}
+
+void Renderer::RenderGlass(float x, float y, float width, float height) noexcept {
+  RenderGlass(x, y, width, height, ConfigFor({x, y, width, height}));
 }
 
 void Renderer::RenderGlass(float x, float y, float width, float height,
                            const GlassConfig& config) noexcept {
-  Guarded(engine_, [&] { engine_->AddPanel({x, y, width, height}, config); });
+  latest_ = {x, y, width, height};
+  Guarded(engine_, [&] { engine_->AddPanel(latest_, config); });
 }
 
 void Renderer::RenderLayer(const Shape& shape, const Rect& rect,

@@ -1,13 +1,9 @@
 // The blur along one axis, tiled in registers: a thread fetches 40 texels and writes 8 pixels.
-// The pixel path runs it too, since its own textures allow stores even where the target does not.
+// It is a pixel shader that stores, which the library's own textures allow even where the target does not.
 #include "common.hlsli"
 #include "gaussian.hlsli"
 
-#ifdef COMPUTE
-RWTexture2D<TARGET_TYPE> target : register(u0);
-#else
 RWTexture2D<TARGET_TYPE> target : register(u1);  // slot 0 is the render target's
-#endif
 
 // Written out, because Wine 10's compiler takes seconds to unroll this as a loop.
 #define PAIR(at, tap) WEIGHT(tap) * (texels[at - (tap)] + texels[at + (tap)])
@@ -36,13 +32,8 @@ void BlurRun(int2 thread) {
   }
 }
 
-#ifdef COMPUTE
-[numthreads(32, 4, 1)]
-void Main(uint3 thread : SV_DispatchThreadID) { BlurRun(int2(thread.xy)); }
-#else
 // The render target only counts out the threads, and nothing reads it.
 float4 Main(float4 position : SV_Position) : SV_Target {
   BlurRun(int2(position.xy));
   return 0;
 }
-#endif

@@ -1,7 +1,21 @@
 // The outline of panels that flow together. The table holds the members' boxes and then their
 // joints, six rows each, as gpu/passes/group.h lays them out. A tile lists those that are near it.
+// If the group is MIXED, the members' materials come before them, as those of a batch do.
+#define REVISION_GROUP 2
 
 static const float kFar = 1e18;
+
+#ifdef MIXED
+uint RowOf(uint part) { return 10 * members + 6 * part; }
+
+float HeightOf(Panel panel, uint member, Box box) {
+  Panel own = LoadPanel(member);
+  return min(own.height, Limit(box));
+}
+#else
+uint RowOf(uint part) { return 6 * part; }
+float HeightOf(Panel panel, uint member, Box box) { return min(panel.height, Limit(box)); }
+#endif
 
 Box LoadBox(uint at) {
   Box box = {table[at], table[at + 1], table[at + 2]};
@@ -11,15 +25,16 @@ Box LoadBox(uint at) {
 // Two members whose gap is less than `merge`.
 struct Joint {
   Box a, b;
+  float2 members;  // which they are
   float k;         // of their smooth union
   float strength;  // 0 as they begin to join, and 1 by the time that they touch
 };
 
 Joint LoadJoint(uint part) {
-  float4 head = table[6 * part];
-  Box a = LoadBox(6 * uint(head.x));
-  Box b = LoadBox(6 * uint(head.y));
-  Joint joint = {a, b, head.zw};
+  float4 head = table[RowOf(part)];
+  Box a = LoadBox(RowOf(uint(head.x)));
+  Box b = LoadBox(RowOf(uint(head.y)));
+  Joint joint = {a, b, head};
   return joint;
 }
 
@@ -30,7 +45,7 @@ float BridgeDistance(float4 bridge, float2 p) { return BoxDistance(p - bridge.xy
 float JointDistance(uint part, float2 p) {
   Joint joint = LoadJoint(part);
   float neck = SmoothMin(Distance(joint.a, p), Distance(joint.b, p), joint.k);
-  uint at = 6 * part;
+  uint at = RowOf(part);
   float bridge = min(BridgeDistance(table[at + 4], p), BridgeDistance(table[at + 5], p));
   return min(max(neck, Distance(LoadBox(at + 1), p)), bridge);
 }
@@ -40,7 +55,7 @@ float GroupDistance(uint2 list, float2 p) {
   [loop] for (uint i = list.x; i < list.y; ++i) {
     uint part = tiles[i];
     if (part < members) {
-      sd = min(sd, Distance(LoadBox(6 * part), p));
+      sd = min(sd, Distance(LoadBox(RowOf(part)), p));
     } else {
       sd = min(sd, JointDistance(part, p));
     }
@@ -66,17 +81,20 @@ Edge EdgeAt(Panel panel, PanelExtras extras, int2 pixel) {
   float own = kFar;
   uint i = list.x;
   [loop] for (; i < list.y && tiles[i] < members; ++i) {
-    Box box = LoadBox(6 * tiles[i]);
+    Box box = LoadBox(RowOf(tiles[i]));
     float sd = Distance(box, p);
-    if (sd < own) edge.box = box;
+    if (sd < own) {
+      edge.box = box;
+      edge.member = tiles[i];
+    }
     own = min(own, sd);
   }
-  edge.sd = own;
-  edge.height = edge.box_height = min(panel.height, Limit(edge.box));
+  edge.sd = edge.box_sd = own;
+  edge.height = edge.box_height = HeightOf(panel, edge.member, edge.box);
 
   [loop] for (; i < list.y; ++i) {
     Joint joint = LoadJoint(tiles[i]);
-    float least = min(panel.height, min(Limit(joint.a), Limit(joint.b)));
+    float least = min(HeightOf(panel, uint(joint.members.x), joint.a), HeightOf(panel, uint(joint.members.y), joint.b));
     float reach = least + joint.k / 4;
     float further = max(Distance(joint.a, p), Distance(joint.b, p)) - own;
     float share = joint.strength * Fade(reach, 2 * reach + 1, further);
@@ -96,12 +114,45 @@ Edge EdgeAt(Panel panel, PanelExtras extras, int2 pixel) {
 }
 
 // Apart, the members' shadows add up as those of any panels do. Joined, they are one.
+#ifdef MIXED
+
+float2 Casting(Panel panel, int2 pixel) { return Centre(pixel) - panel.shadow_centre; }
+
+float NeckShadow(uint part, float member, int2 pixel) {
+  Panel panel = LoadPanel(uint(member));
+  return panel.opacity * Penumbra(panel, JointDistance(part, Casting(panel, pixel)));
+}
+
+// A joint casts the lighter of the shadows that its two materials would.
+float ShadowAt(Panel first, PanelExtras extras, int2 pixel) {
+  uint2 list = ListAt(pixel);
+  float lit = 1, darkest = 0;
+  [loop] for (uint i = list.x; i < list.y; ++i) {
+    uint part = tiles[i];
+    float shadow = 1;
+    if (part < members) {
+      Panel panel = LoadPanel(part);
+      shadow = panel.opacity * Penumbra(panel, Distance(LoadBox(RowOf(part)), Casting(panel, pixel)));
+      lit *= 1 - shadow;
+    } else {
+      float4 head = table[RowOf(part)];
+      [loop] for (int end = 0; end < 2; ++end) shadow = min(shadow, NeckShadow(part, end == 0 ? head.x : head.y, pixel));
+    }
+    darkest = max(darkest, shadow);
+  }
+  return lerp(1 - lit, darkest, cohesion);
+}
+
+#else
+
 float ShadowAt(Panel panel, PanelExtras extras, int2 pixel) {
   uint2 list = ListAt(pixel);
-  float2 p = Centre(pixel) - shadow_offset;
+  float2 p = Centre(pixel) - panel.shadow_centre;
   float lit = 1;
   [loop] for (uint i = list.x; i < list.y && tiles[i] < members; ++i) {
-    lit *= 1 - Penumbra(panel, Distance(LoadBox(6 * tiles[i]), p));
+    lit *= 1 - Penumbra(panel, Distance(LoadBox(RowOf(tiles[i])), p));
   }
   return lerp(1 - lit, Penumbra(panel, GroupDistance(list, p)), cohesion);
 }
+
+#endif

@@ -1,4 +1,5 @@
 // A layer over t0: shadow, refracted backdrop, tint and highlight, or a debug view of these.
+#define REVISION_LAYER 2
 #include "common.hlsli"
 #include "blend.hlsli"
 #include "composite.hlsli"

@@ -1,4 +1,5 @@
 // What the passes of a layer know of it, and its colour.
+#define REVISION_PAINT 2
 cbuffer LayerConstants : register(b1) {
   float4 tint_from;
   float4 tint_to;

@@ -1,10 +1,11 @@
 // What the passes of a panel are told: PanelRecord and its fellows in gpu/passes/panel_data.h.
+#define REVISION_PANEL_DATA 2
 #include "sdf.hlsli"
 
 struct Panel {
   float2 centre, half_size;
   float4 radii;
-  float2 shadow_centre;
+  float2 shadow_centre;  // in a group, the shadow's offset
   float shadow_softness, shadow_opacity;
   float amount, height, dispersion, depth;
   float saturation, darkening, highlight, opacity;
@@ -19,7 +20,9 @@ struct PanelExtras {
   float rim_width;                       // 0 lets it grow with the lens
   float text_pole, text_room, text_knee;  // see Legible; with no room it is off
   float crisp;                           // 1 for an edge of one pixel
-  float3 unused;
+  float text_fade;                       // 1 leaves the glass as it is
+  float zoom;                            // 1 / magnification - 1
+  float arrival;                         // of a member whose group is MIXED
 };
 
 cbuffer PanelConstants : register(b1) {
@@ -28,12 +31,11 @@ cbuffer PanelConstants : register(b1) {
   float2 light;  // the unit vector toward it
   int4 tiled;    // see tiles.hlsli
   PanelExtras lone_extras;
-  float2 shadow_offset;  // of a group
-  float cohesion;        // the greatest strength of its joints
-  uint members;          // how many panels the pass draws
+  float cohesion;  // the greatest strength of a group's joints
+  uint members;    // how many panels the pass draws
+  float blending;  // how much further than the nearest a member has a share in a pixel
 };
 
-Texture2D<float4> blurred : register(t1);
 Buffer<float4> table : register(t5);  // of a pass that draws many
 
 PanelExtras LoneExtras() {

@@ -52,6 +52,7 @@ if(WIN32)
   glassproof_tests(suite suite QUICK Discovered.*:CaseNames.*:Records.AChange*:Assertions.Only*)
   target_compile_definitions(suite_tests PRIVATE GLASSPROOF_STORED="${CMAKE_CURRENT_SOURCE_DIR}/stored")
   glassproof_tests(embedding harness imgui QUICK HostTest.*:DearImGui.*:Window.TheOpening*)
+  target_sources(embedding_tests PRIVATE ../docs/examples/player/player.cpp)
   add_dependencies(embedding_tests glassproof)
   set_tests_properties(conformance.long PROPERTIES COST 100)  # the longest starts first
 

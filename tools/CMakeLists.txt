@@ -107,7 +107,8 @@ if(WIN32)
   target_link_libraries(glassproof-check PRIVATE parser)
 
   glassproof_sources(glassproof cli/bench.cpp cli/bytecode.cpp cli/compare*.cpp cli/demo.cpp
-    cli/info.cpp cli/mutate.cpp cli/sweep.cpp cli/verify.cpp demo/*.cpp ../bench/*.cpp)
+    cli/info.cpp cli/mutate.cpp cli/sweep.cpp cli/verify.cpp demo/*.cpp ../bench/*.cpp
+    ../docs/examples/player/[fps]*.cpp)
   glassproof_embed(glassproof bench_shaders.inc ../bench/*.hlsl)
   target_link_libraries(glassproof PRIVATE sharpness benchmark imgui shell32)
 endif()

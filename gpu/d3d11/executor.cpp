@@ -14,8 +14,7 @@
 namespace LiquidGlass::detail {
 namespace {
 
-constexpr UINT kViews = kTilesSlot + 1;
-using Views = std::array<ID3D11ShaderResourceView*, kViews>;
+using Views = std::array<ID3D11ShaderResourceView*, SlotOfInput(kMaxInputs)>;
 
 // Brackets a pass in a RenderDoc or PIX capture.
 struct EventMarker {
@@ -140,8 +139,12 @@ void Executor::Issue(const PassCall& call) {
   Write(tiles_, std::as_bytes(call.tiles));
 
   Views views{};
-  for (std::size_t slot = 0; slot < kMaxInputs; ++slot) {
-    if (const Surface* input = call.Input(spec.inputs[slot])) views[slot] = input->srv.Get();
+  UINT slots = kTilesSlot + 1;
+  for (UINT i = 0; i < kMaxInputs; ++i) {
+    const Surface* input = spec.inputs[i].empty() ? nullptr : call.Input(spec.inputs[i]);
+    if (!input) continue;
+    views[SlotOfInput(i)] = input->srv.Get();
+    slots = (std::max)(slots, SlotOfInput(i) + 1);
   }
   views[kTableSlot] = table_.view.Get();
   views[kTilesSlot] = tiles_.view.Get();
@@ -153,18 +156,18 @@ void Executor::Issue(const PassCall& call) {
     context_->CSSetConstantBuffers(0, 2, buffers);
     context_->CSSetSamplers(0, 1, bilinear_.GetAddressOf());
     context_->CSSetUnorderedAccessViews(0, 1, call.output->uav.GetAddressOf(), nullptr);
-    context_->CSSetShaderResources(0, kViews, views.data());
+    context_->CSSetShaderResources(0, slots, views.data());
     context_->Dispatch(groups.x, groups.y, 1);
-    context_->CSSetShaderResources(0, kViews, Views{}.data());
+    context_->CSSetShaderResources(0, slots, Views{}.data());
     context_->CSSetUnorderedAccessViews(0, 1, &no_target, nullptr);
   } else {
     PrepareDraw(call, viewport);
     context_->PSSetShader(static_cast<ID3D11PixelShader*>(shader), nullptr, 0);
     context_->PSSetConstantBuffers(0, 2, buffers);
     context_->PSSetSamplers(0, 1, bilinear_.GetAddressOf());
-    context_->PSSetShaderResources(0, kViews, views.data());
+    context_->PSSetShaderResources(0, slots, views.data());
     context_->Draw(3, 0);
-    context_->PSSetShaderResources(0, kViews, Views{}.data());
+    context_->PSSetShaderResources(0, slots, Views{}.data());
     context_->OMSetRenderTargetsAndUnorderedAccessViews(0, nullptr, nullptr, 0, 0, nullptr,
                                                         nullptr);
   }

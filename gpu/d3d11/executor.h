@@ -23,8 +23,10 @@ struct alignas(16) CommonConstants {
   std::array<Tiles, Islands::kMost> island_tiles;
 };
 
-// The tables follow a call's inputs. A pixel shader that only stores has its UAV after its target.
-inline constexpr UINT kTableSlot = kMaxInputs, kTilesSlot = kTableSlot + 1, kScatterSlot = 1;
+// The tables follow a call's first five inputs. A pixel shader that only stores has its UAV after
+// its target.
+inline constexpr UINT kTableSlot = 5, kTilesSlot = kTableSlot + 1, kScatterSlot = 1;
+constexpr UINT SlotOfInput(UINT input) { return input < kTableSlot ? input : input + 2; }
 
 // What a call's shader is launched with.
 struct Launch {

@@ -10,11 +10,12 @@
 
 #include "gpu/d3d11/shader_compiler.h"
 #include "gpu/d3d11/surface.h"
+#include "reference/types/limits.h"
 #include "reference/types/pass_label.h"
 
 namespace LiquidGlass::detail {
 
-inline constexpr std::size_t kMaxInputs = 5;
+inline constexpr std::size_t kMaxInputs = 1 + kMaxGroupMembers;
 inline constexpr int kUsualTaps = 16;
 
 struct Int2 {
@@ -38,7 +39,7 @@ inline constexpr ThreadMapping kShadeAndCopy{.copies_rest = true};
 struct PassSpec {
   std::string_view name;                            // in reports, benchmarks and captures
   std::string_view shader;                          // empty for the device's own copy
-  std::array<std::string_view, kMaxInputs> inputs;  // the names of t0 to t4
+  std::array<std::string_view, kMaxInputs> inputs;  // in the order of their slots: see SlotOfInput
   // Of the new texture that it fills. A pass with none updates a texture that it is given.
   DXGI_FORMAT output = DXGI_FORMAT_UNKNOWN;
   ThreadMapping threads;

@@ -95,7 +95,8 @@ std::string ShaderCompiler::Compile(const ShaderSources& sources,
   if (!vertex && !pixel) macros.push_back({"COMPUTE", "1"});
   if (variant.unorm_target) macros.push_back({"UNORM_TARGET", "1"});
   if (variant.features >= Features::Extended) macros.push_back({"EXTENDED", "1"});
-  if (variant.features == Features::Group) macros.push_back({"GROUP", "1"});
+  if (variant.features >= Features::Group) macros.push_back({"GROUP", "1"});
+  if (variant.features >= Features::Mixed) macros.push_back({"MIXED", "1"});
   macros.push_back({nullptr, nullptr});
 
   ComPtr<ID3DBlob> code, messages;

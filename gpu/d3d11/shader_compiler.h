@@ -17,6 +17,7 @@ enum class Features {
   Plain,
   Extended,  // EXTENDED: continuous corners, legibility, colours beyond 0..1, a layer's dispersion
   Group,     // GROUP: panels that flow together
+  Mixed,     // MIXED: and differ in their materials
 };
 
 // One compilation of one file.

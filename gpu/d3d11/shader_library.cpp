@@ -32,7 +32,7 @@ std::string VariantName(const ShaderVariant& variant) {
   name += kStages[static_cast<int>(variant.kind)];
   if (variant.radius != 0) name += ".r" + std::to_string(variant.radius);
   if (variant.unorm_target) name += ".unorm";
-  constexpr const char* kFeatures[] = {"", ".extended", ".group"};
+  constexpr const char* kFeatures[] = {"", ".extended", ".group", ".mixed"};
   name += kFeatures[static_cast<int>(variant.features)];
   return name;
 }

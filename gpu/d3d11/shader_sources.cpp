@@ -9,6 +9,7 @@
 #include <functional>
 #include <ios>
 #include <iterator>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,7 +55,38 @@ std::string ReadShaderText(const std::filesystem::path& file) {
   return Utf8Of(units);
 }
 
+// Names the files that were copied from another release, and no longer fit their passes.
+void RefuseOtherRevisions(const std::filesystem::path& folder, const ShaderSources& sources) {
+  std::string names, example;
+  for (const auto& [name, text] : EmbeddedShaders()) {
+    const std::string wanted = RevisionsOf({{name, text}});
+    if (RevisionsOf({{name, sources.at(name)}}) == wanted) continue;
+    names += (names.empty() ? "" : ", ") + name;
+    if (!wanted.empty()) example = wanted.substr(0, wanted.find('\n'));
+  }
+  if (names.empty()) return;
+  throw ShaderFailure(Utf8Of(folder) + ": copied from " +
+                      (example.empty() ? "a later" : "an earlier") +
+                      " release, and no longer fit for this one's passes: " + names +
+                      ". Delete those that you did not edit. Copy the others again from this "
+                      "release's shaders, and repeat your edits" +
+                      (example.empty() ? "." : ", keeping lines such as \"" + example + "\"."));
+}
+
 }  // namespace
+
+std::string RevisionsOf(const ShaderSources& sources) {
+  std::string lines;
+  for (const auto& [name, text] : sources) {
+    const std::size_t at = text.find("REVISION_");
+    if (at == text.npos) continue;
+    std::istringstream line(text.substr(at, 80));
+    std::string macro, number;
+    line >> macro >> number;
+    lines.append("#define ").append(macro).append(" ").append(number) += '\n';
+  }
+  return lines;
+}
 
 const ShaderSources& EmbeddedShaders() {
   static const ShaderSources sources{
@@ -94,6 +126,7 @@ ShaderFolder::ShaderFolder(const std::filesystem::path& folder,
     unused.push_back(name);
   }
   if (unused.empty()) throw ShaderFailure(Utf8Of(folder) + ": holds no shader (*.hlsl)");
+  RefuseOtherRevisions(folder, sources);
 
   // The copy of a built-in file may stay, though an edit has dropped its #include.
   ShaderSources used;

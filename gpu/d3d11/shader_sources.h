@@ -22,9 +22,14 @@ ShaderSources WithIncludes(const ShaderSources& sources, std::string_view file);
 // Hex digits that change with any file's name or text, but not with its line endings.
 std::string Fingerprint(const ShaderSources& sources);
 
+// A file whose part in its passes has changed since the first release says so in a line, such as
+// `#define REVISION_PANEL 2`. These are those lines.
+std::string RevisionsOf(const ShaderSources& sources);
+
 // The embedded shaders, with a folder's files in place of those of the same names.
 struct ShaderFolder {
-  // `read` gives a file's text as UTF-8. Throws ShaderFailure if the folder holds no shader.
+  // `read` gives a file's text as UTF-8. Throws ShaderFailure if the folder holds no shader, or the
+  // copy of a file at another revision.
   ShaderFolder(const std::filesystem::path& folder,
                const std::function<std::string(const std::filesystem::path&)>& read);
 

@@ -91,14 +91,28 @@ class Renderer {
 
   // The material of the panels that follow. GlassConfig describes each value.
   Renderer& Config(const GlassConfig& config) noexcept { return Set(config_, config); }
-  const GlassConfig& Config() const noexcept { return config_; }  // without a preset's values
+  // The whole material that RenderGlass would draw there with, a preset's values included.
+  GlassConfig ConfigFor(const Rect& rect) const noexcept;
+  // The same for the latest panel, or before any for a button.
+  GlassConfig Config() const noexcept { return ConfigFor(latest_); }
   // Fits the look to each panel's size. A setter that follows wins, and Config ends the preset.
   Renderer& Preset(GlassPreset preset) noexcept {
     preset_ = preset;
     set_since_preset_ = 0;
     return *this;
   }
+  // Whether presets are light or dark.
+  Renderer& Appearance(GlassAppearance appearance) noexcept {
+    appearance_ = appearance;
+    return *this;
+  }
   Renderer& Blur(float sigma) noexcept { return Set(config_.blur, sigma); }
+  Renderer& BlurRamp(const Point& from, const Point& to) noexcept {
+    return Set(config_.blur_ramp, LiquidGlass::BlurRamp{from, to});
+  }
+  Renderer& BlurInside(bool on) noexcept { return Set(config_.blur_inside, on); }
+  Renderer& Magnification(float factor) noexcept { return Set(config_.magnification, factor); }
+  Renderer& Presence(float presence) noexcept { return Set(config_.presence, presence); }
   Renderer& Kernel(BlurKernel kernel) noexcept { return Set(config_.blur_kernel, kernel); }
   Renderer& Radius(float all) noexcept { return Set(config_.radius, Radii(all)); }
   Renderer& Radius(float top_left, float top_right, float bottom_right,
@@ -141,7 +155,8 @@ class Renderer {
   Renderer& CacheBudget(std::size_t bytes) noexcept;
   // Whether EndFrame waits for the window's display. It does by default.
   Renderer& VSync(bool on) noexcept;
-  // Makes the elements that follow opaque, for people who have turned transparency off.
+  // Makes the elements that follow opaque, for people who have turned transparency off. A lens
+  // still shows what is under it.
   Renderer& ReduceTransparency(bool on) noexcept;
 
   // Copies RGBA8 rows with straight alpha, `pitch` bytes apart (0: no gap between them).
@@ -158,18 +173,19 @@ class Renderer {
   void RenderGlass(float x, float y, float width, float height, const GlassConfig& config) noexcept;
   void RenderLayer(const Shape& shape, const Rect& rect, const LayerConfig& config = {}) noexcept;
 
-  // Draws the frame now and returns its target, for drawing over the glass before EndFrame.
+  // Draws the elements so far and returns the target, for drawing over the glass. The elements that
+  // follow have all that it then holds behind them.
   // Null if the window is minimised or drawing failed. Keep no reference beyond EndFrame.
   ID3D11RenderTargetView* Flush() noexcept;
-  // Draws the frame unless Flush has, and presents a window. False if any call in it failed.
+  // Draws the elements that no Flush has, and presents a window. False if any call in it failed.
   bool EndFrame() noexcept;
 
   // Which text suits the panel that has this `text_probe`. It never waits for the GPU, so it is
   // Unknown for the panel's first frames. A change must last for several frames before it shows.
   TextTone TextToneOf(int probe) noexcept;
 
-  // Saves the frame being recorded, or else the next, as scene.json and its images in `folder`, for
-  // `glassproof verify`. They are written when it is drawn, which then waits for the GPU.
+  // Saves the frame being recorded, or the next if any of it is drawn, as scenes and their images
+  // in `folder`, for `glassproof verify`. That frame waits for the GPU, and EndFrame writes them.
   bool Capture(const std::filesystem::path& folder) noexcept;
 
   // Not AddRef'ed. With a window, the BeginFrame after a device loss replaces both.
@@ -198,6 +214,8 @@ class Renderer {
   GlassConfig config_;
   std::optional<GlassPreset> preset_;
   std::uint64_t set_since_preset_ = 0;
+  GlassAppearance appearance_ = GlassAppearance::Light;
+  Rect latest_{0, 0, 44, 44};
   std::unique_ptr<detail::Engine> engine_;
 };
 

@@ -29,10 +29,11 @@ extern "C" {
 
 #define LG_VERSION 1  // new fields are told by a struct's size, and leave this as it is
 
-enum { LG_PRESET_NONE, LG_PRESET_REGULAR, LG_PRESET_CLEAR };
+enum { LG_PRESET_NONE, LG_PRESET_REGULAR, LG_PRESET_CLEAR, LG_PRESET_LENS, LG_PRESET_SOFT_EDGE };
+enum { LG_APPEARANCE_LIGHT, LG_APPEARANCE_DARK };
 enum { LG_PATH_AUTO, LG_PATH_DIRECT, LG_PATH_PIXEL, LG_PATH_COMPUTE };
 enum { LG_SHADOW_NEUTRAL, LG_SHADOW_LAYER_COLOR, LG_SHADOW_NONE };
-enum { LG_KERNEL_FIXED, LG_KERNEL_FULL, LG_KERNEL_MIRRORED };
+enum { LG_KERNEL_AUTO, LG_KERNEL_FULL, LG_KERNEL_MIRRORED, LG_KERNEL_FIXED };
 enum {
   LG_BLEND_NORMAL,
   LG_BLEND_MULTIPLY,
@@ -90,6 +91,10 @@ typedef struct lg_panel {
   int32_t has_clip;
   lg_rect clip;
   int32_t crisp_edge;
+  float magnification;  // 0 stands for 1
+  float absence;        // 1 - presence, so that a struct of zeros is there
+  float blur_from_x, blur_from_y, blur_to_x, blur_to_y;
+  int32_t blur_inside;
 } lg_panel;
 
 typedef struct lg_layer {
@@ -115,6 +120,8 @@ int32_t lg_version(void) LG_NOEXCEPT;  // the library's LG_VERSION
 // These fill a struct whose `size` is set. They fail only if it is wrong.
 int32_t lg_settings_defaults(lg_settings* settings) LG_NOEXCEPT;
 int32_t lg_panel_defaults(lg_panel* panel, int32_t preset, lg_rect rect) LG_NOEXCEPT;
+int32_t lg_panel_preset(lg_panel* panel, int32_t preset, int32_t appearance,
+                        lg_rect rect) LG_NOEXCEPT;
 int32_t lg_layer_defaults(lg_layer* layer, lg_rect rect) LG_NOEXCEPT;
 
 lg_renderer* lg_create(void) LG_NOEXCEPT;  // null if memory has run out

@@ -79,6 +79,7 @@ class Renderer {
     p.size = sizeof p;
     lg_panel_defaults(&p, LG_PRESET_NONE, {x, y, w, h});
     p.blur = c.blurSigma;
+    p.full_kernel = LG_KERNEL_FIXED;
     p.saturation = c.saturation;
     p.darkening = c.darkening;
     p.refraction_height = c.refractionHeight * side / 2;

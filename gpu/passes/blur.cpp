@@ -4,9 +4,11 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <numbers>
 #include <span>
 #include <string_view>
 
+#include "gpu/passes/geometry.h"
 #include "reference/types/limits.h"
 
 namespace LiquidGlass::detail {
@@ -21,7 +23,7 @@ Int2 TiledThreads(const PassCall& call) {
   return across ? Int2{height, (width + 7) / 8} : Int2{width, (height + 7) / 8};
 }
 
-constexpr ThreadMapping kTiled{TiledThreads, {32, 4}, true};
+constexpr ThreadMapping kTiled{.count = TiledThreads, .scatters = true};
 
 // The two passes of a separable kernel.
 struct PassPair {
@@ -30,38 +32,52 @@ struct PassPair {
 
 constexpr PassPair PairOf(std::string_view across, std::string_view down, std::string_view shader,
                           DXGI_FORMAT output, ThreadMapping threads = {}) {
-  ThreadMapping turned = threads;
-  if (!threads.count) turned.group_size = {threads.group_size.y, threads.group_size.x};
   return {{across, shader, {"source"}, output, threads},
-          {down, shader, {"source"}, output, turned}};
+          {down, shader, {"source"}, output, threads}};
 }
 
-constexpr ThreadMapping kLines{.group_size = {128, 8}};  // of convolve_shared.hlsl
+constexpr ThreadMapping kColumns{.group_size = {8, 96}};  // of the shaders that take both axes
 
 constexpr PassPair kPlainPasses = PairOf("blur_h", "blur_v", "blur.hlsl", kRgba8);
 constexpr PassPair kTiledPasses = PairOf("blur_h", "blur_v", "blur_tiled.hlsl", kRgba8, kTiled);
-constexpr PassPair kFullPasses = PairOf("blur_h", "blur_v", "convolve.hlsl", kRgba8);
-constexpr PassPair kSharedFullPasses =
-    PairOf("blur_h", "blur_v", "convolve_shared.hlsl", kRgba8, kLines);
+constexpr PassPair kLongPasses = PairOf("blur_h", "blur_v", "convolve.hlsl", kRgba8);
 constexpr PassPair kReducePasses = PairOf("reduce_h", "reduce_v", "convolve.hlsl", kRgba16);
 constexpr PassPair kCoarsePasses = PairOf("coarse_h", "coarse_v", "convolve.hlsl", kRgba16);
-constexpr PassPair kSharedCoarsePasses =
-    PairOf("coarse_h", "coarse_v", "convolve_shared.hlsl", kRgba16, kLines);
-constexpr PassSpec kFusedPass{
-    "blur", "blur_fused.hlsl", {"source"}, kRgba8, {.group_size = {8, 96}}};
+constexpr PassPair kRampPasses = PairOf("ramp_h", "ramp_v", "ramp.hlsl", kRgba8);
+constexpr PassSpec kFusedPass{"blur", "blur_fused.hlsl", {"source"}, kRgba8, kColumns};
+constexpr PassSpec kFusedLongPass{"blur", "convolve_shared.hlsl", {"source"}, kRgba8, kColumns};
+constexpr PassSpec kFusedCoarsePass{
+    "coarse", "convolve_shared.hlsl", {"source"}, kRgba16, kColumns};
 constexpr PassSpec kHalvePass{
     "reduce", "reduce.hlsl", {"source"}, kRgba16, {.group_size = {31, 8}}};
 constexpr PassSpec kExpandPass{
     "expand", "expand.hlsl", {"source"}, kRgba8, {.group_size = {16, 31}}};
+constexpr PassSpec kInsidePass{"inside", "inside.hlsl", {"source"}, kRgba8};
 
-// Fills taps 0 to side.size() - 1 of a kernel that sums to 1 over both sides.
-void FillGaussianSide(std::span<float> side, double sigma) {
+// How far the kernel reaches from the middle of its middle tap.
+double HalfWidthOf(const BlurKey& blur) {
+  if (blur.radius == BlurKey::kGrown) return 15.5 * blur.sigma / GlassConfig{}.blur;
+  return (blur.radius == BlurKey::kFull ? std::ceil(4.0 * blur.sigma) : blur.radius) + 0.5;
+}
+
+int RadiusOf(double half_width) { return static_cast<int>(std::ceil(half_width - 0.5)); }
+
+// The largest power of two that leaves the kernel 16 cells to each side, if that is 2 or more.
+int CoarseFactor(const BlurKey& blur) {
+  if (blur.radius > 0) return 1;
+  const double reach = blur.radius == BlurKey::kFull ? 4.0 * blur.sigma : HalfWidthOf(blur);
+  return reach < 32 ? 1 : 1 << (std::ilogb(reach) - 4);
+}
+
+// Fills the taps from 0 on of a kernel that sums to 1 over both sides. Its last counts as far as
+// it lies within the half width.
+void FillGaussianSide(std::span<float> taps, double sigma, double half_width) {
   // Each tap is the last times a ratio, which itself falls by a constant factor.
   const double first_ratio = sigma > 0 ? std::exp(-0.5 / (sigma * sigma)) : 0;
   const auto for_each_tap = [&](const auto& visit) {
-    double weight = 1, ratio = first_ratio;
-    for (float& tap : side) {
-      visit(tap, weight);
+    double weight = 1, ratio = first_ratio, room = half_width + 0.5;
+    for (float& tap : taps.first(RadiusOf(half_width) + 1)) {
+      visit(tap, weight * (std::min)(room--, 1.0));
       weight *= ratio;
       ratio *= first_ratio * first_ratio;
     }
@@ -78,10 +94,10 @@ Features FeaturesOf(const BlurKey& blur) {
 
 // A kernel of any length.
 struct LongKernel {
-  static LongKernel Gaussian(double sigma) {
-    const int radius = static_cast<int>(std::ceil(4 * sigma));
+  static LongKernel Gaussian(double sigma, double half_width) {
+    const int radius = RadiusOf(half_width);
     LongKernel kernel{radius, -radius};
-    FillGaussianSide(std::span(kernel.weights).subspan(radius, radius + 1), sigma);
+    FillGaussianSide(std::span(kernel.weights).subspan(radius), sigma, half_width);
     for (int i = 1; i <= radius; ++i) kernel.weights[radius - i] = kernel.weights[radius + i];
     return kernel;
   }
@@ -101,8 +117,8 @@ struct LongKernel {
                   .inputs = {{{"source", &source}}},
                   .taps = 2 * radius + 1,
                   .features = features};
-    if (pass.shader == kSharedFullPasses.across.shader) {
-      SharedConvolveConstants constants{.axis = axis, .radius = radius};
+    if (pass.shader == kFusedLongPass.shader) {
+      SharedConvolveConstants constants{.radius = radius};
       std::copy_n(weights.begin(), call.taps, constants.weights.begin() + 8);
       call.constants = constants;
     } else {
@@ -130,8 +146,14 @@ SharedSurface Separably(PassEncoder& encoder, const PassPair& passes, const Surf
   return encoder.Render(size, call_of(passes.down, *across, kDown).Over(regions));
 }
 
-SharedSurface Convolve(PassEncoder& encoder, const PassPair& passes, const Surface& source,
-                       const LongKernel& kernel, const Islands& regions) {
+bool Fuses(const PassEncoder& encoder) {
+  return encoder.path == Path::Compute && !encoder.shows_work;
+}
+
+SharedSurface Convolve(PassEncoder& encoder, const PassPair& passes, const PassSpec& fused,
+                       const Surface& source, const LongKernel& kernel, const Islands& regions) {
+  if (Fuses(encoder))
+    return encoder.Render(source.Bounds(), kernel.Call(fused, source, {}).Over(regions));
   return Separably(encoder, passes, source, kernel.radius, regions,
                    [&](const auto&... arguments) { return kernel.Call(arguments...); });
 }
@@ -175,10 +197,12 @@ SharedSurface Reduce(PassEncoder& encoder, const Surface& source, const BlurKey&
 SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
                          const Islands& regions) {
   const double sigma = blur.sigma;
-  const int factor = 1 << (std::ilogb(sigma) - 2);
+  const int factor = CoarseFactor(blur);
   // The tent on the way in and the interpolation on the way out each blur a little.
   const double rest = std::sqrt(sigma * sigma - (factor * factor - 1) / 3.0) / factor;
-  const LongKernel gaussian = LongKernel::Gaussian(rest);
+  const LongKernel gaussian =
+      LongKernel::Gaussian(rest, blur.radius == BlurKey::kFull ? std::ceil(4 * rest) + 0.5
+                                                               : HalfWidthOf(blur) * rest / sigma);
   // Beyond a clamped edge all cells are alike, but a mirror image needs as many as the kernel
   // reads.
   const CoarseGrid grid{factor, blur.mirrored ? gaussian.radius + 1 : 1};
@@ -193,8 +217,7 @@ SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, const Blur
       [&](const Region& region) { return region.Grown(gaussian.radius, gaussian.radius) & size; });
 
   SharedSurface coarse = Reduce(encoder, source, blur, grid, cells);
-  coarse = Convolve(encoder, encoder.path == Path::Compute ? kSharedCoarsePasses : kCoarsePasses,
-                    *coarse, gaussian, used);
+  coarse = Convolve(encoder, kCoarsePasses, kFusedCoarsePass, *coarse, gaussian, used);
   const PassCall expand{
       &kExpandPass,
       {{{"source", coarse.get()}}},
@@ -202,14 +225,15 @@ SharedSurface CoarseBlur(PassEncoder& encoder, const Surface& source, const Blur
   return encoder.Render(source.Bounds(), expand.Over(regions));
 }
 
+// For a kernel of at most 33 taps.
 SharedSurface ShortBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
                         const Islands& regions) {
-  if (encoder.path == Path::Compute && encoder.frame_format == kRgba8 && !encoder.shows_work) {
-    const PassCall call{
-        .spec = &kFusedPass,
-        .inputs = {{{"source", &source}}},
-        .constants = FusedBlurConstants{ShortGaussian(blur.sigma, blur.radius, {}).weights},
-        .radius = blur.radius};
+  const auto weights = ShortGaussian(blur.sigma, blur.radius, {}).weights;
+  if (encoder.path == Path::Compute) {
+    const PassCall call{.spec = &kFusedPass,
+                        .inputs = {{{"source", &source}}},
+                        .constants = FusedBlurConstants{weights},
+                        .radius = blur.radius};
     return encoder.Render(source.Bounds(), call.Over(regions));
   }
   const bool direct = encoder.path == Path::Direct;
@@ -217,36 +241,74 @@ SharedSurface ShortBlur(PassEncoder& encoder, const Surface& source, const BlurK
                    [&](const PassSpec& pass, const Surface& from, Int2 axis) {
                      return PassCall{.spec = &pass,
                                      .inputs = {{{"source", &from}}},
-                                     .constants = ShortGaussian(blur.sigma, blur.radius, axis),
+                                     .constants = BlurConstants{weights, axis},
                                      .radius = direct ? blur.radius : 0,
                                      .taps = direct ? 2 * blur.radius + 1 : kUsualTaps};
                    });
+}
+
+// The axis along which the size changes most comes first. If it changes along that one alone, each
+// pixel then gets just the blur of its own size.
+SharedSurface RampedBlur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
+                         const Islands& regions) {
+  const auto& [from, to] = blur.ramp;
+  const double x = double{from.x} - to.x, y = double{from.y} - to.y, squared = x * x + y * y;
+  const double half_width = (std::min)(HalfWidthOf(blur), 3.0 * blur.sigma + 0.5);
+  const double falloff = std::pow(half_width / blur.sigma, 2) * std::numbers::log2e / 2;
+  const int radius = RadiusOf(half_width) + 1;
+  const auto pass = [&](bool across, const Surface& input, const Islands& pixels) {
+    const PassCall call{
+        .spec = across ? &kRampPasses.across : &kRampPasses.down,
+        .inputs = {{{"source", &input}}},
+        .constants = RampConstants{to, Rounded(x / squared, y / squared), across ? kAcross : kDown,
+                                   static_cast<float>(half_width),
+                                   static_cast<float>((std::min)(falloff, 1e4))},
+        .taps = 2 * radius + 1,
+        .features = FeaturesOf(blur)};
+    return encoder.Render(source.Bounds(), call.Over(pixels));
+  };
+  const bool across = std::abs(x) > std::abs(y);
+  const SharedSurface first = pass(across, source, regions.Mapped([&](const Region& region) {
+    return region.Grown(across ? 0 : radius, across ? radius : 0) & source.Bounds();
+  }));
+  return pass(!across, *first, regions);
 }
 
 }  // namespace
 
 BlurConstants ShortGaussian(double sigma, int radius, Int2 axis) {
   BlurConstants constants{.axis = axis};
-  FillGaussianSide(std::span(constants.weights).first(radius + 1), sigma);
+  FillGaussianSide(constants.weights, sigma, radius + 0.5);
   return constants;
 }
 
 Region BlurSource(const BlurKey& blur, const Region& region) {
-  // A coarse grid adds four cells to the kernel's 4 sigma, and a cell is at most sigma / 4 wide.
-  const int radius =
-      blur.radius == BlurKey::kFull ? static_cast<int>(5 * blur.sigma) + 1 : blur.radius;
+  // A coarse grid adds four cells to the kernel's reach, and a cell is at most a sixteenth of that.
+  const int radius = blur.radius > 0 ? blur.radius : static_cast<int>(1.25 * HalfWidthOf(blur));
   return region.Empty() ? region : region.Grown(radius, radius);
 }
 
 SharedSurface Blur(PassEncoder& encoder, const Surface& source, const BlurKey& blur,
                    const Islands& regions) {
-  if (blur.radius != BlurKey::kFull) return ShortBlur(encoder, source, blur, regions);
-  if (encoder.path != Path::Direct && blur.sigma >= 8)
+  if (!blur.inside.Empty()) {
+    BlurKey rest = blur;
+    rest.inside = {};
+    const PassCall call{&kInsidePass, {{{"source", &source}}}, InsideConstants{blur.inside}};
+    const SharedSurface inside =
+        encoder.Render(source.Bounds(), call.Over(regions.Mapped([&](const Region& region) {
+          return BlurSource(blur, region) & source.Bounds();
+        })));
+    return rest.IsNone() ? inside : Blur(encoder, *inside, rest, regions);
+  }
+  if (blur.ramp != BlurRamp{}) return RampedBlur(encoder, source, blur, regions);
+  if (encoder.path != Path::Direct && CoarseFactor(blur) > 1)
     return CoarseBlur(encoder, source, blur, regions);
-  LongKernel gaussian = LongKernel::Gaussian(blur.sigma);
+  const bool has_short_shader =
+      encoder.path != Path::Compute || (Fuses(encoder) && encoder.frame_format == kRgba8);
+  if (blur.radius > 0 && has_short_shader) return ShortBlur(encoder, source, blur, regions);
+  LongKernel gaussian = LongKernel::Gaussian(blur.sigma, HalfWidthOf(blur));
   gaussian.features = FeaturesOf(blur);
-  return Convolve(encoder, encoder.path == Path::Compute ? kSharedFullPasses : kFullPasses, source,
-                  gaussian, regions);
+  return Convolve(encoder, kLongPasses, kFusedLongPass, source, gaussian, regions);
 }
 
 }  // namespace LiquidGlass::detail

@@ -17,7 +17,6 @@ struct alignas(16) FusedBlurConstants {
 
 struct alignas(16) SharedConvolveConstants {
   std::array<float, 80> weights;
-  Int2 axis;
   int radius;
 };
 
@@ -32,6 +31,16 @@ struct alignas(16) ReduceConstants {
 
 struct alignas(16) ExpandConstants {
   float cells_per_pixel, margin;
+};
+
+struct alignas(16) RampConstants {
+  Point none, slope;
+  Int2 axis;
+  float half_width, falloff;
+};
+
+struct alignas(16) InsideConstants {
+  Region window;
 };
 
 // The constants of a Gaussian of at most 33 taps.

@@ -11,6 +11,7 @@
 #include "gpu/d3d11/surface.h"
 #include "reference/types/config.h"
 #include "reference/types/islands.h"
+#include "reference/types/parameters.h"
 
 namespace LiquidGlass::detail {
 
@@ -34,16 +35,26 @@ struct ShadowKey {
 
 // A blur of the backdrop. These are dropped when the backdrop changes.
 struct BlurKey {
-  static constexpr int kFull = 0;
+  static constexpr int kFull = 0, kGrown = -1;
 
-  static BlurKey Of(float sigma, BlurKernel kernel, int fixed_radius) {
-    return {sigma, kernel == BlurKernel::Fixed ? fixed_radius : kFull,
-            kernel == BlurKernel::Mirrored};
+  // Up to the default blur, the `auto` kernel is the fixed one.
+  template <class Config>
+  static BlurKey Of(const Config& config, int fixed_radius, int above_default) {
+    const BlurKernel kernel = config.blur_kernel;
+    if (IsFull(kernel)) return {config.blur, kFull, kernel == BlurKernel::Mirrored};
+    if (kernel == BlurKernel::Fixed || config.blur <= Config{}.blur)
+      return {config.blur, fixed_radius};
+    return {(std::min)(config.blur, kMaxFullSigma), above_default};
   }
 
+  // Whether it leaves its source as it is.
+  bool IsNone() const { return sigma == 0 && inside.Empty(); }
+
   float sigma;
-  int radius;  // 15, 16 or kFull
+  int radius;  // 15, 16, kFull, or kGrown: the default panel's kernel, enlarged with sigma
   bool mirrored = false;
+  BlurRamp ramp;
+  Region inside;  // unless it is empty, it reads only these pixels
   bool operator==(const BlurKey&) const = default;
 };
 

@@ -37,7 +37,7 @@ Canvas::Canvas(PassEncoder& encoder, Cache& cache, const Surface& backdrop, cons
 SharedSurface Canvas::Blurred(const BlurKey& blur, bool stacked, Islands regions) {
   const Surface& source = stacked ? *current_ : backdrop_;
   if (encoder_.path == Path::Direct) return Blur(source, blur, Bounds());
-  if (blur.sigma == 0) return {SharedSurface{}, &source};  // lent, not owned
+  if (blur.IsNone()) return {SharedSurface{}, &source};  // lent, not owned
   // Where only a shadow is in the frame, the blur is bound but never read.
   if (regions.Empty()) regions = Region::OfSize(1, 1);
   if (&source != &backdrop_) return Blur(source, blur, regions);

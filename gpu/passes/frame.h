@@ -50,6 +50,8 @@ struct Frame {
   float light_angle = 315;
   std::vector<Element> elements;
   float white_level = 1;  // of an scRGB target
+  // It follows a Flush, and draws in place. What is kept of the first part's backdrop stays.
+  bool continues = false;
 };
 
 }  // namespace LiquidGlass::detail

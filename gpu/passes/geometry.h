@@ -21,6 +21,11 @@ inline Point TexelSize(const Surface& surface) {
 
 inline float ZeroBelowHairline(float length) { return length < kHairline ? 0 : length; }
 
+inline double SmoothStep(double from, double to, double x) {
+  const double t = std::clamp((x - from) / (to - from), 0.0, 1.0);
+  return t * t * (3 - 2 * t);
+}
+
 inline double Radians(float degrees) {
   return std::fmod(degrees, 360.0) * (std::numbers::pi / 180);
 }

@@ -9,14 +9,10 @@
 
 #include "gpu/passes/geometry.h"
 #include "reference/types/limits.h"
+#include "reference/types/members.h"
 
 namespace LiquidGlass::detail {
 namespace {
-
-double SmoothStep(double from, double to, double x) {
-  const double t = std::clamp((x - from) / (to - from), 0.0, 1.0);
-  return t * t * (3 - 2 * t);
-}
 
 // A member by its edges, with every corner taken for a circle's. Axis 0 is x.
 struct Member {
@@ -100,12 +96,14 @@ float MergeOf(std::span<const Panel* const> members) {
 }
 
 void FindJoints(std::span<const Panel* const> members, std::vector<JointRecord>& joints) {
-  const double merge = MergeOf(members);
+  const double widest = MergeOf(members);
   joints.clear();
   for (std::size_t i = 0; i < members.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       const Member a(*members[i]), b(*members[j]);
-      const double gap = Gap(a, b);
+      const double arrival =
+          (std::min)(ArrivalOf(members[i]->config), ArrivalOf(members[j]->config));
+      const double gap = Gap(a, b), merge = (std::max<double>)(widest * arrival, kHairline);
       if (gap >= merge) continue;
       // They touch where k is twice the gap. As one sinks into the other, their edges come to lie
       // side by side, and there k would only make them swell.

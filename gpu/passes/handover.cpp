@@ -1,5 +1,7 @@
 #include "gpu/passes/handover.h"
 
+#include <utility>
+
 #include "gpu/passes/canvas.h"
 
 namespace LiquidGlass::detail {
@@ -38,6 +40,12 @@ const Surface& Handover::Take(const Surface& backdrop, bool read_in_place) {
   const PassCall unpack{&kUnpackPass, {{{"source", original_}}}, transfer_};
   unpacked_ = encoder_.Render(backdrop.Bounds(), unpack.Over(encoder_.area));
   return *unpacked_;
+}
+
+void Handover::PassOn(const Surface& backdrop) {
+  const PassLabel label = std::exchange(encoder_.label, {});
+  Canvas::Copy(encoder_, backdrop, target_, target_.Bounds());
+  encoder_.label = label;
 }
 
 void Handover::Deliver(const Islands& regions) {

@@ -27,6 +27,9 @@ class Handover {
   const Surface& Destination() const { return stand_in_ ? *stand_in_ : target_; }
   bool HasStandIn() const { return stand_in_ != nullptr; }
 
+  // Copies all of a backdrop of the target's format into it. The last pass need not have finished.
+  void PassOn(const Surface& backdrop);
+
   // Brings that part of the target up to date with the stand-in.
   void Deliver(const Islands& regions);
 

@@ -47,9 +47,7 @@ Region NearPaint(const Layer& layer, Point shift, double margin, const Region& f
                   margin + 2);
 }
 
-BlurKey FrostOf(const LayerConfig& config) {
-  return BlurKey::Of(config.blur, config.blur_kernel, 16);
-}
+BlurKey FrostOf(const LayerConfig& config) { return BlurKey::Of(config, 16, BlurKey::kFull); }
 
 // The pixels of the frosted backdrop that a layer can read.
 Region Reach(const Layer& layer, const Region& frame) {

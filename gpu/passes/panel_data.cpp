@@ -20,15 +20,48 @@ double Flared(const Color& color) {
 
 bool NearerWhite(const Color& color) { return Flared(color) / 0.05 > 1.05 / Flared(color); }
 
+// By how much a colour is plainly light or dark. It is 0 for the grey that contrasts alike with
+// black and white, and negative for an accent.
+double Plainness(const Color& color) {
+  const double luminance = Flared(color) - 0.05;
+  const double grey =
+      luminance < 0.0031308 ? 12.92 * luminance : 1.055 * std::pow(luminance, 1 / 2.4) - 0.055;
+  const auto [least, most] = std::minmax({color.r, color.g, color.b});
+  return std::abs(grey - 0.46) - 0.35 * (double{most} - least);
+}
+
+// How far the glass takes the side opposite a colour's.
+double Pull(const Color& color) { return SmoothStep(0, 0.12, Plainness(color)); }
+
 // An opaque panel is its tint, at full strength, over a grey that suits its text or else its tint.
 Color TintOf(const GlassConfig& config) {
   const Color &tint = config.tint, &text = config.legible_for;
   if (!config.opaque) return tint;
-  const bool dark = text.a > 0 ? NearerWhite(text) : tint.a > 0 && !NearerWhite(tint);
+  const auto grey_for = [](bool dark) { return dark ? 0.125 : 0.9375; };
+  const double grey = std::lerp(grey_for(tint.a > 0 && !NearerWhite(tint)),
+                                grey_for(NearerWhite(text)), text.a * Pull(text));
   const auto over_grey = [&](double channel) {
-    return static_cast<float>(std::lerp(dark ? 0.125 : 0.9375, channel, tint.a));
+    return static_cast<float>(std::lerp(grey, channel, tint.a));
   };
-  return {over_grey(tint.r), over_grey(tint.g), over_grey(tint.b), 1};
+  return {over_grey(tint.r), over_grey(tint.g), over_grey(tint.b), config.presence};
+}
+
+// Light or dark text sends the glass to the other side. An accent leaves it on that of its tint.
+void AddLegibility(const GlassConfig& config, PanelExtras& extras) {
+  const Color &text = config.legible_for, &tint = config.tint;
+  const bool accent = Plainness(text) < 0;
+  const double strength = text.a * (accent ? SmoothStep(0, 0.1, -Plainness(text)) *
+                                                 SmoothStep(0, 0.4, tint.a) * Pull(tint)
+                                           : Pull(text));
+  if (strength <= 0) return;
+  const double contrast = accent ? 3.05 : 4.56;  // with what a store to 8 bits can take from it
+  const bool darken = accent ? !NearerWhite(tint) : NearerWhite(text);
+  double room = darken ? Flared(text) / contrast - 0.05 : 1.05 - Flared(text) * contrast;
+  room = (std::max)(room, !accent ? 1e-4 : darken ? 0.02 : 0.2);
+  extras.text_pole = darken ? 0 : 1;
+  extras.text_room = static_cast<float>(room);
+  extras.text_knee = static_cast<float>((std::min)(room, darken ? room : 1.05 - room) / 5);
+  extras.text_fade = static_cast<float>(1 - strength);
 }
 
 }  // namespace
@@ -55,13 +88,15 @@ BoxRecord BoxOf(const Panel& panel) {
 PanelRecord RecordOf(const Panel& panel) {
   const auto& [rect, config] = panel;
   const BoxRecord box = BoxOf(panel);
+  const Point& offset = config.shadow.offset;
   // In a group, each member limits the height for itself.
   const float most = config.group != 0 ? kMaxLength : (std::min)(box.half_size.x, box.half_size.y);
   return {.centre = box.centre,
           .half_size = box.half_size,
           .radii = box.radii,
-          .shadow_centre = Rounded(rect.x + 0.5 * rect.width + config.shadow.offset.x,
-                                   rect.y + 0.5 * rect.height + config.shadow.offset.y),
+          .shadow_centre = config.group != 0 ? offset
+                                             : Rounded(rect.x + 0.5 * rect.width + offset.x,
+                                                       rect.y + 0.5 * rect.height + offset.y),
           .shadow_softness = (std::max)(config.shadow.softness, kHairline),
           .shadow_opacity = config.shadow.opacity,
           .amount = config.refraction_amount,
@@ -81,15 +116,8 @@ PanelRecord RecordOf(const Panel& panel) {
 PanelExtras ExtrasOf(const Panel& panel) {
   PanelExtras extras{BoxOf(panel).exponents, ZeroBelowHairline(panel.config.highlight_width)};
   extras.crisp = panel.config.edge == EdgeStyle::Crisp ? 1 : 0;
-  if (const Color& text = panel.config.legible_for; text.a > 0) {
-    constexpr double kContrast = 4.56;  // 4.5, and what a store to 8 bits can take from it
-    const bool darken = NearerWhite(text);
-    const double limit = darken ? Flared(text) / kContrast : Flared(text) * kContrast;
-    const double room = darken ? limit - 0.05 : 1.05 - limit;
-    extras.text_pole = darken ? 0 : 1;
-    extras.text_room = static_cast<float>(room);
-    extras.text_knee = static_cast<float>((std::min)(room, limit) / 5);
-  }
+  extras.zoom = static_cast<float>(1.0 / panel.config.magnification - 1);
+  if (panel.config.legible_for.a > 0) AddLegibility(panel.config, extras);
   return extras;
 }
 

@@ -34,8 +34,7 @@ static_assert(sizeof(PanelRecord) == sizeof(float[7][4]));
 struct PanelExtras {
   std::array<float, 4> exponents{};
   float rim_width = 0, text_pole = 0, text_room = 0, text_knee = 0;
-  float crisp = 0;
-  std::array<float, 3> unused{};
+  float crisp = 0, text_fade = 0, zoom = 0, arrival = 0;
   bool operator==(const PanelExtras&) const = default;
 };
 
@@ -44,9 +43,9 @@ struct alignas(16) PanelConstants {
   Point texel_size, light;
   Region tiled;
   PanelExtras lone_extras;
-  Point shadow_offset;
   float cohesion;
   std::uint32_t members;
+  float blending;
 };
 
 BoxRecord BoxOf(const Panel& panel);

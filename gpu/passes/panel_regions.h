@@ -2,7 +2,10 @@
 // rectangle, as that of a group does.
 #pragma once
 
+#include <span>
+
 #include "gpu/passes/cache.h"
+#include "gpu/passes/frame.h"
 #include "reference/types/limits.h"
 
 namespace LiquidGlass::detail {
@@ -18,9 +21,10 @@ Region NearPanel(const Rect& rect, Point shift, double margin, const Region& fra
 Region FootprintOf(const Rect& rect, const GlassConfig& material, double swell,
                    const Region& frame);
 
-// The pixels of the blur that a shape's glass can read.
-Region Reach(const Rect& rect, const GlassConfig& material, double swell, const Region& frame);
+// The pixels of its blur that a panel can read, alone or among the `members` of its group.
+Region Reach(const Panel& panel, std::span<const Panel* const> members, double swell,
+             const Region& frame);
 
-BlurKey BlurOf(const GlassConfig& material);
+BlurKey BlurOf(const Panel& panel, const Region& frame);
 
 }  // namespace LiquidGlass::detail

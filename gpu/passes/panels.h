@@ -36,16 +36,20 @@ class PanelBatcher {
   TextProbes probes;
 
  private:
-  Islands OverMembers(std::span<const Element> elements, std::size_t index, const auto& region_of);
-  void GatherGroup(std::span<const Element> elements, std::size_t index);
+  void Gather(std::span<const Element> elements, std::size_t index);
   std::size_t GatherBatch(std::span<const Element> elements, std::size_t index, std::size_t end,
                           bool alone, const Region& frame);
-  Features ListBatch();
-  float ListGroup(const GlassConfig& material, const Region& frame);
+  Region ReachOf(const Panel& panel, const Region& frame) const;
+  void BlurBehind(PassEncoder& encoder, Canvas& canvas);
+  Features ListMaterials();
+  float ListGroup(const Region& frame);
   void Append(const auto& record, std::size_t bytes);
 
   std::vector<const Panel*> panels_;  // those of the pass
   std::vector<int> indices_;          // and their places in the frame
+  bool mixed_ = false;                // they are a group, which no one material stands for
+  double swell_ = 0;                  // how far beyond its rectangle a member of a group shows
+  std::vector<SharedSurface> blurs_;  // each member's if they are mixed, or else one for all
   std::vector<JointRecord> joints_;
   std::vector<std::byte> table_;
   std::vector<Region> footprints_;  // of the table's entries

@@ -10,6 +10,7 @@
 #include "gpu/passes/geometry.h"
 #include "gpu/passes/handover.h"
 #include "gpu/passes/panel_regions.h"
+#include "reference/types/members.h"
 
 namespace LiquidGlass::detail {
 namespace {
@@ -17,7 +18,8 @@ namespace {
 // Glass that blurs nothing reads what lies below it as it is, even while it draws.
 bool Blurs(const Element& element) {
   const Panel* panel = std::get_if<Panel>(&element);
-  return (panel ? BlurOf(panel->config).sigma : std::get<Layer>(element).config.blur) > 0;
+  if (!panel) return std::get<Layer>(element).config.blur > 0;
+  return !HasArea(panel->rect) || (panel->config.blur > 0 && !panel->config.opaque);
 }
 
 }  // namespace
@@ -48,18 +50,19 @@ void Pipeline::Draw(const Frame& frame) {
   encoder_.frame_format = format;
   encoder_.area = target.Bounds();
   encoder_.label = {};
-  encoder_.executor.BeginFrame();
+  if (!frame.continues) encoder_.executor.BeginFrame();
 
+  TakeElements(frame.elements);
   footprints_.clear();
   std::size_t end = 0;  // of the elements that are visible
-  for (std::size_t i = 0; i < frame.elements.size(); ++i) {
-    const Layer* layer = std::get_if<Layer>(&frame.elements[i]);
+  for (std::size_t i = 0; i < elements_.size(); ++i) {
+    const Layer* layer = std::get_if<Layer>(&elements_[i]);
     footprints_.push_back(layer ? Footprint(*layer, target.Bounds())
-                                : panels_.Footprint(frame.elements, i, target.Bounds()));
+                                : panels_.Footprint(elements_, i, target.Bounds()));
     if (!footprints_.back().Empty()) end = i + 1;
   }
 
-  const bool steady = NoteBackdrop(frame, target);
+  const bool steady = !frame.continues && NoteBackdrop(frame, target);
   Surface given = target;
   if (const auto* background = std::get_if<Background>(&frame.backdrop)) {
     if (!background_) background_ = DrawBackground(encoder_, *background, target.Bounds());
@@ -71,27 +74,52 @@ void Pipeline::Draw(const Frame& frame) {
   // Only the last element writes the target, so until then it can be read like any backdrop.
   const bool read_in_place = in_place && given.srv && path != Path::Direct && format == kRgba8 &&
                              given.format == WithoutSrgb(given.format) &&
-                             std::ranges::all_of(frame.elements, Blurs);
+                             std::ranges::all_of(elements_, Blurs);
 
-  // In place, only the pixels near the glass matter. But the copy of a backdrop that may be kept
-  // is needed whole.
-  if (in_place && (read_in_place || !backdrop_key_) && path != Path::Direct)
-    encoder_.area = Touched(frame.elements, target.Bounds(), read_in_place);
+  // In place, only the pixels near the glass matter. Nor are the others converted for a target that
+  // can take them as they are. But the copy of a backdrop that may be kept is needed whole.
+  const bool converted = format != kRgba8 || target.format != WithoutSrgb(target.format);
+  const bool may_be_kept = backdrop_key_ && !frame.continues;
+  const bool near_glass_only =
+      path != Path::Direct &&
+      (read_in_place ||
+       (!may_be_kept && (in_place || (converted && end > 0 && given.format == target.format))));
+  if (near_glass_only) encoder_.area = Touched(elements_, target.Bounds(), read_in_place);
 
   if (end > 0 || !in_place) {
     Handover handover(encoder_, target, frame.white_level,
                       avoids_pixel_shaders && path == Path::Compute && end > 0);
     const Surface& backdrop = handover.Take(given, read_in_place);
-    Prepare(frame.elements, target.Bounds());
-    Canvas canvas(encoder_, cache_, backdrop, handover.Destination(), steady,
-                  in_place && !handover.HasStandIn());
+    Prepare(elements_, target.Bounds());
+    later_blurs_.Clear();  // a frame that failed may have left some
+    Canvas canvas(encoder_, frame.continues ? later_blurs_ : cache_, backdrop,
+                  handover.Destination(), steady, in_place && !handover.HasStandIn());
     const double light = Radians(frame.light_angle);
-    Compose(frame.elements, end, canvas, Rounded(std::sin(light), -std::cos(light)));
-    handover.Deliver(in_place ? canvas.Changed() : Islands(target.Bounds()));
+    Compose(elements_, end, canvas, Rounded(std::sin(light), -std::cos(light)));
+    if (near_glass_only && !in_place) handover.PassOn(given);
+    handover.Deliver(in_place || near_glass_only ? canvas.Changed() : Islands(target.Bounds()));
   }
   prepared_.clear();
+  elements_.clear();
+  later_blurs_.Clear();
+  if (frame.continues) return;
   cache_.EndFrame();
   encoder_.pool.EndFrame();
+}
+
+void Pipeline::TakeElements(std::span<const Element> given) {
+  elements_.assign(given.begin(), given.end());
+  for (Element& element : elements_) {
+    Panel* panel = std::get_if<Panel>(&element);
+    if (!panel) continue;
+    const auto in_group = [&](const Element& other) {
+      return std::holds_alternative<Panel>(other) &&
+             std::get<Panel>(other).config.group == panel->config.group;
+    };
+    const Element& first =
+        panel->config.group != 0 ? *std::ranges::find_if(given, in_group) : element;
+    *panel = AsDrawn(*panel, std::get<Panel>(first).config);
+  }
 }
 
 // Outside this, no element writes, or reads anything but the target itself.

@@ -53,6 +53,7 @@ class Pipeline {
     bool operator==(const BackdropKey&) const = default;
   };
 
+  void TakeElements(std::span<const Element> given);
   bool NoteBackdrop(const Frame& frame, const Surface& target);
   Islands Touched(std::span<const Element> elements, const Region& frame, bool read_in_place);
   void Prepare(std::span<const Element> elements, const Region& frame);
@@ -60,10 +61,12 @@ class Pipeline {
 
   PassEncoder encoder_;
   Cache cache_;
+  Cache later_blurs_;  // of a part of the frame that `continues`
   PanelBatcher panels_;
   bool software_;
   std::optional<BackdropKey> backdrop_key_;
   SharedSurface background_;
+  std::vector<Element> elements_;        // as they are drawn
   std::vector<Islands> footprints_;      // by element
   std::vector<PreparedLayer> prepared_;  // likewise
 };

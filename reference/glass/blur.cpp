@@ -66,10 +66,11 @@ Array4d WeightedMagnitude(const Texture::Texels& texels, const Taps& taps, int x
 
 }  // namespace
 
-Kernel Gaussian(double sigma, int radius) {
+Kernel Gaussian(double sigma, double radius) {
   Kernel kernel;
-  for (int i = -radius; i <= radius; ++i) {
-    kernel.push_back(i == 0 ? 1 : sigma == 0 ? 0 : std::exp(-i * i / (2 * sigma * sigma)));
+  for (int last = static_cast<int>(std::ceil(radius)), i = -last; i <= last; ++i) {
+    const double weight = i == 0 ? 1 : sigma == 0 ? 0 : std::exp(-i * i / (2 * sigma * sigma));
+    kernel.push_back(weight * Saturate(radius + 1 - std::abs(i)));
   }
   const double sum = std::accumulate(kernel.begin(), kernel.end(), 0.0);
   for (double& weight : kernel) weight /= sum;
@@ -115,18 +116,23 @@ Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis, Border
   };
 }
 
-Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, const Region& region) {
+Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, Border border,
+                              const Region& region, bool in_levels) {
   const Region rows = region.Grown(0, Radius(kernel)) & source.Bounds();
-  const auto rounded =
-      std::make_shared<Texture>(Texture{Texture::Texels(rows), Texture::Texels(rows)});
-  ForEachPixel(rows, [&, across = Blur<Interval>(source, kernel, Axis::Horizontal)](int x, int y) {
-    const Vec4<Interval> levels = across(x, y) * Interval(255);
+  const auto between = std::make_shared<Texture>(
+      Texture{Texture::Texels(rows), Texture::Texels(rows), source.encoding});
+  const Shader<Interval> across = Blur<Interval>(source, kernel, Axis::Horizontal, border);
+  ForEachPixel(rows, [&](int x, int y) {
+    const Vec4<Interval> sums = across(x, y);
     for (int c = 0; c < 4; ++c) {
-      rounded->low(x, y)[c] = static_cast<float>(std::ceil(levels[c].lo - 0.5) / 255);
-      rounded->high(x, y)[c] = static_cast<float>(std::floor(levels[c].hi + 0.5) / 255);
+      const Interval levels = sums[c] * Interval(255), kept = sums[c].Rounded(kUlp);
+      between->low(x, y)[c] =
+          static_cast<float>(in_levels ? std::ceil(levels.lo - 0.5) / 255 : kept.lo);
+      between->high(x, y)[c] =
+          static_cast<float>(in_levels ? std::floor(levels.hi + 0.5) / 255 : kept.hi);
     }
   });
-  return [rounded, down = Blur<Interval>(*rounded, kernel, Axis::Vertical)](int x, int y) {
+  return [between, down = Blur<Interval>(*between, kernel, Axis::Vertical, border)](int x, int y) {
     return down(x, y);
   };
 }

@@ -22,12 +22,13 @@ inline constexpr int kFrostRadius = 16;
 // Which of `size` texels stands at any index.
 inline int Folded(int index, int size, Border border) {
   if (border == Border::Clamp) return std::clamp(index, 0, size - 1);
-  while (index < 0 || index >= size) index = index < 0 ? -1 - index : 2 * size - 1 - index;
-  return index;
+  if (index >= 0 && index < size) return index;
+  const int phase = (index < 0 ? -1 - index : index) % (2 * size);
+  return phase < size ? phase : 2 * size - 1 - phase;
 }
 
-// Sigma 0 is no blur.
-Kernel Gaussian(double sigma, int radius);
+// Sigma 0 is no blur. A tap that lies partly beyond the radius counts in part.
+Kernel Gaussian(double sigma, double radius);
 double SigmaOf(const Kernel& kernel);  // which is less than was asked for if its tails are cut
 inline int FullRadius(double sigma) { return static_cast<int>(std::ceil(4 * sigma)); }
 inline int Radius(const Kernel& kernel) { return static_cast<int>(kernel.size() / 2); }
@@ -37,7 +38,8 @@ template <class Real>
 Shader<Real> Blur(const Texture& source, const Kernel& kernel, Axis axis,
                   Border border = Border::Clamp);
 
-// Both axes within `region`, rounded to the nearest 8-bit level between them.
-Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, const Region& region);
+// Both axes within `region`. Between them it is rounded to the nearest 8-bit level, or not at all.
+Shader<Interval> BlurBothWays(const Texture& source, const Kernel& kernel, Border border,
+                              const Region& region, bool in_levels);
 
 }  // namespace reference

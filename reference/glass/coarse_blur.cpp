@@ -15,16 +15,18 @@ Kernel Tent(int factor) {
 
 }  // namespace
 
-int CoarseFactor(double sigma) {
+int CoarseFactor(const BlurSpec& blur) {
+  if (blur.extent == BlurSpec::Extent::Fixed || blur.Ramps()) return 1;
+  const double reach = blur.extent == BlurSpec::Extent::Full ? 4 * blur.sigma : blur.Radius() + 0.5;
   int factor = 1;
-  while (sigma >= 8 * factor) factor *= 2;
+  while (reach >= 32 * factor) factor *= 2;
   return factor;
 }
 
-CoarseGrid::CoarseGrid(double sigma, Border beyond)
-    : factor(CoarseFactor(sigma)),
-      margin(beyond == Border::Mirror ? 1 + Radius(CoarseKernel(sigma)) : 1),
-      border(beyond) {}
+CoarseGrid::CoarseGrid(const BlurSpec& blur)
+    : factor(CoarseFactor(blur)),
+      margin(blur.border == Border::Mirror ? 1 + Radius(CoarseKernel(blur)) : 1),
+      border(blur.border) {}
 
 Shader<Interval> Reduce(const Texture& source, const CoarseGrid& grid, Axis axis) {
   return [=, blur = Blur<Interval>(source, Tent(grid.factor), axis, grid.border)](int x, int y) {
@@ -47,11 +49,13 @@ Shader<Interval> Halve(const Texture& source, const CoarseGrid& grid) {
   };
 }
 
-Kernel CoarseKernel(double sigma) {
-  const int factor = CoarseFactor(sigma);
+Kernel CoarseKernel(const BlurSpec& blur) {
+  const double sigma = blur.sigma;
+  const int factor = CoarseFactor(blur);
   const double tent_variance = (factor * factor - 1) / 6.0;
   const double rest = std::sqrt(sigma * sigma - 2 * tent_variance) / factor;
-  return Gaussian(rest, FullRadius(rest));
+  if (blur.extent == BlurSpec::Extent::Full) return Gaussian(rest, FullRadius(rest));
+  return Gaussian(rest, (blur.Radius() + 0.5) * rest / sigma - 0.5);
 }
 
 Shader<Interval> Expand(const Texture& cells, const CoarseGrid& grid) {
@@ -66,10 +70,9 @@ Shader<Interval> Expand(const Texture& cells, const CoarseGrid& grid) {
   };
 }
 
-double CoarseBlurError(double sigma, Encoding encoding) {
-  const int factor = CoarseFactor(sigma);
-  const Kernel exact = Gaussian(sigma, FullRadius(sigma));
-  const Kernel coarse = CoarseKernel(sigma), tent = Tent(factor);
+double CoarseBlurError(const BlurSpec& blur, Encoding encoding) {
+  const int factor = CoarseFactor(blur);
+  const Kernel exact = blur.Weights(), coarse = CoarseKernel(blur), tent = Tent(factor);
   const int reach = Radius(exact) + 4 * factor;
 
   // The passes amount to one kernel for each place between two cells. Like the exact one it sums

@@ -6,6 +6,8 @@
 
 namespace reference {
 
+inline constexpr double kLuma[] = {0.213, 0.715, 0.072};
+
 // The sRGB curve and its inverse, carried on above 1 and mirrored below 0.
 template <class Real>
 Real ToLinear(const Real& encoded) {
@@ -45,6 +47,34 @@ inline bool IsLight(const Color& color) {
   return Square(Luminance(ToLinear(ToVec<double>(color))) + 0.05) > 1.05 * 0.05;
 }
 
+// By how much a colour is plainly light or dark. It is 0 for the grey that contrasts alike with
+// black and white, and negative for an accent.
+inline double Plainness(const Color& color) {
+  const Vec4<double> rgb = ToVec<double>(color);
+  const double chroma = rgb.head<3>().maxCoeff() - rgb.head<3>().minCoeff();
+  return Abs(ToEncoded(Luminance(ToLinear(rgb))) - 0.46) - 0.35 * chroma;
+}
+
+// How far the glass takes the side opposite a colour's.
+inline double Pull(const Color& color) { return Smoothstep<double>(0, 0.12, Plainness(color)); }
+
+template <class Real>
+Real Luma(const Vec4<Real>& color) {
+  return kLuma[0] * color[0] + kLuma[1] * color[1] + kLuma[2] * color[2];
+}
+
+// From 0 on a light grey to 1 on white.
+template <class Real>
+Real Paleness(const Vec4<Real>& color) {
+  return Smoothstep<Real>(0.8, 1, Luma(color));
+}
+
+template <class Real>
+Vec4<Real> Dimmed(Vec4<Real> color, const Same<Real>& share) {
+  for (int c = 0; c < 3 && !IsZero(share); ++c) color[c] = color[c] * (1 - share);
+  return color;
+}
+
 template <class Real>
 Real Brightest(const Vec4<Real>& color) {
   return Max(Max(color[0], color[1]), color[2]);
@@ -54,17 +84,13 @@ Real Brightest(const Vec4<Real>& color) {
 // colour did.
 template <class Real>
 Vec4<Real> Saturated(const Vec4<Real>& color, double gain, double darkening) {
-  constexpr double kLuma[] = {0.213, 0.715, 0.072};
-  const auto luma = [&](const Vec4<Real>& of) {
-    return kLuma[0] * of[0] + kLuma[1] * of[1] + kLuma[2] * of[2];
-  };
   Vec4<Real> saturated = color;
   if constexpr (kBounded<Real>) {
     // A channel is part of the luma too, so lerp(luma, channel) would count its doubt twice. The
     // lerp on the colour's largest values gives the rounding, and a matrix gives the doubt.
     const Vec4<Real> largest =
         color.unaryExpr([](const Real& c) { return Real(c.hi, c.hi, c.hi); });
-    const Real largest_luma = luma(largest);
+    const Real largest_luma = Luma(largest);
     for (int c = 0; c < 3; ++c) {
       Real& channel = saturated[c] = Lerp(largest_luma, largest[c], Real(gain));
       for (int i = 0; i < 3; ++i) {
@@ -74,7 +100,7 @@ Vec4<Real> Saturated(const Vec4<Real>& color, double gain, double darkening) {
       }
     }
   } else {
-    for (int c = 0; c < 3; ++c) saturated[c] = Lerp(luma(color), color[c], Real(gain));
+    for (int c = 0; c < 3; ++c) saturated[c] = Lerp(Luma(color), color[c], Real(gain));
   }
   const Real floor = Min(-Brightest<Real>(-color), Real(0)),
              ceiling = Max(Brightest(color), Real(1));
@@ -88,16 +114,23 @@ Vec4<Real> Whitened(const Vec4<Real>& color, const Same<Real>& share, const Same
   return color.unaryExpr([&](const Real& c) { return Lerp(c, Max(c, white), share); });
 }
 
-// Moves a colour's luminance toward black or white until it contrasts with a text colour.
+// Moves a colour's luminance toward black or white until it contrasts with a text colour. Light or
+// dark text sends it to the other side. An accent leaves it on the side of the glass's tint.
 class Legibility {
  public:
-  explicit Legibility(const Color& text) : pole_(IsLight(text) ? 0 : 1) {
-    constexpr double kContrast = 4.56;  // 4.5, and what a store to 8 bits can take from it
+  explicit Legibility(const Color& text, const Color& tint = {0, 0, 0, 0}) {
+    const double accent = Smoothstep<double>(0, 0.1, -Plainness(text));
+    strength_ = text.a * (Pull(text) + accent * Smoothstep<double>(0, 0.4, tint.a) * Pull(tint));
+    pole_ = (accent > 0 ? IsLight(tint) : !IsLight(text)) ? 1 : 0;
+    const double contrast = accent > 0 ? 3.05 : 4.56;  // with what a store to 8 bits can take
     const double flared = Luminance(ToLinear(ToVec<double>(text))) + 0.05;
-    const double limit = pole_ == 0 ? flared / kContrast : flared * kContrast;
-    room_ = Abs(limit - 0.05 - pole_);
-    knee_ = 0.2 * Min(room_, limit);
+    room_ = pole_ == 0 ? flared / contrast - 0.05 : 1.05 - flared * contrast;
+    room_ = Max(room_, accent > 0 ? Lerp(0.02, 0.2, pole_) : 1e-4);
+    knee_ = 0.2 * Min(room_, 0.05 + Abs(pole_ - room_));
   }
+
+  // How much of the move is made.
+  double Strength() const { return strength_; }
 
   template <class Real>
   Vec4<Real> operator()(const Vec4<Real>& color) const {
@@ -113,7 +146,8 @@ class Legibility {
   }
 
  private:
-  double pole_;  // 0 for light text, 1 for dark
+  double strength_;
+  double pole_;  // 0 for black, 1 for white
   double room_;  // how far the luminance may be from the pole
   double knee_;  // how long before that it begins to give way
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reference/glass/shading.h"
+#include "reference/types/members.h"
 
 namespace reference {
 namespace {
@@ -13,9 +14,16 @@ namespace {
 // `test < 0 ? yes : no`, for all of an edge.
 template <class Real>
 Edge<Real> Either(const Real& test, const Edge<Real>& yes, const Edge<Real>& no) {
-  return {Min(yes.distance, no.distance), IfNegative(test, yes.height, no.height),
+  return {Min(yes.distance, no.distance),          IfNegative(test, yes.height, no.height),
           IfNegative(test, yes.normal, no.normal), IfNegative(test, yes.direction, no.direction),
-          IfNegative(test, yes.spread, no.spread)};
+          IfNegative(test, yes.spread, no.spread), IfNegative(test, yes.easing, no.easing)};
+}
+
+// Of a shadow whose edge is at that distance.
+template <class Real>
+Real Penumbra(const PanelShadow& shadow, const Real& distance) {
+  const double softness = Max(shadow.softness, kHairline);
+  return Real(shadow.opacity) * Fade<Real>(-softness, softness, distance);
 }
 
 // The box that runs along `axis` through both, short of their far corners, and is as wide as their
@@ -56,25 +64,27 @@ Box<Real> Bridge(const Box<double>& a, const Box<double>& b, int axis, double k,
 }  // namespace
 
 template <class Real>
-Outline<Real>::Outline(const GlassConfig& material, std::span<const PanelElement> members)
-    : material_(material),
+Outline<Real>::Outline(std::span<const PanelElement> members)
+    : members_(members.begin(), members.end()),
       lone_shadow_(members[0].rect, members[0].config.radius, members[0].config.corners,
-                   material.shadow.offset) {
-  double merge = kHairline;
+                   members[0].config.shadow.offset) {
   for (const auto& [rect, config] : members) {
     boxes_.emplace_back(rect, config.radius, config.corners);
-    merge = Max(merge, config.merge);
+    merge_ = Max(merge_, config.merge);
+    mixed_ |= Mixes(members[0].config, config);
   }
   for (int a = 0; a < std::ssize(members); ++a) {
-    for (int b = 0; b < a; ++b) Join(members, a, b, merge);
+    for (int b = 0; b < a; ++b) Join(a, b);
   }
 }
 
 template <class Real>
-void Outline<Real>::Join(std::span<const PanelElement> members, int a, int b, double merge) {
+void Outline<Real>::Join(int a, int b) {
+  const double merge =
+      Max(merge_ * Min(ArrivalOf(members_[a].config), ArrivalOf(members_[b].config)), kHairline);
   // A joint takes every corner for a circle's.
-  const Box<double> one(members[a].rect, members[a].config.radius);
-  const Box<double> other(members[b].rect, members[b].config.radius);
+  const Box<double> one(members_[a].rect, members_[a].config.radius);
+  const Box<double> other(members_[b].rect, members_[b].config.radius);
   const Vec2<double> apart = other.centre - one.centre;
   const double radii = one.Radius(apart) + other.Radius(-apart);
   const double gap = Box<double>({0, 0}, one.half + other.half, Corners{radii, radii, radii, radii})
@@ -100,8 +110,16 @@ void Outline<Real>::Join(std::span<const PanelElement> members, int a, int b, do
 }
 
 template <class Real>
-double Outline<Real>::HeightOf(const Box<Real>& box) const {
-  return Min(ZeroIfHairline(material_.refraction_height), box.limit);
+double Outline<Real>::HeightOf(int member) const {
+  return Min(ZeroIfHairline(members_[member].config.refraction_height), boxes_[member].limit);
+}
+
+template <class Real>
+Real Outline<Real>::JointDistance(const Joint& joint, const Vec2<Real>& p) const {
+  const Real neck =
+      SmoothMin(boxes_[joint.a].DistanceTo(p), boxes_[joint.b].DistanceTo(p), joint.k);
+  return Min(Max(neck, joint.hull.DistanceTo(p)),
+             Min(joint.across.DistanceTo(p), joint.down.DistanceTo(p)));
 }
 
 // The least of many distances. One that surely exceeds another is not worked out.
@@ -129,28 +147,31 @@ Real Outline<Real>::Distance(const Vec2<Real>& p) const {
 }
 
 template <class Real>
-void Outline<Real>::AddDirections(Edge<Real>& edge, const Box<Real>& box,
-                                  const Vec2<Real>& p) const {
+void Outline<Real>::AddDirections(Edge<Real>& edge, int member, const Vec2<Real>& p) const {
+  const Box<Real>& box = boxes_[member];
+  const GlassConfig& material = members_[member].config;
   const Vec2<Real> c = box.FromCentre(p);
   edge.direction = edge.normal = box.Normal(c, edge.height);
-  if (material_.depth && !(IsZero(c.x()) && IsZero(c.y()))) {
+  if (material.depth && !(IsZero(c.x()) && IsZero(c.y()))) {
     edge.direction = Normalized(Vec2<Real>(edge.normal + Normalized(c)));
   }
   // Only a neck lies further out than a pixel.
   const auto along = [&](int axis) {
     return Clamp(c[axis], -1 - box.half[axis], 1 + box.half[axis]);
   };
-  edge.spread = along(0) * along(1) / (box.half.x() * box.half.y());
+  edge.spread = Real(material.dispersion) * (along(0) * along(1) / (box.half.x() * box.half.y()));
+  edge.easing = box.Easing(c, edge.height);
 }
 
 template <class Real>
 Edge<Real> Outline<Real>::EdgeAt(const Vec2<Real>& p, bool everywhere) const {
-  if (material_.group != 0) return GroupEdgeAt(p, everywhere);
-  const double height = ZeroIfHairline(HeightOf(boxes_[0]));
+  const GlassConfig& material = members_[0].config;
+  if (material.group != 0) return GroupEdgeAt(p, everywhere);
+  const double height = ZeroIfHairline(HeightOf(0));
   Edge<Real> edge{boxes_[0].DistanceTo(p), height};
-  const double reach = height + Max(RimWidth(0, height), material_.highlight_width + kHairline) + 1;
+  const double reach = height + Max(RimWidth(0, height), material.highlight_width + kHairline) + 1;
   if (everywhere || (MayBeNegative(edge.distance - 2) && MayBeNegative(-reach - edge.distance))) {
-    AddDirections(edge, boxes_[0], p);
+    AddDirections(edge, 0, p);
   }
   return edge;
 }
@@ -166,24 +187,24 @@ Edge<Real> Outline<Real>::GroupEdgeAt(const Vec2<Real>& p, bool everywhere) cons
   for (const Box<Real>& box : boxes_) {
     if (box.AtLeast(p) < nearest) nearest = Min(nearest, Most(box.DistanceTo(p)));
   }
-  for (const Box<Real>& box : boxes_) {
-    if (box.AtLeast(p) > nearest) continue;
-    Edge<Real> edge{box.DistanceTo(p), HeightOf(box)};
-    AddDirections(edge, box, p);
+  for (int i = 0; i < std::ssize(boxes_); ++i) {
+    if (boxes_[i].AtLeast(p) > nearest) continue;
+    Edge<Real> edge{boxes_[i].DistanceTo(p), HeightOf(i)};
+    AddDirections(edge, i, p);
     own = Either(Difference(edge.distance, own.distance), edge, own);
   }
 
   Real weight = 0, height = own.height;
   for (const Joint& joint : joints_) {
     const Box<Real>&a = boxes_[joint.a], &b = boxes_[joint.b];
-    const Real least = Min(HeightOf(a), HeightOf(b)), reach = least + Real(joint.k) / 4;
+    const Real least = Min(HeightOf(joint.a), HeightOf(joint.b)), reach = least + Real(joint.k) / 4;
     if (Max(a.AtLeast(p), b.AtLeast(p)) > nearest + 2 * Most(reach) + 1) continue;
     const Real further = Max(a.DistanceTo(p), b.DistanceTo(p)) - own.distance;
     const Real share = joint.strength * Fade<Real>(reach, 2 * reach + 1, further);
     weight = Max(weight, share);
     height = Min(height, Lerp(own.height, least, share));
   }
-  if (IsZero(weight)) return {distance, height, own.normal, own.direction, own.spread};
+  if (IsZero(weight)) return {distance, height, own.normal, own.direction, own.spread, own.easing};
 
   // Central differences have no crease. In a neck the union's slope is below 1, and dividing by it
   // keeps the edge sharp and the lens of even width.
@@ -192,26 +213,71 @@ Edge<Real> Outline<Real>::GroupEdgeAt(const Vec2<Real>& p, bool everywhere) cons
   const Vec2<Real> slope = Vec2<Real>(rise({step, 0}), rise({0, step})) / (2 * step);
   const Real steepness = Max(Length(slope), Real(0.25));
   const Vec2<Real> normal = slope / steepness;
-  return {distance / Lerp(Real(1), Min(steepness, Real(1)), weight), height,
-          Lerp(own.normal, normal, weight), Lerp(own.direction, normal, weight),
-          own.spread * (1 - weight)};
+  return {distance / Lerp(Real(1), Min(steepness, Real(1)), weight),
+          height,
+          Lerp(own.normal, normal, weight),
+          Lerp(own.direction, normal, weight),
+          own.spread * (1 - weight),
+          own.easing * (1 - weight)};
+}
+
+// The nearest member has a point to itself, but for where another is almost as near.
+template <class Real>
+std::vector<Real> Outline<Real>::Shares(const Vec2<Real>& p) const {
+  std::vector<Real> shares;
+  Real nearest = kUnbounded, total = 0;
+  for (const Box<Real>& box : boxes_)
+    nearest = Min(nearest, shares.emplace_back(box.DistanceTo(p)));
+  for (int i = 0; i < std::ssize(shares); ++i) {
+    shares[i] = Real(ArrivalOf(members_[i].config)) *
+                Fade<Real>(0, Max(0.7 * merge_, 1), shares[i] - nearest);
+    total += shares[i];
+  }
+  for (Real& share : shares) {
+    // However doubtful the total is, it holds each of its terms.
+    if (!IsZero(share)) share = Clamp(share / total, 0, 1 + 4 * kReciprocalError);
+  }
+  return shares;
 }
 
 template <class Real>
 Real Outline<Real>::Shadow(const Vec2<Real>& p) const {
-  const double softness = Max(material_.shadow.softness, kHairline);
-  const auto shadow = [&](const Real& distance) {
-    return Real(material_.shadow.opacity) * Fade<Real>(-softness, softness, distance);
-  };
-  if (material_.group == 0) return shadow(lone_shadow_.DistanceTo(p));
+  if (mixed_) return MixedShadow(p);
+  const PanelShadow& shadow = members_[0].config.shadow;
+  if (members_[0].config.group == 0) return Penumbra(shadow, lone_shadow_.DistanceTo(p));
 
   // Apart, the members' shadows add up as those of any panels do. Joined, they are one.
-  const Vec2<Real> from = p - ToVec<Real>(material_.shadow.offset);
+  const Vec2<Real> from = p - ToVec<Real>(shadow.offset);
   Real lit = 1;
   for (const Box<Real>& box : boxes_) {
-    if (box.AtLeast(from) < softness) lit = lit * (1 - shadow(box.DistanceTo(from)));
+    if (box.AtLeast(from) < Max(shadow.softness, kHairline))
+      lit = lit * (1 - Penumbra(shadow, box.DistanceTo(from)));
   }
-  return Lerp(1 - lit, shadow(Distance(from)), Real(cohesion_));
+  return Lerp(1 - lit, Penumbra(shadow, Distance(from)), Real(cohesion_));
+}
+
+// The same, where a joint casts the lighter of the shadows that its two materials would.
+template <class Real>
+Real Outline<Real>::MixedShadow(const Vec2<Real>& p) const {
+  const auto cast = [&](int member, const Box<Real>& around, const auto& distance) -> Real {
+    const GlassConfig& material = members_[member].config;
+    const Vec2<Real> from = p - ToVec<Real>(material.shadow.offset);
+    if (around.AtLeast(from) > material.shadow.softness + kHairline) return 0;
+    return Real(material.opacity) * Penumbra(material.shadow, distance(from));
+  };
+  Real lit = 1, darkest = 0;
+  for (int i = 0; i < std::ssize(boxes_); ++i) {
+    const Real own =
+        cast(i, boxes_[i], [&](const Vec2<Real>& at) { return boxes_[i].DistanceTo(at); });
+    if (!IsZero(own)) lit = lit * (1 - own);
+    darkest = Max(darkest, own);
+  }
+  for (const Joint& joint : joints_) {
+    const auto distance = [&](const Vec2<Real>& at) { return JointDistance(joint, at); };
+    darkest =
+        Max(darkest, Min(cast(joint.a, joint.hull, distance), cast(joint.b, joint.hull, distance)));
+  }
+  return IsZero(darkest) ? darkest : Lerp(1 - lit, darkest, Real(cohesion_));
 }
 
 template class Outline<double>;

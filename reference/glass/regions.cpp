@@ -7,6 +7,7 @@
 #include "reference/glass/field.h"
 #include "reference/glass/panel.h"
 #include "reference/glass/shading.h"
+#include "reference/types/members.h"
 
 namespace reference {
 namespace {
@@ -73,13 +74,16 @@ Region Around(const Rect& rect, double margin, const Region& frame, Point shift)
                         pixel(y + rect.height + margin)};
 }
 
-Region Clipped(const std::optional<Rect>& rect, const Region& frame) {
-  if (!rect) return frame;
+Region PixelsOf(const Rect& rect) {
   const auto pixel = [](double at) {
     return static_cast<int>(std::ceil(std::clamp(at - 0.5, -1e6, 1e6)));
   };
-  return frame & Region{pixel(rect->x), pixel(rect->y), pixel(double{rect->x} + rect->width),
-                        pixel(double{rect->y} + rect->height)};
+  return {pixel(rect.x), pixel(rect.y), pixel(double{rect.x} + rect.width),
+          pixel(double{rect.y} + rect.height)};
+}
+
+Region Clipped(const std::optional<Rect>& rect, const Region& frame) {
+  return rect ? frame & PixelsOf(*rect) : frame;
 }
 
 int FirstMemberOf(const Scene& scene, int index) {
@@ -89,15 +93,25 @@ int FirstMemberOf(const Scene& scene, int index) {
                           scene.elements.begin());
 }
 
+PanelElement PanelAsDrawn(const Scene& scene, int index) {
+  const auto& first = std::get<PanelElement>(scene.elements[FirstMemberOf(scene, index)]);
+  return AsDrawn(std::get<PanelElement>(scene.elements[index]), first.config);
+}
+
+std::vector<int> MemberIndices(const Scene& scene, int index) {
+  std::vector<int> indices;
+  if (FirstMemberOf(scene, index) != index) return indices;
+  const int group = GroupOf(scene.elements[index]);
+  for (int i = index; i < (group == 0 ? index + 1 : std::ssize(scene.elements)); ++i) {
+    if (GroupOf(scene.elements[i]) == group && !IsEmpty(PanelAsDrawn(scene, i).rect))
+      indices.push_back(i);
+  }
+  return indices;
+}
+
 std::vector<PanelElement> MembersOf(const Scene& scene, int index) {
   std::vector<PanelElement> members;
-  if (FirstMemberOf(scene, index) != index) return members;
-  const int group = GroupOf(scene.elements[index]);
-  for (const SceneElement& element :
-       std::span(scene.elements).subspan(index, group == 0 ? 1 : std::dynamic_extent)) {
-    if (GroupOf(element) == group && !IsEmpty(RectOf(element)))
-      members.push_back(std::get<PanelElement>(element));
-  }
+  for (const int i : MemberIndices(scene, index)) members.push_back(PanelAsDrawn(scene, i));
   return members;
 }
 
@@ -107,22 +121,27 @@ Region DrawnRegion(const Scene& scene, int index) {
 }
 
 Region ShadedRegion(const Scene& scene, int index) {
-  const GlassConfig& config = std::get<PanelElement>(scene.elements[index]).config;
   const std::vector<PanelElement> members = MembersOf(scene, index);
-  return AroundAll(members, 1, scene.Bounds()) |
-         AroundAll(members, config.shadow.softness, scene.Bounds(), config.shadow.offset);
+  Region region = AroundAll(members, 1, scene.Bounds());
+  for (const auto& [rect, config] : members)
+    region =
+        region | AroundAll(members, config.shadow.softness, scene.Bounds(), config.shadow.offset);
+  return region;
 }
 
 Region ReadRegion(const Scene& scene, int index) {
-  const GlassConfig& config = std::get<PanelElement>(scene.elements[index]).config;
   const std::vector<PanelElement> members = MembersOf(scene, index);
-  // Coverage ends one pixel outside the box, which bounds the spread.
-  double spread = 0;
-  for (const auto& [rect, own] : members)
-    spread = Max(spread, (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height));
-  return AroundAll(members,
-                   3 + Abs(config.refraction_amount) * (1 + Abs(config.dispersion) * spread),
-                   scene.Bounds());
+  double amount = 0, spread = 0, shift = 0, merge = 0;
+  for (const PanelElement& member : members) merge = Max(merge, member.config.merge);
+  for (const auto& [rect, config] : members) {
+    amount = Max(amount, Abs(config.refraction_amount));
+    // Coverage ends one pixel outside the box, which bounds the spread.
+    spread = Max(spread, Abs(config.dispersion) * (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height));
+    // A member has a share in no pixel further from it than 1.2 times `merge`.
+    const double furthest = Max(rect.width, rect.height) / 2 + 1.2 * merge + 3;
+    shift = Max(shift, Abs(1.0 / config.magnification - 1) * furthest);
+  }
+  return AroundAll(members, 3 + shift + amount * (1 + spread), scene.Bounds());
 }
 
 }  // namespace reference

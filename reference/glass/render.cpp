@@ -1,5 +1,6 @@
 #include "reference/glass/render.h"
 #include <algorithm>
+#include <deque>
 #include <initializer_list>
 #include <iterator>
 #include <ranges>
@@ -11,6 +12,7 @@
 #include "reference/glass/background.h"
 #include "reference/glass/coarse_blur.h"
 #include "reference/glass/formats.h"
+#include "reference/glass/frost.h"
 #include "reference/glass/layer.h"
 #include "reference/glass/panel.h"
 #include "reference/glass/shading.h"
@@ -70,6 +72,11 @@ class SceneRenderer {
   }
 
  private:
+  struct Behind {
+    BlurSpec spec;
+    Texture texture;
+  };
+
   Shader<Real> Backdrop() const {
     if (!scene_.target) {
       return Background<Real>(scene_.width, scene_.height, scene_.background,
@@ -91,57 +98,63 @@ class SceneRenderer {
     if (observer_) region = source.Bounds();
     if (region.Empty())
       region = Region::OfSize(1, 1).Moved(source.Bounds().left, source.Bounds().top);
-    const Kernel kernel = spec.Weights();
-    const Texture across =
-        Run("blur_h", region.Grown(0, Radius(kernel)) & source.Bounds(),
-            Blur<Real>(source, kernel, Axis::Horizontal, spec.border), source.encoding);
-    Shader<Real> down = Blur<Real>(across, kernel, Axis::Vertical, spec.border);
-    if constexpr (kBounded<Real>) {
-      if (assumptions_.coarse_blur && !spec.radius && CoarseFactor(spec.sigma) > 1) {
-        const double error = CoarseBlurError(spec.sigma, source.encoding) * RangeOf(source);
-        down = [exact = down, error](int x, int y) -> Vec4<Real> {
-          return exact(x, y).unaryExpr([&](const Interval& c) { return c.Widened(error); });
-        };
-      }
-    }
-    return Run("blur_v", region, down, source.encoding);
+    return Frosted(
+        source, spec, region,
+        [&](std::string_view pass, const Region& pixels, const auto& shader_of) {
+          Shader<Real> shader = shader_of(Real());
+          if constexpr (kBounded<Real>) {
+            if (pass == "blur_v" && assumptions_.coarse_blur && CoarseFactor(spec) > 1) {
+              const double error = CoarseBlurError(spec, source.encoding) * RangeOf(source);
+              shader = [exact = shader, error](int x, int y) -> Vec4<Real> {
+                return exact(x, y).unaryExpr([&](const Interval& c) { return c.Widened(error); });
+              };
+            }
+          }
+          return Run(pass, pixels, shader, source.encoding);
+        });
   }
 
   // One blur of the background serves this panel and the like ones that follow it.
-  void BlurBehind(const PanelElement& panel) {
-    const BlurSpec spec = BlurOf(panel.config);
-    if (index_ < blurred_until_ && !observer_) return;
+  const Texture& BlurBehind(const PanelElement& panel) {
+    const BlurSpec spec = BlurOf(panel, bounds_);
+    const auto known = std::ranges::find(blurs_, spec, &Behind::spec);
+    if (known != blurs_.end()) return known->texture;
     Region region = ReadRegion(scene_, index_);
-    for (blurred_until_ = index_ + 1;
-         !panel.config.stacked && blurred_until_ < std::ssize(scene_.elements); ++blurred_until_) {
+    const bool shared = !panel.config.stacked && panel.config.group == 0 && !observer_;
+    for (blurred_until_ = index_ + 1; shared && blurred_until_ < std::ssize(scene_.elements);
+         ++blurred_until_) {
       const auto* next = std::get_if<PanelElement>(&scene_.elements[blurred_until_]);
-      if (!next || next->config.stacked || BlurOf(next->config) != spec) break;
+      if (!next || next->config.stacked || next->config.group != 0 ||
+          BlurOf(PanelAsDrawn(scene_, blurred_until_), bounds_) != spec)
+        break;
       region = region | ReadRegion(scene_, blurred_until_);
     }
-    blurred_ = {};
-    blurred_ = Blurred(panel.config.stacked || index_ == 0 ? frame_ : background_, spec, region);
+    const Texture& source = panel.config.stacked || index_ == 0 ? frame_ : background_;
+    return blurs_.emplace_back(Behind{spec, Blurred(source, spec, region)}).texture;
   }
 
-  void Add(const PanelElement& element) {
+  void Add(const PanelElement&) {
     const std::vector<PanelElement> members = MembersOf(scene_, index_);
     if (members.empty()) return;
-    BlurBehind(element);
-    const Panel<Real> panel(element.config, members, scene_.light_angle);
+    const Panel<Real> panel(members, scene_.light_angle);
+    if (index_ >= blurred_until_) blurs_.clear();
+    Blurs blurs;
+    for (int i = 0; i < panel.BlurCount(); ++i) blurs.push_back(&BlurBehind(members[i]));
     const auto shadow = [&](int x, int y) { return panel.Shadow(PixelCentre<Real>(x, y)); };
     const auto body = [&](int x, int y, DebugView view) {
-      return panel.Body(blurred_, PixelCentre<Real>(x, y), view);
+      return panel.Body(blurs, PixelCentre<Real>(x, y), view);
     };
-    const auto glass = [&](int x, int y) { return panel.Shade(blurred_, PixelCentre<Real>(x, y)); };
+    const auto glass = [&](int x, int y) { return panel.Shade(blurs, PixelCentre<Real>(x, y)); };
     Show(shadow, body,
          {DebugView::Sdf, DebugView::Lens, DebugView::Direction, DebugView::Refraction,
           DebugView::Dispersion, DebugView::Saturation, DebugView::Tint, DebugView::Highlight,
           DebugView::Glass, DebugView::Transparency});
-    Blend(DrawnRegion(scene_, index_), shadow, glass, element.config.opacity);
+    Blend(DrawnRegion(scene_, index_), shadow, glass, panel.Opacity());
   }
 
   void Add(const LayerElement& element) {
     if (IsEmpty(element.rect)) return;
-    blurred_ = {};
+    blurs_.clear();
     const LayerConfig& config = element.config;
     const auto given = assumptions_.fields.find(index_);
     const bool is_given = given != assumptions_.fields.end();
@@ -232,6 +245,7 @@ class SceneRenderer {
              MayBeStored(body.color[c]);
            }
            MayBeStored(body.transparency);
+           if (!IsZero(body.through)) MayBeStored(body.through);
            return Composite(Load<Real>(frame_, x, y), shade, body, opacity);
          }));
   }
@@ -246,9 +260,10 @@ class SceneRenderer {
   const Observer& observer_;
   Region bounds_;
   Encoding storage_;
-  Texture frame_, background_, blurred_;
+  Texture frame_, background_;
+  std::deque<Behind> blurs_;
   int index_ = 0;          // of the element in hand
-  int blurred_until_ = 0;  // the first element that blurred_ was not made for
+  int blurred_until_ = 0;  // the first element that blurs_ were not made for
 };
 
 }  // namespace
@@ -261,8 +276,9 @@ Region TouchedRegion(const Scene& scene) {
     touched = touched | drawn | (read.Empty() ? read : read.Grown(taps, taps));
   };
   for (int i = 0; i < std::ssize(scene.elements); ++i) {
-    if (const auto* panel = std::get_if<PanelElement>(&scene.elements[i])) {
-      add(DrawnRegion(scene, i), ReadRegion(scene, i), BlurOf(panel->config));
+    if (std::holds_alternative<PanelElement>(scene.elements[i])) {
+      for (const PanelElement& member : MembersOf(scene, i))
+        add(DrawnRegion(scene, i), ReadRegion(scene, i), BlurOf(member, frame));
     } else if (const auto& layer = std::get<LayerElement>(scene.elements[i]);
                !IsEmpty(layer.rect)) {
       add(Layer<double>(layer, 0).DrawnRegion(frame), FrostedRegion(layer, frame),

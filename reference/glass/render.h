@@ -6,34 +6,10 @@
 #include <optional>
 #include <string_view>
 
-#include "reference/glass/blur.h"
+#include "reference/glass/blur_spec.h"
 #include "reference/types/scene.h"
 
 namespace reference {
-
-struct BlurSpec {
-  Kernel Weights() const { return Gaussian(sigma, radius ? *radius : FullRadius(sigma)); }
-  bool operator==(const BlurSpec&) const = default;
-
-  double sigma;
-  std::optional<int> radius;  // none for the full kernel
-  Border border = Border::Clamp;
-};
-
-inline BlurSpec BlurOf(double sigma, BlurKernel kernel, int fixed_radius) {
-  if (kernel == BlurKernel::Fixed) return {sigma, fixed_radius};
-  return {sigma, std::nullopt, kernel == BlurKernel::Mirrored ? Border::Mirror : Border::Clamp};
-}
-
-// The blur of what lies behind an element, and of a layer's silhouette.
-inline BlurSpec BlurOf(const GlassConfig& config) {
-  if (config.opaque) return {0, kPanelRadius};
-  return BlurOf(config.blur, config.blur_kernel, kPanelRadius);
-}
-inline BlurSpec BlurOf(const LayerConfig& config) {
-  return BlurOf(config.blur, config.blur_kernel, kFrostRadius);
-}
-inline BlurSpec BlurOf(const LayerShadow& shadow) { return {shadow.softness, std::nullopt}; }
 
 // Receives what a pass drew for an element. A layer's "sdf" is its distance over the whole frame.
 using Observer = std::function<void(int element, std::string_view pass, const Texture& drawn)>;

@@ -112,6 +112,22 @@ struct Box {
     return Gradient(c, Min(Max(continuous ? Radius(c) : 1.5 * Radius(c), height), Real(limit)));
   }
 
+  // Within a corner that is tighter than the lens is high, the distance has a crease along the
+  // diagonal. Adding this rounds it off. It is nothing at the outline and where the lens ends.
+  Real Easing(const Vec2<Real>& c, const Real& height) const {
+    return InQuadrant(c, [&](int i) -> Real {
+      const Real r = radii[i], room = Difference(height, r);
+      const auto eased = [&]() -> Real {
+        const Vec2<Real> depth = Positive(-PastCorner(c, r));
+        const Real sum = depth.x() + depth.y();
+        const Real k = sum * Saturate(1 - sum / (2 * Max(room, Real(kHairline))));
+        const Real overlap = Max(k - Abs(depth.x() - depth.y()), Real(0));
+        return Square(overlap) / (4 * Max(k, Real(kHairline)));
+      };
+      return Branch(Difference(Real(kHairline), room), eased, [] { return Real(0); });
+    });
+  }
+
   Vec2<Real> centre, half;
   double limit;  // m: the smaller half size, which no radius or height exceeds
   Corners radii;

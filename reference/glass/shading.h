@@ -59,6 +59,7 @@ struct Glass {
 
   Vec4<Real> color{0, 0, 0, 0};  // its alpha is the coverage
   Real transparency = 0;         // by how much its true alpha is less than that
+  Real through = 0;  // how much of what is below shows as it is, where a member has its own opacity
 };
 
 // Glass over shadow over what is below, faded together. All three are premultiplied.
@@ -71,7 +72,8 @@ Vec4<Real> Composite(const Vec4<Real>& below, const Vec4<Real>& shadow, const Gl
   const Vec4<Real> shaded = shadow + below * (1 - shadow[3]);
   Vec4<Real> over = glass.color + shaded * (1 - glass.color[3]);
   over[3] = over[3] - glass.transparency;
-  return Lerp(below, over, opacity);
+  const Vec4<Real> faded = Lerp(below, over, opacity);
+  return IsZero(glass.through) ? faded : faded + below * glass.through;
 }
 
 }  // namespace reference

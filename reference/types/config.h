@@ -30,9 +30,10 @@ struct Radii {
 };
 
 enum class BlurKernel {
-  Fixed,     // 31 taps (a layer's 33) whatever the sigma, so it never blurs by more than sigma 9
+  Auto,      // Fixed up to the default blur, and above that as much longer as the blur is larger
   Full,      // carried to 4 sigma, for sigma up to 200
   Mirrored,  // Full, over the frame's mirror image where the others repeat its outermost pixels
+  Fixed,     // 31 taps (a layer's 33) whatever the sigma, so it never blurs by more than sigma 9
 };
 
 enum class CornerStyle {
@@ -52,7 +53,14 @@ struct PanelShadow {
   bool operator==(const PanelShadow&) const = default;
 };
 
-// A soft white disc, clipped to the glass. Its position is in the frame, like a pointer's.
+// A progressive blur: whole at `from` and none at `to`, both in the frame. Equal points are no
+// ramp.
+struct BlurRamp {
+  Point from, to;
+  bool operator==(const BlurRamp&) const = default;
+};
+
+// A soft disc of light, clipped to the glass. Its position is in the frame, like a pointer's.
 struct Spotlight {
   Point position;
   float radius = 80;
@@ -72,20 +80,24 @@ struct GlassConfig {
   float darkening = 0.92f;
   Color tint{0, 0, 0, 0};  // alpha is its strength
   PanelShadow shadow;
-  BlurKernel blur_kernel = BlurKernel::Fixed;
+  BlurKernel blur_kernel = BlurKernel::Auto;
   bool stacked = false;  // refracts everything drawn before it, not the background alone
   float opacity = 1;
   float highlight = 0;
   Spotlight spotlight;
   CornerStyle corners = CornerStyle::Round;
   float highlight_width = 0;      // of the rim light's line; 0 lets it grow with the lens
-  Color legible_for{0, 0, 0, 0};  // a text colour to keep readable; alpha 0 is none
+  Color legible_for{0, 0, 0, 0};  // a text colour to keep readable; alpha is how far
   bool opaque = false;            // shows nothing of what is behind
   std::optional<Rect> clip;       // nothing is drawn outside it
   int group = 0;                  // panels that share a number other than 0 are one piece of glass
   float merge = 0;                // the gap at which a group's members begin to join
   int text_probe = 0;             // a number other than 0, for Renderer::TextToneOf
   EdgeStyle edge = EdgeStyle::Soft;
+  float magnification = 1;  // of what is behind, about the panel's centre
+  float presence = 1;       // from 0, the lens, frost and rim grow out of nothing
+  BlurRamp blur_ramp;
+  bool blur_inside = false;  // nothing outside the panel's rectangle shows in it
   bool operator==(const GlassConfig&) const = default;
 };
 
@@ -157,7 +169,7 @@ struct LayerConfig {
   float saturation = 1;
   float dispersion = 0;
   std::optional<Rect> clip;  // nothing is drawn outside it
-  BlurKernel blur_kernel = BlurKernel::Fixed;
+  BlurKernel blur_kernel = BlurKernel::Auto;
   float highlight_width = 0;  // of the rim light's line; 0 lets it grow with the lens
   BlendMode blend = BlendMode::Normal;
   LayerOutline outline = LayerOutline::HalfAlpha;

@@ -12,7 +12,8 @@ inline constexpr float kMaxMerge = 4096;
 inline constexpr float kMaxLength = 1e9f;  // the magnitude of any position or length
 inline constexpr float kMaxFullSigma =
     200;                                // a full or mirrored kernel, and a layer's shadow softness
-inline constexpr float kMaxGain = 100;  // saturation, darkening, the magnitude of dispersion
+inline constexpr float kMaxGain = 100;  // saturation, darkening, magnification, dispersion
+inline constexpr float kLeastMagnification = 0.1f;
 inline constexpr float kHairline = 1.0f / 256;  // a size or height under this counts as zero
 
 }  // namespace LiquidGlass

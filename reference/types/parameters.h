@@ -45,7 +45,7 @@ struct Parameter {
 
 // An enumeration's values as a scene spells them, in order.
 inline std::span<const std::string_view> ValueNames(BlurKernel) {
-  static constexpr std::string_view kNames[] = {"fixed", "full", "mirrored"};
+  static constexpr std::string_view kNames[] = {"auto", "full", "mirrored", "fixed"};
   return kNames;
 }
 inline std::span<const std::string_view> ValueNames(CornerStyle) {
@@ -67,7 +67,11 @@ inline std::span<const std::string_view> ValueNames(LayerOutline) {
   return kNames;
 }
 inline std::span<const std::string_view> ValueNames(GlassPreset) {
-  static constexpr std::string_view kNames[] = {"regular", "clear"};
+  static constexpr std::string_view kNames[] = {"regular", "clear", "lens", "soft-edge"};
+  return kNames;
+}
+inline std::span<const std::string_view> ValueNames(GlassAppearance) {
+  static constexpr std::string_view kNames[] = {"light", "dark"};
   return kNames;
 }
 inline std::span<const std::string_view> ValueNames(TargetFormat) {
@@ -79,27 +83,36 @@ inline std::span<const std::string_view> ValueNames(ShadowKind) {
   return kNames;
 }
 
+constexpr bool IsFull(BlurKernel kernel) {
+  return kernel == BlurKernel::Full || kernel == BlurKernel::Mirrored;
+}
+
 // clang-format off
 // A row's range may depend on the rows above it.
 inline auto Parameters(GlassConfig& c) {
-  const bool full = c.blur_kernel != BlurKernel::Fixed;
+  const bool full = IsFull(c.blur_kernel);
   return std::to_array<Parameter>({
-      {"blur_kernel", &c.blur_kernel, "`fixed` has 31 taps, which caps sigma below 9. `full` grows with `blur`, up to 200. `mirrored` is `full` with no extra weight on the frame's edge."},
-      {"blur", &c.blur, "The sigma of the frosting", full ? kFullSigma : kLength, {0, full ? kMaxFullSigma : 30}},
+      {"blur_kernel", &c.blur_kernel, "`auto` has 31 taps up to a `blur` of 12, and grows in proportion from there to 200. `full` is a whole Gaussian, and `mirrored` one with no extra weight on the frame's edge. `fixed` keeps 31 taps, which caps sigma below 9."},
+      {"blur", &c.blur, "The sigma of the frosting", full ? kFullSigma : kLength, {0, full ? kMaxFullSigma : 60}},
+      {"blur_ramp.from", &c.blur_ramp.from, "Where in the frame the blur is whole", kSignedLength, {0, 1000}},
+      {"blur_ramp.to", &c.blur_ramp.to, "Where it has shrunk to none. Equal points are no ramp.", kSignedLength, {0, 1000}},
+      {"blur_inside", &c.blur_inside, "Nothing outside the panel's rectangle shows in it."},
       {"radius", &c.radius, "One number, or four clockwise from the top left", kLength, {0, 80}},
       {"corners", &c.corners, "Arcs of a circle, or superellipses that look as round"},
       {"edge", &c.edge, "Fades over two pixels, or over one, which leaves no seam on a pixel boundary"},
       {"refraction_amount", &c.refraction_amount, "How far the rim looks outward", kSignedLength, {-60, 120}},
       {"refraction_height", &c.refraction_height, "How far in the lens reaches", kLength, {0, 60}},
       {"dispersion", &c.dispersion, "Colour fringes in the lens", kSignedGain},
+      {"magnification", &c.magnification, "Enlarges what is behind, about the panel's centre", {kLeastMagnification, kMaxGain}, {0.5f, 3}},
       {"depth", &c.depth, "Bends the lens's direction away from the centre"},
       {"saturation", &c.saturation, "A gain on the backdrop's chroma", kGain, {0, 3}},
       {"darkening", &c.darkening, "A gain on the backdrop's colour", kGain, {0.5f, 1.2f}},
       {"tint", &c.tint, "Alpha is its strength."},
       {"opacity", &c.opacity, "Fades glass and shadow together"},
+      {"presence", &c.presence, "From 0, the lens, frost and rim grow together out of nothing."},
       {"highlight", &c.highlight, "The strength of the rim light"},
       {"highlight_width", &c.highlight_width, "The width of its line; 0 lets it grow with the lens", kLength, {0, 9}},
-      {"legible_for", &c.legible_for, "Text of this colour keeps a contrast of 4.5."},
+      {"legible_for", &c.legible_for, "Keeps text of this colour [legible](library.md#legible-text). Alpha is how far."},
       {"opaque", &c.opaque, "Shows nothing of what is behind"},
       {"text_probe", &c.text_probe, "Measures whether light or dark text suits the panel"},
       {"group", &c.group, "Up to 16 panels of one name are one piece of glass."},
@@ -109,16 +122,16 @@ inline auto Parameters(GlassConfig& c) {
       {"shadow.offset", &c.shadow.offset, "Moves the shadow", kSignedLength, {-24, 24}},
       {"shadow.softness", &c.shadow.softness, "Half the width of its edge", kLength, {0, 60}},
       {"shadow.opacity", &c.shadow.opacity, "Its darkness"},
-      {"spotlight.position", &c.spotlight.position, "A white disc's centre, in the frame", kSignedLength, {0, 1000}},
+      {"spotlight.position", &c.spotlight.position, "The centre of a disc of light, in the frame", kSignedLength, {0, 1000}},
       {"spotlight.radius", &c.spotlight.radius, "Where it has faded out", kLength, {0, 300}},
       {"spotlight.intensity", &c.spotlight.intensity, "It is 0.35 in a `spotlight` that omits it."},
   });
 }
 
 inline auto Parameters(LayerConfig& c) {
-  const bool full = c.blur_kernel != BlurKernel::Fixed;
+  const bool full = IsFull(c.blur_kernel);
   return std::to_array<Parameter>({
-      {"blur_kernel", &c.blur_kernel, "As for a panel, but `fixed` has 33 taps."},
+      {"blur_kernel", &c.blur_kernel, "As for a panel, but `fixed` has 33 taps, and `auto` is `full` above a `blur` of 4."},
       {"blur", &c.blur, "The sigma of the frosting; 0 is clear glass", full ? kFullSigma : kLength, {0, 16}},
       {"refraction_amount", &c.refraction_amount, "How far the rim looks inward", kSignedLength, {-30, 60}},
       {"refraction_height", &c.refraction_height, "How far in the lens reaches", kLength, {0, 60}},

@@ -86,6 +86,24 @@ test_accept_removes_only_what_is_obsolete() {
   has glassproof-out/results.json '"accepted": \[\]'
 }
 
+# A file or a record of the first release has no revision.
+test_what_another_release_left_is_named() {
+  mkdir shaders
+  sed -e 's/1\.5 \* radius/1.56 * radius/' -e '/REVISION_/d' "$root/shaders/panel.hlsli" >shaders/panel.hlsli
+  expect 2 verify --shaders shaders --filter size-220
+  said 'copied from an earlier release.*: panel.hlsli. Delete'
+
+  sed 's/1\.5 \* radius/1.56 * radius/' "$root/shaders/panel.hlsli" >shaders/panel.hlsli
+  darken_blur
+  expect 0 verify --shaders shaders --accept --filter size-220
+  [[ ! -e shaders/accepted/blur.ps.r15.revisions ]] || fail "a record of the blur is not as in the first release"
+  rm shaders/accepted/*.revisions
+  expect 2 verify --shaders shaders --filter size-220
+  said 'accepted/glass.*was accepted with an earlier release.*verify --accept again'
+  expect 0 verify --shaders shaders --accept --filter size-220
+  expect 0 verify --shaders shaders --filter size-220
+}
+
 test_edits_that_did_not_run() {
   scene a.json
   mkdir shaders

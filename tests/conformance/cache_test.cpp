@@ -166,7 +166,8 @@ TEST_P(Caches, AfterRandomEditsTheFrameEqualsAFreshOne) {
       },
       [&] { panel().config.blur = length(); },
       [&] {
-        panel().config.blur_kernel = dice.Pick({BlurKernel::Fixed, BlurKernel::Full});
+        panel().config.blur_kernel =
+            dice.Pick({BlurKernel::Auto, BlurKernel::Fixed, BlurKernel::Full});
       },
       [&] { panel().config.refraction_amount = 3 * length(); },
       [&] { panel().config.stacked = dice.OneIn(2); },

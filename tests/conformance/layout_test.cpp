@@ -62,13 +62,15 @@ LAYOUT_TEST(BackgroundConstants, "background.hlsl", M(color), M(origin), M(texel
 LAYOUT_TEST(BlurConstants, "blur.hlsl", M(weights), M(axis))
 LAYOUT_TEST(ConvolveConstants, "convolve.hlsl", M(axis), M(stride), M(first_tap), M(tap_groups))
 LAYOUT_TEST(FusedBlurConstants, "blur_fused.hlsl", M(weights))
-LAYOUT_TEST(SharedConvolveConstants, "convolve_shared.hlsl", M(weights), M(axis), M(radius))
+LAYOUT_TEST(SharedConvolveConstants, "convolve_shared.hlsl", M(weights), M(radius))
+LAYOUT_TEST(RampConstants, "ramp.hlsl", M(none), M(slope), M(axis), M(half_width), M(falloff))
+LAYOUT_TEST(InsideConstants, "inside.hlsl", M(window))
 LAYOUT_TEST(DistanceConstants, "distance.hlsl", M(reach))
 LAYOUT_TEST(ExpandConstants, "expand.hlsl", M(cells_per_pixel), M(margin))
 LAYOUT_TEST(ReduceConstants, "reduce.hlsl", M(margin))
 LAYOUT_TEST(SeedConstants, "seed.hlsl", M(least_contrast))
 LAYOUT_TEST(PanelConstants, "glass.hlsl", M(lone_panel), M(texel_size), M(light), M(tiled),
-            M(lone_extras), M(shadow_offset), M(cohesion), M(members))
+            M(lone_extras), M(cohesion), M(members), M(blending))
 LAYOUT_TEST(VoteConstants, "vote.hlsl", M(area), M(tint), M(saturation), M(darkening))
 LAYOUT_TEST(TransferConstants, "pack.hlsl", M(white_level))
 LAYOUT_TEST(CompositeConstants, "composite.hlsl", M(opacity))
@@ -95,8 +97,9 @@ TEST_F(Layout, EveryPassDescribesAllThatItsShaderReads) {
     const auto reflection = Reflect(gpu().Executor().Shaders().Get(Executor::VariantOf(call)).code);
     D3D11_SHADER_INPUT_BIND_DESC bound;
     for (UINT i = 0; SUCCEEDED(reflection->GetResourceBindingDesc(i, &bound)); ++i, ++checked) {
-      if (bound.Type == D3D_SIT_TEXTURE && bound.BindPoint < kMaxInputs) {
-        EXPECT_NE(spec.inputs[bound.BindPoint], "") << bound.Name;
+      if (bound.Type == D3D_SIT_TEXTURE && bound.Dimension != D3D_SRV_DIMENSION_BUFFER) {
+        const UINT input = bound.BindPoint - (bound.BindPoint < kTableSlot ? 0 : 2);
+        EXPECT_NE(spec.inputs.at(input), "") << bound.Name;
       } else if (bound.Type == D3D_SIT_CBUFFER && bound.BindPoint == 1) {
         D3D11_SHADER_BUFFER_DESC buffer;
         ASSERT_HRESULT_SUCCEEDED(reflection->GetConstantBufferByName(bound.Name)->GetDesc(&buffer));
@@ -104,7 +107,8 @@ TEST_F(Layout, EveryPassDescribesAllThatItsShaderReads) {
       }
     }
   };
-  for (const char* fixture : {"smoke-panel", "smoke-layer", "smoke-group", "smoke-scrgb"}) {
+  for (const char* fixture :
+       {"smoke-panel", "smoke-layer", "smoke-group", "smoke-mixed", "smoke-scrgb"}) {
     for (const Path path : kPaths) gpu().ListPasses(Fixture(fixture), path, check);
   }
   EXPECT_GT(checked, 100);

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <optional>
 #include <ostream>
@@ -15,6 +16,7 @@
 #include "glass/scene_file.h"
 #include "judge/judge.h"
 #include "reference/glass/formats.h"
+#include "reference/glass/frost.h"
 #include "reference/glass/render.h"
 #include "reference/numeric/parallel.h"
 #include "tests/devices/units.h"
@@ -98,14 +100,11 @@ class Trial {
 
   // Far from the pixels that are `read`, it is left clear.
   Texture Blurred(const Texture& source, const BlurSpec& spec, const Region& read) {
-    const Kernel kernel = spec.Weights();
     const Region part = read.Grown(2, 2).ClampedTo(source.Bounds());
-    const Texture across =
-        Pass("blur", part.Grown(0, Radius(kernel)) & source.Bounds(),
-             SHADER(Blur<Real>(source, kernel, Axis::Horizontal, spec.border)), source.encoding);
     const Texture down =
-        Pass("blur", part, SHADER(Blur<Real>(across, kernel, Axis::Vertical, spec.border)),
-             source.encoding);
+        Frosted(source, spec, part, [&](const char*, const Region& pixels, const auto& shader) {
+          return Pass("blur", pixels, shader, source.encoding);
+        });
     const auto texel = [&](int x, int y) -> Eigen::Array4f {
       return part.Contains(x, y) ? down.low(x, y) : Eigen::Array4f::Zero().eval();
     };
@@ -116,39 +115,45 @@ class Trial {
     part.Bounds().ForEach([&](int x, int y) { frame_.low(x, y) = part.low(x, y); });
   }
 
-  void Add(const PanelElement& element) {
-    const GlassConfig& config = element.config;
+  const Texture& BlurBehind(const PanelElement& panel) {
+    const BlurSpec spec = BlurOf(panel, bounds_);
+    const bool shared = !panel.config.stacked && spec.extent == BlurSpec::Extent::Fixed;
+    for (const auto& [known, texture] : blurs_) {
+      if (shared && known == spec) return texture;
+    }
+    const Texture& source = panel.config.stacked ? frame_ : background_;
+    return blurs_
+        .emplace_back(shared ? std::optional(spec) : std::nullopt,
+                      Blurred(source, spec, shared ? bounds_ : ReadRegion(scene_, index_)))
+        .second;
+  }
+
+  void Add(const PanelElement&) {
     const std::vector<PanelElement> members = MembersOf(scene_, index_);
     if (members.empty()) return;
-    if (config.stacked || blur_ != BlurOf(config)) {
-      const bool shared = !config.stacked && config.blur_kernel == BlurKernel::Fixed;
-      blurred_ = Blurred(config.stacked ? frame_ : background_, BlurOf(config),
-                         shared ? bounds_ : ReadRegion(scene_, index_));
-      blur_ = shared ? std::optional(BlurOf(config)) : std::nullopt;
-    }
     const Region region = DrawnRegion(scene_, index_);
-    const auto panel = [&]<class Real>(Real) {
-      return Panel<Real>(config, members, scene_.light_angle);
-    };
+    const auto panel = [&]<class Real>(Real) { return Panel<Real>(members, scene_.light_angle); };
+    Blurs blurs;
+    for (int i = 0; i < panel(0.0).BlurCount(); ++i) blurs.push_back(&BlurBehind(members[i]));
     for (const DebugView view :
          {DebugView::Sdf, DebugView::Lens, DebugView::Direction, DebugView::Refraction}) {
       Pass(NameOf(view), region,
-           FORMULA(panel(Real()), it.Body(blurred_, PixelCentre<Real>(x, y), view)),
-           Encoding::Float);
+           FORMULA(panel(Real()), it.Body(blurs, PixelCentre<Real>(x, y), view)), Encoding::Float);
     }
     const Texture shadow =
         Pass("shadow", region, FORMULA(panel(Real()), it.Shadow(PixelCentre<Real>(x, y))));
     const Texture glass =
-        Pass("glass", region, FORMULA(panel(Real()), it.Body(blurred_, PixelCentre<Real>(x, y))));
-    const Texture transparency =
-        Pass("transparency", region,
-             FORMULA(panel(Real()),
-                     it.Body(blurred_, PixelCentre<Real>(x, y), DebugView::Transparency)));
-    Place(Pass("composite", region,
-               FORMULA(config.opacity, Composite(Load<Real>(frame_, x, y), Load<Real>(shadow, x, y),
-                                                 Glass<Real>{Load<Real>(glass, x, y),
-                                                             Load<Real>(transparency, x, y)[3]},
-                                                 it))));
+        Pass("glass", region, FORMULA(panel(Real()), it.Body(blurs, PixelCentre<Real>(x, y))));
+    const Texture transparency = Pass(
+        "transparency", region,
+        FORMULA(panel(Real()), it.Body(blurs, PixelCentre<Real>(x, y), DebugView::Transparency)));
+    Place(Pass(
+        "composite", region,
+        FORMULA(panel(0.0).Opacity(),
+                Composite(Load<Real>(frame_, x, y), Load<Real>(shadow, x, y),
+                          Glass<Real>{Load<Real>(glass, x, y), Load<Real>(transparency, x, y)[3],
+                                      Load<Real>(transparency, x, y)[0]},
+                          it))));
   }
 
   void Add(const LayerElement& element) {
@@ -187,9 +192,9 @@ class Trial {
 
   const Scene& scene_;
   Region bounds_;
-  Texture frame_, background_, blurred_;
-  std::optional<BlurSpec> blur_;                       // of the background, if blurred_ holds it
-  std::map<int, std::pair<Texture, Texture>> fields_;  // each layer's mask and normals
+  Texture frame_, background_;
+  std::deque<std::pair<std::optional<BlurSpec>, Texture>> blurs_;  // named if of all the background
+  std::map<int, std::pair<Texture, Texture>> fields_;              // each layer's mask and normals
   int index_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #include <random>
 #include <string>
 
+#include "docs/examples/player/player.h"
 #include "glass/d3d11/scene_verifier.h"
 #include "glass/scene_file.h"
 #include "tests/embedding/support.h"
@@ -37,6 +38,61 @@ TEST_F(Capturing, SavesAFrameThatVerifiesAndDrawsTheSame) {
   Gpu gpu({});
   EXPECT_EQ(gpu.Render(scene, Path::Pixel), drawn);
   EXPECT_FALSE(SceneVerifier(gpu).Verify(scene, {.cold_only = true}).FirstFailure());
+}
+
+TEST_F(Capturing, SavesEachFlushWithWhatTheHostDrewBeforeIt) {
+  const HostTexture backdrop(device.Get(), Pattern()),
+      target(device.Get(), Pattern(kWidth, kHeight, 1));
+  const Image8 labels = Pattern(kWidth, kHeight, 2);
+  WriteFile(folder / "flush-3.json", "of an earlier capture");
+  Renderer renderer;
+  renderer.Init(device.Get(), context.Get());
+  Image8 drawn;
+  // The second frame has the first's blur of the backdrop, which no later part may take.
+  for (const bool captures : {false, true}) {
+    ASSERT_TRUE(!captures || renderer.Capture(folder));
+    renderer.BeginFrame(
+        {.backdrop = backdrop.srv.Get(), .target = target.rtv.Get(), .backdrop_version = 7});
+    RenderPanel(renderer);
+    ASSERT_TRUE(renderer.Flush() && renderer.Flush());
+    EXPECT_TRUE(Conforms(PanelOver(Pattern()), target.Read()));
+    target.Write(labels);
+    RenderPanel(renderer);
+    ASSERT_TRUE(renderer.Flush());
+    const Image8 second = target.Read();
+    EXPECT_TRUE(Conforms(PanelOver(labels), second));
+    RenderPanel(renderer);
+    drawn = Finish(renderer);
+    EXPECT_TRUE(Conforms(PanelOver(second), drawn));
+  }
+
+  EXPECT_EQ(FindScenes({folder}).size(), 3u);
+  EXPECT_EQ(*ReadScene(folder / "flush-1.json").background_image, Pattern());
+  EXPECT_EQ(*ReadScene(folder / "flush-2.json").background_image, labels);
+  EXPECT_TRUE(Conforms(ReadScene(folder / "scene.json"), drawn));
+}
+
+TEST_F(Capturing, ThePlayerGivesScenesThatVerify) {
+  const HostTexture target(device.Get(), Pattern(400, 225));
+  player::Player player;
+  const Rect more = player::Layout().buttons[player::kMore];
+  player.Update({1280, 720}, {{more.x + 9, more.y + 9}, true}, 0.1f);  // the popover is half open
+  Renderer renderer;
+  renderer.Init(device.Get(), context.Get()).Scale(400.0f / 1280).Capture(folder);
+  renderer.BeginFrame({.target = target.rtv.Get()});
+  player.DrawGlass(renderer);
+  renderer.Flush();
+  player.DrawLenses(renderer);
+  ASSERT_TRUE(renderer.EndFrame()) << renderer.Error();
+
+  Gpu gpu({});
+  std::size_t elements = 0;
+  for (const SceneFile& file : FindScenes({folder})) {
+    const Scene scene = ReadScene(file.file);
+    elements += scene.elements.size();
+    EXPECT_FALSE(SceneVerifier(gpu).Verify(scene, {.cold_only = true}).FirstFailure()) << file.name;
+  }
+  EXPECT_EQ(elements, 9u);
 }
 
 TEST_F(Capturing, ThatFailsSaysSoAndLosesNoFrame) {

@@ -42,6 +42,82 @@ TEST_F(Materials, APresetGivesWayToTheSettersThatFollowIt) {
   EXPECT_TRUE(Conforms(PanelOver(Pattern()), Draw()));
 }
 
+TEST_F(Materials, ConfigIsTheWholeMaterialWithThePresetAndItsAppearance) {
+  glass.Preset(GlassPreset::Regular).Appearance(GlassAppearance::Dark).Highlight(0);
+  GlassConfig expected = PresetConfig(GlassPreset::Regular, kPanel, GlassAppearance::Dark);
+  expected.highlight = 0;
+  const Image8 drawn = Draw();
+  EXPECT_TRUE(glass.Config() == expected);
+  EXPECT_GT(glass.ConfigFor({0, 0, 400, 400}).blur, expected.blur);
+  glass.Config(glass.Config()).Appearance(GlassAppearance::Light);
+  EXPECT_TRUE(Draw() == drawn);
+}
+
+TEST_F(Materials, TheEffectsReachTheFrameFromSettersAndFromC) {
+  glass.Scale(2)
+      .Blur(2)
+      .Magnification(1.5f)
+      .Presence(0.75f)
+      .BlurRamp({0, 5}, {3, 30})
+      .BlurInside(true);
+  const Image8 drawn = Draw([] { glass.RenderGlass(9, 7, 30, 24); });
+  const GlassConfig scaled{.blur = 4,
+                           .radius = 80.0f,
+                           .refraction_amount = 100,
+                           .refraction_height = 60,
+                           .shadow = {{0, 12}, 40},
+                           .magnification = 1.5f,
+                           .presence = 0.75f,
+                           .blur_ramp = {{0, 10}, {6, 60}},
+                           .blur_inside = true};
+  EXPECT_TRUE(Conforms(PanelOver(Pattern(), scaled), drawn));
+
+  const std::unique_ptr<lg_renderer, void (*)(lg_renderer*)> c(lg_create(), lg_destroy);
+  const lg_settings settings{sizeof settings, 2, 315};
+  ASSERT_TRUE(lg_init_host(c.get(), device.Get(), context.Get()) &&
+              lg_configure(c.get(), &settings));
+  const auto from_c = [&](const lg_panel& panel) {
+    const HostTexture target(device.Get(), Pattern());
+    const lg_host_frame frame{.size = sizeof frame, .target = target.rtv.Get()};
+    lg_begin_frame(c.get(), &frame);
+    lg_draw_panel(c.get(), &panel);
+    EXPECT_TRUE(lg_end_frame(c.get())) << lg_error(c.get());
+    return target.Read();
+  };
+  lg_panel panel{sizeof panel};
+  lg_panel_defaults(&panel, LG_PRESET_NONE, {9, 7, 30, 24});
+  panel.blur = 2, panel.magnification = 1.5f, panel.absence = 0.25f, panel.blur_inside = 1;
+  panel.blur_from_y = 5, panel.blur_to_x = 3, panel.blur_to_y = 30;
+  EXPECT_TRUE(from_c(panel) == drawn);
+
+  // A struct of the first release's size is neither read nor written beyond its end.
+  panel.size = 192;
+  ASSERT_TRUE(lg_panel_preset(&panel, LG_PRESET_CLEAR, LG_APPEARANCE_DARK, {9, 7, 30, 24}));
+  EXPECT_EQ(panel.absence, 0.25f);
+  EXPECT_TRUE(from_c(panel) == Draw([] {
+                glass.RenderGlass(9, 7, 30, 24,
+                                  PresetConfig(GlassPreset::Clear, 30, 24, GlassAppearance::Dark));
+              }));
+}
+
+TEST_F(Materials, ReducedTransparencyLeavesALabelUnderALensToBeRead) {
+  const Shape label = ShapeOf(glass, Image8(2, 2, {0, 0, 0, 255}));
+  const auto under = [&](GlassPreset preset, float x) {
+    glass.ReduceTransparency(true);
+    return Draw([&] {
+      glass.RenderGlass(0, 0, 48, 80, PresetConfig(GlassPreset::Regular, 48, 80));
+      glass.RenderLayer(label, {x - 6, 34, 12, 12}, {.highlight = 0});
+      GlassConfig lens = PresetConfig(preset, 36, 36);
+      lens.stacked = true;
+      glass.RenderGlass(x - 18, 22, 36, 36, lens);
+    })(static_cast<int>(x), 40)[0];
+  };
+  EXPECT_LT(under(GlassPreset::Lens, 24), 30);
+  EXPECT_LT(under(GlassPreset::Clear, 24), 30);
+  EXPECT_GT(under(GlassPreset::Regular, 24), 230);  // a popover
+  EXPECT_GT(under(GlassPreset::Clear, 74), 230);    // a control over the backdrop
+}
+
 TEST_F(Materials, EachNewSetterReachesTheFrameAtAnyScale) {
   glass.Scale(2).Blur(1).Radius(5).Highlight(1).RefractionAmount(4).RefractionHeight(3).Shadow(
       0, 1, 2, 0.5f);

@@ -39,23 +39,6 @@ TEST_F(Outputs, AreReplacedTogetherOrNotAtAll) {
   EXPECT_EQ(Matching(folder, {"*"}).size(), 2u);
 }
 
-TEST(Warnings, ACappedBlurNamesTheOptionThatLiftsIt) {
-  const auto warning = [](const std::string& scale, const std::string& keys) {
-    std::vector<std::string> warnings;
-    ParseScene(R"({"size": [9, 9], "scale": )" + scale +
-                   R"(, "elements": [{"type": "panel", "rect": [0, 0, 9, 9])" + keys + "}]}",
-               "a.json", nullptr, &warnings);
-    return warnings.empty() ? "" : warnings[0];
-  };
-  EXPECT_TRUE(Contains(
-      warning("2", ""),
-      R"(blur 24 (after scaling) is capped at a sigma of 8.7 by the fixed kernel; "blur_kernel": "full")"));
-  EXPECT_TRUE(Contains(warning("1", R"(, "blur": 30)"), "elements[0].blur: blur 30 is capped"));
-  EXPECT_EQ(warning("1", ""), "");
-  EXPECT_EQ(warning("2", R"(, "blur": 3)"), "");
-  EXPECT_EQ(warning("2", R"(, "blur_kernel": "full")"), "");
-}
-
 TEST(Warnings, ALongTaskSaysHowFarItHasCome) {
   testing::internal::CaptureStderr();
   {

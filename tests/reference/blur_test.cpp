@@ -72,29 +72,34 @@ TEST(CoarseBlur, StaysWithinItsDerivedError) {
       return shader(x, y).unaryExpr([](const Interval& c) { return c.value; });
     });
   };
-  for (const double sigma : {8.0, 15.9, 16.0, 40.0, 128.0}) {
-    for (const Border border : {Border::Clamp, Border::Mirror}) {
-      const CoarseGrid grid(sigma, border);
+  for (const double sigma : {8.0, 15.9, 16.0, 25.0, 40.0, 128.0}) {
+    for (const BlurSpec& blur :
+         {BlurSpec{sigma}, BlurSpec{sigma, BlurSpec::Extent::Full, Border::Mirror},
+          BlurSpec{Max(sigma, 25), BlurSpec::Extent::Grown}}) {
+      const CoarseGrid grid(blur);
       const Region cells = Region::OfSize(119 / grid.factor + 2 + 2 * grid.margin, 1);
       const Texture reduced = values(cells, Reduce(source, grid, Axis::Horizontal));
       const Texture blurred =
-          Drawn(cells, Blur<double>(reduced, CoarseKernel(sigma), Axis::Horizontal));
+          Drawn(cells, Blur<double>(reduced, CoarseKernel(blur), Axis::Horizontal));
       const double error =
           Apart(values(source.Bounds(), Expand(blurred, grid)),
-                Drawn(source.Bounds(), Blur<double>(source, Gaussian(sigma, FullRadius(sigma)),
-                                                    Axis::Horizontal, border)));
+                Drawn(source.Bounds(),
+                      Blur<double>(source, blur.Weights(), Axis::Horizontal, blur.border)));
       EXPECT_GT(error, 0) << sigma;
-      EXPECT_LT(error, 255 * CoarseBlurError(sigma) / 2) << sigma;  // one axis of the two
+      EXPECT_LT(error, 255 * CoarseBlurError(blur) / 2) << sigma;  // one axis of the two
     }
   }
 }
 
 // The figure that docs/paths.md states.
 TEST(CoarseBlur, DerivedErrorIsAsDocumented) {
-  double worst = 0;
+  double full = 0, grown = 0;
   for (int sigma = 8; sigma <= 200; sigma += sigma < 32 ? 1 : 8)
-    worst = std::max(worst, 255 * CoarseBlurError(sigma));
-  EXPECT_NEAR(worst, 1.30, 0.01);
+    full = std::max(full, 255 * CoarseBlurError({1.0 * sigma}));
+  for (int tenths = 248; tenths <= 2000; ++tenths)
+    grown = std::max(grown, 255 * CoarseBlurError({tenths / 10.0, BlurSpec::Extent::Grown}));
+  EXPECT_NEAR(full, 1.30, 0.01);
+  EXPECT_NEAR(grown, 0, 0.01);
 }
 
 }  // namespace

@@ -75,10 +75,9 @@ TEST(Interval, OfTheWorkedExampleIsAsDocumented) {
                            .dispersion = 0,
                            .depth = false,
                            .darkening = 1};
-  const ref::Panel<Interval> panel({{0, 0, 40, 40}, config}, 0);
-  const auto view = [&](DebugView last) {
-    return panel.Body(ref::ToTexture(backdrop), {37.5, 20.5}, last)[0];
-  };
+  const ref::Panel<Interval> panel(PanelElement{{0, 0, 40, 40}, config}, 0);
+  const ref::Texture texture = ref::ToTexture(backdrop);
+  const auto view = [&](DebugView last) { return panel.Body({&texture}, {37.5, 20.5}, last)[0]; };
   const auto expect = [](const Interval& actual, double unit, const Interval& documented,
                          double digit) {
     EXPECT_NEAR(actual.value * unit, documented.value, digit / 2);

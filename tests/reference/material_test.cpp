@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "reference/glass/formats.h"
@@ -40,7 +41,7 @@ std::vector<float> AllNumbers(GlassConfig config) {
 }
 
 TEST(Presets, NeverJumpAsAPanelGrows) {
-  for (const GlassPreset preset : {GlassPreset::Regular, GlassPreset::Clear}) {
+  for (const GlassPreset preset : {GlassPreset::Regular, GlassPreset::Clear, GlassPreset::Lens}) {
     for (float side = 1; side < 2000; side *= 1.01f) {
       const auto before = AllNumbers(PresetConfig(preset, side, 5000));
       const auto after = AllNumbers(PresetConfig(preset, 5000, side * 1.01f));
@@ -50,17 +51,28 @@ TEST(Presets, NeverJumpAsAPanelGrows) {
     }
   }
   EXPECT_GT(PresetConfig(GlassPreset::Regular, 900, 900).blur,
-            5 * PresetConfig(GlassPreset::Regular, 44, 44).blur);
+            3 * PresetConfig(GlassPreset::Regular, 44, 44).blur);
+}
+
+TEST(Presets, GiveABarEnoughFrostForItsLabelsInEitherAppearance) {
+  const GlassConfig light = PresetConfig(GlassPreset::Regular, 340, 60);
+  EXPECT_NEAR(light.blur, 5, 0.1);
+  EXPECT_NEAR(light.tint.a, 0.5, 0.01);
+  // Over the worst backdrop, large text of the appearance's own colour keeps a contrast of 3.
+  const GlassConfig dark = PresetConfig(GlassPreset::Regular, 340, 60, GlassAppearance::Dark);
+  EXPECT_GT(Contrast(RenderExact(Over({0, 0, 0}, light)).Low(15, 12), {0, 0, 0, 1}), 3);
+  EXPECT_GT(Contrast(RenderExact(Over({1, 1, 1}, dark)).Low(15, 12), {1, 1, 1, 1}), 3);
 }
 
 // The bounds are those of any conforming GPU, so this holds for all of them.
-TEST(Legibility, KeepsTheContrastOfAnyTextOverAnyBackdrop) {
+TEST(Legibility, KeepsTheContrastOfLightOrDarkTextOverAnyBackdrop) {
   Dice dice(1);
   for (int trial = 0; trial < 40; ++trial) {
-    const float grey = static_cast<float>(111 + trial) / 255;  // the hardest text is #757575
-    const Color text = trial < 12
-                           ? Color{grey, grey, grey}
-                           : Color{dice.Uniform(0, 1), dice.Uniform(0, 1), dice.Uniform(0, 1)};
+    // The hardest are #565656 and #949494.
+    const float grey = static_cast<float>(trial % 2 ? 147 + trial : 86 - trial) / 255;
+    const auto channel = [&] { return trial % 2 ? dice.Uniform(0.7f, 1) : dice.Uniform(0, 0.25f); };
+    const Color text =
+        trial < 12 ? Color{grey, grey, grey} : Color{channel(), channel(), channel()};
     Scene scene = Over({}, {.blur = 0,
                             .radius = 0.0f,
                             .refraction_amount = 0,
@@ -88,6 +100,62 @@ TEST(Legibility, MovesAColourSmoothlyAndNoFurtherThanNeeded) {
       EXPECT_TRUE(last < 0 || (moved[0] > last - 1e-9 && moved[0] < last + 0.0021)) << grey;
       last = moved[0];
     }
+  }
+}
+
+// The middle of clear glass for this text, in levels.
+double GlassFor(const Color& text, float backdrop, const Color& tint = {0, 0, 0, 0}) {
+  const GlassConfig config{
+      .blur = 0, .refraction_amount = 0, .darkening = 1, .tint = tint, .legible_for = text};
+  return 255 * RenderExact(Over({backdrop, backdrop, backdrop}, config)).Low(15, 12)[1];
+}
+
+TEST(Legibility, FadesWithAlphaAndNeverJumpsFromOneTextToAnother) {
+  EXPECT_NEAR(GlassFor({1, 1, 1, 0.5f}, 1), (GlassFor({1, 1, 1}, 1) + 255) / 2, 0.01);
+  const Color stops[] = {{0, 0, 0},       {1, 1, 1}, {0, 0.48f, 1},
+                         {0, 0.4f, 0.8f}, {0, 0, 0}, {1, 1, 0}};
+  for (const float backdrop : {0.0f, 1.0f}) {
+    for (const Color& tint : {Color{0, 0, 0, 0}, Color{1, 1, 1, 0.5f}}) {
+      double last = GlassFor(stops[0], backdrop, tint);
+      for (int step = 1; step < 5 * 128; ++step) {
+        const Vec4<double> at = Lerp(ToVec<double>(stops[step / 128]),
+                                     ToVec<double>(stops[step / 128 + 1]), step % 128 / 128.0);
+        const Eigen::Array4f text = at.cast<float>();
+        const double level = GlassFor({text[0], text[1], text[2]}, backdrop, tint);
+        ASSERT_NEAR(level, std::exchange(last, level), 25) << step;
+      }
+    }
+  }
+}
+
+TEST(Legibility, AnAccentKeepsTheGlassOnTheSideOfItsTint) {
+  for (const Color& accent : {Color{0, 0.48f, 1}, Color{0, 0.4f, 0.8f}, Color{1, 0.23f, 0.19f},
+                              Color{0.2f, 0.78f, 0.35f}}) {
+    EXPECT_GT(GlassFor(accent, 1), 250);
+    EXPECT_LT(GlassFor(accent, 0), 5);
+    EXPECT_GT(GlassFor(accent, 0, {1, 1, 1, 0.5f}), 190);
+    EXPECT_LT(GlassFor(accent, 1, {0, 0, 0, 0.5f}), 100);
+  }
+  const double level = GlassFor({0, 0.48f, 1}, 0, {1, 1, 1, 0.5f}) / 255;
+  EXPECT_GE(Contrast({level, level, level, 1}, {0, 0.48, 1, 1}), 3);
+}
+
+TEST(Light, ShowsOnGlassOfAnyGrey) {
+  for (int level = 0; level <= 255; level += 5) {
+    const float grey = static_cast<float>(level) / 255;
+    const GlassConfig plain{.radius = 6.0f,
+                            .refraction_height = 4,
+                            .darkening = 1,
+                            .shadow = {.opacity = 0},
+                            .edge = EdgeStyle::Crisp};
+    GlassConfig rimmed = plain, lit = plain;
+    rimmed.highlight = 0.8f;
+    lit.spotlight = {{15, 12}, 10, 0.35f};
+    const auto drawn = [&](const GlassConfig& config) {
+      return RenderExact(Over({grey, grey, grey}, config));
+    };
+    EXPECT_GT(Apart(drawn(rimmed), drawn(plain)), 10) << level;
+    EXPECT_GT(Apart(drawn(lit), drawn(plain)), 5) << level;
   }
 }
 
@@ -127,7 +195,8 @@ TEST(Targets, AllLookTheSameForOrdinaryContent) {
 TEST(Targets, KeepWhatIsBrighterThanWhite) {
   Scene scene = Over({1, 1, 1}, {.darkening = 1, .highlight = 1});
   scene.target = HostTarget{TargetFormat::ScRgb, 2, {0, 6}};
-  EXPECT_NEAR(ToLinear<double>(RenderExact(scene).Low(15, 3)[0]), 6, 1e-3);
+  EXPECT_NEAR(ToLinear<double>(RenderExact(scene).Low(15, 5)[0]), 6, 1e-3);  // in the rim's glow
+  EXPECT_GT(ToLinear<double>(RenderExact(scene).Low(15, 3)[0]), 5);  // on its line, which is shaded
 }
 
 TEST(Targets, KeepTheirTransparencyAndStayPremultiplied) {

@@ -87,7 +87,9 @@ TEST(Background, AFineCheckerShrinksToAnEvenGrey) {
 }
 
 TEST(LayerOptions, TheFullKernelFollowsItsSigma) {
-  EXPECT_NEAR(SigmaOf(BlurOf(LayerConfig{.blur = 24}).Weights()), 9.2, 0.05);
+  EXPECT_NEAR(SigmaOf(BlurOf(LayerConfig{.blur = 24, .blur_kernel = BlurKernel::Fixed}).Weights()),
+              9.2, 0.05);
+  EXPECT_NEAR(SigmaOf(BlurOf(LayerConfig{.blur = 24}).Weights()), 24, 0.05);
   EXPECT_NEAR(SigmaOf(BlurOf(LayerConfig{.blur = 24, .blur_kernel = BlurKernel::Full}).Weights()),
               24, 0.05);
 }

@@ -24,7 +24,7 @@ PanelElement Member(const Rect& rect, float radius, float merge) {
            .merge = merge}};
 }
 
-Outline<double> OutlineOf(const Members& members) { return {members[0].config, members}; }
+Outline<double> OutlineOf(const Members& members) { return Outline<double>(members); }
 
 Texture Drawing(const Members& members) {
   return RenderExact({.width = 120,
@@ -135,7 +135,7 @@ TEST(Group, ChangesSmoothlyAsItsMembersApproach) {
 
 TEST(Group, HasNoSeamInItsLens) {
   const Members members{Member({0, 0, 44, 44}, 22, 20), Member({50, 6, 60, 40}, 10, 20)};
-  const Panel<double> panel(members[0].config, members, 0);
+  const Panel<double> panel(members, 0);
   const auto offset = [&](const Vec& p) -> Vec {
     return panel.Body({}, p, DebugView::Lens)[0] *
            panel.Body({}, p, DebugView::Direction).head<2>();

@@ -93,14 +93,14 @@ TEST(Panel, SaturationsIntervalHoldsEveryColourOfItsInputAndLittleMore) {
     const Eigen::Array4f low{0.5f, 0.501f, 0.499f, 1}, doubt{0.001f, 0.002f, 0.003f, 0};
     const Texture uncertain{Texture::Texels(9, 9, low), Texture::Texels(9, 9, low + doubt)};
     const Vec4<Interval> bounds =
-        Panel<Interval>(element, 0).Body(uncertain, {4.5, 4.5}, DebugView::Saturation);
+        Panel<Interval>(element, 0).Body({&uncertain}, {4.5, 4.5}, DebugView::Saturation);
     Eigen::Array4d least = Eigen::Array4d::Ones(), most = Eigen::Array4d::Zero();
     for (int i = 0; i < 100; ++i) {
       const Eigen::Array4f corner{dice.Pick({0.f, 1.f}), dice.Pick({0.f, 1.f}),
                                   dice.Pick({0.f, 1.f}), 0};
       const Texture known{Texture::Texels(9, 9, low + corner * doubt), {}};
       const Vec4<double> color =
-          Panel<double>(element, 0).Body(known, {4.5, 4.5}, DebugView::Saturation);
+          Panel<double>(element, 0).Body({&known}, {4.5, 4.5}, DebugView::Saturation);
       least = least.min(color);
       most = most.max(color);
     }

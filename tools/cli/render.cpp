@@ -71,9 +71,7 @@ Image8 RenderOnGpu([[maybe_unused]] const RenderOptions& options,
 
 Status Render(const RenderOptions& options) {
   std::vector<fs::path> inputs;
-  std::vector<std::string> warnings;
-  const Scene scene = ReadScene(options.scene, &inputs, &warnings);
-  for (const std::string& warning : warnings) Print(stderr, "warning: {}", warning);
+  const Scene scene = ReadScene(options.scene, &inputs);
   ClaimFiles({options.output}, inputs);
   if (!options.dump.empty()) ClaimDump(options.dump, scene, inputs);
   CheckMemory(options.scene, scene,

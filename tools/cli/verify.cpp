@@ -61,9 +61,7 @@ void Load(const VerifyOptions& options, Suite& suite, ReportFolder& folder) {
   suite.shard = TakeShard(options.shard, suite.scenes, "scenes",
                           Hash().Add(detail::Fingerprint(ReadShaders(options.gpu.shaders))));
   for (const SceneFile& file : suite.scenes) {
-    std::vector<std::string> warnings;
-    const Scene scene = ReadScene(file.file, &suite.inputs, file.built_in ? nullptr : &warnings);
-    for (const std::string& warning : warnings) Print(stderr, "warning: {}", warning);
+    const Scene scene = ReadScene(file.file, &suite.inputs);
     CheckMemory(file.file, scene, Work::Verify);
     suite.most_memory = std::max(suite.most_memory, MemoryNeed(scene, Work::Verify));
   }

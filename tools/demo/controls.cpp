@@ -137,6 +137,13 @@ void Controls::FileControls(const Document& document, Requests& requests) {
   Paragraph(document.notice);
 }
 
+bool EditButton(ImGuiGlass& glass) {
+  BeginBox("Edit", false, 128, glass);
+  const bool pressed = ImGui::Button("Edit scenes", {-1, 0});
+  ImGui::End();
+  return pressed;
+}
+
 Requests Controls::Show(Document& document, const Readings& readings, ImGuiGlass& glass) {
   Requests requests;
   BeginBox("Scene", false, kControlsWidth, glass);
@@ -151,6 +158,7 @@ Requests Controls::Show(Document& document, const Readings& readings, ImGuiGlass
 
   BeginBox("View", true, kViewWidth, glass);
   ViewControls(document, readings);
+  requests.play = ImGui::Button("Back to the player");
   ImGui::End();
   return requests;
 }

@@ -23,6 +23,7 @@ struct Requests {
   std::optional<fs::path> open;
   bool save = false;
   bool reset = false;
+  bool play = false;  // back to the player
 };
 
 // The panels: the scene's at the left, and the view's at the right.
@@ -35,6 +36,9 @@ class Controls {
 
   char typed_path_[1024] = "";
 };
+
+// The way from the player to the editor. Returns whether it was pressed.
+bool EditButton(ImGuiGlass& glass);
 
 // The controls for the selected element. The sliders' ranges do not bound the renderer.
 void MaterialControls(Document& document);

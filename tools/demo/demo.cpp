@@ -15,6 +15,7 @@
 #include "demo/frame_timer.h"
 #include "demo/scene_painter.h"
 #include "demo/window.h"
+#include "docs/examples/player/screen.h"
 #include "glass/d3d11/gpu.h"
 
 namespace glassproof {
@@ -38,7 +39,8 @@ class App {
  public:
   explicit App(const DemoOptions& options) {
     document_.scene = StartingScene(FreeArea());
-    if (!options.scene.empty()) Open(document_, options.scene, FreeArea());
+    editing_ = !options.scene.empty();
+    if (editing_) Open(document_, options.scene, FreeArea());
     const SIZE size = window_.ClientSize();
     const auto adapter = detail::AdapterOf(CreateDevice(options.gpu).Get());
     if (!glass_.Init(window_.Handle(), size.cx, size.cy, adapter.Get())) {
@@ -65,10 +67,12 @@ class App {
     std::vector<fs::path> files = window_.TakeDroppedFiles();
     if (requests.open) files.push_back(*requests.open);
     for (const fs::path& file : files) {
+      editing_ = true;
       Open(document_, file, FreeArea());
       document_.notice = {"Opened " + ToUtf8(file.filename())};
     }
     if (requests.save) document_.notice = {"Saved " + ToUtf8(SaveInNewFolder(SceneOnScreen()))};
+    if (requests.play) editing_ = false;
     if (requests.reset) document_ = Document{StartingScene(FreeArea())};
   } catch (const InputError& error) {
     document_.notice = {error.what(), true};
@@ -106,14 +110,27 @@ class App {
     }
 
     instruments_->overlay.NewFrame();
+    const bool busy = editing_ ? ShowEditor(scale) : ShowPlayer(scale);
+    if (!glass_.EndFrame()) Recover();
+    return busy;
+  }
+
+  bool ShowPlayer(float scale) {
+    editing_ = EditButton(instruments_->overlay.Glass());
+    Serve({});
+    player_.Show(glass_, scale);
+    instruments_->overlay.Draw(glass_.Flush());
+    glass_.ReduceTransparency(false);
+    return player_.player.IsMoving();
+  }
+
+  bool ShowEditor(float scale) {
     Serve(controls_.Show(document_, readings_, instruments_->overlay.Glass()));
     pointer_.Update(document_, scale);
     ID3D11RenderTargetView* target = DrawGlass();
     const bool comparing = target && document_.view != View::Gpu;
     if (comparing) ShowComparison(target);
     instruments_->overlay.Draw(target);
-
-    if (!glass_.EndFrame()) Recover();
     return comparing && instruments_->comparison.Busy();
   }
 
@@ -133,6 +150,8 @@ class App {
   Window window_{1280, 800};
   Renderer glass_;
   std::optional<Instruments> instruments_;
+  bool editing_ = false;
+  player::Screen player_;
   Document document_;
   Readings readings_;
   Controls controls_;

@@ -45,8 +45,10 @@ void FitTo(const Rect& area, Scene& scene) {
       clip->y += y;
     }
     if (auto* panel = std::get_if<PanelElement>(&element)) {
-      panel->config.spotlight.position.x += x;
-      panel->config.spotlight.position.y += y;
+      GlassConfig& config = panel->config;
+      for (Point* place :
+           {&config.spotlight.position, &config.blur_ramp.from, &config.blur_ramp.to})
+        *place = {place->x + x, place->y + y};
     }
   }
 }

@@ -2,41 +2,11 @@
 #include <imgui_impl_dx11.h>
 #include <imgui_impl_win32.h>
 
-#include <cmath>
-
 #include "demo/window.h"
+#include "docs/examples/player/screen.h"
 
 namespace glassproof::demo {
 namespace {
-
-// Asks GDI for the file of a sans-serif font, so that none has to be shipped.
-bool AddSystemFont(ImFontAtlas& atlas, float pixels) {
-  const HDC dc = CreateCompatibleDC(nullptr);
-  const HFONT font =
-      CreateFontW(-16, 0, 0, 0, FW_NORMAL, FALSE, FALSE, FALSE, ANSI_CHARSET, OUT_TT_ONLY_PRECIS,
-                  CLIP_DEFAULT_PRECIS, DEFAULT_QUALITY, VARIABLE_PITCH | FF_SWISS, L"Segoe UI");
-  const HGDIOBJ previous = SelectObject(dc, font);
-  const DWORD size = GetFontData(dc, 0, 0, nullptr, 0);
-  const bool found = size != GDI_ERROR && size > 0;
-  if (found) {
-    void* data = ImGui::MemAlloc(size);  // the atlas frees it
-    GetFontData(dc, 0, 0, data, size);
-    atlas.AddFontFromMemoryTTF(data, static_cast<int>(size), pixels);
-  }
-  SelectObject(dc, previous);
-  DeleteObject(font);
-  DeleteDC(dc);
-  return found && atlas.Build();
-}
-
-void LoadFont(float scale) {
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  if (AddSystemFont(atlas, std::round(16 * scale))) return;
-  atlas.Clear();
-  ImFontConfig built_in;
-  built_in.SizePixels = std::round(13 * scale);
-  atlas.AddFontDefault(&built_in);
-}
 
 void SetStyle(float scale) {
   ImGuiStyle& style = ImGui::GetStyle();
@@ -60,7 +30,7 @@ Overlay::Overlay(HWND window, ID3D11Device* device, ID3D11DeviceContext* context
   glass_.scale = scale;
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  LoadFont(scale);
+  player::Screen::LoadFonts(scale);
   SetStyle(scale);
   ImGui_ImplWin32_Init(window);
   ImGui_ImplDX11_Init(device, context);

@@ -59,7 +59,7 @@ void Window::Run(const std::function<bool()>& draw) {
     const bool busy = draw();
     frames_owed = std::max(frames_owed - 1, 0);
     if (frames_owed == 0) {
-      MsgWaitForMultipleObjects(0, nullptr, FALSE, busy ? 30 : kIdleMilliseconds, QS_ALLINPUT);
+      MsgWaitForMultipleObjects(0, nullptr, FALSE, busy ? 1 : kIdleMilliseconds, QS_ALLINPUT);
     }
     for (MSG message; PeekMessageW(&message, nullptr, 0, 0, PM_REMOVE);) {
       TranslateMessage(&message);

@@ -13,6 +13,7 @@
 #include "judge/judge.h"
 #include "reference/glass/coarse_blur.h"
 #include "reference/glass/formats.h"
+#include "reference/glass/outline.h"
 #include "reference/glass/render.h"
 #include "reference/glass/sdf.h"
 
@@ -23,11 +24,12 @@ namespace ref = reference;
 
 // Whether the tuned paths may blur anything on a coarse grid, which widens the bounds.
 bool BlursCoarsely(const Scene& scene) {
-  return std::ranges::any_of(scene.elements, [](const SceneElement& element) {
-    const auto* panel = std::get_if<PanelElement>(&element);
-    return !panel || (!ref::BlurOf(panel->config).radius &&
-                      ref::CoarseFactor(ref::BlurOf(panel->config).sigma) > 1);
-  });
+  for (int i = 0; i < std::ssize(scene.elements); ++i) {
+    if (std::holds_alternative<LayerElement>(scene.elements[i]) ||
+        ref::CoarseFactor(ref::BlurOf(ref::PanelAsDrawn(scene, i), scene.Bounds())) > 1)
+      return true;
+  }
+  return false;
 }
 
 // `id` stands for the scene.

@@ -14,15 +14,12 @@ namespace glassproof {
 // Of a spotlight that a scene has without saying how bright it is.
 inline constexpr float kDefaultSpotlightIntensity = 0.35f;
 
-// Reads a scene with its images. `read`, if given, receives every file that it was made from,
-// and `warnings` the settings that will not have their full effect.
-Scene ReadScene(const fs::path& file, std::vector<fs::path>* read = nullptr,
-                std::vector<std::string>* warnings = nullptr);
+// Reads a scene with its images. `read`, if given, receives every file that it was made from.
+Scene ReadScene(const fs::path& file, std::vector<fs::path>* read = nullptr);
 
 // The same for the bytes of `file`, already in memory.
 Scene ParseScene(std::string_view bytes, const fs::path& file,
-                 std::vector<fs::path>* read = nullptr,
-                 std::vector<std::string>* warnings = nullptr);
+                 std::vector<fs::path>* read = nullptr);
 
 // Writes a scene that reads back the same, with its images as PNG files beside it.
 // Colours are rounded to 8 bits, and values that are the default are left out.

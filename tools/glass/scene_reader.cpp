@@ -14,7 +14,7 @@
 #include "io/image_file.h"
 #include "io/json_file.h"
 #include "io/text.h"
-#include "reference/glass/render.h"
+#include "reference/types/members.h"
 #include "reference/types/parameters.h"
 
 namespace glassproof {
@@ -75,16 +75,19 @@ void CheckKeys(const JsonValue& element, std::vector<std::string_view> keys,
 
 class SceneReader {
  public:
-  SceneReader(fs::path folder, std::vector<fs::path>* read, std::vector<std::string>* warnings)
-      : folder_(std::move(folder)), read_(read), warnings_(warnings) {}
+  SceneReader(fs::path folder, std::vector<fs::path>* read)
+      : folder_(std::move(folder)), read_(read) {}
 
   Scene Read(const JsonValue& root) {
     CheckVersion(root);
-    root.AllowKeys({"version", "size", "scale", "background", "light_angle", "target", "elements"});
+    root.AllowKeys({"version", "size", "scale", "appearance", "background", "light_angle", "target",
+                    "elements"});
     if (const auto scale = root.Find("scale")) {
       scale_ = scale->Number();
       if (scale_ <= 0) scale->FailExpecting("a number above 0");
     }
+
+    if (const auto appearance = root.Find("appearance")) ReadValue(*appearance, {}, appearance_);
 
     Scene scene;
     const auto size = Tuple(root.Require("size"), 2, "[width, height]");
@@ -104,6 +107,11 @@ class SceneReader {
   }
 
  private:
+  struct Group {
+    GlassConfig material;  // of its first member
+    int size = 0;
+  };
+
   // `subject` says which number is meant, where `place` is not the number itself.
   float Checked(double number, Range range, const JsonValue& place,
                 const std::string& subject = "") const {
@@ -166,17 +174,18 @@ class SceneReader {
     if (const auto angle = value.Find("angle")) field.angle = Number(*angle, range);
   }
 
-  // A parameter that is not given keeps its value in `config`, scaled.
+  // A parameter that is not given keeps its value in `config`, scaled unless it is already.
   template <class Config>
-  Config ReadParameters(const JsonValue& element, Config config) {
+  Config ReadParameters(const JsonValue& element, Config config, bool scaled = false) {
     detail::ForEachParameter(config, [&]<class T>(const Parameter& parameter, T& field, const T&) {
       const auto [outer, inner] = OuterAndInner(parameter.name);
       const JsonValue object = outer == parameter.name ? element : element.Section(outer);
       if (const auto value = object.Find(inner)) return ReadValue(*value, parameter.range, field);
       if constexpr (requires { detail::NumbersOf(field); }) {
         for (float* number : detail::NumbersOf(field)) {
-          *number =
-              Checked(*number, parameter.range, object, fmt::format("the default {} ", inner));
+          const Range range{parameter.range.low, parameter.range.high,
+                            parameter.range.is_length && !scaled};
+          *number = Checked(*number, range, object, fmt::format("the default {} ", inner));
         }
       }
     });
@@ -257,36 +266,34 @@ class SceneReader {
     return ReadLayer(element);
   }
 
-  // The default blur is capped too, but at a scale of 1 nobody has asked for it. One warning will
-  // do.
-  void WarnOfACappedBlur(const JsonValue& element, const auto& config) const {
-    const reference::BlurSpec blur = reference::BlurOf(config);
-    if (!warnings_ || !warnings_->empty() || !blur.radius || (scale_ == 1 && !element.Find("blur")))
-      return;
-    const double sigma = reference::SigmaOf(blur.Weights());
-    if (sigma >= 0.9 * blur.sigma || blur.sigma < 1) return;
-    warnings_->push_back(fmt::format(
-        R"({}: blur {:.4g}{} is capped at a sigma of {:.1f} by the fixed kernel; "blur_kernel": "full" lifts that)",
-        element.Find("blur").value_or(element).Place(), blur.sigma,
-        scale_ == 1 ? "" : " (after scaling)", sigma));
-  }
-
+  // A group's later member starts from the material of its first, unless it names a preset.
   PanelElement ReadPanel(const JsonValue& panel) {
     GlassConfig config;
     CheckKeys(panel, {"type", "rect", "preset"}, detail::Parameters(config));
     const Rect rect = ReadRect(panel.Require("rect"), kLength);
+    int group = 0;
+    if (const auto name = panel.Find("group")) ReadValue(*name, {}, group);
+    const auto first = groups_.find(group);
+    const GlassConfig* inherited = first == groups_.end() ? nullptr : &first->second.material;
     if (const auto name = panel.Find("preset")) {
       GlassPreset preset{};
       ReadValue(*name, {}, preset);
-      config = PresetConfig(preset, static_cast<float>(rect.width / scale_),
-                            static_cast<float>(rect.height / scale_));
+      Rect unscaled = rect;
+      for (float* number : detail::NumbersOf(unscaled))
+        *number = static_cast<float>(*number / scale_);
+      config = PresetConfig(preset, unscaled, appearance_);
+      inherited = nullptr;
     }
-    if (panel.Find("spotlight")) config.spotlight.intensity = kDefaultSpotlightIntensity;
-    config = ReadParameters(panel, config);
-    WarnOfACappedBlur(panel, config);
-    if (config.group != 0 && ++group_sizes_[config.group] > kMaxGroupMembers) {
+    if (inherited)
+      config = WithMaterialOf(*inherited,
+                              {.radius = static_cast<float>(config.radius.top_left * scale_)});
+    config.clip.reset();  // a group has its first member's in any case
+    if (panel.Find("spotlight") && config.spotlight.intensity == 0)
+      config.spotlight.intensity = kDefaultSpotlightIntensity;
+    config = ReadParameters(panel, config, inherited != nullptr);
+    if (group != 0 &&
+        ++groups_.try_emplace(group, Group{config}).first->second.size > kMaxGroupMembers)
       panel.Require("group").Fail("a group takes at most {} panels", kMaxGroupMembers);
-    }
     return {rect, config};
   }
 
@@ -295,31 +302,28 @@ class SceneReader {
     CheckKeys(layer, {"type", "rect", "image"}, detail::Parameters(config));
     const Rect rect = ReadRect(layer.Require("rect"), {0, kMaxLayerSide, true});
     config = ReadParameters(layer, config);
-    WarnOfACappedBlur(layer, config);
     return {rect, config, LoadPicture(layer.Require("image"))};
   }
 
   fs::path folder_;
   std::vector<fs::path>* read_;
-  std::vector<std::string>* warnings_;
   double scale_ = 1;
   std::map<fs::path, std::shared_ptr<const Image8>> images_;
   std::map<std::string, std::map<std::string, int>> names_;
-  std::map<int, int> group_sizes_;
+  GlassAppearance appearance_ = GlassAppearance::Light;
+  std::map<int, Group> groups_;
 };
 
 }  // namespace
 
-Scene ParseScene(std::string_view bytes, const fs::path& file, std::vector<fs::path>* read,
-                 std::vector<std::string>* warnings) {
+Scene ParseScene(std::string_view bytes, const fs::path& file, std::vector<fs::path>* read) {
   const JsonFile json(bytes, ToUtf8(file));
-  return SceneReader(file.parent_path(), read, warnings).Read(json.Root());
+  return SceneReader(file.parent_path(), read).Read(json.Root());
 }
 
-Scene ReadScene(const fs::path& file, std::vector<fs::path>* read,
-                std::vector<std::string>* warnings) {
+Scene ReadScene(const fs::path& file, std::vector<fs::path>* read) {
   if (read) read->push_back(file);
-  return ParseScene(ReadFile(file, kMaxJsonBytes), file, read, warnings);
+  return ParseScene(ReadFile(file, kMaxJsonBytes), file, read);
 }
 
 }  // namespace glassproof

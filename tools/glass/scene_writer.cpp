@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -13,6 +14,7 @@
 
 #include "glass/scene_file.h"
 #include "io/image_file.h"
+#include "reference/types/members.h"
 #include "reference/types/parameters.h"
 
 namespace glassproof {
@@ -65,9 +67,14 @@ Json ToJson(const Gradient& gradient) {
           {"angle", ToJson(gradient.angle)}};
 }
 
-void AddParameters(Json& element, auto config) {
+// Those that differ from what the reader would start with.
+template <class Config>
+void AddParameters(Json& element, Config config, Config start) {
+  const auto rows = detail::Parameters(start);
+  std::size_t row = 0;
   detail::ForEachParameter(
-      config, [&](const detail::Parameter& parameter, const auto& value, const auto& usual) {
+      config, [&]<class T>(const detail::Parameter& parameter, const T& value, const T&) {
+        const T& usual = *std::get<T*>(rows[row++].field);
         std::string pointer = '/' + std::string(parameter.name);
         std::ranges::replace(pointer, '.', '/');
         if (value != usual) element[Json::json_pointer(pointer)] = ToJson(value);
@@ -109,15 +116,23 @@ NamedFiles EncodeScene(const fs::path& file, const Scene& scene) {
     }
   }
   json["elements"] = Json::array();
+  std::map<int, GlassConfig> groups;  // the material of each one's first member
   const auto add = [&]<class Element>(const Element& element) {
     constexpr bool kIsLayer = std::is_same_v<Element, LayerElement>;
     Json item{{"type", kIsLayer ? "layer" : "panel"},
               {"rect", ToJson(std::optional(element.rect))}};
-    AddParameters(item, element.config);
     if constexpr (kIsLayer) {
+      AddParameters(item, element.config, {});
       item["image"] = name_of(element.image);
-    } else if (item.contains("spotlight")) {
-      item["spotlight"]["intensity"] = ToJson(element.config.spotlight.intensity);  // even if 0
+    } else {
+      const GlassConfig& config = element.config;
+      const auto [first, is_first] = groups.try_emplace(config.group, config);
+      GlassConfig start =
+          is_first || config.group == 0 ? GlassConfig{} : WithMaterialOf(first->second, {});
+      start.clip.reset();
+      AddParameters(item, config, start);
+      if (item.contains("spotlight"))
+        item["spotlight"]["intensity"] = ToJson(config.spotlight.intensity);  // even if 0
     }
     json["elements"].push_back(std::move(item));
   };

@@ -4,7 +4,8 @@ using System;
 using System.Runtime.InteropServices;
 
 namespace LiquidGlass {
-  public enum Preset { None, Regular, Clear }
+  public enum Preset { None, Regular, Clear, Lens, SoftEdge }
+  public enum Appearance { Light, Dark }
   public enum Path { Auto, Direct, Pixel, Compute }
   public enum ShadowKind { Neutral, LayerColor, None }
   public enum TextTone { Unknown, Light, Dark }
@@ -42,11 +43,16 @@ namespace LiquidGlass {
     public float ShadowX, ShadowY, ShadowSoftness, ShadowOpacity;
     public float SpotlightX, SpotlightY, SpotlightRadius, SpotlightIntensity;
     public Color Tint, LegibleFor;
-    public bool FullKernel, ContinuousCorners, Depth, Stacked, Opaque;
+    public int Kernel;  // an LG_KERNEL_
+    public bool FullKernel { get { return Kernel == 1 || Kernel == 2; } set { Kernel = value ? 1 : 0; } }
+    public bool ContinuousCorners, Depth, Stacked, Opaque;
     public int Group, TextProbe;
     public bool HasClip;
     public Rect Clip;
     public bool CrispEdge;
+    public float Magnification, Absence;
+    public float BlurFromX, BlurFromY, BlurToX, BlurToY;
+    public bool BlurInside;
   }
 
   [StructLayout(LayoutKind.Sequential)]
@@ -79,6 +85,7 @@ namespace LiquidGlass {
     [DllImport(Dll, CallingConvention = C)] public static extern int lg_version();
     [DllImport(Dll, CallingConvention = C)] public static extern bool lg_settings_defaults(ref Settings settings);
     [DllImport(Dll, CallingConvention = C)] public static extern bool lg_panel_defaults(ref Panel panel, Preset preset, Rect rect);
+    [DllImport(Dll, CallingConvention = C)] public static extern bool lg_panel_preset(ref Panel panel, Preset preset, Appearance appearance, Rect rect);
     [DllImport(Dll, CallingConvention = C)] public static extern bool lg_layer_defaults(ref Layer layer, Rect rect);
 
     [DllImport(Dll, CallingConvention = C)] public static extern IntPtr lg_create();

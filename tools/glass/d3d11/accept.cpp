@@ -28,10 +28,10 @@ bool AllChecks(Gpu& gpu, const std::vector<SceneFile>& scenes, const Files& shad
          });
 }
 
-// Empty if there is none, or it is damaged.
+// Empty if there is none, or it is damaged or of another revision.
 std::string RecordOf(const fs::path& folder, const detail::ShaderVariant& variant) try {
   const fs::path file = AcceptedFile(folder, variant);
-  if (!fs::exists(file)) return "";
+  if (!fs::exists(file) || !FitsItsPass(folder, variant)) return "";
   std::string code = ReadFile(file, 1 << 24);
   reference::dxbc::ReadProgram(code);
   return code;
@@ -92,17 +92,20 @@ bool Accept(const GpuOptions& options, const std::vector<SceneFile>& scenes) {
   for (const auto& [file, text] : detail::EmbeddedShaders()) {
     for (const detail::ShaderVariant& variant : VariantsOf(file)) {
       const fs::path record = AcceptedFile(folder, variant);
+      const std::string revisions = ToUtf8(RevisionsFile(folder, variant).filename());
       const auto code = [&] { return gpu.Executor().Shaders().Get(variant).code; };
       if (failed.contains(file)) {
         reference::dxbc::ReadProgram(records[ToUtf8(record.filename())] = code());
+        records[revisions] = RevisionsOf(variant);
       } else if (fs::exists(record)) {
         const std::string recorded = RecordOf(folder, variant);
         const char* why = std::ranges::count(edited, file) == 0 ? "it is as shipped again"
+                          : !FitsItsPass(folder, variant)       ? "they were of another release"
                           : recorded.empty()                    ? "they were damaged"
                           : outgrown.contains(file) && recorded != code()
                               ? "it now draws what the formulas say, and not what was accepted"
                               : nullptr;
-        if (why) records[ToUtf8(record.filename())] = "", dropped[file] = why;
+        if (why) records[ToUtf8(record.filename())] = records[revisions] = "", dropped[file] = why;
         if (!why) kept.insert(file);
       }
     }

@@ -33,9 +33,10 @@ struct Bound {
   Bound(TestDevice& device, const detail::PassCall& call)
       : output{.format = FormatOf(call.output->format),
                .size = {call.output->width, call.output->height, 1}} {
-    for (Word slot = 0; slot < detail::kMaxInputs; ++slot) {
-      const Surface* input = call.Input(call.spec->inputs[slot]);
-      if (input && input->texture) inputs[slot] = ResourceOf(*device.Read(*input));
+    for (Word i = 0; i < detail::kMaxInputs; ++i) {
+      const Surface* input = call.Input(call.spec->inputs[i]);
+      if (input && input->texture)
+        inputs[detail::SlotOfInput(i)] = ResourceOf(*device.Read(*input));
     }
     inputs[detail::kTableSlot] = BufferOf(call.table, reference::FormatNamed("rgba32f"));
     inputs[detail::kTilesSlot] =

@@ -91,7 +91,8 @@ std::vector<detail::ShaderVariant> VariantsOf(std::string_view file) {
         {file, rest.starts_with(".cs") ? ShaderKind::Compute : ShaderKind::Pixel,
          rest.substr(3).starts_with(".r") ? std::stoi(std::string(rest.substr(5))) : 0,
          has(".unorm."),
-         has(".group.")      ? Features::Group
+         has(".mixed.")      ? Features::Mixed
+         : has(".group.")    ? Features::Group
          : has(".extended.") ? Features::Extended
                              : Features::Plain});
   }
@@ -102,6 +103,21 @@ fs::path AcceptedFile(const fs::path& folder, const detail::ShaderVariant& varia
   return folder / "accepted" / (detail::VariantName(variant) + ".cso");
 }
 
+fs::path RevisionsFile(const fs::path& folder, const detail::ShaderVariant& variant) {
+  return AcceptedFile(folder, variant).replace_extension(".revisions");
+}
+
+std::string RevisionsOf(const detail::ShaderVariant& variant) {
+  return detail::RevisionsOf(detail::WithIncludes(detail::EmbeddedShaders(), variant.file));
+}
+
+bool FitsItsPass(const fs::path& folder, const detail::ShaderVariant& variant) {
+  const fs::path file = RevisionsFile(folder, variant);
+  std::string recorded = fs::exists(file) ? ReadFile(file, 1 << 16) : "";
+  std::erase(recorded, '\r');
+  return recorded == RevisionsOf(variant);
+}
+
 Bytecodes ReadAccepted(const fs::path& folder) {
   Bytecodes accepted;
   if (folder.empty()) return accepted;
@@ -109,6 +125,13 @@ Bytecodes ReadAccepted(const fs::path& folder) {
     for (const detail::ShaderVariant& variant : VariantsOf(name)) {
       const fs::path file = AcceptedFile(folder, variant);
       if (!fs::exists(file)) continue;
+      if (!FitsItsPass(folder, variant)) {
+        throw InputError(
+            "{}: was accepted with an earlier release, or a later one, and no longer fits its "
+            "pass. "
+            "Look at what your edits draw now, and run verify --accept again",
+            file);
+      }
       try {
         reference::dxbc::ReadProgram(accepted[detail::VariantName(variant)] =
                                          ReadFile(file, 1 << 24));

@@ -39,6 +39,11 @@ using Bytecodes = std::map<std::string, std::string>;
 fs::path AcceptedFile(const fs::path& folder, const detail::ShaderVariant& variant);
 Bytecodes ReadAccepted(const fs::path& folder);
 
+// Beside a record stand the revisions of the files that its pass was made of, if they have any.
+fs::path RevisionsFile(const fs::path& folder, const detail::ShaderVariant& variant);
+std::string RevisionsOf(const detail::ShaderVariant& variant);
+bool FitsItsPass(const fs::path& folder, const detail::ShaderVariant& variant);
+
 // The name and version of the compiler that made the shipped bytecode.
 std::string ShippedCompiler();
 

@@ -14,6 +14,27 @@ const Texture* InputOrNone(const Inputs& in, const char* name) {
   return in.contains(name) ? &in.at(name) : &kUnread;
 }
 
+std::string BlurName(int member) {
+  return member == 0 ? "blurred" : fmt::format("blurred {}", member + 1);
+}
+
+// Those of a panel or a group. One that is not drawn has a blur all the same, to share with a
+// batch.
+std::vector<NamedImage> BlurInputs(const Subject& s) {
+  const std::vector<int> members = ref::MemberIndices(s.images.scene, s.label.element);
+  if (members.empty()) return {{BlurName(0), s.Blurred()}};
+  std::vector<NamedImage> inputs;
+  for (int i = 0, count = s.PanelFormulas().BlurCount(); i < count; ++i)
+    inputs.push_back({BlurName(i), s.With({.element = members[i]}).Blurred()});
+  return inputs;
+}
+
+ref::Blurs BlursIn(const Inputs& in) {
+  ref::Blurs blurs;
+  for (int i = 0; in.contains(BlurName(i)); ++i) blurs.push_back(&in.at(BlurName(i)));
+  return blurs;
+}
+
 // An element's shadow, or its body as far as a debug view.
 Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
   const auto image = [&](const char* name) { return InputOrNone(in, name); };
@@ -21,10 +42,10 @@ Expectation ViewOf(const Subject& s, const Inputs& in, DebugView view) {
     const bool blank_far_off = view == DebugView::Shadow || view >= DebugView::Refraction;
     const Region near_by =
         blank_far_off ? ref::ShadedRegion(s.images.scene, s.label.element) : s.images.Bounds();
-    return [view, near_by, panel = s.PanelFormulas(), blurred = image("blurred")](int x, int y) {
+    return [view, near_by, panel = s.PanelFormulas(), blurs = BlursIn(in)](int x, int y) {
       if (!near_by.Contains(x, y)) return Pixel(0, 0, 0, 0);
       const ref::Vec2<Interval> p = ref::PixelCentre<Interval>(x, y);
-      return view == DebugView::Shadow ? panel.Shadow(p) : panel.Body(*blurred, p, view);
+      return view == DebugView::Shadow ? panel.Shadow(p) : panel.Body(blurs, p, view);
     };
   }
   return
@@ -43,13 +64,14 @@ GlassExpectation GlassOf(const Subject& s, const Inputs& in) {
   if (in.contains("glass")) {
     return [&glass = in.at("glass"), &transparency = in.at("transparency")](int x, int y) {
       const Pixel color = ref::Load<Interval>(glass, x, y);
-      return ref::Glass<Interval>{
-          color, ref::IsZero(color[3]) ? 0 : ref::Load<Interval>(transparency, x, y)[3]};
+      if (ref::IsZero(color[3])) return ref::Glass<Interval>{color};
+      const Pixel clear = ref::Load<Interval>(transparency, x, y);
+      return ref::Glass<Interval>{color, clear[3], clear[0]};
     };
   }
   if (s.Panel()) {
-    return [panel = s.PanelFormulas(), &blurred = in.at("blurred")](int x, int y) {
-      return panel.Shade(blurred, ref::PixelCentre<Interval>(x, y));
+    return [panel = s.PanelFormulas(), blurs = BlursIn(in)](int x, int y) {
+      return panel.Shade(blurs, ref::PixelCentre<Interval>(x, y));
     };
   }
   return [layer = s.LayerFormulas(), &mask = in.at("mask"), &field = in.at("field"),
@@ -58,18 +80,16 @@ GlassExpectation GlassOf(const Subject& s, const Inputs& in) {
   };
 }
 
-// A member of a group is measured with the group's material.
 Oracle Vote(const Subject& s) {
-  const Subject first = s.With({.element = ref::FirstMemberOf(s.images.scene, s.label.element)});
-  const Region area =
-      ref::Clipped(s.Panel()->rect, ref::Clipped(first.Panel()->config.clip, s.images.Bounds()));
-  const auto expect = [first, area](const Inputs& in) -> Expectation {
-    return [panel = first.PanelFormulas(), area, &blurred = in.at("blurred")](int x, int y) {
-      return panel.Vote(blurred, area, x, y);
-    };
+  const PanelElement drawn = s.AsDrawn();
+  const Region area = ref::Clipped(drawn.rect, ref::Clipped(drawn.config.clip, s.images.Bounds()));
+  const auto expect = [drawn, area](const Inputs& in) -> Expectation {
+    return [panel = ref::Panel<Interval>(drawn, 0), area, &blurred = in.at("blurred")](
+               int x, int y) { return panel.Vote(blurred, area, x, y); };
   };
-  return {{{"blurred", first.Blurred()}},
-          HashOf(s.images.elements.at(first.label.element), s.images.elements.at(s.label.element)),
+  const int first = ref::FirstMemberOf(s.images.scene, s.label.element);
+  return {{{"blurred", s.Blurred()}},
+          HashOf(s.images.elements.at(first), s.images.elements.at(s.label.element)),
           expect,
           Region::OfSize(ref::kVoteCells, ref::kVoteCells)};
 }
@@ -95,7 +115,7 @@ Oracle View(const Subject& s) {
   if (!s.Panel()) {
     oracle.inputs = LayerInputs(s);
   } else if (kView != DebugView::Shadow) {
-    oracle.inputs = {{"blurred", s.Blurred()}};
+    oracle.inputs = BlurInputs(s);
   }
   return oracle;
 }
@@ -118,7 +138,7 @@ Expectation Composited(const Subject& s, const Inputs& in) {
   for (int i = 0; i < s.label.element_count; ++i) {
     const Subject one = s.With({.element = s.label.element + i});
     if (one.Panel() && one.Members().empty()) continue;
-    const double opacity = std::visit([](auto& any) { return any.config.opacity; }, one.Element());
+    const double opacity = one.Panel() ? one.PanelFormulas().Opacity() : one.Layer().config.opacity;
     if (in.contains("glass")) {
       parts.push_back({Unchanged(in.at("shadow")), GlassOf(one, in),
                        ref::Clipped(one.Panel()->config.clip, frame), opacity});
@@ -157,7 +177,7 @@ Oracle Composite(const Subject& s) {
   } else {
     // One texture must be the blur of every panel of the batch.
     for (int i = first; i < first + count; ++i)
-      oracle.inputs.push_back({"blurred", s.With({.element = i}).Blurred()});
+      std::ranges::copy(BlurInputs(s.With({.element = i})), std::back_inserter(oracle.inputs));
   }
   return oracle;
 }

@@ -26,10 +26,9 @@ struct Subject : PassClaim {
   const SceneElement& Element() const { return images.scene.elements.at(label.element); }
   const LayerElement& Layer() const { return std::get<LayerElement>(Element()); }
   const PanelElement* Panel() const { return std::get_if<PanelElement>(&Element()); }
+  PanelElement AsDrawn() const { return ref::PanelAsDrawn(images.scene, label.element); }
   std::vector<PanelElement> Members() const { return ref::MembersOf(images.scene, label.element); }
-  ref::Panel<Interval> PanelFormulas() const {
-    return {Panel()->config, Members(), images.scene.light_angle};
-  }
+  ref::Panel<Interval> PanelFormulas() const { return {Members(), images.scene.light_angle}; }
   ref::Placement Place() const {
     return path == Path::Direct ? ref::Placement(Layer().rect)
                                 : ref::Placement(Layer(), images.pictures.Painted(Layer().image));
@@ -49,18 +48,20 @@ struct Subject : PassClaim {
 
   ref::BlurSpec Blur() const {
     if (label.of_shadow) return ref::BlurOf(Layer().config.shadow);
-    return std::visit([](const auto& element) { return ref::BlurOf(element.config); }, Element());
+    return Panel() ? ref::BlurOf(AsDrawn(), images.Bounds()) : ref::BlurOf(Layer().config);
   }
-  ref::CoarseGrid Cells() const { return {Blur().sigma, Blur().border}; }
-  ImageId BlurSource() const {
+  ref::CoarseGrid Cells() const { return ref::CoarseGrid(Blur()); }
+  ImageId Behind() const {
     if (label.of_shadow) return Output("silhouette");
-    return Panel() && !Panel()->config.stacked ? images.Background() : Below();
+    if (Panel() && !AsDrawn().config.stacked) return images.Background();
+    return images.frames.at(ref::FirstMemberOf(images.scene, label.element));
   }
+  ImageId BlurSource() const { return Blur().inside ? Output("inside") : Behind(); }
   ImageId Blurred() const {
-    const bool coarse =
-        path != Path::Direct && !Blur().radius && ref::CoarseFactor(Blur().sigma) > 1;
-    const bool fused = path == Path::Compute && Blur().radius && !ref::IsWide(images.scene);
-    return Output(coarse ? "expand" : fused ? "blur" : "blur_v");
+    const ref::BlurSpec blur = Blur();
+    if (blur.Ramps()) return Output(blur.FirstAxis() == Axis::Horizontal ? "ramp_v" : "ramp_h");
+    if (path != Path::Direct && ref::CoarseFactor(blur) > 1) return Output("expand");
+    return Output(path == Path::Compute ? "blur" : "blur_v");
   }
   ImageId Flooded(std::size_t rounds) const {
     if (rounds == 0) return Output("seed");

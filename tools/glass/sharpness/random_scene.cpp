@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "glass/test_scenes.h"
+#include "reference/types/members.h"
 #include "reference/types/parameters.h"
 
 namespace glassproof {
@@ -64,6 +65,11 @@ class Maker {
             Number(1, height + 8, {0.25f, 1, 3, height, most})};
   }
 
+  Point AnyPoint() {
+    const auto within = [&](int side) { return Number(0, static_cast<float>(side), {0}); };
+    return {within(scene_.width), within(scene_.height)};
+  }
+
   std::shared_ptr<Image8> Backdrop() {
     const bool fits = dice_.OneIn(2);
     const int width = fits ? scene_.width : Side(), height = fits ? scene_.height : Side();
@@ -115,7 +121,9 @@ class Maker {
                             parameter.name == "outline" || parameter.name == "shadow.multiply" ||
                             parameter.name == "shadow.subtract" || parameter.name == "band.width" ||
                             parameter.name == "glint.strength" || parameter.name == "blend" ||
-                            std::is_same_v<T, int>;
+                            parameter.name == "magnification" || parameter.name == "presence" ||
+                            parameter.name == "blur_inside" ||
+                            parameter.name.starts_with("blur_ramp") || std::is_same_v<T, int>;
           if (rare || sparingly ? !dice_.OneIn(6) : dice_.OneIn(3)) return;
           const detail::Range range = parameter.range;
           const float shrink = range.is_length && !large_ ? 3 : 1;
@@ -149,11 +157,21 @@ class Maker {
 
   PanelElement Panel() {
     const Rect rect = AnyRect(5000);
-    if (!dice_.OneIn(6)) return {rect, AnyConfig<GlassConfig>()};
-    GlassConfig preset = PresetConfig(dice_.Pick({GlassPreset::Regular, GlassPreset::Clear}),
-                                      rect.width, rect.height);
-    preset.tint.a = std::round(preset.tint.a * 255) / 255;
-    return {rect, AnyConfig(preset, true)};
+    GlassConfig config;
+    const bool preset = dice_.OneIn(6);
+    if (preset) {
+      const auto appearance = static_cast<GlassAppearance>(dice_.Between(0, 1));
+      config = PresetConfig(static_cast<GlassPreset>(dice_.Between(0, 3)), rect, appearance);
+      for (float* channel : detail::NumbersOf(config.tint))
+        *channel = std::round(*channel * 255) / 255;
+    }
+    config = AnyConfig(config, preset);
+    if (config.blur_ramp != BlurRamp{}) {
+      if (!dice_.OneIn(4)) config.blur_ramp = {AnyPoint(), AnyPoint()};
+      // The reference weighs each tap of each pixel anew.
+      if (large_) config.blur = std::min(config.blur, 12.0f);
+    }
+    return {rect, config};
   }
 
   // Each member lies beside the one before it, and often in line with it.
@@ -164,6 +182,7 @@ class Maker {
     PanelElement member = Panel();
     member.rect = {shift(), shift(), side(), side()};
     member.config.group = 1;
+    const bool mixed = dice_.OneIn(2);
     for (int count = dice_.Pick({2, 2, 2, 3, 4, kMaxGroupMembers - 4}); count > 0; --count) {
       scene_.elements.emplace_back(member);
       const bool across = dice_.OneIn(2);
@@ -172,6 +191,7 @@ class Maker {
       (across ? rect.y : rect.x) += shift();
       if (dice_.OneIn(2)) rect = {rect.x, rect.y, side(), side()};
       if (dice_.OneIn(3)) member.config.radius = unit * Number(0, 8, {0, 100});
+      if (mixed && dice_.OneIn(2)) member.config = WithMaterialOf(Panel().config, member.config);
     }
   }
 

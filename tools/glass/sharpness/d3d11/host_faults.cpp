@@ -100,6 +100,7 @@ const std::vector<HostFault>& HostFaults() {
       Rebind("a stacked blur reads the background", "blur_h", "source", "background"),
       Rebind("expand reads cells blurred along one axis", "expand", "source", "coarse_h"),
       Rebind("glass reads the texture that blur_h wrote", "glass", "blurred", "blur_h"),
+      Rebind("a group's second member has the first's blur", "composite", "blurred 2", "blurred"),
       Rebind("a layer is not frosted", "composite", "frosted", "below"),
       Rebind("a layer takes the last layer's mask", "composite", "mask", "mask"),
       Rebind("a layer's shadow is its mask", "composite", "shadow", "mask"),
@@ -119,6 +120,8 @@ const std::vector<HostFault>& HostFaults() {
       OmitFromKey<BlurKey>("a blur's key lacks sigma", [](auto& key) { key.sigma = 0; }),
       OmitFromKey<BlurKey>("a blur's key lacks the kernel", [](auto& key) { key.radius = 0; }),
       OmitFromKey<BlurKey>("a blur's key lacks the mirror", [](auto& key) { key.mirrored = false; }),
+      OmitFromKey<BlurKey>("a blur's key lacks the ramp's end", [](auto& key) { key.ramp.to.y = 0; }),
+      OmitFromKey<BlurKey>("a blur's key lacks the panel that it is inside", [](auto& key) { key.inside = {}; }),
       ConfuseBackdrops<detail::Background>("the background's key lacks the picture", [](auto& b) { b.image.id = 0; }),
       ConfuseBackdrops<HostBackdrop>("a host's backdrop version is ignored", [](auto& b) { b.version = 1; }),
 
@@ -146,6 +149,9 @@ const std::vector<HostFault>& HostFaults() {
       Miscompute<PanelConstants>("a panel's light is mirrored", "composite", [](auto& c) { c.light.y = -c.light.y; }),
       Miscompute<LayerConstants>("a layer's shadow is 1/4 px off", "composite", [](auto& c) { c.shadow_origin.x += 0.25f; }),
       Miscompute<PanelConstants>("a group's shadows are never one", "composite", [](auto& c) { c.cohesion = 0; }),
+      Miscompute<PanelConstants>("a group's materials blend too little", "composite", [](auto& c) { c.blending *= 0.9f; }),
+      Miscompute<RampConstants>("a ramp ends 1/4 px late", "ramp_h", [](auto& c) { c.none.y += 0.25f; }),
+      Miscompute<InsideConstants>("a blur inside reads a column beyond", "inside", [](auto& c) { ++c.window.right; }),
       Miscompute<TransferConstants>("the white level is left out", "unpack", [](auto& c) { c.white_level = c.white_level > 0; }),
 
       Skip("the flood's first round is skipped", "flood", [](auto& site) { return site.label.round == 0; }),
