@@ -84,6 +84,21 @@ TEST_F(MadeUp, ACountIsSmallAndAnIndexIsInRange) {
   EXPECT_TRUE(table.Passed() && table.hazards.empty()) << Describe(table);
 }
 
+TEST_F(MadeUp, AnIntegerInputTakesEachCaseOfItsSwitch) {
+  const CheckResult result = Checked(R"(
+      float4 main(float4 p : SV_Position, float2 uv : TEXCOORD0, nointerpolation uint k : KIND)
+          : SV_Target {
+        switch (k) {
+          case 7: return uv.xyxy;
+          case 12: return uv.yxyx * 0.5;
+          default: return 0;
+        }
+      })",
+                                     GenericJob());
+  EXPECT_TRUE(Is(Outcome::Passed, result));
+  EXPECT_EQ(result.Coverage(), 1);
+}
+
 TEST_F(MadeUp, AMatrixIsATransformThatKeepsThePictureInView) {
   const Values m = ValuesOfK(PixelShader(
       "float4 p = mul(k, float4(uv, 0, 1)); return picture.SampleLevel(s, p.xy / p.w, 0);",

@@ -41,6 +41,32 @@ TEST_F(Records, AChangeFailsWithPicturesAndARefactoringPasses) {
   EXPECT_FALSE(fs::exists(In("out") / changed.pictures));
 }
 
+TEST_F(Records, AnInputThatMovesDoesNotPassUnasked) {
+  const auto with = [&](const std::string& declarations, bool accept = false) {
+    Write("shaders/a.hlsl",
+          PixelShader("return a.Sample(s, uv) * gain + b.Sample(s, uv) * bias;", declarations));
+    return RunOne(accept);
+  };
+  const std::string textures = "Texture2D a : register(t1), b : register(t2);";
+  with(textures + "float gain, bias;", true);
+  EXPECT_TRUE(Is(CaseOutcome::Inconclusive, with(textures + "float bias, gain;"),
+                 "gain from cb0[0].x to cb0[0].y"));
+  const std::string swapped = "Texture2D a : register(t2), b : register(t1); float gain, bias;";
+  EXPECT_TRUE(Is(CaseOutcome::Inconclusive, with(swapped), "a from t1 to t2, b from t2 to t1"));
+  EXPECT_EQ(with(swapped, true).record, "accepted");
+}
+
+TEST_F(Records, ThePicturesOfAChangeShowItAndNothingElse) {
+  After("float4(c.rgb, 0)", true);
+  const CaseResult changed = After("float4(uv.x < 0.25 ? 1 - c.rgb : c.rgb, 0)");
+  const Image8 after = ReadImage(In("out") / changed.pictures / "after.png"),
+               diff = ReadImage(In("out") / changed.pictures / "diff.png");
+  EXPECT_EQ(after(5, 5)[3], 255);
+  int hot = 0;
+  diff.Bounds().ForEach([&](int x, int y) { hot += 2 * x > diff.Width() && diff(x, y)[0] == 255; });
+  EXPECT_EQ(hot, 0);
+}
+
 TEST_F(Records, AnotherCompilerPasses) {
   After("saturate(c * gain) + sqrt(c) * bias", true);
   const CaseResult result = Run(false, "*", LoadCompiler(Compiler::Wine)).at("a.hlsl");

@@ -41,6 +41,16 @@ std::string Shown(const Held& held) {
                      Significant(held.hi, 9));
 }
 
+// Few digits ask for little, which is easily overlooked.
+std::string SlackOf(const Expected& expected) {
+  double slack = 0;
+  for (const std::optional<ValueRange>& range : expected.numbers) {
+    if (range && expected.kind != Expected::Kind::Range)
+      slack = std::max(slack, (range->hi - range->lo) / 2);
+  }
+  return slack < 0.01 ? "" : fmt::format(" (to +-{:.1g})", slack);
+}
+
 // What was wanted where that is missed, and else what the shader gives.
 Image8 PictureOfWanted(const Numbers& numbers, const Region& pixels, const Wanted& wanted) {
   const Format& format = numbers.Output().format;
@@ -97,7 +107,7 @@ class Asserter {
                                   : fmt::format(" in {}x{} from ({}, {})", pixels.Width(),
                                                 pixels.Height(), pixels.left, pixels.top);
     assertion.pass = pass_.name;
-    assertion.claim = fmt::format("{}{} is {}", name_, place, expected.text);
+    assertion.claim = fmt::format("{}{} is {}{}", name_, place, expected.text, SlackOf(expected));
     return assertion;
   }
 
@@ -123,7 +133,11 @@ class Asserter {
       return (std::ptrdiff_t{y - from.top} * bounds.Width() + x - from.left) * numbers_.Channels();
     };
     const std::ptrdiff_t room = index(0, bounds.bottom), count = std::ssize(expected.numbers);
-    if (numbers_.OfFunction() && !expected.pixels ? count != room : count > room)
+    const bool of_call = numbers_.OfFunction() && !expected.pixels;
+    if (of_call && count == 1)
+      return Assess(
+          numbers_, bounds, [&](int, int, int) { return expected.numbers[0]; }, 1);
+    if (of_call ? count != room : count > room)
       Refuse(fmt::format("it has {} number{}, and is given {}", room, room == 1 ? "" : "s", count));
     const auto at = [&](int x, int y, int c) {
       const std::ptrdiff_t i = index(x, y) + c;

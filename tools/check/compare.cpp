@@ -196,8 +196,13 @@ class Comparer {
       result_.readings = ReadingsOfChange(pair.sides[0].Output(shown[0]), output);
     }
     const auto picture = [&](int side) {
-      return PictureOf(written_[side][shown[side]],
-                       pair.sides[side].Output(shown[side]).format.channels, result_.white);
+      const dxbc::Resource& written = written_[side][shown[side]];
+      const int channels = pair.sides[side].Output(shown[side]).format.channels;
+      Image8 image = PictureOf(written, channels, result_.white);
+      // Shaders for an opaque target often leave alpha at zero.
+      const auto is_clear = [](const Rgba8& pixel) { return pixel[3] == 0; };
+      return std::ranges::all_of(image.Pixels(), is_clear) ? PictureOf(written, 3, result_.white)
+                                                           : image;
     };
     result_.before = picture(0), result_.after = picture(1);
   }
@@ -223,8 +228,9 @@ class Comparer {
                                     pair.sides[1].bound.outputs[i].resource));
     }
     if (result_.tolerance > 0 && result_.worst.levels > result_.tolerance)
-      reasons.push_back(fmt::format("The largest error is {:.4g} levels, and {:g} are tolerated.",
-                                    result_.worst.levels, result_.tolerance));
+      reasons.push_back(
+          fmt::format("The largest error is {:.4g} levels, and the tolerance is {:g}.",
+                      result_.worst.levels, result_.tolerance));
     if (result_.worst.levels > 0 && result_.worst.levels < 0.1 && !versions_[1].job.format &&
         result_.largest.find("levels") != std::string::npos)
       result_.advice.emplace_back("If the real target has 8 bits, judge it so: --format rgba8");
@@ -341,7 +347,7 @@ class Comparer {
     const std::string agree =
         pair.LargestTolerated() == 0
             ? "agree up to rounding"
-            : fmt::format("differ by at most {:.4g} levels, of the {:g} that are tolerated,",
+            : fmt::format("differ by at most {:.4g} levels, where up to {:g} is tolerated,",
                           pair.LargestTolerated(), result_.tolerance);
     Decide(Likeness::Equivalent,
            fmt::format("Their exact results {} on these inputs, and {} of both is proved.", agree,

@@ -13,6 +13,7 @@
 
 #include "check/compare.h"
 #include "check/difference.h"
+#include "check/explain.h"
 #include "check/ranges.h"
 
 namespace glassproof {
@@ -173,6 +174,21 @@ ShaderComparison Compared(const LoadedJob& before, const LoadedJob& after, const
   return whole;
 }
 
+// Inputs go by their names here, but most programs bind them by slot and offset.
+void DoubtMovedInputs(const LoadedJob& before, const LoadedJob& after, ShaderComparison& to) {
+  std::vector<std::string> moved;
+  for (std::size_t i = 0; i < before.shaders.size(); ++i) {
+    for (const std::string& one : MovedInputs(before.shaders[i].program, after.shaders[i].program))
+      AddOnce(moved, one);
+  }
+  if (moved.empty()) return;
+  to.verdict = Likeness::Inconclusive;
+  to.reason = fmt::format("They draw alike only if the program follows what has moved: {}.",
+                          Listed(moved, 6, ", "));
+  to.advice = {"Put those back, or change the program's bindings with them."};
+  to.inputs_moved = true;
+}
+
 }  // namespace
 
 void CompareJobs(LoadedJob before, LoadedJob after, const Device& device,
@@ -189,8 +205,11 @@ void CompareJobs(LoadedJob before, LoadedJob after, const Device& device,
     throw InputError("compare takes two shaders of one stage, or two whole draws");
   }
   const DeviceInfo info = comparison.device;
+  const bool by_name = comparison.by_name;
   comparison = Compared(before, after, device, comparison);
   comparison.device = info;
+  if (!by_name && comparison.verdict < Likeness::Inconclusive && AreAligned(before, after))
+    DoubtMovedInputs(before, after, comparison);
 }
 
 }  // namespace glassproof

@@ -67,6 +67,7 @@ PackedReadings ReadingsOfChange(const dxbc::Resource& before, const dxbc::Resour
 Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after, bool blank,
                        double tolerance)
     : errors(PictureBounds(before)) {
+  std::ranges::fill(errors.Pixels(), 0.0f);
   Specimens specimens(before);
   specimens.Add(before);
   const double ranges[] = {specimens.Range(false), specimens.Range(true)};

@@ -35,13 +35,6 @@ std::string RemarkOn(const dxbc::Hazard& hazard, const dxbc::Instruction& instru
           : "this format stores NaN as 0 (3.2.3.6)");
 }
 
-std::string Listed(std::vector<std::string> items, std::size_t most, const char* between) {
-  const std::size_t more = items.size() > most ? items.size() - most : 0;
-  items.resize(items.size() - more);
-  return fmt::format("{}{}", fmt::join(items, between),
-                     more > 0 ? fmt::format(", and {} more", more) : "");
-}
-
 Place PlaceIn(const JobPass& pass, const CompiledShader& shader, Word at) {
   const dxbc::Instruction& instruction = shader.program.code[at];
   Place place{ToUtf8(pass.shader), 0, instruction.number, dxbc::Print(instruction)};
@@ -53,6 +46,13 @@ Place PlaceIn(const JobPass& pass, const CompiledShader& shader, Word at) {
 }
 
 }  // namespace
+
+std::string Listed(std::vector<std::string> items, std::size_t most, const char* between) {
+  const std::size_t more = items.size() > most ? items.size() - most : 0;
+  items.resize(items.size() - more);
+  return fmt::format("{}{}", fmt::join(items, between),
+                     more > 0 ? fmt::format(", and {} more", more) : "");
+}
 
 Place PlaceOf(const Subject& subject, Word at) { return PlaceIn(subject.pass, subject.shader, at); }
 
@@ -181,7 +181,7 @@ std::vector<std::string> AskForPlainerTextures(const BoundPass& bound) {
 
 std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& bound) {
   const Job& job = subject.workspace.Of();
-  std::vector<std::string> advice, constants, pictures, buffers;
+  std::vector<std::string> advice, constants, pictures, buffers, selectors;
   std::vector<MadeUpInput> made_up = bound.made_up;
   if (bound.vertex_stage) {
     std::ranges::copy_if(bound.vertex_stage->bound.made_up, std::back_inserter(made_up),
@@ -204,6 +204,15 @@ std::vector<std::string> AskForInputs(const Subject& subject, const BoundPass& b
           .push_back(by_option ? fmt::format("--texture {}=FILE", input.name) : input.name);
     }
   }
+  const dxbc::Program& program = subject.shader.program;
+  for (const dxbc::Varying& input : program.inputs) {
+    if (subject.shader.uses.input_cases.contains(program.first_input + input.number) &&
+        input.scalar != dxbc::Scalar::Float &&
+        std::ranges::count(bound.made_up, input.semantic, &MadeUpInput::name) > 0 &&
+        program.stage == dxbc::Stage::Pixel && !input.semantic.starts_with("SV_"))
+      selectors.push_back(fmt::format("--input {}=V", input.semantic));
+  }
+  if (!selectors.empty()) advice.push_back("Choose what it does: " + Listed(selectors, 8, " "));
   if (!constants.empty()) {
     advice.push_back(job.from_file ? fmt::format("Give real values under \"set\": {}.",
                                                  Listed(constants, 32, ", "))

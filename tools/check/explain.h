@@ -11,6 +11,9 @@
 
 namespace glassproof {
 
+// The first `most` of them, and how many more there are.
+std::string Listed(std::vector<std::string> items, std::size_t most, const char* between);
+
 Place PlaceOf(const Subject& subject, Word at);
 // Without repeats, in the order of the source.
 std::vector<Place> PlacesOf(const Subject& subject, std::span<const Word> instructions);

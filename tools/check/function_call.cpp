@@ -243,7 +243,8 @@ CompiledShader CompileCall(const JobPass& pass, std::string_view code, const Com
                                                     Quoted(fitting[0].InWords()))
                      : given == pass.constants.end()
                          ? fmt::format("has no {}", wanted)
-                         : fmt::format("no {} takes {} numbers", wanted, given->second.size()),
+                         : fmt::format("no {} takes {} number{}", wanted, given->second.size(),
+                                       given->second.size() == 1 ? "" : "s"),
                      fmt::to_string(fmt::join(forms, "; ")));
   }
   const auto is_argument = [](const auto& one) { return IsPartOf(one.first, kArguments); };

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <iterator>
 #include <optional>
 #include <random>
 #include <set>
@@ -24,6 +25,15 @@ namespace {
 
 using Kind = Knob::Kind;
 using Range = TestData::Range;
+
+// Of a pixel input. An integer has one more for each number that the shader tests it for.
+constexpr int kInputVariants = 3;
+
+double CaseOf(const Knob& input, int variant) {
+  const std::set<double>& cases = input.use.cases;
+  return cases.empty() ? 0
+                       : *std::next(cases.begin(), (variant - kInputVariants) % std::ssize(cases));
+}
 
 // Tells the elements of an array apart.
 int ElementSeed(const std::string& name) {
@@ -122,6 +132,10 @@ void Guesses::AddInputs(const JobPass& pass, const CompiledShader& shader) {
       knob.coordinates |= (sampled->second & input.mask) >> input.First();
     knob.role = std::max(knob.role, RoleOf(shader, input));
     needs_mesh_ |= knob.role != Role::Plain && !given;
+    const auto cases = shader.uses.input_cases.find(program.first_input + input.number);
+    if (cases != shader.uses.input_cases.end() && input.scalar != dxbc::Scalar::Float &&
+        knob.first.name.empty())
+      knob.use.cases = cases->second;
     if (!knob.first.name.empty()) continue;
 
     // The first pair of another name stands for TEXCOORD0, if there is none.
@@ -138,7 +152,8 @@ void Guesses::AddInputs(const JobPass& pass, const CompiledShader& shader) {
     if (const auto variant = pass.variants.find(input.semantic); variant != pass.variants.end()) {
       knob.skipped = variant->second;
     } else if (!given) {
-      knob.options = 3, knob.usual = 2;
+      knob.options = kInputVariants + std::min(static_cast<int>(knob.use.cases.size()), 32);
+      knob.usual = 2;
     }
   }
 }
@@ -239,7 +254,10 @@ std::optional<dxbc::Planes> Guesses::PlanesOf(const Choice& choice, const dxbc::
   if (variant == 2) return {};
   const int index = knobs_[*number].index;
   if (input.scalar != dxbc::Scalar::Float) {
-    const auto whole = [&](int c) { return dxbc::Plane{1.0 * (1 + (index + c + variant) % 3)}; };
+    const auto whole = [&](int c) {
+      return dxbc::Plane{variant < kInputVariants ? 1 + (index + c + variant) % 3
+                                                  : CaseOf(knobs_[*number], variant)};
+    };
     return dxbc::Planes{whole(0), whole(1), whole(2), whole(3)};
   }
   const float scale = variant == 0 ? 1.0f / 64 : 1.0f / 128;
@@ -304,6 +322,7 @@ std::string Guesses::Describe(const Choice& choice, int number, const Sizes& siz
   const int option = choice[number];
   if (knob.kind == Kind::Mips) return knob.name + (option == 0 ? " has mips" : " has no mips");
   if (knob.kind == Kind::Input) {
+    if (option >= kInputVariants) return fmt::format("{} = {}", knob.name, CaseOf(knob, option));
     constexpr const char* kPlanes[] = {"spans the picture", "stays below 0.5",
                                        "is as for --unset zero"};
     constexpr const char* kVectors[] = {"follows the mesh", "is turned", "is reversed"};

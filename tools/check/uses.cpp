@@ -291,6 +291,8 @@ class UseFinder {
   }
 
   void AddCases(int node, std::initializer_list<double> cases, bool selects) {
+    if (const Node& tested = nodes_[Plain(node, true)]; selects && tested.kind == Node::Kind::Input)
+      uses_.input_cases[tested.number].insert(cases);
     ForEachUse(Plain(node, true), [&](ConstantUse& use) {
       use.selects |= selects;
       use.cases.insert(cases);

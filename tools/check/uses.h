@@ -57,8 +57,9 @@ struct Uses {
   std::map<std::pair<dxbc::File, Word>, std::set<Word>> integers;
   std::map<Word, TestData::Kind> pictures;  // by slot, the textures that hold no colours
   std::map<Word, int> coordinates;          // by input register, the components that are sampled at
-  std::array<bool, 3> group_axes{};         // along which a thread can tell its group from the next
-  Word shortest_array = 1 << 16;            // of those that are indexed at run time
+  std::map<Word, std::set<double>> input_cases;  // by input register, what it is tested for being
+  std::array<bool, 3> group_axes{};  // along which a thread can tell its group from the next
+  Word shortest_array = 1 << 16;     // of those that are indexed at run time
 };
 
 }  // namespace glassproof

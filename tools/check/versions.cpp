@@ -1,5 +1,7 @@
 #include "check/versions.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <functional>
@@ -47,7 +49,37 @@ void UndoRenaming(const Version& before, Version& after) {
   }
 }
 
+// By name, the register of each number, resource and sampler that is used.
+std::map<std::pair<std::string, int>, std::string> RegistersOf(const dxbc::Program& program) {
+  std::map<std::pair<std::string, int>, std::string> registers;
+  for (const auto& [slot, buffer] : program.constant_buffers) {
+    for (const dxbc::Constant& constant : buffer.constants) {
+      if (constant.used)
+        registers[{constant.name, constant.component}] =
+            fmt::format("cb{}[{}].{}", slot, constant.offset / 4, "xyzw"[constant.offset % 4]);
+    }
+  }
+  const auto add = [&](char file, const auto& bindings) {
+    for (const auto& [slot, binding] : bindings)
+      registers[{binding.name, 0}] = fmt::format("{}{}", file, slot);
+  };
+  add('t', program.resources), add('u', program.uavs), add('s', program.samplers);
+  return registers;
+}
+
 }  // namespace
+
+std::vector<std::string> MovedInputs(const dxbc::Program& before, const dxbc::Program& after) {
+  const auto now = RegistersOf(after);
+  std::vector<std::string> moved;
+  for (std::string named; const auto& [key, was] : RegistersOf(before)) {
+    const auto is = now.find(key);
+    if (is == now.end() || is->second == was || VariableOf(key.first) == named) continue;
+    moved.push_back(fmt::format("{} from {} to {}", key.first, was, is->second));
+    named = VariableOf(key.first);
+  }
+  return moved;
+}
 
 void DropNames(JobPass& pass, const std::function<bool(const std::string& name)>& drops) {
   const auto is_dropped = [&](const auto& given) { return drops(given.first); };

@@ -41,4 +41,7 @@ void MatchNames(Version& before, Version& after);
 // The same for each pass of two jobs that are aligned.
 void MatchNames(LoadedJob& before, LoadedJob& after);
 
+// What both use, and look for in other places: "scene from t0 to t1".
+std::vector<std::string> MovedInputs(const dxbc::Program& before, const dxbc::Program& after);
+
 }  // namespace glassproof

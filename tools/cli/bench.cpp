@@ -113,7 +113,7 @@ Measured BenchJob(const BenchOptions& options, std::vector<Resolution> resolutio
                      NameOf(*compiler));
   Announce(device.Info(), resolutions);
 
-  Print("Checking it first.");
+  Print("Checking it first, at its own size. If that takes long, give a smaller --size.");
   const CheckResult check = CheckOnDevice(
       job.job, job.shaders, DeviceOf([&]() -> TestDevice& { return device; }, compiler),
       {.hunts = false, .effort = 0.1});
@@ -153,7 +153,7 @@ Status BenchInto(ReportFolder& folder, const BenchOptions& options) {
   const DeferInterrupt defer;  // the figures and their page are replaced together
   folder.Write({{"bench.json", json}});
   const Timings timings = ReadTimings(options.output / "bench.json");
-  folder.Finish({{"bench.html", TimingPage(timings, device)}});
+  folder.Finish({{"bench.html", TimingPage(timings, device, baseline)}});
   Print("\n{}\nPlots: {}", TimingTable(timings), options.output / "bench.html");
   return options.baseline.empty() ? Status::Passed : Compare(baseline, timings);
 }

@@ -23,6 +23,7 @@ ShaderComparison CompareEdits(ReportFolder& folder, const CompareOptions& option
   std::vector<std::string> words = WordsOf(options.shader);
   if (options.tolerance > 0) words.emplace_back("--tolerance");
   if (!options.time_size.empty()) words.emplace_back("--time-size");
+  if (options.by_name) words.emplace_back("--by-name");
   if (!words.empty())
     throw InputError("{} is for two shader files, and not for edits of the glass", words[0]);
   folder.Begin({}, kPictures);
@@ -50,6 +51,7 @@ ShaderComparison CompareInFrame(ReportFolder& folder, const CompareOptions& opti
   FrameCommand command = FrameCommandOf(job, options.frame, options.shader, options.gpu);
   if (options.filter != "*") command.other_words.emplace_back("--filter");
   if (!options.time_size.empty()) command.other_words.emplace_back("--time-size");
+  if (options.by_name) command.other_words.emplace_back("--by-name");
   return CompareCapture(folder, command, options.tolerance);
 }
 
@@ -99,6 +101,8 @@ void DeclareCompare(Command& command, CompareOptions& options) {
   DeclareShader(command, options.shader);
   command.Number("--tolerance", options.tolerance,
                  "The error that a change may make on purpose, where 255 is white", "LEVELS");
+  command.Flag("--by-name", options.by_name,
+               "The program follows inputs that move to another slot or offset");
   command.Text("--time-size", options.time_size, "The size to time at; that judged unless given",
                "WxH");
   command.Text("--filter", options.filter,

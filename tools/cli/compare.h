@@ -19,6 +19,7 @@ struct CompareOptions {
   // For the user's own shaders.
   ShaderOptions shader;
   double tolerance = 0;
+  bool by_name = false;
   std::string time_size;  // may be empty
   FrameOptions frame;     // of a capture
 };

@@ -38,9 +38,10 @@ JobComparer::JobComparer(const CompareOptions& options, SharedCompiler compiler)
 ShaderComparison JobComparer::Compare(const LoadedJob& before, const LoadedJob& after,
                                       double min_proved) {
   ShaderComparison comparison{{.min_proved = min_proved}, options_.tolerance};
-  comparison.device = device_.Info();
+  comparison.by_name = options_.by_name, comparison.device = device_.Info();
   comparison.device.shader_hash = fmt::format("{:016x}", HashOf(after.shaders.back().bytecode));
   CompareJobs(before, after, runner_, comparison);
+  if (comparison.inputs_moved) comparison.advice.emplace_back("If it does follow: --by-name");
   Time(before, after, comparison);
   return comparison;
 }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <chrono>
 #include <exception>
 #include <filesystem>
 #include <map>
@@ -89,6 +90,7 @@ std::string CompareAgain(const CompareOptions& options, const std::string& name)
   if (options.tolerance > 0)
     words.insert(words.end(), {"--tolerance", fmt::to_string(options.tolerance)});
   if (!options.time_size.empty()) words.insert(words.end(), {"--time-size", options.time_size});
+  if (options.by_name) words.emplace_back("--by-name");
   return CommandLine("compare", words, options.gpu);
 }
 
@@ -113,7 +115,10 @@ Status CompareSuites(ReportFolder& folder, const CompareOptions& options) {
   Print("Device: {}", Headline(comparer.Info()));
   try {
     for (const auto& [name, pair] : pairs) {
+      const auto start = std::chrono::steady_clock::now();
       CaseResult result = ComparedPair(pair, options, compiler, comparer);
+      result.seconds =
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
       result.name = name, result.reproduce = CompareAgain(options, name);
       const std::string line = report.Add(result);
       Print("[{}/{}] {}", report.Count(), pairs.size(), line);

@@ -19,7 +19,8 @@ inline std::string CommandLine(const std::string& name, std::vector<std::string>
   }
 
   const bool through_launcher = std::getenv("GLASSPROOF_WINE") != nullptr;
-  std::string command = (through_launcher ? "tools/glassproof " : "glassproof ") + name;
+  const bool in_checkout = through_launcher && !std::getenv("GLASSPROOF_INSTALLED");
+  std::string command = (in_checkout ? "tools/glassproof " : "glassproof ") + name;
   for (const std::string& word : words) {
     command += ' ';
     if (word.find_first_of(" \t\n\"'`$&|;<>()[]{}*?!#~^%\\") == word.npos) {

@@ -125,7 +125,7 @@ CompiledShader CompileShader(const SharedCompiler& compiler, const JobPass& pass
   }
 
   CompiledShader shader = Read(pass, std::move(compiled.bytes));
-  shader.warnings = source.Warnings(compiled.messages);
+  shader.warnings = source.Messages(compiled.messages);
   shader.sampler_states = SamplerStatesOf(code.bytes);
   shader.unused_defines = unused;
   shader.unset_variables = UnsetVariablesOf(code.bytes);

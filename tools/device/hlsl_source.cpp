@@ -1,6 +1,7 @@
 #include "device/hlsl_source.h"
 
 #include <d3dcompiler.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -118,7 +119,8 @@ HlslSource::Product HlslSource::Through(const auto& step) const {
   std::string said = BytesOf(messages).c_str();
   while (said.ends_with('\n')) said.pop_back();
   if (SUCCEEDED(status)) return {BytesOf(result), said, std::move(includer.texts)};
-  throw detail::ShaderFailure(ToUtf8(pass.shader) + " does not compile:\n" + said,
+  throw detail::ShaderFailure(ToUtf8(pass.shader) + " does not compile:\n" +
+                                  fmt::to_string(fmt::join(Messages(said), "\n")),
                               compiler->IsWines());
 }
 
@@ -137,11 +139,11 @@ HlslSource::Product HlslSource::Preprocess() const {
   });
 }
 
-std::vector<std::string> HlslSource::Warnings(const std::string& messages) const {
+std::vector<std::string> HlslSource::Messages(const std::string& messages) const {
   std::vector<std::string> warnings;
   for (std::string line : LinesOf(messages)) {
-    const std::size_t place = line.rfind('(', line.find("): warning"));
-    if (line.find("): warning") != line.npos && place != line.npos)
+    const std::size_t end = std::min(line.find("): warning"), line.find("): error"));
+    if (const std::size_t place = line.rfind('(', end); end != line.npos && place != line.npos)
       line = FileIn(line.substr(0, place)) + line.substr(place);
     if (!line.empty()) AddOnce(warnings, line);
   }

@@ -26,7 +26,7 @@ struct HlslSource {
   Product Preprocess() const;
   Product Compile(const std::string& profile, unsigned more_flags = 0) const;
   // One a line, each once, with its file named as a hazard's is.
-  std::vector<std::string> Warnings(const std::string& messages) const;
+  std::vector<std::string> Messages(const std::string& messages) const;
   std::map<Word, SourceLine> Lines(const std::string& profile, const std::string& bytecode) const;
   std::string FileIn(std::string listed) const;
 

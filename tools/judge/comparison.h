@@ -34,11 +34,13 @@ TimeRatio RatioOf(std::span<const PassTimes> passes);  // of their sum
 struct ShaderComparison : Circumstances {
   double tolerance = 0;  // in levels, of a change that is meant to be lossy
   double effort = 1;     // the share of a whole search that looks for inputs
+  bool by_name = false;  // the program finds each input by reflection, wherever it has moved
   std::string old_name, new_name;
   DeviceInfo device;
   Likeness verdict = Likeness::Identical;
-  std::string reason;    // in words
-  std::string pictured;  // what the pictures show
+  bool inputs_moved = false;  // which is all that leaves it inconclusive
+  std::string reason;         // in words
+  std::string pictured;       // what the pictures show
   Image8 before, after;
   double white = 1;  // the value that they show as 255
 
@@ -58,5 +60,12 @@ struct ShaderComparison : Circumstances {
   std::string timed_at;          // the resolution
   std::vector<PassTimes> times;
 };
+
+// Its reason, and of a change the largest difference.
+inline std::string WithLargest(const ShaderComparison& comparison) {
+  return comparison.verdict == Likeness::Changed && comparison.largest_difference > 0
+             ? comparison.reason + " The largest difference is " + comparison.largest + '.'
+             : comparison.reason;
+}
 
 }  // namespace glassproof

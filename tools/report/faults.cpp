@@ -134,7 +134,7 @@ std::string Faults::InWords(const std::string& folder, bool lists_known) const {
   const auto add = [&](const std::vector<std::string>& all, std::size_t most, const char* what) {
     for (std::size_t i = 0; i < std::min(all.size(), most); ++i) text += all[i];
     if (all.size() > most)
-      text += fmt::format("The report has {} more {}.\n", all.size() - most, what);
+      text += fmt::format("The report has more {}: {}\n", what, all.size() - most);
   };
   add(accepted, kMostShown, "known hazards");
   add(findings, kMostFindings, "findings");

@@ -150,7 +150,8 @@ std::string TimingTable(const Timings& timings) {
   return tables.empty() ? tables : tables.substr(1);
 }
 
-std::string TimingPage(const Timings& timings, const DeviceInfo& device) {
+std::string TimingPage(const Timings& timings, const DeviceInfo& device, const Timings& baseline) {
+  const auto earlier = TimingPoints(baseline);
   OrderedJson data{{"device", ToJson(device)}, {"points", OrderedJson::array()}};
   for (const TimingPoint& p : TimingPoints(timings)) {
     data["points"].push_back({{"kind", p.kind},
@@ -161,6 +162,11 @@ std::string TimingPage(const Timings& timings, const DeviceInfo& device) {
                               {"median", p.median},
                               {"fastest", p.fastest},
                               {"slowest", p.slowest}});
+    const auto same = std::ranges::find_if(earlier, [&](const TimingPoint& one) {
+      return one.kind == p.kind && one.subject == p.subject && one.path == p.path &&
+             one.resolution == p.resolution;
+    });
+    if (same != earlier.end()) data["points"].back()["baseline"] = same->median;
   }
   return WebPage("timings", JsonText(data), {"timings.js"});
 }

@@ -41,7 +41,8 @@ struct Comparison {
 // Finds what is slower by more than the noise of both runs. docs/reports.md gives the rule.
 Comparison CompareTimings(const Timings& baseline, const Timings& now);
 
-// Plots time against resolution for each pass and path.
-std::string TimingPage(const Timings& timings, const DeviceInfo& device);
+// Plots time against resolution for each pass and path, with the ratio to any baseline.
+std::string TimingPage(const Timings& timings, const DeviceInfo& device,
+                       const Timings& baseline = {});
 
 }  // namespace glassproof

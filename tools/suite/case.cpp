@@ -87,11 +87,13 @@ void Drop(const std::set<std::string>& names, Job& job) {
   }
 }
 
-// Microsoft's compiler says "file(12,5-9): error", and Wine's "file:12:5: E5005".
+// Microsoft's compiler says "file(12,5-9): error". Wine's says "file:12:5: E5005", which is true
+// only of a file that includes nothing.
 Place PlaceOfError(const std::string& message, const fs::path& file,
                    const std::vector<fs::path>& includes) {
   for (const std::string& line : LinesOf(message)) {
-    const std::size_t ours = line.find("): error"), wines = line.find(": E");
+    const std::size_t ours = line.find("): error"),
+                      wines = includes.size() <= 1 ? line.find(": E") : line.npos;
     const std::size_t end = ours != line.npos    ? line.rfind('(', ours)
                             : wines != line.npos ? line.rfind(':', line.rfind(':', wines - 1) - 1)
                                                  : line.npos;

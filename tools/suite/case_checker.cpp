@@ -64,6 +64,8 @@ class CaseChecker::OneCase {
   // What is beyond the limits can be accepted as that, but never in place of bytecode.
   CachedCase Refused(const CaseRefusal& refusal) const {
     CachedCase entry{.result = CaseOf(refusal.cause)};
+    entry.result.advice = {
+        "If it is not meant to be checked, name it under \"exclude\" in glassproof.json."};
     try {
       owner_.cache_.Forget(case_);
       if (!refusal.beyond_limits) return entry;

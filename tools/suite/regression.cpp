@@ -170,7 +170,10 @@ class Regressor {
       return {Outcome::Passed, NameOf(Likeness::Identical),
               fmt::format("Its bytecode is that of its record.{}", remark)};
 
-    ShaderComparison comparison{{.min_proved = case_.min_proved}};
+    // Compilers fold and reorder one source differently. What no 8-bit target shows is theirs.
+    const bool recompiled = !source_.code.empty() && source_.code == record.source &&
+                            OptionsOf(now_.job) == record.options && (same_inputs_ || as_recorded);
+    ShaderComparison comparison{{.min_proved = case_.min_proved}, recompiled ? 0.5 : 0};
     comparison.device = device.info();
     if (as_recorded || now_.job.from_file) {
       CompareJobs(recorded, as_recorded ? OnInputsOf(recorded, now_) : now_, device, comparison);
@@ -178,19 +181,16 @@ class Regressor {
       return {Outcome::Failed, NameOf(Likeness::Changed), "It is a shader of another stage."};
     }
     comparison.old_name = "the accepted record", comparison.new_name = case_.name;
-    if (comparison.verdict == Likeness::Inconclusive && !source_.code.empty() &&
-        source_.code == record.source && OptionsOf(now_.job) == record.options &&
-        (same_inputs_ || as_recorded)) {
+    if (comparison.verdict == Likeness::Inconclusive && recompiled) {
       return {Outcome::Passed, NameOf(Likeness::Equivalent),
               "Its source is that of its record, and the other compiler's bytecode was not seen "
               "to draw otherwise."};
     }
-    Regression regression{Outcome::Passed, NameOf(comparison.verdict), comparison.reason + remark};
+    Regression regression{Outcome::Passed, NameOf(comparison.verdict),
+                          WithLargest(comparison) + remark};
     if (comparison.verdict < Likeness::Inconclusive) return regression;
     const bool changed = comparison.verdict == Likeness::Changed;
     regression.outcome = changed ? Outcome::Failed : Outcome::Inconclusive;
-    if (changed && comparison.largest_difference > 0)
-      regression.reason += fmt::format(" The largest difference is {}.", comparison.largest);
     regression.has_report = true;
     out_.change = std::move(comparison);
     return regression;

@@ -47,7 +47,7 @@ CaseResult CaseOf(const ShaderComparison& comparison, const Place& origin) {
   if (comparison.verdict >= Likeness::Inconclusive) {
     one = CaseOf(
         {comparison.verdict == Likeness::Changed ? Cause::Kind::Changed : Cause::Kind::Inconclusive,
-         comparison.reason, origin});
+         WithLargest(comparison), origin});
     one.advice = comparison.advice;
   }
   one.verdict = NameOf(comparison.verdict);

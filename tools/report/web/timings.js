@@ -80,9 +80,12 @@ function medians(points) {
       resolutions.map(resolution => {
         const point = points.find(p => p.path === path && p.resolution === resolution);
         if (!point) return html('td', {}, '-');
+        const change = point.baseline > 0 ?
+            html('div', {class: 'note', title: `The baseline took ${significant(point.baseline, 3)} ms`},
+                `\u00d7${(point.median / point.baseline).toFixed(2)}`) : null;
         return isFastest(point) ?
-            html('td', {class: 'fastest', title: 'The fastest path'}, `\u2605 ${significant(point.median, 3)}`) :
-            html('td', {}, significant(point.median, 3));
+            html('td', {class: 'fastest', title: 'The fastest path'}, `\u2605 ${significant(point.median, 3)}`, change) :
+            html('td', {}, significant(point.median, 3), change);
       }),
       html('td', {class: 'growth'}, growth(points.filter(point => point.path === path)))));
   return table({}, ['ms', ...resolutions, 'growth'], rows);
@@ -98,7 +101,7 @@ function plots(kind, heading) {
   });
   return section(kind, heading, 'Median milliseconds against pixels, both on logarithmic axes. ' +
       'Whiskers span the repetitions, and \u2605 marks the fastest path. Growth is from the least size to the ' +
-      'greatest: a power of 1 is in proportion to the pixels, and 0 is a fixed cost.', html('div', {class: 'plots'}, figures));
+      'greatest: a power of 1 is in proportion to the pixels, and 0 is a fixed cost. Under a time stands its ratio to the baseline, if there is one.', html('div', {class: 'plots'}, figures));
 }
 
 fill(document.body, {}, [
