@@ -18,6 +18,7 @@
 #include "bench/blurs.h"
 #include "bench/executor.h"
 #include "bench/first_frame.h"
+#include "bench/one_dispatch.h"
 #include "bench/player.h"
 #include "bench/runner.h"
 #include "device/compiler.h"
@@ -49,6 +50,11 @@ class Benchmarks {
       for (const Path path : kPaths) {
         add("frame", load.name, NameOf(path),
             [&, path] { return TimeFrame(load, resolution, path); });
+      }
+      for (const bool in_one : {true, false}) {
+        if (load.name != "small-panel" && load.name != "button") break;
+        add("frame", fmt::format("thin-{}-in-{}", load.name, in_one ? "one" : "two"),
+            NameOf(Path::Compute), [&, in_one] { return TimeThin(load, resolution, in_one); });
       }
       if (load.name == "small-panel" || load.name == "large-panel") {
         add("frame", load.name, "reference",
@@ -176,6 +182,15 @@ class Benchmarks {
     return timer_.Time(draw);
   }
 
+  double TimeThin(const Workload& load, const Resolution& resolution, bool in_one) {
+    detail::Frame frame = gpu_.FrameOf(SceneOf(load, resolution), Path::Compute, target_);
+    frame.backdrop =
+        detail::HostBackdrop{std::get<detail::Background>(frame.backdrop).image.surface.srv.Get()};
+    if (!thin_) thin_.emplace(gpu_, compiler_);
+    thin_->Run(frame, in_one);  // compiles
+    return timer_.Time([&] { thin_->Run(frame, in_one); });
+  }
+
   // All the steps of that pass in one frame: every round of a flood, for one.
   double TimePass(const Workload& load, const Resolution& resolution, Path path, bool unfused,
                   std::string_view pass) {
@@ -235,6 +250,7 @@ class Benchmarks {
   Scene scene_;
   Surface target_;
   std::optional<BlurTrial> blurs_;
+  std::optional<OneDispatchTrial> thin_;
   SharedCompiler compiler_ = LoadCompiler(options_.compiler);
   std::pair<std::string_view, const Resolution*> executed_;
   std::optional<ExecutorTrial> executor_;

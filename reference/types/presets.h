@@ -32,6 +32,7 @@ constexpr GlassConfig PresetConfig(GlassPreset preset, const Rect& rect,
   if (preset == GlassPreset::SoftEdge) {
     config.blur = 10;
     config.blur_ramp = {{0, rect.y}, {0, rect.y + rect.height}};
+    config.blur_inside = true;  // a sidebar beside it does not bleed in
     config.radius = 0.0f;
     config.saturation = 1;
     config.refraction_amount = config.refraction_height = config.shadow.opacity = 0;

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "reference/glass/panel.h"
+#include "reference/types/presets.h"
 #include "tests/reference/helpers.h"
 
 namespace reference {
@@ -128,7 +129,7 @@ TEST(Presence, GrowsOutOfNothingAndFrostsWhatOpacityWouldLeaveSharp) {
   const auto step = Blot(60, 40, {0, 0, 30, 40});
   for (const bool opaque : {false, true}) {
     const auto drawn = [&](float presence) {
-      GlassConfig config = PresetConfig(GlassPreset::Regular, 48, 30);
+      GlassConfig config = PresetConfig(LiquidGlass::GlassPreset::Regular, 48, 30);
       config.legible_for = {0, 0, 0};
       config.opaque = opaque;
       config.presence = presence;

@@ -93,7 +93,7 @@ class Painter {
     list_.AddRectFilledMultiColor(At(r.x, r.y), End(r), top, top, bottom, bottom);
   }
   void Disc(const Point& p, float radius, ImU32 color) {
-    list_.AddCircleFilled(At(p.x, p.y), radius * scale_, color);
+    list_.AddCircleFilled(At(p.x, p.y), radius * scale_, color, radius > 100 ? 256 : 0);
   }
   void Ring(const Point& p, float radius, ImU32 color) {
     list_.AddCircle(At(p.x, p.y), radius * scale_, color, 0, 2 * scale_);
