@@ -106,7 +106,7 @@ float4 Finish(float4 color, Panel panel, PanelExtras extras, Edge edge, float2 p
   }
   if (last >= VIEW_GLASS && panel.spot_intensity > 0) {
     float disc = Fade(0, panel.spot_radius, length(p - panel.spot_centre));
-    color.rgb *= 1 - 0.3 * panel.spot_intensity * Paleness(unlit) * disc * (2 - disc);
+    color.rgb *= 1 - 0.8 * panel.spot_intensity * Paleness(unlit) * disc * (1 - disc);
     color = Whitened(color, panel.spot_intensity * disc, 1);
   }
   if (last >= VIEW_GLASS && extras.text_room > 0) {

@@ -27,7 +27,7 @@ double Plainness(const Color& color) {
   const double grey =
       luminance < 0.0031308 ? 12.92 * luminance : 1.055 * std::pow(luminance, 1 / 2.4) - 0.055;
   const auto [least, most] = std::minmax({color.r, color.g, color.b});
-  return std::abs(grey - 0.46) - 0.35 * (double{most} - least);
+  return std::abs(grey - 0.46) - 0.85 * grey * (double{most} - least);
 }
 
 // How far the glass takes the side opposite a colour's.

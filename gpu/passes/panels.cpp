@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -84,6 +85,21 @@ Islands PanelBatcher::Sources(std::span<const Element> elements, std::size_t ind
   for (const Panel* panel : panels_)
     all.Add(BlurSource(BlurOf(*panel, frame), ReachOf(*panel, frame)) & frame);
   return all;
+}
+
+void PanelBatcher::PlanBlurs(std::span<const Element> elements, const Region& frame) {
+  planned_.clear();
+  for (std::size_t i = 0; i < elements.size(); ++i) {
+    if (!std::holds_alternative<Panel>(elements[i])) continue;
+    Gather(elements, i);
+    for (const Panel* panel : panels_) {
+      if (panel->config.stacked) continue;
+      const BlurKey blur = BlurOf(mixed_ ? *panel : *panels_.front(), frame);
+      auto same = std::ranges::find(planned_, blur, &std::pair<BlurKey, Islands>::first);
+      if (same == planned_.end()) same = planned_.insert(same, {blur, {}});
+      same->second.Add(ReachOf(*panel, frame));
+    }
+  }
 }
 
 Region PanelBatcher::ReachOf(const Panel& panel, const Region& frame) const {
@@ -208,8 +224,12 @@ void PanelBatcher::BlurBehind(PassEncoder& encoder, Canvas& canvas) {
       return !mixed_ || BlurOf(*panels_[j], frame) == blur;
     };
     Islands reach;
-    for (std::size_t j = i; j < panels_.size(); ++j) {
-      if (shares(j)) reach.Add(ReachOf(*panels_[j], frame));
+    if (panels_[i]->config.stacked) {
+      for (std::size_t j = i; j < panels_.size(); ++j) {
+        if (shares(j)) reach.Add(ReachOf(*panels_[j], frame));
+      }
+    } else {
+      reach = std::ranges::find(planned_, blur, &std::pair<BlurKey, Islands>::first)->second;
     }
     encoder.label.element = indices_[i];
     const SharedSurface blurred = canvas.Blurred(blur, panels_[i]->config.stacked, reach);

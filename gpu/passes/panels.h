@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 #include "gpu/passes/canvas.h"
 #include "gpu/passes/group.h"
@@ -27,6 +28,9 @@ class PanelBatcher {
   // The pixels of the frame below that its glass can depend on.
   Islands Sources(std::span<const Element> elements, std::size_t index, const Region& frame);
 
+  // Notes where the frame needs each blur of its backdrop, so that each is made only once.
+  void PlanBlurs(std::span<const Element> elements, const Region& frame);
+
   // Draws the panel at `index`, which has a footprint, and as many after it as can share its pass.
   // Returns how many that was. Nothing from `end` on has a footprint. `light` is the unit vector
   // toward the light.
@@ -50,6 +54,7 @@ class PanelBatcher {
   bool mixed_ = false;                // they are a group, which no one material stands for
   double swell_ = 0;                  // how far beyond its rectangle a member of a group shows
   std::vector<SharedSurface> blurs_;  // each member's if they are mixed, or else one for all
+  std::vector<std::pair<BlurKey, Islands>> planned_;
   std::vector<JointRecord> joints_;
   std::vector<std::byte> table_;
   std::vector<Region> footprints_;  // of the table's entries

@@ -91,6 +91,7 @@ void Pipeline::Draw(const Frame& frame) {
                       avoids_pixel_shaders && path == Path::Compute && end > 0);
     const Surface& backdrop = handover.Take(given, read_in_place);
     Prepare(elements_, target.Bounds());
+    panels_.PlanBlurs(elements_, target.Bounds());
     later_blurs_.Clear();  // a frame that failed may have left some
     Canvas canvas(encoder_, frame.continues ? later_blurs_ : cache_, backdrop,
                   handover.Destination(), steady, in_place && !handover.HasStandIn());

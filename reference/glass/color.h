@@ -52,7 +52,8 @@ inline bool IsLight(const Color& color) {
 inline double Plainness(const Color& color) {
   const Vec4<double> rgb = ToVec<double>(color);
   const double chroma = rgb.head<3>().maxCoeff() - rgb.head<3>().minCoeff();
-  return Abs(ToEncoded(Luminance(ToLinear(rgb))) - 0.46) - 0.35 * chroma;
+  const double grey = ToEncoded(Luminance(ToLinear(rgb)));
+  return Abs(grey - 0.46) - 0.85 * grey * chroma;
 }
 
 // How far the glass takes the side opposite a colour's.

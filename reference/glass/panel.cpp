@@ -113,7 +113,7 @@ Vec4<Real> Panel<Real>::Shown(const Material& material, const Texture& blurred,
     const Real away = Length<Real>(p - ToVec<Real>(spot.position));
     const Real disc = Fade<Real>(0, Max(spot.radius, kHairline), away);
     const Real light = Real(spot.intensity) * disc;
-    color = Whitened(Dimmed(color, 0.3 * light * (2 - disc) * Paleness(unlit)), light);
+    color = Whitened(Dimmed(color, 0.8 * light * (1 - disc) * Paleness(unlit)), light);
   }
   if (const double strength = material.legibility.Strength();
       last >= DebugView::Glass && strength > 0) {

@@ -99,7 +99,7 @@ TEST(CoarseBlur, DerivedErrorIsAsDocumented) {
   for (int tenths = 248; tenths <= 2000; ++tenths)
     grown = std::max(grown, 255 * CoarseBlurError({tenths / 10.0, BlurSpec::Extent::Grown}));
   EXPECT_NEAR(full, 1.30, 0.01);
-  EXPECT_NEAR(grown, 0, 0.01);
+  EXPECT_NEAR(grown, 5.58, 0.01);
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include <cfloat>
 #include <cmath>
 #include <cstddef>
 #include <filesystem>
@@ -116,7 +117,9 @@ class SceneReader {
   float Checked(double number, Range range, const JsonValue& place,
                 const std::string& subject = "") const {
     const double scaled = range.is_length ? number * scale_ : number;
-    if (scaled >= range.low && scaled <= range.high) return static_cast<float>(scaled);
+    // The ends are floats, so it is compared as one.
+    const float stored = std::abs(scaled) <= FLT_MAX ? static_cast<float>(scaled) : NAN;
+    if (stored >= range.low && stored <= range.high) return stored;
     if (number < 0 && range.low == 0) place.Fail("must not be negative, but is {:.7g}", number);
     place.Fail("{}must be from {:.7g} to {:.7g}, but is {:.7g}{}", subject, range.low, range.high,
                scaled, scaled != number ? " after scaling" : "");
