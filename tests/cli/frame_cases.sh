@@ -69,6 +69,9 @@ test_capture_faults() {
   planted pow 7 shader pow-of-negative 'pow(facing'
   said 'scene has NaN from call 7 \[nan-input\]'
   use_page pow/report
+  expect 0 capture --draws 12:19 -o late -- "$sample" offscreen pow
+  expect 1 check late/job.json --adapter none
+  said 'scene holds NaN that no judged call of the capture made'
   expect 0 check pow/report/call-7/job.json --replace "Gloss=$root/tests/frame/sample/sample.hlsl:Gloss"
 }
 

@@ -49,11 +49,15 @@ std::optional<FrameHazard> NanInResources(Ledger& ledger, const BoundCall& call,
     if (found && found->party != Party::Program) return;
     const std::optional<Mark> mark = MarkOfNan(contents, marks);
     if (!mark || (found && !IsCall(*mark))) return;
-    const Word origin = IsCall(*mark) ? *mark : ledger.last_writers[resource];
+    Word origin = IsCall(*mark) ? *mark : ledger.last_writers[resource];
+    // A draw that passed has only left it there.
+    if (!IsCall(*mark) && origin && RunsShaders(ledger.capture.All<Call>()[origin - 1].verb) &&
+        ledger.result.calls[origin - 1].verdict == CallVerdict::Passed)
+      origin = 0;
     const std::string name = Label(ledger.capture, resource);
     found = HazardAt(ledger, stage.id, FirstUse(stage.Program(), file, slot), kNanInput,
                      origin ? fmt::format("{} has NaN from call {}", name, origin)
-                            : name + " held NaN when the capture first saw it");
+                            : name + " holds NaN that no judged call of the capture made");
     found->origin = origin;
     if (IsCall(*mark))
       found->party = std::max(ledger.result.calls[origin - 1].party, Party::Shader);
