@@ -63,14 +63,21 @@ float GroupDistance(uint2 list, float2 p) {
   return sd;
 }
 
-// Central differences, which have no crease.
+// Central differences, which have no crease. Each part is loaded once for the four points.
 float2 GroupSlope(uint2 list, float2 p, float step) {
-  float2 rise = 0, way = float2(1, 0);
-  [loop] for (int turn = 0; turn < 4; ++turn) {
-    rise += way * GroupDistance(list, p + way * step);
-    way = float2(-way.y, way.x);
+  float2 x = float2(step, 0), y = float2(0, step);
+  float4 sd = kFar;
+  [loop] for (uint i = list.x; i < list.y; ++i) {
+    uint part = tiles[i];
+    if (part < members) {
+      Box box = LoadBox(RowOf(part));
+      sd = min(sd, float4(Distance(box, p + x), Distance(box, p + y), Distance(box, p - x), Distance(box, p - y)));
+    } else {
+      sd = min(sd, float4(JointDistance(part, p + x), JointDistance(part, p + y),
+                          JointDistance(part, p - x), JointDistance(part, p - y)));
+    }
   }
-  return rise / (2 * step);
+  return (sd.xy - sd.zw) / (2 * step);
 }
 
 // The nearest member's own edge, which gives way to the union's near a joint.
@@ -113,7 +120,10 @@ Edge EdgeAt(Panel panel, PanelExtras extras, int2 pixel) {
   return edge;
 }
 
-// Apart, the members' shadows add up as those of any panels do. Joined, they are one.
+// Apart, the members' shadows add up as those of any panels do. Joined, they are one. A lerp would
+// take 1 - lit away again, and leave its rounding in a faint shadow.
+float Cohering(float lit, float joined) { return (1 - cohesion) * (1 - lit) + cohesion * joined; }
+
 #ifdef MIXED
 
 float2 Casting(Panel panel, int2 pixel) { return Centre(pixel) - panel.shadow_centre; }
@@ -140,7 +150,7 @@ float ShadowAt(Panel first, PanelExtras extras, int2 pixel) {
     }
     darkest = max(darkest, shadow);
   }
-  return lerp(1 - lit, darkest, cohesion);
+  return Cohering(lit, darkest);
 }
 
 #else
@@ -152,7 +162,7 @@ float ShadowAt(Panel panel, PanelExtras extras, int2 pixel) {
   [loop] for (uint i = list.x; i < list.y && tiles[i] < members; ++i) {
     lit *= 1 - Penumbra(panel, Distance(LoadBox(RowOf(tiles[i])), p));
   }
-  return lerp(1 - lit, Penumbra(panel, GroupDistance(list, p)), cohesion);
+  return Cohering(lit, Penumbra(panel, GroupDistance(list, p)));
 }
 
 #endif

@@ -11,6 +11,7 @@ Blend BlendAt(Panel first, PanelExtras first_extras, Edge edge, int2 pixel) {
   uint2 list = ListAt(pixel);
   float2 p = Centre(pixel);
   Blend blend = (Blend)0;
+  if (edge.sd >= 1 && debug_view > VIEW_DIRECTION) list.y = list.x;  // there is no glass
   [loop] for (uint i = list.x; i < list.y && tiles[i] < members; ++i) {
     Panel panel = LoadPanel(tiles[i]);
     PanelExtras extras = LoadExtras(tiles[i]);

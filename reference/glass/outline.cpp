@@ -26,6 +26,12 @@ Real Penumbra(const PanelShadow& shadow, const Real& distance) {
   return Real(shadow.opacity) * Fade<Real>(-softness, softness, distance);
 }
 
+// From the shadows of the members apart, which leave `lit`, to that of them joined.
+template <class Real>
+Real Cohering(const Real& lit, const Real& joined, const Real& cohesion) {
+  return (1 - cohesion) * (1 - lit) + cohesion * joined;
+}
+
 // The box that runs along `axis` through both, short of their far corners, and is as wide as their
 // neck. `shrink` is 1 as the neck forms and falls to 0 as the gap closes, so the box grows out of
 // nothing.
@@ -253,7 +259,7 @@ Real Outline<Real>::Shadow(const Vec2<Real>& p) const {
     if (box.AtLeast(from) < Max(shadow.softness, kHairline))
       lit = lit * (1 - Penumbra(shadow, box.DistanceTo(from)));
   }
-  return Lerp(1 - lit, Penumbra(shadow, Distance(from)), Real(cohesion_));
+  return Cohering(lit, Penumbra(shadow, Distance(from)), Real(cohesion_));
 }
 
 // The same, where a joint casts the lighter of the shadows that its two materials would.
@@ -277,7 +283,7 @@ Real Outline<Real>::MixedShadow(const Vec2<Real>& p) const {
     darkest =
         Max(darkest, Min(cast(joint.a, joint.hull, distance), cast(joint.b, joint.hull, distance)));
   }
-  return IsZero(darkest) ? darkest : Lerp(1 - lit, darkest, Real(cohesion_));
+  return IsZero(darkest) ? darkest : Cohering(lit, darkest, Real(cohesion_));
 }
 
 template class Outline<double>;

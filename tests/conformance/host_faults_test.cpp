@@ -38,7 +38,8 @@ TEST_P(PlantedOnTheHost, IsCaught) {
   const auto failure =
       FirstFailure(fault, {"smoke-layer", "smoke-panel", "smoke-scrgb", "smoke-group",
                            "smoke-mirrored", "layer-stack", "full-kernel-200", "group-far-apart",
-                           "islands", "layer-deeper-than-the-flood"});
+                           "islands", "layer-deeper-than-the-flood", "group-mixed-popover",
+                           "ramp-soft-edge", "blur-inside"});
   ASSERT_TRUE(failure);
   if (fault.kind == "binding") {
     EXPECT_EQ(failure->pass, fault.pass) << Describe(*failure);

@@ -129,7 +129,7 @@ TEST_F(Look, TheGroundIsAGradientInARoundedMaskWithALitRim) {
 
 TEST_F(Look, ALayerColourShadowOnlyDarkens) {
   const auto beside_green = [&](const std::string& kind) {
-    return Draw(R"("shadow": {"opacity": 1, "kind": ")" + kind + '"',
+    return Draw(R"("shadow": {"opacity": 1, "kind": ")" + kind + "\"}",
                 R"({"image-name": "white.png", "fill": {"solid": "srgb:0,1,0,1"}},)")(226, 128);
   };
   const Rgba8 shaded = beside_green("layer-color"), plain = beside_green("none");

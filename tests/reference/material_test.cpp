@@ -117,12 +117,12 @@ TEST(Legibility, FadesWithAlphaAndNeverJumpsFromOneTextToAnother) {
   for (const float backdrop : {0.0f, 1.0f}) {
     for (const Color& tint : {Color{0, 0, 0, 0}, Color{1, 1, 1, 0.5f}}) {
       double last = GlassFor(stops[0], backdrop, tint);
-      for (int step = 1; step < 5 * 128; ++step) {
-        const Vec4<double> at = Lerp(ToVec<double>(stops[step / 128]),
-                                     ToVec<double>(stops[step / 128 + 1]), step % 128 / 128.0);
+      for (int step = 1; step < 5 * 256; ++step) {
+        const Vec4<double> at = Lerp(ToVec<double>(stops[step / 256]),
+                                     ToVec<double>(stops[step / 256 + 1]), step % 256 / 256.0);
         const Eigen::Array4f text = at.cast<float>();
         const double level = GlassFor({text[0], text[1], text[2]}, backdrop, tint);
-        ASSERT_NEAR(level, std::exchange(last, level), 25) << step;
+        ASSERT_NEAR(level, std::exchange(last, level), 15) << step;
       }
     }
   }

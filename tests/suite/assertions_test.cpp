@@ -61,7 +61,7 @@ TEST_F(Assertions, ACallThatCannotBeMadeSaysWhy) {
   EXPECT_TRUE(Contains(Refusal([&] { Called("Twice", "1"); }), "as in \"Twice(float)\""));
   EXPECT_TRUE(Contains(Refusal([&] { Called("Nothing", "1"); }), "returns nothing"));
   EXPECT_TRUE(Contains(Refusal([&] { Called("Third", "", "1"); }), "is given no arguments"));
-  EXPECT_TRUE(Contains(Refusal([&] { Called("Twice", "1,2", "3"); }), "it has 2 numbers"));
+  EXPECT_TRUE(Contains(Refusal([&] { Called("Twice", "1,2", "3,4,5"); }), "it has 2 numbers"));
 }
 
 TEST_F(Assertions, OnlyTheTypedDigitsAreATolerance) {
