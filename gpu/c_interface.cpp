@@ -63,8 +63,8 @@ bool Refuse(lg_renderer* glass, const char* why) {
 // Whether there is a renderer, and this version knows all that is set in a struct.
 bool Takes(lg_renderer* glass, const auto* given) {
   if (!glass) return false;
-  if (!HasASize(given))
-    return Refuse(glass, "a struct is null, or its size is not set to its sizeof");
+  if (!given) return Refuse(glass, "a pointer to a struct is null");
+  if (!HasASize(given)) return Refuse(glass, "a struct's size is not set to its sizeof");
   const std::span bytes(reinterpret_cast<const char*>(given), given->size);
   return std::ranges::all_of(bytes.subspan(KnownBytes(given)), [](char one) { return one == 0; }) ||
          Refuse(glass, "a struct sets a field of a later version than this library's");
@@ -214,8 +214,11 @@ std::int32_t lg_panel_defaults(lg_panel* panel, std::int32_t preset, lg_rect rec
 
 std::int32_t lg_panel_preset(lg_panel* panel, std::int32_t preset, std::int32_t appearance,
                              lg_rect rect) noexcept {
+  if (preset < LG_PRESET_NONE || preset > LG_PRESET_SOFT_EDGE ||
+      (appearance != LG_APPEARANCE_LIGHT && appearance != LG_APPEARANCE_DARK))
+    return 0;
   lg::GlassConfig config;
-  if (preset >= LG_PRESET_REGULAR && preset <= LG_PRESET_SOFT_EDGE) {
+  if (preset != LG_PRESET_NONE) {
     config =
         lg::PresetConfig(static_cast<lg::GlassPreset>(preset - LG_PRESET_REGULAR),
                          lg::detail::RectFrom(rect), static_cast<lg::GlassAppearance>(appearance));

@@ -113,6 +113,7 @@ void SaveScene(const std::filesystem::path& folder, const std::string& name, con
 }  // namespace
 
 void CreateCaptureFolder(const std::filesystem::path& folder) {
+  if (folder.empty()) throw Failure("the capture's folder has no name");
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (!std::filesystem::is_directory(folder, error))
@@ -125,7 +126,10 @@ void SaveScenes(const std::filesystem::path& folder, std::span<const Scene> scen
   for (; number < scenes.size(); ++number) SaveScene(folder, name_of(number), scenes[number - 1]);
   SaveScene(folder, "scene", scenes.back());
   // Those of an earlier capture would pass for a part of this one.
-  while (std::filesystem::remove(folder / (name_of(number) + ".json"))) ++number;
+  for (; std::filesystem::remove(folder / (name_of(number) + ".json")); ++number) {
+    const std::string stem = name_of(number) + '-';
+    for (int i = 1; std::filesystem::remove(folder / (stem + std::to_string(i) + ".png"));) ++i;
+  }
 }
 
 }  // namespace LiquidGlass::detail

@@ -236,13 +236,14 @@ bool Engine::TakesElement() {
 // glass.
 bool Engine::IsLens(const Panel& panel) const {
   const auto& [rect, config] = panel;
-  const Point middle{rect.x + rect.width / 2, rect.y + rect.height / 2};
-  const auto lies_on = [&](const Rect& r) {
-    return middle.x > r.x && middle.x < r.x + r.width && middle.y > r.y &&
-           middle.y < r.y + r.height;
+  const float slack = 2 * settings.scale;
+  const auto lies_within = [&, own = rect](const Rect& r) {
+    return own.x >= r.x - slack && own.x + own.width <= r.x + r.width + slack &&
+           own.y >= r.y - slack && own.y + own.height <= r.y + r.height + slack;
   };
-  const bool clear = config.blur <= 2 * settings.scale && (config.stacked || frame_.continues);
-  return config.magnification != 1 || (clear && std::ranges::any_of(opaque_, lies_on));
+  const bool shows_below = config.stacked || frame_.continues;
+  return config.blur <= 2 * settings.scale &&
+         (config.magnification != 1 || (shows_below && std::ranges::any_of(opaque_, lies_within)));
 }
 
 void Engine::ReduceTransparency(Panel& panel) {

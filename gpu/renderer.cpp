@@ -156,16 +156,19 @@ bool Renderer::BeginFrame(const HostFrame& frame) noexcept {
 GlassConfig Renderer::ConfigFor(const Rect& rect) const noexcept {
   GlassConfig config = config_;
   if (preset_) {
-    // The preset gives each value that it has an opinion on, unless a setter has come since.
+    // A preset gives the whole look, but for what has been set since. The rest is the panel's
+    // state.
     GlassConfig preset = PresetConfig(*preset_, rect, appearance_);
+    preset.stacked |= config.stacked, preset.opaque = config.opaque, preset.clip = config.clip;
+    preset.opacity = config.opacity, preset.presence = config.presence;
+    preset.spotlight = config.spotlight, preset.legible_for = config.legible_for;
+    preset.group = config.group, preset.merge = config.merge, preset.text_probe = config.text_probe;
     const auto rows = detail::Parameters(preset);
     std::size_t row = 0;
-    detail::ForEachParameter(config,
-                             [&]<class T>(const detail::Parameter&, T& value, const T& usual) {
-                               const T& own = *std::get<T*>(rows[row++].field);
-                               if (own != usual && !(set_since_preset_ & WordsOf(config, value)))
-                                 value = own;
-                             });
+    detail::ForEachParameter(config, [&]<class T>(const detail::Parameter&, T& value, const T&) {
+      const T& own = *std::get<T*>(rows[row++].field);
+      if (!(set_since_preset_ & WordsOf(config, value))) value = own;
+    });
   }
   return config;
 }

@@ -1,10 +1,11 @@
-// The glass of a group whose members differ in their materials. The nearest has a pixel to itself,
-// but for where another is almost as near.
+// The glass of a group whose members differ in their materials. Those that hold a pixel share it,
+// with any that are almost as near.
 
 float WeightOf(uint member, Edge edge, float2 p) {
   Box box = LoadBox(RowOf(member));
   PanelExtras extras = LoadExtras(member);
-  return extras.arrival * Fade(0, blending, Distance(box, p) - edge.box_sd);
+  float nearness = saturate(1 - (max(Distance(box, p), 0) - max(edge.box_sd, 0)) / blending);
+  return extras.weight * (nearness * nearness);
 }
 
 Blend BlendAt(Panel first, PanelExtras first_extras, Edge edge, int2 pixel) {

@@ -101,7 +101,7 @@ float4 Finish(float4 color, Panel panel, PanelExtras extras, Edge edge, float2 p
     float rim = RimLight(inside, normal, light, width, edge.height);
     color = Whitened(color, panel.highlight * rim, 1);
     float facing = dot(normal, light);
-    float shade = Fade(0, width, inside) * (0.2 - 0.1 * facing * facing);
+    float shade = Fade(0, width, inside) * (0.2 - 0.1 * saturate(facing * facing));
     color.rgb *= 1 - panel.highlight * Paleness(unlit) * shade;
   }
   if (last >= VIEW_GLASS && panel.spot_intensity > 0) {

@@ -22,7 +22,7 @@ struct PanelExtras {
   float crisp;                           // 1 for an edge of one pixel
   float text_fade;                       // 1 leaves the glass as it is
   float zoom;                            // 1 / magnification - 1
-  float arrival;                         // of a member whose group is MIXED
+  float weight;                          // of a member whose group is MIXED
 };
 
 cbuffer PanelConstants : register(b1) {

@@ -117,7 +117,7 @@ typedef struct lg_layer {
 
 int32_t lg_version(void) LG_NOEXCEPT;  // the library's LG_VERSION
 
-// These fill a struct whose `size` is set. They fail only if it is wrong.
+// These fill a struct whose `size` is set. They fail only if that, or an enumerator, is wrong.
 int32_t lg_settings_defaults(lg_settings* settings) LG_NOEXCEPT;
 int32_t lg_panel_defaults(lg_panel* panel, int32_t preset, lg_rect rect) LG_NOEXCEPT;
 int32_t lg_panel_preset(lg_panel* panel, int32_t preset, int32_t appearance,

@@ -34,7 +34,7 @@ static_assert(sizeof(PanelRecord) == sizeof(float[7][4]));
 struct PanelExtras {
   std::array<float, 4> exponents{};
   float rim_width = 0, text_pole = 0, text_room = 0, text_knee = 0;
-  float crisp = 0, text_fade = 0, zoom = 0, arrival = 0;
+  float crisp = 0, text_fade = 0, zoom = 0, weight = 0;
   bool operator==(const PanelExtras&) const = default;
 };
 

@@ -128,7 +128,7 @@ void PanelBatcher::Gather(std::span<const Element> elements, std::size_t index) 
         (std::max)(shadows_apart, std::hypot(double{own.x} - firsts.x, double{own.y} - firsts.y));
   }
   // A material shows across the neck, and a joint's shadow wherever both its ends would cast one.
-  if (group) swell_ = mixed_ ? 1.25 * MergeOf(panels_) + 4 * shadows_apart + 3 : MergeOf(panels_);
+  if (group) swell_ = mixed_ ? 1.5 * MergeOf(panels_) + 4 * shadows_apart + 3 : MergeOf(panels_);
 }
 
 // Returns how many elements the batch spans. Those of them without a footprint are left out.
@@ -172,7 +172,7 @@ Features PanelBatcher::ListMaterials() {
   for (const Panel* panel : panels_) {
     PanelExtras extras = ExtrasOf(*panel);
     if (extras != PanelExtras{}) features = Features::Extended;
-    extras.arrival = ArrivalOf(panel->config);
+    extras.weight = WeightOf(panel->config);
     Append(extras, sizeof extras);
   }
   return features;
@@ -263,7 +263,7 @@ std::size_t PanelBatcher::Draw(PassEncoder& encoder, Canvas& canvas,
   if (group) {
     if (mixed_) ListMaterials();
     constants.cohesion = ListGroup(frame);
-    constants.blending = static_cast<float>((std::max)(0.7 * MergeOf(panels_), 1.0));
+    constants.blending = (std::max)(MergeOf(panels_) - 2, 1.0f);
   } else {
     taken = GatherBatch(elements, index, end, first.config.stacked || direct, frame);
     call.features = (std::max)(ListMaterials(), encoder.LeastFeatures());

@@ -233,10 +233,10 @@ std::vector<Real> Outline<Real>::Shares(const Vec2<Real>& p) const {
   std::vector<Real> shares;
   Real nearest = kUnbounded, total = 0;
   for (const Box<Real>& box : boxes_)
-    nearest = Min(nearest, shares.emplace_back(box.DistanceTo(p)));
+    nearest = Min(nearest, shares.emplace_back(Max(box.DistanceTo(p), Real(0))));
   for (int i = 0; i < std::ssize(shares); ++i) {
-    shares[i] = Real(ArrivalOf(members_[i].config)) *
-                Fade<Real>(0, Max(0.7 * merge_, 1), shares[i] - nearest);
+    const Real nearness = Saturate(1 - (shares[i] - nearest) / Real(Max(merge_ - 2, 1)));
+    shares[i] = Real(WeightOf(members_[i].config)) * Square(nearness);
     total += shares[i];
   }
   for (Real& share : shares) {

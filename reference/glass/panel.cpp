@@ -106,8 +106,9 @@ Vec4<Real> Panel<Real>::Shown(const Material& material, const Texture& blurred,
   const auto line = [&] { return Real(config.highlight) * Fade<Real>(0, width, inside); };
   if (last >= DebugView::Highlight && config.highlight > 0) {
     const Real rim = RimLight(inside, edge.normal, light_, width, edge.height);
-    color = Dimmed(Whitened(color, Real(config.highlight) * rim),
-                   line() * Paleness(unlit) * (0.2 - 0.1 * Square(Dot(edge.normal, light_))));
+    color =
+        Dimmed(Whitened(color, Real(config.highlight) * rim),
+               line() * Paleness(unlit) * (0.2 - 0.1 * Saturate(Square(Dot(edge.normal, light_)))));
   }
   if (const Spotlight& spot = config.spotlight; last >= DebugView::Glass && spot.intensity > 0) {
     const Real away = Length<Real>(p - ToVec<Real>(spot.position));

@@ -137,8 +137,8 @@ Region ReadRegion(const Scene& scene, int index) {
     amount = Max(amount, Abs(config.refraction_amount));
     // Coverage ends one pixel outside the box, which bounds the spread.
     spread = Max(spread, Abs(config.dispersion) * (1 + 2.0 / rect.width) * (1 + 2.0 / rect.height));
-    // A member has a share in no pixel further from it than 1.2 times `merge`.
-    const double furthest = Max(rect.width, rect.height) / 2 + 1.2 * merge + 3;
+    // A member has a share in no pixel further from it than 1.5 times `merge`.
+    const double furthest = Max(rect.width, rect.height) / 2 + 1.5 * merge + 3;
     shift = Max(shift, Abs(1.0 / config.magnification - 1) * furthest);
   }
   return AroundAll(members, 3 + shift + amount * (1 + spread), scene.Bounds());

@@ -13,6 +13,11 @@ namespace LiquidGlass {
 // The first eighth of a panel's presence, in which it also fades in, and a group's member grows.
 inline float ArrivalOf(const GlassConfig& config) { return (std::min)(8 * config.presence, 1.0f); }
 
+// What a member's material weighs against another's. One that is arriving barely thins the others.
+inline float WeightOf(const GlassConfig& config) {
+  return ArrivalOf(config) * config.presence * config.presence;
+}
+
 // The panel as it is drawn. `first` is the material of its group's first member, or else its own.
 inline PanelElement AsDrawn(PanelElement panel, const GlassConfig& first) {
   auto& [rect, config] = panel;

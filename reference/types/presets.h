@@ -34,6 +34,7 @@ constexpr GlassConfig PresetConfig(GlassPreset preset, const Rect& rect,
     config.blur_ramp = {{0, rect.y}, {0, rect.y + rect.height}};
     config.blur_inside = true;  // a sidebar beside it does not bleed in
     config.radius = 0.0f;
+    if (dark) config.tint = {0, 0, 0, 1 / 1024.0f};  // unseen, but it is dark when made opaque
     config.saturation = 1;
     config.refraction_amount = config.refraction_height = config.shadow.opacity = 0;
     return config;

@@ -116,6 +116,27 @@ TEST_F(Materials, ReducedTransparencyLeavesALabelUnderALensToBeRead) {
   EXPECT_LT(under(GlassPreset::Clear, 24), 30);
   EXPECT_GT(under(GlassPreset::Regular, 24), 230);  // a popover
   EXPECT_GT(under(GlassPreset::Clear, 74), 230);    // a control over the backdrop
+  EXPECT_GT(under(GlassPreset::Clear, 44), 230);    // one that hangs over the panel's edge
+}
+
+TEST_F(Materials, APresetEndsEarlierSettersOfTheLookAndKeepsTheState) {
+  const Rect rect{0, 0, 60, 30};
+  for (const GlassPreset preset : {GlassPreset::Regular, GlassPreset::SoftEdge}) {
+    glass.Tint(0, 0, 1, 1)
+        .Highlight(1)
+        .Magnification(2)
+        .BlurInside(true)
+        .Opacity(0.5f)
+        .Preset(preset);
+    GlassConfig wanted = PresetConfig(preset, rect);
+    wanted.opacity = 0.5f;
+    EXPECT_TRUE(glass.ConfigFor(rect) == wanted);
+  }
+}
+
+TEST_F(Materials, ADarkSoftEdgeIsDarkWithReducedTransparency) {
+  glass.ReduceTransparency(true).Appearance(GlassAppearance::Dark).Preset(GlassPreset::SoftEdge);
+  EXPECT_LT(Draw([] { glass.RenderGlass(0, 0, 60, 30); })(30, 15)[0], 50);
 }
 
 TEST_F(Materials, EachNewSetterReachesTheFrameAtAnyScale) {

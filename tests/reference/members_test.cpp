@@ -71,6 +71,22 @@ TEST(Members, BlendAcrossTheNeckAndKeepTheirOwnEnds) {
   for (int x = 26; x < 68; ++x) ASSERT_NEAR(frame.Low(x, 21)[0], frame.Low(x + 1, 21)[0], 0.2) << x;
 }
 
+TEST(Members, OneThatIsArrivingBarelyThinsAnotherThatItCovers) {
+  GlassConfig button = kFirst;
+  button.tint = {1, 1, 1, 0.5f};
+  GlassConfig sheet = button;
+  sheet.presence = 0.2f;
+  const auto middle = [&](std::vector<SceneElement> elements) {
+    return 255 * RenderExact({.width = 60,
+                              .height = 60,
+                              .background = {0, 0, 0},
+                              .elements = std::move(elements)})
+                     .Low(30, 30)[0];
+  };
+  const PanelElement small{{15, 15, 30, 30}, button}, large{{5, 5, 50, 50}, sheet};
+  EXPECT_NEAR(middle({small, large}), middle({small}), 5);
+}
+
 TEST(Members, NeverJumpAsOneBeginsToDifferOrVanishes) {
   GlassConfig second = kFirst;
   second.tint.a = 1e-5f;

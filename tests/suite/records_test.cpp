@@ -74,6 +74,21 @@ TEST_F(Records, AnotherCompilerPasses) {
   EXPECT_NE(result.record, "");
 }
 
+TEST_F(Records, ASourceIsTheSameToEitherCompilerWhateverItsWarnings) {
+  const auto source_by = [&](Compiler compiler) {
+    fs::remove_all(In("shaders/accepted"));
+    Write("shaders/a.hlsl", Filtering("c", "\n#pragma warning(disable: 3571)\n"));
+    Run(true, "*", LoadCompiler(compiler));
+    for (const auto& [name, text] : Stored()) {
+      if (name.ends_with(".json")) return text.substr(text.find("\"source\""), 28);
+    }
+    return std::string();
+  };
+  const std::string wines = source_by(Compiler::Wine);
+  EXPECT_NE(wines, "");
+  EXPECT_EQ(source_by(Compiler::Auto), wines);
+}
+
 TEST_F(Records, WhatTheBytecodeDoesNotSayIsRecordedToo) {
   const auto with = [&](const std::string& filter, bool accept) {
     Write("shaders/a.hlsl", PixelShader("return picture.Sample(t, uv * 0.3);",

@@ -18,6 +18,7 @@
 
 #include "check/binder.h"
 #include "check/ranges.h"
+#include "check/source_text.h"
 #include "device/compiler.h"
 #include "io/hash.h"
 #include "io/text.h"
@@ -150,9 +151,13 @@ CaseSource::CaseSource(const Case& one, const SharedCompiler& compiler) : origin
   const auto add = [&](const JobPass& pass) {
     const PassSource source = Preprocess(compiler, pass);
     for (const std::string_view token : TokensOf(source.code)) of_code.Add(token);
-    for (const std::string& line : LinesOf(source.code)) {
-      if (line.find("#pragma") != line.npos) of_code.Add(line);
-    }
+    // Microsoft's preprocessor moves each #pragma to the top, so only the text says where one acts.
+    const auto acts = [](const std::string& line) {
+      return line.find("#pragma") != line.npos && !Mentions(line, "warning") &&
+             !Mentions(line, "once");
+    };
+    if (std::ranges::any_of(LinesOf(source.code), acts))
+      of_code.Add(source.text).Add(source.included);
     is_hlsl &= !source.code.empty();
     AddAllowingLines(source.text, of_comments);
     AddAllowingLines(source.included, of_comments);
