@@ -78,10 +78,14 @@ std::string_view CodeOf(std::string_view bytecode) {
   return code.bytes;
 }
 
+std::vector<Varying> InputsOf(std::string_view bytecode) {
+  return ReadSignature(bytecode, "ISGN", "ISG1");
+}
+
 Program ReadProgram(std::string_view bytecode) {
   const Chunk tokens{CodeOf(bytecode)};
   Program program{.stage = StageOf(tokens.At(0))};
-  program.inputs = ReadSignature(bytecode, "ISGN", "ISG1");
+  program.inputs = InputsOf(bytecode);
   program.outputs = ReadSignature(bytecode, "OSGN", "OSG1");
   ReadTokens(tokens, program);
   LinkJumps(program);

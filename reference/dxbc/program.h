@@ -231,6 +231,9 @@ struct Program {
 // Reads a vertex, pixel or compute shader of model 4 or 5. Throws Refusal.
 Program ReadProgram(std::string_view bytecode);
 
+// Of any container that has an input signature, even with no code. Throws Refusal.
+std::vector<Varying> InputsOf(std::string_view bytecode);
+
 // The chunk that holds the instructions. Throws Refusal.
 std::string_view CodeOf(std::string_view bytecode);
 

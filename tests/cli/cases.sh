@@ -93,8 +93,8 @@ test_what_another_release_left_is_named() {
   expect 2 verify --shaders shaders --filter size-220
   said 'copied from an earlier release.*: panel.hlsli. Delete'
 
-  sed 's/1\.5 \* radius/1.56 * radius/' "$root/shaders/panel.hlsli" >shaders/panel.hlsli
   darken_blur
+  sed -i 's/1\.5 \* radius/1.56 * radius/' shaders/panel.hlsli
   expect 0 verify --shaders shaders --accept --filter size-220
   [[ ! -e shaders/accepted/blur.ps.r15.revisions ]] || fail "a record of the blur is not as in the first release"
   rm shaders/accepted/*.revisions

@@ -66,6 +66,17 @@ test_capture_faults() {
   expect 1 check clear/report/call-19/job.json --adapter none
   said '\[unwritten-target\]'
   expect 0 check clear/job.json --allow unwritten-target --adapter none
+  capture_sample mips mips
+  expect 1 check mips --adapter none
+  said 'it reads tiles .unwritten-target.'
+  for slip in 'uav/still bound as a compute shader' 'depth/do not go together'; do
+    capture_sample slip "${slip%/*}" samples=4
+    expect 1 check slip --adapter none
+    said "${slip#*/}.*\[invalid-call\]"
+  done
+  rm slip/job.json
+  expect 2 check slip
+  said 'lacks its job.json'
   planted pow 7 shader pow-of-negative 'pow(facing'
   said 'scene has NaN from call 7 \[nan-input\]'
   use_page pow/report
@@ -162,9 +173,9 @@ test_capture_foreign() {
   {
     "${trial[@]}" imgui
     "${trial[@]}" wine test_{color_mask,scissor,swapchain_flip,instanced_draw,uav_counters,depth_stencil_sampling} \
-      test_{deferred_context_rendering,constant_buffer_offset,tgsm,clear_depth_stencil_view,copy_subresource_region}
+      test_{deferred_context_rendering,constant_buffer_offset,tgsm,draw_depth_only,copy_subresource_region}
   } >"$work/output"
   said '^imgui passed '
-  # Each has draws, and judges them all. The driver is at fault in none, and each replay is exact.
-  said_times 11 '^[a-z_]+ [a-z]+ ([1-9][0-9]*) \1 0 true$' || fail "a capture is not judged in full"
+  # Each has draws, and judges them all. The driver is at fault in none, and each picture is replayed exactly.
+  said_times 11 '^[a-z_]+ [a-z]+ ([1-9][0-9]*) \1 0 (true|null)$' || fail "a capture is not judged in full"
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "frame/check/footprint.h"
+#include "frame/check/validation.h"
 #include "frame/layout.h"
 #include "frame/runs.h"
 #include "frame/writer.h"
@@ -128,6 +129,40 @@ TEST_F(StoredFrame, WhatIsNotJudgedIsNeverGreen) {
   const FrameResult result = Check();
   EXPECT_EQ(result.Verdict(), Outcome::Inconclusive);
   EXPECT_EQ(result.unjudged.at("it is a wireframe").size(), result.work - result.judged);
+}
+
+struct Slip {
+  const char *text, *replacement, *cause;
+};
+
+class InvalidCalls : public StoredFrame, public testing::WithParamInterface<Slip> {};
+
+TEST_P(InvalidCalls, AreTheProgramsFault) {
+  Edit(GetParam().text, GetParam().replacement);
+  const FrameResult result = Check();
+  ASSERT_EQ(result.Verdict(), Outcome::Failed);
+  EXPECT_EQ(result.calls[result.FirstFailure() - 1].party, Party::Program);
+  EXPECT_EQ(result.hazards.at(0).kind, kInvalidCall);
+  EXPECT_TRUE(Contains(result.hazards[0].cause, GetParam().cause));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Slips, InvalidCalls,
+    testing::Values(
+        Slip{R"("layout":2,)", R"("layout":1,)", "and the input layout puts it in"},
+        Slip{R"("stages":[1,2])", R"("stages":[1,7])", "and the vertex shader puts it in"},
+        Slip{R"({"topology":4})", "{}", "no topology"},
+        Slip{R"("viewports":[[0,0,32,32,0,1]],)", "", "no viewport"},
+        Slip{R"({"call":"ClearView")",
+             R"({"call":"CopyResource","to":12,"from":7},{"call":"ClearView")", "format"},
+        Slip{R"({"call":"ClearView")",
+             R"({"call":"CopyResource","to":12,"from":8},{"call":"ClearView")", "differ in size"}));
+
+TEST(Copies, StayWithinAFamilyOfFormats) {
+  EXPECT_TRUE(MayBeCopied(28, 29) && MayBeCopied(87, 91) && MayBeCopied(40, 41) &&
+              MayBeCopied(0, 0));
+  EXPECT_FALSE(MayBeCopied(28, 87) || MayBeCopied(87, 88) || MayBeCopied(24, 28) ||
+               MayBeCopied(41, 45));
 }
 
 TEST_F(StoredFrame, AHugeDrawIsRefusedAtOnce) {

@@ -89,10 +89,10 @@ void NoteReplay(const frame::CaptureFile& capture, const TestDevice& device, Rep
     for (std::size_t at = 0; at < recorded.size(); at += pixel)
       differing += recorded.compare(at, pixel, replayed, at, pixel) != 0;
     report.same_picture = differing == 0;
-    report.replay +=
-        differing == 0
-            ? "the final picture is the program's own, bit for bit"
-            : fmt::format("{} pixels of the final picture are not the program's own", differing);
+    report.replay += differing == 0
+                         ? "the final picture is the program's own, bit for bit"
+                         : fmt::format("the final picture is not the program's own, in {} pixel{}",
+                                       differing, differing == 1 ? "" : "s");
   } else {
     report.replay += "it ends in no picture";
   }

@@ -77,7 +77,9 @@ FrameSubject::FrameSubject(const FrameCommand& command)
       edited(capture, [this](const std::string& code) { return SourceLinesOf(compiler, code); }),
       words{ToUtf8(command.job)} {
   if (!command.other_words.empty())
-    throw InputError("{} is not for a capture", command.other_words[0]);
+    throw InputError(
+        "{} is not for a capture{}", command.other_words[0],
+        command.other_words[0] == "--entry" ? ": give --replace SHADER=FILE:ENTRY" : "");
   for (const auto& [option, values] : {std::pair("-D", &command.defines),
                                        {"-I", &command.include_folders},
                                        {"--flag", &command.flags},

@@ -158,6 +158,11 @@ std::span<const std::string_view> NamesOf(dxbc::Dimension) {
   return kNames;
 }
 
+std::string NameAt(const std::string& name, const char* file, Word slot) {
+  const std::string place = file + std::to_string(slot);
+  return name.ends_with(place) ? place : fmt::format("{} ({})", Printable(name), place);
+}
+
 std::string Printable(std::string text) {
   std::ranges::replace_if(
       text, [](unsigned char c) { return c < ' ' || c == 127; }, ' ');

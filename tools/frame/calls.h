@@ -49,6 +49,8 @@ std::string Label(const Capture& capture, Id<Resource> resource);
 std::string Label(const Capture& capture, Id<Shader> shader);
 // "DrawIndexed(36, 0, 0)"
 std::string Label(const Call& call);
+// "albedo (t0)"
+std::string NameAt(const std::string& name, const char* file, Word slot);
 std::string Printable(std::string text);
 
 }  // namespace glassproof::frame

@@ -163,7 +163,7 @@ struct Constants {
 struct Stage {
   void Fields(auto&& field) {
     field("shader", shader), field("constants", constants), field("views", views);
-    field("samplers", samplers), field("uavs", uavs);
+    field("samplers", samplers), field("uavs", uavs), field("clashing", clashing);
   }
 
   Id<Shader> shader;
@@ -171,6 +171,7 @@ struct Stage {
   std::vector<Slot<View>> views;
   std::vector<Slot<Sampler>> samplers;
   std::vector<Slot<View>> uavs;
+  std::vector<Word> clashing;  // the slots of views that the other pipeline has as outputs
 };
 
 struct Element {
@@ -283,7 +284,7 @@ struct Framebuffer {
     field("pipeline", pipeline), field("targets", targets), field("depth", depth);
     field("viewports", viewports), field("scissors", scissors);
     field("blend_factor", blend_factor), field("sample_mask", sample_mask);
-    field("stencil_reference", stencil_reference);
+    field("stencil_reference", stencil_reference), field("refused", refused);
   }
 
   Id<Pipeline> pipeline;
@@ -293,6 +294,7 @@ struct Framebuffer {
   std::vector<Rect> scissors;
   std::array<float, 4> blend_factor{};
   Word sample_mask = 0, stencil_reference = 0;
+  bool refused = false;  // the program asked for other targets, which Direct3D ignored
 };
 
 inline constexpr int kDeepestMarker = 64;

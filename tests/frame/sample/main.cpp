@@ -2,7 +2,7 @@
 // Its arguments are words, some with =VALUE:
 //   frames=3 cubes=6 width=320 height=180   what it draws
 //   deferred, reused, samples=4, tessellated, offscreen   how
-//   pow, barrier, clear, unbound, small   the faults that it plants
+//   pow, barrier, clear, unbound, small, uav, depth, mips   the faults that it plants
 //   crash=FRAME, quit=FRAME, press=FRAME   what happens in the middle of a frame
 // At the end it prints its time, and a hash of its last picture.
 #include <d3d11_1.h>
@@ -345,7 +345,7 @@ class Sample {
     const Event event(context, L"Scene");
     constexpr float kSky[] = {0.05f, 0.08f, 0.16f, 1};
     constexpr UINT kStride = 32, kOffset = 0;
-    context->GenerateMips(tiles_.view.Get());
+    if (!Has("mips")) context->GenerateMips(tiles_.view.Get());
     context->ClearRenderTargetView(drawn_.target.Get(), kSky);
     context->ClearDepthStencilView(depth_.depth.Get(), D3D11_CLEAR_DEPTH | D3D11_CLEAR_STENCIL, 1,
                                    0);
@@ -389,14 +389,14 @@ class Sample {
       const Event badge(context, L"Badge <b>&amp;</b></script>");
       constexpr float kNothing[4] = {};
       if (!Has("clear")) context->ClearView(badge_.target.Get(), kNothing, nullptr, 0);
-      Aim(context, badge_);
+      Aim(context, badge_, Has("depth") ? depth_.depth.Get() : nullptr);
       DrawOverlay(context, whole_.Get(), 0, {-0.7f, -0.7f, 0, 1, 0, 0.7f, 0, 0, 0.7f, -0.7f, 0, 1});
     }
     context->CSSetShader(blur_.Get(), nullptr, 0);
     context->CSSetShaderResources(1, 1, scene_.view.GetAddressOf());
     context->CSSetUnorderedAccessViews(0, 1, blurred_.uav.GetAddressOf(), nullptr);
     context->Dispatch((width_ / 4 + 63) / 64, height_ / 4, 1);
-    context->ClearState();
+    if (!Has("uav")) context->ClearState();
 
     ID3D11ShaderResourceView* inputs[] = {scene_.view.Get(), blurred_.view.Get(),
                                           badge_.view.Get()};

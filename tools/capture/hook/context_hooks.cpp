@@ -12,6 +12,7 @@
 
 #include "capture/hook/command_list.h"
 #include "capture/hook/history.h"
+#include "capture/hook/misuse.h"
 #include "capture/hook/patches.h"
 #include "capture/hook/tap.h"
 #include "frame/d3d11/descriptions.h"
@@ -231,17 +232,19 @@ void AddMaps(Hooks& hooks) {
 }
 
 void AddOutputs(Hooks& hooks) {
-  hooks.Add<&Plain::OMSetRenderTargets>(
-      [](const auto& real, Plain*, UINT count, auto* targets, ID3D11DepthStencilView* depth) {
-        SeeBound(targets, count), SeeBound(&depth, 1);
-        real();
-      });
+  hooks.Add<&Plain::OMSetRenderTargets>([](const auto& real, Plain* context, UINT count,
+                                           auto* targets, ID3D11DepthStencilView* depth) {
+    SeeBound(targets, count), SeeBound(&depth, 1);
+    real();
+    if (TheTap().IsRecording()) NoteTargetsAskedFor(context, count, targets, depth);
+  });
   hooks.Add<&Plain::OMSetRenderTargetsAndUnorderedAccessViews>(
       [](const auto& real, Plain* context, UINT count, auto* targets, ID3D11DepthStencilView* depth,
          UINT, UINT uav_count, auto* uavs, const UINT* counters) {
         SeeBound(targets, count), SeeBound(&depth, count <= 8 ? 1 : 0);
         SeeUavs(context, uavs, uav_count, counters);
         real();
+        if (TheTap().IsRecording()) NoteTargetsAskedFor(context, count, targets, depth);
       });
   hooks.Add<&Plain::CSSetUnorderedAccessViews>(
       [](const auto& real, Plain* context, UINT, UINT count, auto* uavs, const UINT* counters) {

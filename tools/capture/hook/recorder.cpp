@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "capture/hook/history.h"
+#include "capture/hook/misuse.h"
 #include "capture/hook/notes.h"
 #include "frame/calls.h"
 #include "frame/d3d11/descriptions.h"
@@ -169,8 +170,9 @@ Id<frame::Stage> Recorder::Know(const frame::StageBindings& stage,
   stage.samplers.ForEach([&](Word slot, ID3D11SamplerState* sampler) {
     described.samplers.push_back({slot, writer_.Intern(Checked(frame::Describe(sampler)))});
   });
+  const bool computes = note->shader.stage == frame::ShaderStage::Compute;
+  described.clashing = ClashingSlots(context_, stage, computes);
   if (with_uavs) {
-    const bool computes = note->shader.stage == frame::ShaderStage::Compute;
     (computes ? with_uavs->compute_uavs : with_uavs->draw_uavs)
         .ForEach([&](Word slot, ID3D11View* view) {
           described.uavs.push_back({slot, Know(view)});
@@ -216,7 +218,8 @@ Id<frame::Framebuffer> Recorder::FramebufferOf(const frame::Bindings& bindings) 
                         .depth = Know(bindings.depth.Get()),
                         .blend_factor = bindings.blend_factor,
                         .sample_mask = bindings.sample_mask,
-                        .stencil_reference = bindings.stencil_reference};
+                        .stencil_reference = bindings.stencil_reference,
+                        .refused = TargetsWereRefused()};
   bindings.targets.ForEach([&](Word slot, ID3D11View* view) {
     to.targets.push_back({slot, Know(view)});
   });

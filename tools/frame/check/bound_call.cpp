@@ -32,12 +32,6 @@ Id<Entry> At(const std::vector<Slot<Entry>>& slots, Word slot) {
   return found == slots.end() ? Id<Entry>() : found->bound;
 }
 
-// "albedo (t0)"
-std::string NameAt(const std::string& name, const char* file, Word slot) {
-  const std::string place = file + std::to_string(slot);
-  return name.ends_with(place) ? place : fmt::format("{} ({})", Printable(name), place);
-}
-
 // Devices take a view of layers for another kind that those layers could be, such as a cube.
 View TakenAs(dxbc::Dimension declared, View view, const Resource& texture) {
   constexpr Word kMayBeCube = 4;  // D3D11_RESOURCE_MISC_TEXTURECUBE
@@ -82,7 +76,7 @@ class CallBinder {
 
   void BindDispatch() {
     const Stage* stage = StageOf(capture_, call_, ShaderStage::Compute);
-    if (!stage) throw Unjudged("it has no compute shader");
+    if (!stage) throw Invalid("it has no compute shader");
     bound_.last = Bind(*stage);
     const std::vector<Word> groups = ArgumentsOf(ledger_.store, call_);
     const double threads =
@@ -100,7 +94,7 @@ class CallBinder {
       throw Unjudged(capture_[stage->shader].streams.empty() ? "it has a geometry shader"
                                                              : "it has stream output");
     }
-    if (!has(ShaderStage::Vertex)) throw Unjudged("it has no vertex shader");
+    if (!has(ShaderStage::Vertex)) throw Invalid("it has no vertex shader");
     const Stage none, &pixel = has(ShaderStage::Pixel) ? *has(ShaderStage::Pixel) : none;
     bound_.vertex = Bind(*has(ShaderStage::Vertex));
     bound_.last = Bind(pixel);
@@ -148,7 +142,7 @@ class CallBinder {
         invocation.samplers[slot] = SamplerOf(capture_[sampler], declared.compares);
         continue;
       }
-      if (declared.compares) throw Unjudged("no sampler is bound for a comparison");
+      if (declared.compares) throw Invalid("no sampler is bound for a comparison");
       invocation.samplers[slot] = {.min_lod = -64};
       Lack(bound, File::Sampler, slot, NameAt(declared.name, "s", slot));
     }
@@ -247,7 +241,7 @@ class CallBinder {
           (blend.TakesSecondOutput() && !two_sources))
         throw Unjudged("a target cannot be drawn to so");
       if (integers == (output->scalar == dxbc::Scalar::Float))
-        throw Unjudged("a target and its shader disagree on whether it holds floats");
+        throw Invalid("a target and its shader disagree on whether it holds floats");
       if (integers) blend.color = blend.alpha = {};
       bound_.outputs.push_back(
           {false, slot, view, std::move(window), ReadsTarget(blend), blend.write_mask});
@@ -283,7 +277,7 @@ class CallBinder {
           return one.number == input.number && (one.mask >> c & 1);
         });
         if (output == outputs.end() || output->IsPosition())
-          throw Unjudged("its pixel shader reads what its vertex shader does not write");
+          throw Invalid("its pixel shader reads what its vertex shader does not write");
         links.push_back({input.semantic, c - input.First(), &*output, c - output->First()});
       }
     }
@@ -400,7 +394,7 @@ class CallBinder {
       invocation.uavs[slot] = &output.before;
       if (!declared.increments && !declared.decrements) continue;
       if (!capture_[view].HasCounter())
-        throw Unjudged("a UAV lacks the counter that its shader uses");
+        throw Invalid("a UAV lacks the counter that its shader uses");
       invocation.counters[slot] = ledger_.store.CountOf(view);
     }
     if (!invocation.counters.empty())

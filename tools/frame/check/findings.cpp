@@ -59,6 +59,9 @@ std::optional<FrameHazard> NanInResources(Ledger& ledger, const BoundCall& call,
                      origin ? fmt::format("{} has NaN from call {}", name, origin)
                             : name + " holds NaN that no judged call of the capture made");
     found->origin = origin;
+    if (!origin)
+      found->remedy =
+          "Capture an earlier frame, to see what makes it. Once that is mended, capture again.";
     if (IsCall(*mark))
       found->party = std::max(ledger.result.calls[origin - 1].party, Party::Shader);
   };

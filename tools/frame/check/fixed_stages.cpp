@@ -126,8 +126,8 @@ std::vector<Word> ArgumentsOf(Store& store, const Call& call) {
 std::shared_ptr<const dxbc::Mesh> MeshOf(Store& store, const Call& call, BoundStage& vertex) {
   const Capture& capture = store.capture;
   const Assembly& assembly = capture[call.assembly];
-  if (assembly.topology < 1 || assembly.topology > 5)
-    throw Unjudged("its primitives have adjacency, or no topology");
+  if (assembly.topology == 0) throw Invalid("it has no topology");
+  if (assembly.topology > 5) throw Unjudged("its primitives have adjacency");
   const dxbc::DrawCall given = DrawCallOf(store, call);
   if (std::uint64_t{given.count} * std::max(given.instances, 1u) > kMaxTexels)
     throw Unjudged("it has more than 16,777,216 vertices");
@@ -232,7 +232,7 @@ dxbc::Sampler SamplerOf(const Sampler& sampler, bool compares) {
   const Word reduction = sampler.filter >> 7;
   if (reduction > 1) throw Unjudged("a sampler takes a minimum or a maximum");
   if ((reduction == 1) != compares || (compares && sampler.comparison == 0))
-    throw Unjudged("a sampler and its shader disagree on whether it compares");
+    throw Invalid("a sampler and its shader disagree on whether it compares");
   if (!(std::abs(sampler.lod_bias) <= 16) || !(sampler.min_lod <= sampler.max_lod))
     throw Unjudged("a sampler's levels are beyond what Direct3D allows");
   const auto mode = [&](int axis) { return FromOne<dxbc::AddressMode>(sampler.address[axis]); };

@@ -18,6 +18,7 @@
 #include "frame/check/judges.h"
 #include "frame/check/pictures.h"
 #include "frame/check/probes.h"
+#include "frame/check/validation.h"
 #include "frame/runs.h"
 #include "io/memory_guard.h"
 
@@ -64,7 +65,11 @@ class FrameCheck {
     } catch (const Unjudged& why) {
       result.verdict = CallVerdict::NotJudged;
       if (result.reason.empty()) result.reason = why.what();
-      if (is_work) ledger_.result.unjudged[why.what()].push_back(number);
+      if (dynamic_cast<const Invalid*>(&why)) ledger_.Add(HazardOf(kInvalidCall, why.what()));
+      if (call.verb != Verb::GenerateMips) {  // whose filter no device is held to
+        ledger_.result.unjudged[why.what()].push_back(number);
+        unjudged_transfers_ += is_work ? 0 : 1;
+      }
     }
     ledger_.result.work += is_work ? 1 : 0;
     if (result.party != Party::Nobody) result.verdict = CallVerdict::Failed;
@@ -97,6 +102,11 @@ class FrameCheck {
     if (!effects.obstacle.empty())
       throw Unjudged("this device cannot replay it: " + effects.obstacle);
     if (call.predicated) throw Unjudged("its predicate may have skipped it");
+    if (const std::string breach = RunsShaders(call.verb) ? BreachIn(ledger_, call) : "";
+        !breach.empty()) {
+      if (!settings_.allowed.contains(std::string(kInvalidCall))) throw Invalid(breach);
+      ledger_.Add(HazardOf(kInvalidCall, breach));
+    }
     sequel = (RunsShaders(call.verb) ? JudgeShading : JudgeTransfer)(ledger_, call, effects);
   }
 
@@ -114,6 +124,15 @@ class FrameCheck {
     if (ledger_.InHand().party != Party::Nobody) presented_blank_ = ledger_.NumberInHand();
   }
 
+  // A texture that is made for GenerateMips has not had it, if a plain picture has a mip of zeros.
+  bool LacksMips(Id<Resource> id) {
+    constexpr Word kGeneratesMips = 1;  // D3D11_RESOURCE_MISC_GENERATE_MIPS
+    if (!(capture_[id].misc & kGeneratesMips) || capture_[id].mips < 2) return false;
+    const auto is_bright = [](unsigned char byte) { return byte >= 16; };
+    return ledger_.store[{id, 1}].find_first_not_of('\0') == std::string::npos &&
+           std::ranges::any_of(ledger_.store[{id, 0}], is_bright);
+  }
+
   // A target that was only ever drawn to is doubted once the frame draws to it too. Its zeros are
   // then taken for what nothing wrote, since that is what new memory holds.
   void MarkUnwritten(const Call& call) {
@@ -124,10 +143,12 @@ class FrameCheck {
       if ((was_drawn && std::ranges::count(written, id, &Subresource::resource) == 0) ||
           !resource.IsKnown() || !met_.insert(id).second)
         continue;
+      const bool lacks_mips = LacksMips(id);
       for (Word i = 0; i < resource.Subresources(); ++i) {
         const Layout layout(resource, i);
         std::vector<Mark> marks;
-        if (resource.past == Past::Blank) marks.assign(layout.Elements(), kUnwritten);
+        if (resource.past == Past::Blank || (lacks_mips && i % resource.mips > 0))
+          marks.assign(layout.Elements(), kUnwritten);
         if (was_drawn && RunsShaders(call.verb) &&
             std::ranges::count(written, Subresource{id, i}) > 0) {
           const std::string_view bytes = ledger_.store[{id, i}];
@@ -243,6 +264,10 @@ class FrameCheck {
       result.advice.push_back(
           fmt::format("Settle for the rest: --min-judged {:g}", std::floor(100 * judged) / 100));
     }
+    if (unjudged_transfers_ > 0 && settings_.min_judged == 1) {
+      result.doubts.emplace_back("Not all of its copies and clears are judged.");
+      if (judged == 1) result.advice.emplace_back("Settle for the rest: --min-judged 0.99");
+    }
     Id<Resource> worst;
     std::size_t written = 0;
     for (const auto& [resource, proof] : ledger_.proofs) {
@@ -273,7 +298,7 @@ class FrameCheck {
   std::multimap<Word, Id<Resource>> ends_;  // by the last call that uses them
   std::set<Id<Resource>> met_;
   Word presented_blank_ = 0;
-  int saved_ = 0;
+  int saved_ = 0, unjudged_transfers_ = 0;
 };
 
 }  // namespace

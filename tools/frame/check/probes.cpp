@@ -229,6 +229,8 @@ FrameHazard HazardOf(std::string_view kind, std::string cause) {
   } else if (kind == kSmallConstants) {
     words("a constant buffer is too small",
           "Make the buffer as large as the cbuffer, whose vectors never straddle 16 bytes.");
+  } else if (kind == kInvalidCall) {
+    words("Direct3D does not allow this call", "Mend it, or the state that it is made in.");
   } else if (kind == kNanInput) {
     words("it is handed NaN, which reaches its output",
           "Mend what makes the NaN. This shader only passes it on.");

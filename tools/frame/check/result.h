@@ -20,9 +20,9 @@ enum class Party { Nobody, Shader, Program, Driver };
 inline constexpr std::string_view kUnwrittenTarget = "unwritten-target",
                                   kUnboundResource = "unbound-resource",
                                   kSmallConstants = "small-constant-buffer",
-                                  kNanInput = "nan-input";
+                                  kNanInput = "nan-input", kInvalidCall = "invalid-call";
 inline constexpr std::string_view kFrameHazards[] = {kUnwrittenTarget, kUnboundResource,
-                                                     kSmallConstants, kNanInput};
+                                                     kSmallConstants, kNanInput, kInvalidCall};
 
 struct FrameHazard : FoundHazard {
   Party party = Party::Shader;
@@ -64,7 +64,7 @@ struct FrameResult {
   std::vector<CallResult> calls;
   std::vector<FrameHazard> hazards;
   std::size_t work = 0, judged = 0;                   // draws and dispatches
-  std::map<std::string, std::vector<Word>> unjudged;  // of those, by the reason
+  std::map<std::string, std::vector<Word>> unjudged;  // by the reason; copies and clears too
   double proved = 1;                                  // in the worst resource
   std::vector<std::string> doubts, advice;
   std::vector<SourceFile> sources;

@@ -19,6 +19,11 @@ struct Unjudged : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// It is no call that Direct3D allows.
+struct Invalid : Unjudged {
+  using Unjudged::Unjudged;
+};
+
 // A capture's shaders, each read when it is first needed. Their sources are those that their
 // bytecode holds, and no file that it names is opened.
 class Shaders {

@@ -20,6 +20,7 @@
 
 #include "frame/check/footprint.h"
 #include "frame/check/judges.h"
+#include "frame/check/validation.h"
 #include "frame/layout.h"
 #include "frame/runs.h"
 #include "judge/output.h"
@@ -47,7 +48,7 @@ class TransferJudge {
     switch (call.verb) {
       case Verb::CopyResource:
         if (capture_[call.to].Subresources() != capture_[call.from].Subresources())
-          throw Unjudged(kInvalid);
+          throw Invalid("its resources differ in their mips or layers");
         for (Word i = 0; i < capture_[call.to].Subresources(); ++i)
           Copy({call.to, i}, {}, {call.from, i});
         break;
@@ -103,10 +104,19 @@ class TransferJudge {
     const Rows written(target, to.index,
                        {corner[0], corner[1], corner[2], end(0, read.length / pixel),
                         end(1, read.rows), end(2, read.slices)});
-    if (read.Count() == 0 || written.Count() != read.Count() || written.length != read.length ||
-        layout.element != read.layout.element || target.samples != source.samples ||
-        target.kind != source.kind || to == from)
-      throw Unjudged(kInvalid);
+    const bool of_blocks = layout.block > 1 || read.layout.block > 1;
+    if (layout.element != read.layout.element || target.samples != source.samples ||
+        target.kind != source.kind || (!of_blocks && !MayBeCopied(source.format, target.format)))
+      throw Invalid("its resources differ in their kind, format or samples");
+    if (read.Count() == 0 || written.Count() != read.Count() || written.length != read.length) {
+      if (of_blocks) throw Unjudged("it copies a part of a block, or beyond a resource");
+      throw Invalid("it copies beyond a resource");
+    }
+    if (to == from) throw Unjudged("it copies within one subresource");
+    if (call_.verb == Verb::CopyResource && !of_blocks &&
+        (target.width != source.width || target.height != source.height ||
+         target.depth != source.depth))
+      throw Invalid("its resources differ in size");
     const std::span<const Mark> marks = ledger_.marks.Of(from);
     const bool carries =
         !marks.empty() && (read.first | written.first | read.length) % layout.element == 0;
@@ -124,14 +134,14 @@ class TransferJudge {
     const Word count = store_.CountOf(call_.view);
     if (!capture_[call_.view].HasCounter() ||
         std::uint64_t{call_.numbers[0]} + 4 > capture_[call_.to].width)
-      throw Unjudged(kInvalid);
+      throw Invalid("it has no counter to copy, or no room for it");
     pieces_[{call_.to}].push_back({call_.numbers[0], {reinterpret_cast<const char*>(&count), 4}});
   }
 
   void Update() {
     const Subresource to{call_.to, call_.numbers[0]};
     const Rows rows(capture_[to.resource], to.index, call_.box);
-    if (rows.Count() == 0 && !effects_.changes.empty()) throw Unjudged(kInvalid);
+    if (rows.Count() == 0 && !effects_.changes.empty()) throw Invalid("its box is not valid");
     std::string data = capture_.Read(call_.data);
     SettlePadding(capture_[to.resource], data);
     for (std::size_t row = 0; row < rows.Count(); ++row)
@@ -238,7 +248,7 @@ class TransferJudge {
     const auto count = static_cast<std::size_t>(from.shape.samples);
     if (count < 2 || count > 16 || !std::has_single_bit(count) || to.shape.samples > 1 ||
         from.Pixels() != to.Pixels() || format.IsInteger() || format.IsDepth())
-      throw Unjudged(kInvalid);
+      throw Invalid("it does not resolve colours into a plain texture of their size");
     const dxbc::Resource samples = from.Read(store_);
     dxbc::Resource drawn = [&] {
       const Store::Preview preview(store_, effects_);
