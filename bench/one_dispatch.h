@@ -1,7 +1,7 @@
 // Thin glass in one dispatch, which blurs at each look, against the library's two.
 #pragma once
 
-#include "device/compiler.h"
+#include "device/hlsl.h"
 #include "glass/d3d11/gpu.h"
 
 namespace glassproof {

@@ -1,7 +1,6 @@
 #include "gpu/engine.h"
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdio>
 #include <exception>
 #include <filesystem>

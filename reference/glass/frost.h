@@ -1,6 +1,8 @@
 // The passes of a panel's blur that are more than one kernel over the frame.
 #pragma once
 
+#include <cmath>
+#include <numbers>
 #include "reference/glass/blur_spec.h"
 
 namespace reference {

@@ -1,5 +1,4 @@
 // The kernels that grow, ramp and stay inside; magnification; presence; and the lens in a corner.
-#include <algorithm>
 #include <cmath>
 #include <memory>
 

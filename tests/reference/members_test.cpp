@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "glass/scene_file.h"
+#include "reference/types/presets.h"
 #include "tests/reference/helpers.h"
 
 namespace reference {

@@ -1,5 +1,4 @@
 // The oracles for a finished frame.
-#include <algorithm>
 #include <cstdint>
 #include <iterator>
 #include <memory>

@@ -161,6 +161,8 @@ start_session() {
   open_session
   export WINEDEBUG=${WINEDEBUG:--all} WINEDLLOVERRIDES="mshtml=;d3d11,dxgi=$d3d"
   export DXVK_LOG_PATH=none DXVK_LOG_LEVEL=${DXVK_LOG_LEVEL:-none} DXVK_STATE_CACHE=0
+  # lavapipe compiles on new threads for each device, and their arenas would keep what it frees.
+  export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-1}
   export LC_ALL=C.UTF-8 # Wine decodes arguments and file names by the locale
   unset TMPDIR          # Debian's wineserver aborts when it is set
   export XDG_RUNTIME_DIR=${XDG_RUNTIME_DIR:-$session}

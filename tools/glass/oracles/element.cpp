@@ -1,7 +1,9 @@
 // The passes that shade a panel or a layer, and lay it over the frame.
+#include <algorithm>
 #include <functional>
+#include <iterator>
 #include <span>
-#include <variant>
+#include <string>
 #include <vector>
 #include "glass/oracles/table.h"
 #include "reference/glass/shading.h"
