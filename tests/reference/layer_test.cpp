@@ -139,7 +139,7 @@ TEST(Layer, ABandLetsTheBackdropInAtTheRimAlone) {
   config.band = {9, 1};
   const Image8 frame = Render(DiscOverGrey(config));
   EXPECT_NEAR(frame(24, 9)[2], 102, 3);
-  EXPECT_NEAR(frame(24, 13)[2], (102 + 250) / 2, 3);
+  EXPECT_NEAR(frame(24, 13)[2], (102 + 250) / 2.0, 3);
   EXPECT_EQ(frame(24, 19)[2], 250);
 }
 

@@ -100,7 +100,7 @@ namespace {
 void RefuseEmptyValues(CLI::App& command) {
   for (CLI::Option* option : command.get_options()) {
     if (option->get_items_expected_min() == 0) continue;  // a flag
-    if (option->get_name() == "program") continue;         // another program's command line
+    if (option->get_name() == "program") continue;        // another program's command line
     option->check(
         [](const std::string& text) { return std::string(text.empty() ? "is empty" : ""); });
   }

@@ -39,9 +39,10 @@ Device DevicePool::DeviceFrom(const std::function<Lease()>& lease) {
   const auto prepare = [this, lease, held = std::make_shared<Lease>()](
                            const CompiledShader& shader, const BoundPass& bound) -> DevicePass {
     if (!*held) *held = lease();
-    const Lease device = *held;
-    const std::shared_ptr<DevicePass> pass(
-        new DevicePass, [this, device](DevicePass* old) { OnThread([old] { delete old; }); });
+    const Lease& device = *held;
+    const std::shared_ptr<DevicePass> pass(new DevicePass, [this, kept = device](DevicePass* old) {
+      OnThread([old] { delete old; });
+    });
     const Device plain = DeviceOf([&]() -> TestDevice& { return *device; }, compiler_);
     OnThread([&] { *pass = plain.prepare(shader, bound); });
     return [this, pass](std::span<dxbc::Resource> outputs) { OnThread([&] { (*pass)(outputs); }); };

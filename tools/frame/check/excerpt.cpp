@@ -26,7 +26,7 @@ class Copier {
     if constexpr (std::same_as<Value, Blob>) {
       value = writer_.Store(ledger_.capture.Read(value));
     } else if constexpr (HasFields<Value>) {
-      value.Fields([this](const char*, auto& field) { Adopt(field); });
+      value.Fields([this](const char*, auto& field) { this->Adopt(field); });
     } else if constexpr (IsList<Value>) {
       for (auto& item : value) Adopt(item);
     } else if constexpr (requires { value.number; }) {
