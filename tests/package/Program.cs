@@ -26,7 +26,7 @@ static class Program {
     Expect(lg_settings_defaults(ref settings) && settings.VSync && lg_configure(glass, ref settings), "settings");
 
     var panel = new Panel { Size = SizeOf<Panel>() };
-    lg_panel_defaults(ref panel, Preset.Regular, new Rect { X = 20, Y = 20, Width = 120, Height = 44 });
+    lg_panel_defaults(ref panel, Preset.Clear, new Rect { X = 20, Y = 20, Width = 120, Height = 44 });
     panel.TextProbe = 7;
     var layer = new Layer { Size = SizeOf<Layer>() };
     lg_layer_defaults(ref layer, new Rect { X = 20, Y = 100, Width = 30, Height = 30 });

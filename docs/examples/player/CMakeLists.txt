@@ -6,9 +6,9 @@ if(NOT TARGET LiquidGlass::LiquidGlass)
   find_package(LiquidGlass REQUIRED)
 endif()
 
-file(GLOB imgui "${IMGUI_DIR}/imgui*.cpp" "${IMGUI_DIR}/backends/imgui_impl_dx11.cpp"
-  "${IMGUI_DIR}/backends/imgui_impl_win32.cpp")
-list(FILTER imgui EXCLUDE REGEX "imgui_demo")
+set(imgui imgui.cpp imgui_draw.cpp imgui_tables.cpp imgui_widgets.cpp
+  backends/imgui_impl_win32.cpp backends/imgui_impl_dx11.cpp)
+list(TRANSFORM imgui PREPEND "${IMGUI_DIR}/")
 add_executable(glass_player ${imgui} fonts.cpp main.cpp player.cpp screen.cpp)
 target_include_directories(glass_player PRIVATE "${IMGUI_DIR}" "${IMGUI_DIR}/backends")
 target_link_libraries(glass_player PRIVATE LiquidGlass::LiquidGlass dwmapi)
