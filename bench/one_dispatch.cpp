@@ -1,6 +1,5 @@
 #include "bench/one_dispatch.h"
 
-#include <variant>
 
 namespace glassproof {
 

@@ -1,6 +1,5 @@
 // Groups whose members have materials of their own.
-#include <functional>
-#include <string>
+#include <utility>
 #include <vector>
 
 #include "glass/scene_file.h"

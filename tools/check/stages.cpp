@@ -11,6 +11,7 @@
 
 #include "check/names.h"
 #include "check/versions.h"
+#include "check/workspace.h"
 #include "io/hash.h"
 #include "reference/dxbc/reader.h"
 

@@ -1,6 +1,7 @@
 // Holds what a device wrote to what a shader's bytecode allows.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
