@@ -54,6 +54,11 @@ TEST_F(Compare, ARefactoringIsEquivalent) {
                   Of("return c * gain + bias * gain;")));
 }
 
+TEST_F(Compare, APixelThatIsSpoiltInBothIsNoChangeForItsOtherChannels) {
+  EXPECT_TRUE(Are(Likeness::Inconclusive, Of("return float4(sqrt(-1 - uv.x), c.gba);"),
+                  Of("return float4(sqrt(-1 - uv), c.ba);"), "would hide a change"));
+}
+
 TEST_F(Compare, TheSameInstructionsAreIdenticalUnderOtherNames) {
   EXPECT_TRUE(Are(Likeness::Identical,
                   PixelShader("return a.Sample(s, uv) * k + j;", "Texture2D a; float k, j;"),

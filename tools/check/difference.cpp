@@ -74,14 +74,14 @@ Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after
   for (std::size_t element = 0; element < before.written.size(); ++element) {
     if (!before.Wrote(element) && !after.Wrote(element)) continue;
     bool differs = false, parts = blank && before.Wrote(element) != after.Wrote(element);
-    bool shows = false, open = false, lossy = false;
+    bool shows = false, open = false, lossy = false, one_nan = false;
     float& error = errors.Pixels()[element];
     for (std::size_t c = 0; c < before.Channels(); ++c) {
       const std::size_t word = element * before.WordsPerElement() + c;
       const auto [a, b] = HeldInBoth(before, after, word);
       if (std::isnan(a.nominal) || std::isnan(b.nominal)) {
         const bool both = std::isnan(a.nominal) && std::isnan(b.nominal);
-        (both ? open : parts) = true;
+        (both ? open : one_nan) = true;
         continue;
       }
       if (a.nominal == b.nominal) continue;
@@ -103,6 +103,7 @@ Difference::Difference(const dxbc::Resource& before, const dxbc::Resource& after
                    static_cast<int>(c)};
       }
     }
+    parts |= one_nan && !open;  // a pixel that has NaN in both is spoilt, in whichever channels
     if (parts && error == 0) error = NAN;
     ++written, differing += differs || parts, apart += parts, visible += shows && !parts,
         hazardous += open, tolerated += lossy;
