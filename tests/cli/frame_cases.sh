@@ -173,9 +173,12 @@ test_capture_foreign() {
   {
     "${trial[@]}" imgui
     "${trial[@]}" wine test_{color_mask,scissor,swapchain_flip,instanced_draw,uav_counters,depth_stencil_sampling} \
-      test_{deferred_context_rendering,constant_buffer_offset,tgsm,draw_depth_only,copy_subresource_region}
+      test_{deferred_context_rendering,constant_buffer_offset,tgsm,draw_depth_only,clear_depth_stencil_view,copy_subresource_region}
   } >"$work/output"
   said '^imgui passed '
-  # Each has draws, and judges them all. The driver is at fault in none, and each picture is replayed exactly.
-  said_times 11 '^[a-z_]+ [a-z]+ ([1-9][0-9]*) \1 0 (true|null)$' || fail "a capture is not judged in full"
+  # Each judges all its draws. The driver is at fault in none, and each replay is exact.
+  said_times 9 '^[a-z_]+ [a-z]+ ([1-9][0-9]*) \1 0 true$' || fail "a capture is not judged in full"
+  # These end in no picture: two write only buffers, and one only clears.
+  said_times 2 '^test_(uav_counters|tgsm) [a-z]+ ([1-9][0-9]*) \2 0 null$' || fail "a dispatch is not judged"
+  said '^test_clear_depth_stencil_view inconclusive 0 0 0 null$'
 }

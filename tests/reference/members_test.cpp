@@ -68,7 +68,8 @@ TEST(Members, BlendAcrossTheNeckAndKeepTheirOwnEnds) {
   EXPECT_NEAR(frame.Low(26, 21)[0], 1, 1e-6);
   EXPECT_NEAR(frame.Low(68, 21)[2], 1, 1e-6);
   EXPECT_NEAR(frame.Low(46, 21)[0] + frame.Low(47, 21)[0], 1, 1e-6);
-  for (int x = 26; x < 68; ++x) ASSERT_NEAR(frame.Low(x, 21)[0], frame.Low(x + 1, 21)[0], 0.2) << x;
+  for (int x = 26; x < 68; ++x)
+    ASSERT_NEAR(frame.Low(x, 21)[0], frame.Low(x + 1, 21)[0], 0.15) << x;
 }
 
 TEST(Members, OneThatIsArrivingBarelyThinsAnotherThatItCovers) {
