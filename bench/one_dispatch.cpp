@@ -1,6 +1,5 @@
 #include "bench/one_dispatch.h"
 
-
 namespace glassproof {
 
 OneDispatchTrial::OneDispatchTrial(Gpu& gpu, const SharedCompiler& compiler)
