@@ -86,6 +86,26 @@ test_capture_faults() {
   expect 0 check pow/report/call-7/job.json --replace "Gloss=$root/tests/frame/sample/sample.hlsl:Gloss"
 }
 
+test_capture_omissions() {
+  need_compiler
+  # left_out WORD CALL TEXT [WORD]
+  left_out() {
+    capture_sample frame "$1" "${@:4}"
+    expect 1 check frame --adapter none
+    has glassproof-out/results.json "^  \"first_failure\": $2,"
+    has glassproof-out/results.json '^  "fault": "program",'
+    said "it reads $3 .unwritten-buffer."
+  }
+  left_out uv 18 'TEXCOORD0 from overlay'
+  left_out ring 22 'POSITION0 from overlay'
+  left_out tint 9 'tint from object' deferred
+  said '^sample.hlsl:30: hazard'
+  expect 1 check glassproof-out/call-9 --adapter none --out saved
+  said 'tint from object .unwritten-buffer.'
+  expect 0 check frame --allow unwritten-buffer
+  said "^Replay: .*the program's own, bit for bit"
+}
+
 test_capture_modes() {
   need_compiler
   capture_sample frame tessellated reused

@@ -350,6 +350,7 @@ struct Arguments {
   std::array<float, 4> color{};
   std::vector<Word> box;  // nothing, or a D3D11_BOX
   std::vector<Rect> rects;
+  bool discards = false;  // a Map with WRITE_DISCARD
 };
 
 // What a call did to a subresource on the capturing device.
@@ -377,12 +378,13 @@ struct Call : Arguments {
     field("view", view), field("data", data), field("stages", stages);
     field("assembly", assembly), field("framebuffer", framebuffer);
     field("predicated", predicated), field("changes", changes), field("counters", counters);
+    field("discards", discards);
   }
 
   Id<Marker> marker;
   Id<Resource> to, from;
   Id<View> view;
-  Blob data;  // of an update, with no padding
+  Blob data;  // of an update, with no padding; of a Map, the spans that the program left out
   std::vector<Id<Stage>> stages;
   Id<Assembly> assembly;
   Id<Framebuffer> framebuffer;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/errors.h"
 
@@ -60,6 +61,20 @@ std::string ApplyRuns(std::string_view runs, std::string& bytes) {
     std::ranges::copy(run, &bytes[offset]);
   });
   return undo;
+}
+
+std::string BytesOf(const std::vector<Span>& spans) {
+  return {reinterpret_cast<const char*>(spans.data()), spans.size() * sizeof(Span)};
+}
+
+std::vector<Span> SpansIn(std::string_view bytes, std::size_t size) {
+  std::vector<Span> spans(bytes.size() / sizeof(Span));
+  std::copy_n(bytes.data(), spans.size() * sizeof(Span), reinterpret_cast<char*>(spans.data()));
+  for (std::size_t end = 0; const Span& span : spans) {
+    if (span.offset < end || (end = std::size_t{span.offset} + span.length) > size)
+      throw InputError("the capture is damaged: what a Map left out does not fit its buffer");
+  }
+  return spans;
 }
 
 }  // namespace glassproof::frame

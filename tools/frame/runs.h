@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace glassproof::frame {
 
@@ -20,5 +22,14 @@ void ForEachRun(std::string_view runs, std::size_t size,
 
 // Returns the runs that undo them.
 std::string ApplyRuns(std::string_view runs, std::string& bytes);
+
+// Where some bytes are, without them.
+struct Span {
+  std::uint32_t offset = 0, length = 0;
+};
+
+// They rise, as runs do. SpansIn throws as ForEachRun does.
+std::string BytesOf(const std::vector<Span>& spans);
+std::vector<Span> SpansIn(std::string_view bytes, std::size_t size);
 
 }  // namespace glassproof::frame

@@ -101,7 +101,9 @@ bool HasItsObjects(const Capture& capture, const Call& call) {
       return call.numbers[0] < capture[call.to].Subresources() &&
              call.numbers[call.verb == Verb::ResolveSubresource ? 1 : 4] <
                  capture[call.from].Subresources();
-    case Verb::Map: return call.numbers[0] < capture[call.to].Subresources();
+    case Verb::Map:
+      return call.numbers[0] < capture[call.to].Subresources() &&
+             (call.data.size == 0 || IsBuffer(capture, call.to));
     case Verb::UpdateSubresource:
       return call.numbers[0] < capture[call.to].Subresources() &&
              call.data.size == (capture[call.to].IsKnown()

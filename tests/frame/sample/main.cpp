@@ -2,8 +2,8 @@
 // Its arguments are words, some with =VALUE:
 //   frames=3 cubes=6 width=320 height=180   what it draws
 //   deferred, reused, samples=4, tessellated, offscreen   how
-//   pow, barrier, clear, unbound, small, uav, depth, mips   the faults that it plants
-//   crash=FRAME, quit=FRAME, press=FRAME   what happens in the middle of a frame
+//   pow, barrier, clear, unbound, small, uav, depth, mips, tint, uv, ring   the faults that it
+//   plants crash=FRAME, quit=FRAME, press=FRAME   what happens in the middle of a frame
 // At the end it prints its time, and a hash of its last picture.
 #include <d3d11_1.h>
 #include <d3dcompiler.h>
@@ -360,7 +360,9 @@ class Sample {
     for (int cube = 0, count = Number("cubes", 6), unbound = Has("unbound") ? 4 : -1; cube < count;
          ++cube) {
       ID3D11ShaderResourceView* albedo = cube == unbound ? nullptr : tiles_.view.Get();
-      Write(context, object_.Get(), 0, ObjectOf(cube, frame));
+      std::vector<float> object = ObjectOf(cube, frame);
+      if (Has("tint") && cube == 2) object.resize(20);
+      Write(context, object_.Get(), 0, object);
       context->PSSetShader(cube == 1 ? gloss_.Get() : matte_.Get(), nullptr, 0);
       context->PSSetShaderResources(0, 1, &albedo);
       context->DrawIndexed(36, 0, 0);
@@ -374,7 +376,9 @@ class Sample {
   void DrawOverlay(Context* context, ID3D11Buffer* colors, UINT first,
                    const std::vector<float>& vertices) {
     constexpr UINT kStride = 16, kOffset = 0;
-    Write(context, ring_.Get(), std::size_t{kStride} * first, vertices);
+    const int left_out = Has("uv") && first == 0 ? 1 : Has("ring") && first > 0 ? 4 : 0;
+    Write(context, ring_.Get(), std::size_t{kStride} * first,
+          {vertices.begin(), vertices.end() - left_out});
     context->IASetInputLayout(overlay_layout_.Get());
     context->IASetVertexBuffers(0, 1, ring_.GetAddressOf(), &kStride, &kOffset);
     context->VSSetShader(overlay_.Get(), nullptr, 0);

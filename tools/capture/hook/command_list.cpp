@@ -98,7 +98,9 @@ void CommandList::NoteMapped(ID3D11Resource* resource, UINT subresource,
   mapped_[{resource, subresource}] = at;
 }
 
-void CommandList::AddUnmap(ID3D11Resource* resource, UINT subresource) {
+void CommandList::AddUnmap(frame::Work map) {
+  ID3D11Resource* const resource = map.to.Get();
+  const UINT subresource = map.numbers[0];
   const auto mapped = mapped_.extract({resource, subresource});
   if (!mapped) return;
   const auto [address, row_pitch, slice_pitch] = mapped.mapped();
@@ -106,8 +108,7 @@ void CommandList::AddUnmap(ID3D11Resource* resource, UINT subresource) {
   const std::size_t size = bytes.size();
   complete_ &= size > 0;
   Add(
-      [work = frame::Work{{frame::Verb::Map, {subresource}}, resource},
-       bytes = std::move(bytes)](Context* immediate) {
+      [work = std::move(map), bytes = std::move(bytes)](Context* immediate) {
         TheTap().Pass(
             immediate, work.verb, [&] { return work; },
             [&] { Refill(immediate, work.to.Get(), work.numbers[0], bytes); });

@@ -35,7 +35,7 @@ class CommandList {
   // With the bindings that the context has now.
   void Add(ID3D11DeviceContext* deferred, frame::Work work);
   void NoteMapped(ID3D11Resource* resource, UINT subresource, const D3D11_MAPPED_SUBRESOURCE& at);
-  void AddUnmap(ID3D11Resource* resource, UINT subresource);
+  void AddUnmap(frame::Work map);
 
  private:
   void Run(Context* immediate, bool restores) const;

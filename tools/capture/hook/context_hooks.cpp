@@ -15,6 +15,7 @@
 #include "capture/hook/misuse.h"
 #include "capture/hook/patches.h"
 #include "capture/hook/tap.h"
+#include "capture/hook/watermark.h"
 #include "frame/d3d11/descriptions.h"
 #include "frame/layout.h"
 
@@ -216,18 +217,25 @@ void AddWork(Hooks& hooks) {
 
 void AddMaps(Hooks& hooks) {
   hooks.Add<&Plain::Map>([](const auto& real, Plain* context, ID3D11Resource* resource, UINT index,
-                            D3D11_MAP, UINT, D3D11_MAPPED_SUBRESOURCE* mapped) {
+                            D3D11_MAP how, UINT, D3D11_MAPPED_SUBRESOURCE* mapped) {
     const HRESULT result = real();
-    if (const auto list = CommandList::Of(context); list && SUCCEEDED(result) && mapped)
-      list->NoteMapped(resource, index, *mapped);
+    if (FAILED(result) || !mapped) return result;
+    const auto list = CommandList::Of(context);
+    if (list) list->NoteMapped(resource, index, *mapped);
+    if (list || (TheTap().IsRecording() && IsImmediate(context)))
+      Watermark(context, resource, how, mapped->pData);
     return result;
   });
   hooks.Add<&Plain::Unmap>([](const auto& real, Plain* context, ID3D11Resource* to, UINT index) {
-    if (const auto list = CommandList::Of(context)) list->AddUnmap(to, index);
+    const Omissions omissions = LiftWatermark(context, to);
+    const auto describe = [&] {
+      return Work{
+          {Verb::Map, {index}, {}, {}, {}, omissions.discards}, to, {}, {}, omissions.spans};
+    };
+    if (const auto list = CommandList::Of(context)) list->AddUnmap(describe());
     real();
     if (TheTap().IsRecording() && IsImmediate(context) && IsWritable(to))
-      See(
-          context, Verb::Map, [] {}, [&](Work& work) { work.to = to, work.numbers = {index}; });
+      TheTap().Pass(context, Verb::Map, describe, [] {});
   });
 }
 

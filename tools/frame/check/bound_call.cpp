@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -99,7 +100,7 @@ class CallBinder {
     bound_.vertex = Bind(*has(ShaderStage::Vertex));
     bound_.last = Bind(pixel);
 
-    const std::shared_ptr<const dxbc::Mesh> mesh = MeshOf(ledger_.store, call_, *bound_.vertex);
+    const std::shared_ptr<const dxbc::Mesh> mesh = MeshOf(ledger_, call_, *bound_.vertex);
     const Framebuffer& framebuffer = capture_[call_.framebuffer];
     dxbc::Invocation& invocation = bound_.last.invocation;
     FindExtent(framebuffer, invocation);
@@ -166,6 +167,14 @@ class CallBinder {
     std::vector<Word>& words = bound.invocation.constants[slot];
     words.resize(4 * count);
     if (count > 0) std::memcpy(words.data(), &bytes[16 * first], 16 * count);
+    if (const std::span<const Mark> marks = ledger_.marks.Of({found->buffer}); !marks.empty()) {
+      BoundStage::Constants stale{slot, found->buffer};
+      for (const dxbc::Constant& one : declared.constants) {
+        if (one.used && one.offset < words.size() && marks[4 * first + one.offset] == kUnwritten)
+          stale.unwritten.push_back(&one);
+      }
+      if (!stale.unwritten.empty()) bound.stale_constants.push_back(std::move(stale));
+    }
     if (words.size() >= declared.words) return;
     bound.gaps.push_back(
         {kSmallConstants, File::ConstantBuffer, slot, static_cast<Word>(count),
@@ -248,17 +257,11 @@ class CallBinder {
     }
   }
 
-  // Direct3D links the two stages by their registers, whatever their semantics.
   std::shared_ptr<const dxbc::ShadedMesh> Shade(const std::shared_ptr<const dxbc::Mesh>& mesh) {
-    struct Link {
-      std::string semantic;
-      int channel;
-      const dxbc::Varying* output;
-      int source;
-    };
+    using Link = BoundCall::Link;
     BoundStage& vertex = *bound_.vertex;
     const std::vector<dxbc::Varying>& outputs = vertex.Program().outputs;
-    std::vector<Link> links;
+    std::vector<Link>& links = bound_.links;
     for (const dxbc::Varying& output : outputs) {
       if (output.semantic.starts_with("SV_RENDERTARGETARRAYINDEX") ||
           output.semantic.starts_with("SV_VIEWPORTARRAYINDEX"))
@@ -297,16 +300,8 @@ class CallBinder {
           &bound_.shapes.emplace_back(shape_of(used, output->scalar));
     vertex.invocation.mesh = mesh;
     bound_.shaded = dxbc::Execute(vertex.Program(), vertex.invocation);
-
-    dxbc::ShadedMesh shaded{mesh, {}, shaders_.PositionOf(vertex.id).author};
-    for (const Link& link : links) {
-      const dxbc::Resource& from = bound_.shaded.targets.at(link.output->slot);
-      dxbc::Resource& to = shaded.varyings.try_emplace(link.semantic, from.Shape()).first->second;
-      to.values.resize(from.values.size());
-      for (std::size_t word = 0; word < from.values.size(); word += 4)
-        to.values[word + link.channel] = from.values[word + link.source];
-    }
-    return std::make_shared<dxbc::ShadedMesh>(std::move(shaded));
+    bound_.author = shaders_.PositionOf(vertex.id).author;
+    return bound_.Linked(bound_.shaded);
   }
 
   Footprint FootprintOf(const Effects& effects) {
@@ -415,6 +410,18 @@ BoundCall::BoundCall(Ledger& ledger, Shaders& shaders, const Call& call, const E
                      const std::optional<Exactly>& exactly) {
   CallBinder binder(ledger, shaders, call, exactly, *this);
   Draws(call.verb) ? binder.BindDraw(effects) : binder.BindDispatch();
+}
+
+std::shared_ptr<const dxbc::ShadedMesh> BoundCall::Linked(const dxbc::Outcome& outcome) const {
+  dxbc::ShadedMesh linked{vertex->invocation.mesh, {}, author};
+  for (const Link& link : links) {
+    const dxbc::Resource& from = outcome.targets.at(link.output->slot);
+    dxbc::Resource& to = linked.varyings.try_emplace(link.semantic, from.Shape()).first->second;
+    to.values.resize(from.values.size());
+    for (std::size_t word = 0; word < from.values.size(); word += 4)
+      to.values[word + link.channel] = from.values[word + link.source];
+  }
+  return std::make_shared<dxbc::ShadedMesh>(std::move(linked));
 }
 
 }  // namespace glassproof::frame

@@ -1,6 +1,7 @@
 // A draw or a dispatch in the reference's terms, on what the device had before it.
 #pragma once
 
+#include <cstddef>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -47,6 +48,20 @@ struct BoundStage {
   dxbc::Invocation invocation;
   std::vector<Input> inputs;
   std::vector<Gap> gaps;
+
+  // What the program did not write after WRITE_DISCARD.
+  struct Constants {
+    Word slot;
+    Id<Resource> buffer;
+    std::vector<const dxbc::Constant*> unwritten;  // of those that the shader uses
+  };
+  struct Attribute {
+    std::size_t place;  // in the mesh
+    Id<Resource> buffer;
+    std::vector<std::pair<std::size_t, int>> unwritten;  // vertices or instances, and channels
+  };
+  std::vector<Constants> stale_constants;
+  std::vector<Attribute> stale_attributes;
 };
 
 // A target, a depth, a stencil or a UAV: as much of it as the call may touch.
@@ -77,6 +92,19 @@ struct BoundCall {
             const std::optional<Exactly>& exactly = {});
   BoundCall(const BoundCall&) = delete;
 
+  // What the rasteriser gets of a run of the vertex shader.
+  std::shared_ptr<const dxbc::ShadedMesh> Linked(const dxbc::Outcome& outcome) const;
+
+  // Direct3D links the two stages by their registers, whatever their semantics.
+  struct Link {
+    std::string semantic;
+    int channel;
+    const dxbc::Varying* output;
+    int source;
+  };
+  std::vector<Link> links;
+  Word author = 0;  // of the positions, as in PositionCode
+
   // The vertex shader has run.
   std::optional<BoundStage> vertex;
   dxbc::Outcome shaded;
@@ -91,8 +119,8 @@ struct BoundCall {
 // The arguments of a draw or a dispatch, which may be in a buffer.
 std::vector<Word> ArgumentsOf(Store& store, const Call& call);
 
-// What the input assembler gives a vertex shader. Adds to its gaps.
-std::shared_ptr<const dxbc::Mesh> MeshOf(Store& store, const Call& call, BoundStage& vertex);
+// What the input assembler gives a vertex shader. Adds to its gaps and its stale attributes.
+std::shared_ptr<const dxbc::Mesh> MeshOf(Ledger& ledger, const Call& call, BoundStage& vertex);
 
 dxbc::PipelineState StateOf(const Capture& capture, const Framebuffer& framebuffer,
                             dxbc::Topology topology, int samples);

@@ -9,6 +9,8 @@
 #include <cstring>
 #include <map>
 #include <memory>
+#include <ranges>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -46,6 +48,31 @@ bool Gather(std::string_view buffer, std::int64_t start, std::int64_t stride, st
     }
   }
   return inside;
+}
+
+bool IsUnwritten(std::span<const Mark> marks, std::int64_t byte) {
+  return byte >= 0 && byte / 4 < std::ssize(marks) && marks[byte / 4] == kUnwritten;
+}
+
+// The channels that are read and were not written, of the vertices or instances that are drawn.
+std::vector<std::pair<std::size_t, int>> UnwrittenOf(const dxbc::Mesh& mesh,
+                                                     const dxbc::Attribute& attribute, int read,
+                                                     std::span<const Mark> marks,
+                                                     std::int64_t start, std::int64_t stride) {
+  std::vector<std::pair<std::size_t, int>> unwritten;
+  if (marks.empty()) return unwritten;
+  const std::size_t count =
+      attribute.step > 0 ? 1 + (mesh.call.instances - 1) / attribute.step : mesh.ids.size();
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto index =
+        static_cast<std::int64_t>(attribute.step > 0 ? i : mesh.ids[i] - mesh.ids[0]);
+    for (int c = 0; c < 4; ++c) {
+      if ((read >> c & 1) && attribute.format.Has(c) &&
+          IsUnwritten(marks, start + index * stride + attribute.format.FirstBitOf(c) / 8))
+        unwritten.emplace_back(index, c);
+    }
+  }
+  return unwritten;
 }
 
 // With each offset worked out, by semantic.
@@ -123,7 +150,8 @@ std::vector<Word> ArgumentsOf(Store& store, const Call& call) {
 }
 
 // Only what the draw uses is copied, so the mesh's own call starts at zero.
-std::shared_ptr<const dxbc::Mesh> MeshOf(Store& store, const Call& call, BoundStage& vertex) {
+std::shared_ptr<const dxbc::Mesh> MeshOf(Ledger& ledger, const Call& call, BoundStage& vertex) {
+  Store& store = ledger.store;
   const Capture& capture = store.capture;
   const Assembly& assembly = capture[call.assembly];
   if (assembly.topology == 0) throw Invalid("it has no topology");
@@ -146,9 +174,14 @@ std::shared_ptr<const dxbc::Mesh> MeshOf(Store& store, const Call& call, BoundSt
     constexpr Word kShortIndices = 57;  // DXGI_FORMAT_R16_UINT
     const std::int64_t bytes = assembly.index_format == kShortIndices ? 2 : 4;
     std::vector<Word> indices;
-    if (!Gather(BytesIn(store, assembly.indices), assembly.index_offset + given.first * bytes,
-                bytes, bytes, mesh.call.count, 4, indices))
+    const std::int64_t start = assembly.index_offset + given.first * bytes;
+    if (!Gather(BytesIn(store, assembly.indices), start, bytes, bytes, mesh.call.count, 4, indices))
       lacks(assembly.indices, "indices");
+    const std::span<const Mark> marks = ledger.marks.Of({assembly.indices});
+    if (std::ranges::any_of(std::views::iota(0u, marks.empty() ? 0 : mesh.call.count),
+                            [&](Word i) { return IsUnwritten(marks, start + i * bytes); }))
+      vertex.gaps.push_back({kUnwrittenBuffer, dxbc::File::Input, 0, 0,
+                             "it reads indices from " + Label(capture, assembly.indices)});
     mesh.indices = std::make_shared<const std::vector<Word>>(std::move(indices));
     mesh.index_bits = 8 * static_cast<int>(bytes);
   }
@@ -176,15 +209,20 @@ std::shared_ptr<const dxbc::Mesh> MeshOf(Store& store, const Call& call, BoundSt
     const std::int64_t first = step > 0  ? given.first_instance
                                : indexed ? std::int64_t{least} + given.base_vertex
                                          : std::int64_t{given.first},
-                       stride = std::min(from.stride, 1u << 20);
+                       stride = std::min(from.stride, 1u << 20),
+                       start = first * stride + from.offset + element.offset;
     std::vector<Word> words;
-    if (!Gather(BytesIn(store, from.buffer), first * stride + from.offset + element.offset, stride,
-                format.Bytes(), 1 + (step > 0 ? (given.instances - 1) / step : span),
-                format.Bytes(), words))
+    if (!Gather(BytesIn(store, from.buffer), start, stride, format.Bytes(),
+                1 + (step > 0 ? (given.instances - 1) / step : span), format.Bytes(), words))
       lacks(from.buffer, input.semantic);
     mesh.attributes.push_back({input.semantic,
                                std::make_shared<const std::vector<Word>>(std::move(words)), format,
                                0, static_cast<Word>(format.Bytes()), step});
+    if (auto unwritten = UnwrittenOf(mesh, mesh.attributes.back(), input.read,
+                                     ledger.marks.Of({from.buffer}), start, stride);
+        !unwritten.empty())
+      vertex.stale_attributes.push_back(
+          {mesh.attributes.size() - 1, from.buffer, std::move(unwritten)});
   }
   return std::make_shared<dxbc::Mesh>(std::move(mesh));
 }

@@ -55,7 +55,9 @@ class FrameCheck {
     if (settings_.progress) settings_.progress(number);
     MarkUnwritten(call);
     const Effects effects = witness(call, ledger_.store);
-    Sequel sequel = [&] { Forget(call, effects); };
+    Sequel sequel = [&] {
+      call.verb == Verb::Map&& call.data.size > 0 ? MarkOmissions(call) : Forget(call, effects);
+    };
     const bool wanted = !settings_.only || settings_.only(call);
     const bool is_work = wanted && (RunsShaders(call.verb) || call.verb == Verb::Unrecorded);
     try {
@@ -66,10 +68,8 @@ class FrameCheck {
       result.verdict = CallVerdict::NotJudged;
       if (result.reason.empty()) result.reason = why.what();
       if (dynamic_cast<const Invalid*>(&why)) ledger_.Add(HazardOf(kInvalidCall, why.what()));
-      if (call.verb != Verb::GenerateMips) {  // whose filter no device is held to
+      if (call.verb != Verb::GenerateMips)  // whose filter no device is held to
         ledger_.result.unjudged[why.what()].push_back(number);
-        unjudged_transfers_ += is_work ? 0 : 1;
-      }
     }
     ledger_.result.work += is_work ? 1 : 0;
     if (result.party != Party::Nobody) result.verdict = CallVerdict::Failed;
@@ -168,6 +168,18 @@ class FrameCheck {
     }
   }
 
+  // What WRITE_NO_OVERWRITE leaves out stays as it was.
+  void MarkOmissions(const Call& map) {
+    const std::size_t size = capture_[map.to].width;
+    std::size_t end = 0;
+    for (const auto [offset, length] : SpansIn(capture_.Read(map.data), size)) {
+      ledger_.marks.Fill({map.to}, end, offset - end, kClean);
+      if (map.discards) ledger_.marks.Fill({map.to}, offset, length, kUnwritten);
+      end = std::size_t{offset} + length;
+    }
+    ledger_.marks.Fill({map.to}, end, size - end, kClean);
+  }
+
   // After a call that was not judged, which may have written any of its outputs.
   void Forget(const Call& call, const Effects& effects) {
     if (call.verb == Verb::Unrecorded) {
@@ -264,7 +276,9 @@ class FrameCheck {
       result.advice.push_back(
           fmt::format("Settle for the rest: --min-judged {:g}", std::floor(100 * judged) / 100));
     }
-    if (unjudged_transfers_ > 0 && settings_.min_judged == 1) {
+    std::size_t unjudged = 0;
+    for (const auto& [reason, calls] : result.unjudged) unjudged += calls.size();
+    if (unjudged + result.judged > result.work && settings_.min_judged == 1) {
       result.doubts.emplace_back("Not all of its copies and clears are judged.");
       if (judged == 1) result.advice.emplace_back("Settle for the rest: --min-judged 0.99");
     }
@@ -298,7 +312,7 @@ class FrameCheck {
   std::multimap<Word, Id<Resource>> ends_;  // by the last call that uses them
   std::set<Id<Resource>> met_;
   Word presented_blank_ = 0;
-  int saved_ = 0, unjudged_transfers_ = 0;
+  int saved_ = 0;
 };
 
 }  // namespace

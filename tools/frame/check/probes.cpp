@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
+#include <ranges>
 #include <set>
 #include <string>
 #include <string_view>
@@ -65,7 +68,7 @@ class Prober {
       if (output.is_read) AddFor(output);
     }
     for (Probe& probe : probes_) {
-      if (probe.of_vertices) probe.moves_vertices = MovesVertices(probe);
+      if (probe.of_vertices) FollowVertices(probe);
     }
     return std::move(probes_);
   }
@@ -78,14 +81,17 @@ class Prober {
     return probe;
   }
 
-  Probe& Add(const BoundStage& stage, Mark mark, Word at, const std::string& cause) {
+  Probe& Add(const BoundStage& stage, Mark mark, Word at, const std::string& use,
+             Id<Resource> resource) {
     Probe& probe = Add(stage);
     if (IsCall(mark)) {
       probe.spoiler = mark;
       return probe;
     }
     const Id<Shader> shader = stage.id ? stage.id : bound_.vertex->id;
-    probe.hazard = HazardAt(ledger_, shader, at, kUnwrittenTarget, cause);
+    const bool is_buffer = ledger_.capture[resource].kind == Kind::Buffer;
+    probe.hazard = HazardAt(ledger_, shader, at, is_buffer ? kUnwrittenBuffer : kUnwrittenTarget,
+                            use + Label(ledger_.capture, resource));
     probe.is_sure = mark == kUnwritten;
     if (!probe.is_sure)
       probe.hazard.remark = "It was never cleared. An earlier frame may have drawn those zeros.";
@@ -94,15 +100,49 @@ class Prober {
 
   void AddFor(const BoundStage& stage) {
     for (const Gap& gap : stage.gaps) AddFor(stage, gap);
+    for (const BoundStage::Constants& stale : stage.stale_constants) AddFor(stage, stale);
+    for (const BoundStage::Attribute& stale : stage.stale_attributes) AddFor(stage, stale);
     for (const BoundStage::Input& input : stage.inputs) {
       for (const std::set<Mark>& group : GroupsOf(input.texels->marks)) {
         Probe& probe =
             Add(stage, *group.begin(), FirstUse(stage.Program(), File::Resource, input.slot),
-                "it reads " + Label(ledger_.capture, input.resource));
+                "it reads ", input.resource);
         probe.invocation.resources[input.slot] = &probe.changed.emplace_back(
             Disturbed(input.texels->contents, input.texels->marks, group));
       }
     }
+  }
+
+  void AddFor(const BoundStage& stage, const BoundStage::Constants& stale) {
+    std::vector<std::string> names;
+    for (const dxbc::Constant* one : stale.unwritten)
+      AddOnce(names, Printable(one->name.substr(0, one->name.find('['))));
+    const Word at =
+        FirstUse(stage.Program(), File::ConstantBuffer, stale.slot, stale.unwritten[0]->offset / 4);
+    Probe& probe = Add(stage, kUnwritten, at,
+                       fmt::format("it reads {} from ", Listed(names, 4, ", ")), stale.buffer);
+    for (const dxbc::Constant* one : stale.unwritten) {
+      Word& word = probe.invocation.constants[stale.slot][one->offset];
+      word = one->scalar == dxbc::Scalar::Float ? dxbc::AsWord(FarFrom(dxbc::AsFloat(word)))
+                                                : Word{word == 0};
+    }
+  }
+
+  void AddFor(const BoundStage& stage, const BoundStage::Attribute& stale) {
+    dxbc::Mesh mesh = *stage.invocation.mesh;
+    dxbc::Attribute& attribute = mesh.attributes[stale.place];
+    std::vector<Word> words = *attribute.buffer;
+    for (const auto& [index, channel] : stale.unwritten) {
+      std::uint8_t* bytes =
+          reinterpret_cast<std::uint8_t*>(words.data()) + index * attribute.stride;
+      Eigen::Array4d numbers = attribute.format.Decode(bytes).cast<double>();
+      numbers[channel] = FarFrom(static_cast<float>(numbers[channel]));
+      attribute.format.Encode(numbers, bytes);
+    }
+    attribute.buffer = std::make_shared<const std::vector<Word>>(std::move(words));
+    const std::string use = fmt::format("it reads {} from ", Printable(attribute.semantic));
+    Add(stage, kUnwritten, dxbc::kTrue, use, stale.buffer).invocation.mesh =
+        std::make_shared<const dxbc::Mesh>(std::move(mesh));
   }
 
   // A target keeps an earlier fault where it is blended into, which needs no probe.
@@ -115,8 +155,8 @@ class Prober {
       if (IsCall(*group.begin()) && !output.is_uav) continue;
       Probe& probe =
           Add(stage, *group.begin(),
-              output.is_uav ? FirstUse(stage.Program(), File::Uav, output.slot) : dxbc::kTrue,
-              use + Label(ledger_.capture, output.window.resource));
+              output.is_uav ? FirstUse(stage.Program(), File::Uav, output.slot) : dxbc::kTrue, use,
+              output.window.resource);
       (output.is_uav ? probe.invocation.uavs : probe.invocation.targets)[output.slot] =
           &probe.changed.emplace_back(Disturbed(output.before, output.marks, group));
     }
@@ -157,16 +197,27 @@ class Prober {
     }
   }
 
-  bool MovesVertices(const Probe& probe) const try {
-    for (const auto& [slot, other] :
-         dxbc::Execute(bound_.vertex->Program(), probe.invocation).targets) {
-      for (std::size_t i = 0; i < other.written.size(); ++i) {
-        if (AreApart(bound_.shaded.targets.at(slot), other, i)) return true;
-      }
+  // If only what the pixel shader is handed differs, the probe becomes one of that shader.
+  void FollowVertices(Probe& probe) const try {
+    const dxbc::Program& program = bound_.vertex->Program();
+    const dxbc::Outcome outcome = dxbc::Execute(program, probe.invocation);
+    bool differs = false;
+    for (const auto& [slot, other] : outcome.targets) {
+      const auto is_apart = [&own = bound_.shaded.targets.at(slot), &b = other](std::size_t i) {
+        return AreApart(own, b, i);
+      };
+      if (std::ranges::none_of(std::views::iota(std::size_t{0}, other.written.size()), is_apart))
+        continue;
+      differs = true;
+      probe.moves_vertices |= program.OutputAt(slot)->semantic.starts_with("SV_");
     }
-    return false;
+    if (!differs || probe.moves_vertices || bound_.idle) return;
+    probe.of_vertices = false, probe.invocation = bound_.last.invocation;
+    probe.invocation.refines = false;
+    probe.invocation.geometry = std::make_shared<dxbc::Geometry>(
+        dxbc::Geometry{bound_.Linked(outcome), probe.invocation.geometry->state});
   } catch (const dxbc::Refusal&) {
-    return true;  // a loop goes by them
+    probe.moves_vertices = true;  // a loop goes by them
   }
 
   Ledger& ledger_;
@@ -223,6 +274,9 @@ FrameHazard HazardOf(std::string_view kind, std::string cause) {
   if (kind == kUnwrittenTarget) {
     words("a read of a target that nothing wrote or cleared",
           "Clear the target first, or draw all of it that is read.");
+  } else if (kind == kUnwrittenBuffer) {
+    words("a read of bytes that the program did not write after WRITE_DISCARD",
+          "Write all that is read after each such Map. Only some drivers keep the old contents.");
   } else if (kind == kUnboundResource) {
     words("the shader uses what is not bound",
           "Bind it before the call. Direct3D unbinds an input while its resource is an output.");

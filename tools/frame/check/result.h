@@ -18,11 +18,12 @@ enum class Party { Nobody, Shader, Program, Driver };
 
 // The hazards that only a frame shows.
 inline constexpr std::string_view kUnwrittenTarget = "unwritten-target",
+                                  kUnwrittenBuffer = "unwritten-buffer",
                                   kUnboundResource = "unbound-resource",
                                   kSmallConstants = "small-constant-buffer",
                                   kNanInput = "nan-input", kInvalidCall = "invalid-call";
-inline constexpr std::string_view kFrameHazards[] = {kUnwrittenTarget, kUnboundResource,
-                                                     kSmallConstants, kNanInput, kInvalidCall};
+inline constexpr std::string_view kFrameHazards[] = {
+    kUnwrittenTarget, kUnwrittenBuffer, kUnboundResource, kSmallConstants, kNanInput, kInvalidCall};
 
 struct FrameHazard : FoundHazard {
   Party party = Party::Shader;

@@ -63,6 +63,12 @@ const PositionCode& Shaders::PositionOf(Id<Shader> id) {
   return position ? *position : position.emplace((*this)[id]);
 }
 
+const std::vector<dxbc::Varying>& Shaders::InputsOf(Id<InputLayout> layout) {
+  if (!signatures_.contains(layout))
+    signatures_.emplace(layout, dxbc::InputsOf(capture_.Read(capture_[layout].signature)));
+  return signatures_[layout];
+}
+
 void Shaders::Replace(Id<Shader> id, CompiledShader shader) {
   all_.erase(id);
   Entry& entry = all_[id];

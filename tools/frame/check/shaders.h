@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "check/hunt/wording.h"
 #include "check/stages.h"
@@ -39,6 +40,8 @@ class Shaders {
   const CompiledShader& operator[](Id<Shader> id);
   // Of a vertex shader that has a position.
   const PositionCode& PositionOf(Id<Shader> id);
+  // Of the vertex shader that a layout was made for. Throws dxbc::Refusal.
+  const std::vector<dxbc::Varying>& InputsOf(Id<InputLayout> layout);
 
   void Replace(Id<Shader> id, CompiledShader shader);
   bool IsReplaced(Id<Shader> id) const { return all_.contains(id) && all_.at(id).replaced; }
@@ -60,6 +63,7 @@ class Shaders {
   const CaptureFile& capture_;
   LineFinder lines_of_;
   std::map<Id<Shader>, Entry> all_;
+  std::map<Id<InputLayout>, std::vector<dxbc::Varying>> signatures_;
 };
 
 // The texts that were compiled into bytecode with debugging information, by their paths in small

@@ -41,9 +41,8 @@ std::string BreachInDraw(Ledger& ledger, const Call& call) {
   if (!vertex) return "";
   const dxbc::Program& first = ledger.shaders[vertex->shader].program;
   if (const Id<InputLayout> layout = capture[call.assembly].layout) {
-    const std::string breach =
-        Mislink(dxbc::InputsOf(ledger.capture.Read(capture[layout].signature)), first.inputs,
-                "the input layout", Label(capture, vertex->shader));
+    const std::string breach = Mislink(ledger.shaders.InputsOf(layout), first.inputs,
+                                       "the input layout", Label(capture, vertex->shader));
     if (!breach.empty()) return breach;
   }
   if (!pixel || stage(ShaderStage::Domain) || stage(ShaderStage::Geometry)) return "";
