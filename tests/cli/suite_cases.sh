@@ -74,6 +74,31 @@ test_a_suite_outlives_a_lost_device() {
   has glassproof-out/results.json '"passed": false'
 }
 
+test_a_suite_outlives_crashes_and_hangs() {
+  shader_folder
+  local quick=(--search 0 --size 8x8)
+  # Each worker's device lasts for a case or two, and no case is at fault.
+  GLASSPROOF_SIMULATE=crash:4 expect 0 check shaders --compiler microsoft "${quick[@]}"
+  said 'crashed or hung. Starting again'
+  said '^PASS: 4 cases'
+  GLASSPROOF_SIMULATE=crash:0 expect 2 check shaders --compiler microsoft "${quick[@]}" --fresh --filter copy --accept
+  said 'copy.hlsl: refused: it crashes the driver or the compiler'
+  [[ ! -e shaders/accepted ]] || fail "a crash was accepted"
+
+  # Wine's preprocessor never ends on this.
+  printf '%s\n' '#define A(x) B(x)' '#define B(x) A(x)' 'float4 main() : SV_Target { return A(1); }' >shaders/endless.hlsl
+  GLASSPROOF_COMPILE_TIMEOUT=5 expect 2 check shaders --compiler wine "${quick[@]}"
+  said 'endless.hlsl: refused: the compiler hangs'
+  said '^FAIL: 5 cases: 1 refused, 4 passed'
+
+  start check shaders --compiler wine "${quick[@]}"
+  eventually grep -q 'stopped, or is still going' glassproof-out/results.json
+  press_ctrl_c
+  said_times 1 'crashed' && fail "Ctrl-C was taken for a crash"
+  GLASSPROOF_COMPILE_TIMEOUT=soon expect 2 check shaders
+  has glassproof-out/results.json 'must be a number of seconds'
+}
+
 test_a_function_is_called() {
   shader_folder
   expect 0 check shaders/lib/curve.hlsli --function Curve --args 0,1,2,3 --expect 0,0.5,0.6667,0.75

@@ -11,6 +11,7 @@
 #include "cli/repeats.h"
 #include "cli/reproduce.h"
 #include "suite/suite_file.h"
+#include "suite/supervisor.h"
 
 namespace glassproof {
 namespace {
@@ -50,25 +51,30 @@ Status CheckInto(ReportFolder& folder, const CheckOptions& options, CheckSession
                           : CheckOne(folder, options, session);
 }
 
-Status CheckShaders(const CheckOptions& given) {
-  std::vector<fs::path> inputs = given.subjects;
-  inputs.push_back(given.candidate);
-  ReportFolder folder(given.output, ReportKind::Results, inputs);
-  CheckOptions options = given;
+Status CheckOrWatch(ReportFolder& folder, CheckOptions options) {
   CheckSession session;
   const auto run = [&] { return folder.Run([&] { return CheckInto(folder, options, session); }); };
-  if (const auto job = CaptureAt(given.subjects[0]); job && given.subjects.size() == 1)
-    return folder.Run([&] { return CheckFrameInto(folder, options, *job); });
   if (!options.watch) return run();
 
   Watched& watched = session.watched.emplace();
   watched.Add(options.subjects);
   const auto again = [&] {
+    if (HasRunBefore()) options.accept = options.fresh = false;
     watched.Renew();
     run();
-    options.accept = options.fresh = false;
+    NoteRunEnded();
   };
   Watch(again, [&] { return watched.HasChanged(); });
+}
+
+Status CheckShaders(const CheckOptions& options) {
+  std::vector<fs::path> inputs = options.subjects;
+  inputs.push_back(options.candidate);
+  ReportFolder folder(options.output, ReportKind::Results, inputs);
+  if (const auto job = CaptureAt(options.subjects[0]); job && options.subjects.size() == 1)
+    return folder.Run([&] { return CheckFrameInto(folder, options, *job); });
+  const auto run = [&] { return CheckOrWatch(folder, options); };
+  return IsSuite(options) ? Supervised(folder, run) : run();
 }
 
 void DeclareCheck(Command& command, CheckOptions& options) {

@@ -16,6 +16,7 @@
 #include "device/gpu_pass.h"
 #include "io/hash.h"
 #include "io/progress.h"
+#include "io/stopwatch.h"
 #include "io/text.h"
 #include "report/check_report.h"
 #include "report/faults.h"
@@ -70,7 +71,7 @@ CheckResult RunCheck(ReportFolder& folder, const CheckOptions& options, const Lo
 }  // namespace
 
 Status CheckOne(ReportFolder& folder, const CheckOptions& options, CheckSession& session) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   const Case one = LoneCase(options.subjects[0], options.shader);
   PixelIn(options.trace);
   const ImageFile candidate =
@@ -107,7 +108,7 @@ Status CheckOne(ReportFolder& folder, const CheckOptions& options, CheckSession&
   result.device.shader_hash = fmt::format("{:016x}", hash.Value());
   result.device.compiler = loaded.shaders.back().source_lines ? NameOf(*session.compiler)
                                                               : "none: the bytecode was given";
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  result.seconds = stopwatch.Seconds();
   WriteChange(options.output, checked.change);
   WriteCheckReport(folder, result, options.candidate, source.origin);
   if (!result.error.empty()) throw DeviceError(result.error);

@@ -13,6 +13,7 @@
 #include "device/test_device.h"
 #include "io/text.h"
 #include "report/report_folder.h"
+#include "suite/supervisor.h"
 
 namespace glassproof {
 namespace {
@@ -89,7 +90,8 @@ Status CompareInto(ReportFolder& folder, const CompareOptions& options) {
 
 Status CompareShaders(const CompareOptions& options) {
   ReportFolder folder(options.output, ReportKind::Results, {options.before, options.after});
-  return folder.Run([&] { return CompareInto(folder, options); });
+  const auto run = [&] { return folder.Run([&] { return CompareInto(folder, options); }); };
+  return fs::is_directory(options.after) ? Supervised(folder, run) : run();
 }
 
 void DeclareCompare(Command& command, CompareOptions& options) {

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <chrono>
 #include <exception>
 #include <filesystem>
 #include <map>
@@ -13,11 +12,13 @@
 #include "cli/compare.h"
 #include "cli/reproduce.h"
 #include "device/compiler.h"
+#include "io/stopwatch.h"
 #include "io/text.h"
 #include "report/suite_report.h"
 #include "suite/cache.h"
 #include "suite/discovery.h"
 #include "suite/record.h"
+#include "suite/supervisor.h"
 #include "suite/tree.h"
 
 namespace glassproof {
@@ -39,6 +40,7 @@ CaseResult ComparedPair(const CasePair& pair, const CompareOptions& options,
   }
   const Case* at_hand = pair[1];
   try {
+    const Attempt attempt(pair[1]->name);
     const CaseSource source(*pair[1], compiler);
     std::array<LoadedJob, 2> jobs;
     try {
@@ -48,6 +50,7 @@ CaseResult ComparedPair(const CasePair& pair, const CompareOptions& options,
       if (source.code.empty() || source.code != CaseSource(*pair[0], compiler).code) throw;
       return Unchanged("It cannot be checked, but its source is the same in both.");
     }
+    attempt.HasCompiled();
     at_hand = pair[1];
     if (SameShaders(jobs[0], jobs[1]) && SameInputs(jobs[0], jobs[1]))
       return Unchanged("They compile to the same bytecode.");
@@ -115,10 +118,9 @@ Status CompareSuites(ReportFolder& folder, const CompareOptions& options) {
   Print("Device: {}", Headline(comparer.Info()));
   try {
     for (const auto& [name, pair] : pairs) {
-      const auto start = std::chrono::steady_clock::now();
+      const Stopwatch stopwatch;
       CaseResult result = ComparedPair(pair, options, compiler, comparer);
-      result.seconds =
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      result.seconds = stopwatch.Seconds();
       result.name = name, result.reproduce = CompareAgain(options, name);
       const std::string line = report.Add(result);
       Print("[{}/{}] {}", report.Count(), pairs.size(), line);

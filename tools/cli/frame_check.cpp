@@ -22,6 +22,7 @@
 #include "frame/report/report.h"
 #include "frame/writer.h"
 #include "io/progress.h"
+#include "io/stopwatch.h"
 #include "io/text.h"
 
 namespace glassproof {
@@ -122,7 +123,7 @@ void ReplayBeside(FrameSubject& subject, const GpuOptions& gpu, FrameReport& rep
 }  // namespace
 
 Status CheckCapture(ReportFolder& folder, const FrameCommand& command) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   FrameSubject subject(command);
   const frame::CaptureFile& capture = subject.capture;
   frame::FrameSettings settings = SettingsOf(command, capture);
@@ -163,7 +164,7 @@ Status CheckCapture(ReportFolder& folder, const FrameCommand& command) {
   const auto& [name, driver, runtime, software] = settings.adapter;
   report.device = {frame::Printable(name), frame::Printable(driver), frame::Printable(runtime), "",
                    software};
-  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  report.seconds = stopwatch.Seconds();
   WriteReport(folder, report);
   Print("{}", Describe(report));
   return report.result.Verdict() == Outcome::Passed ? Status::Passed : Status::Differs;

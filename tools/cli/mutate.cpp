@@ -1,4 +1,4 @@
-// Mutants run in worker processes, since one may hang a device or crash a compiler. A worker prints
+// Mutants run in worker processes, since one may hang a device or crash a compiler. A worker tells
 // an empty line as a sign of life, and a line of JSON for its threshold and for each mutant.
 #include <algorithm>
 #include <chrono>
@@ -19,7 +19,7 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/worker.h"
+#include "device/worker.h"
 #include "glass/scene_file.h"
 #include "glass/sharpness/d3d11/mutant_trial.h"
 #include "glass/test_scenes.h"
@@ -44,10 +44,9 @@ struct MutateOptions {
   std::string fixtures = "*";
   int sample = 0;  // 0: every mutant
   std::uint64_t seed = 1;
-  int threshold = -1;    // in levels; -1: the least that passes the good shaders on this device
-  int time_limit = 60;   // seconds without progress on one mutant
-  int jobs = 0;          // 0: by the number of cores
-  int worker_from = -1;  // set in a worker process: its first mutant
+  int threshold = -1;   // in levels; -1: the least that passes the good shaders on this device
+  int time_limit = 60;  // seconds without progress on one mutant
+  int jobs = 0;         // 0: by the number of cores
 };
 
 // The ways in which a trial ends without a verdict. Its worker is of no further use.
@@ -119,16 +118,16 @@ bool EndsItsWorker(const MutantResult& result) {
   return result.outcome == kHung || result.outcome == kCrashed || result.outcome == kLostDevice;
 }
 
-Status RunWorker(const MutateOptions& options, const std::vector<Fault>& mutants) {
-  SetErrorMode(SEM_NOGPFAULTERRORBOX);
+Status RunWorker(const MutateOptions& options, std::size_t first) {
+  const std::vector<Fault> mutants = ChooseFaults(options);
   Gpu gpu(DeviceFor(options));
-  MutantTrial trial(gpu, ReadShaders(options.gpu.shaders), options.fixtures, [] { Print(""); });
+  MutantTrial trial(gpu, ReadShaders(options.gpu.shaders), options.fixtures,
+                    [] { TellSupervisor(""); });
   const int threshold = options.threshold >= 0 ? options.threshold : trial.LeastThreshold();
-  Print("{}", threshold);
-  for (std::size_t i = options.worker_from; i < mutants.size();
-       i += JobsFor(options, mutants.size())) {
+  TellSupervisor(std::to_string(threshold));
+  for (std::size_t i = first; i < mutants.size(); i += JobsFor(options, mutants.size())) {
     const MutantResult result = Try(trial, gpu, mutants[i], threshold);
-    Print("{}", json(result).dump());
+    TellSupervisor(json(result).dump());
     if (EndsItsWorker(result)) break;
   }
   return Status::Passed;
@@ -166,8 +165,8 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
     for (Lane& lane : lanes) {
       if (lane.next >= mutants.size()) continue;
       if (!lane.worker) {
-        lane = {lane.next, std::make_unique<Worker>(L"--worker-from " + std::to_wstring(lane.next)),
-                false, Clock::now()};
+        lane = {lane.next, std::make_unique<Worker>(std::to_string(lane.next)), false,
+                Clock::now()};
       }
       for (const std::string& line : lane.worker->Lines()) {
         if (lane.spent) break;
@@ -184,12 +183,12 @@ Score Supervise(const MutateOptions& options, const std::vector<Fault>& mutants)
         continue;
       }
       const bool silent = Clock::now() - lane.heard > std::chrono::seconds(options.time_limit);
-      if (lane.next >= mutants.size() || (!silent && !lane.worker->Ended())) continue;
-      if (!lane.ready && (silent || lane.worker->EndedWith(Status::NoDevice)))
+      if (lane.next >= mutants.size() || (!silent && !lane.worker->Ending())) continue;
+      if (!lane.ready && (silent || lane.worker->Ending() == Status::NoDevice))
         throw DeviceError(silent ? "the good shaders hang, or need a longer --time-limit"
                                  : "the device failed before any mutation");
       if (!lane.ready) throw InputError("the shaders could not be verified before any mutation");
-      record(lane, {lane.worker->Ended() ? kCrashed : kHung});
+      record(lane, {lane.worker->Ending() ? kCrashed : kHung});
       lane.worker.reset();
     }
   }
@@ -267,7 +266,7 @@ Status MutateInto(ReportFolder& folder, const MutateOptions& options) {
 }
 
 Status Mutate(const MutateOptions& options) {
-  if (options.worker_from >= 0) return RunWorker(options, ChooseFaults(options));
+  if (const auto& first = OrdersOfWorker()) return RunWorker(options, std::stoul(*first));
   ReportFolder folder(options.output, ReportKind::Mutants);
   return folder.Run([&] { return MutateInto(folder, options); });
 }
@@ -286,8 +285,6 @@ void DeclareMutate(Command& command, MutateOptions& options) {
       "Levels of the fixed threshold to compare with; the least that passes unless given");
   command.Within("--time-limit", options.time_limit, 1, INT_MAX, "Seconds that one scene may take");
   command.Within("--jobs", options.jobs, 1, 64, "Worker processes");
-  command.Number("--worker-from", options.worker_from, "");
-  command.Hide();
   command.DeviceAndShaders(options.gpu);
 }
 

@@ -57,11 +57,13 @@ void ListenToLauncher() {
   const HANDLE pipe =
       CreateFileW((L"Z:" + std::wstring(name)).c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr,
                   OPEN_EXISTING, 0, nullptr);
-  SetEnvironmentVariableW(L"GLASSPROOF_INTERRUPT", nullptr);  // worker processes end with this one
   std::thread([pipe] {
     char byte = 0;
     DWORD size = 0;
-    if (::ReadFile(pipe, &byte, 1, &size, nullptr) && size == 1) OnSignal(SIGINT);
+    if (!::ReadFile(pipe, &byte, 1, &size, nullptr) || size != 1) return;
+    const DeferInterrupt defer;
+    OnSignal(SIGINT);
+    ::WriteFile(pipe, &byte, 1, &size, nullptr);  // for a worker, or the process that started it
   }).detach();
 }
 #endif

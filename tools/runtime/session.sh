@@ -204,7 +204,7 @@ run_windows() {
   setsid env --default-signal=INT "$GLASSPROOF_WINE" "$@" </dev/null 1>&"$output" 2>&"$errors" &
   program_pid=$!
   [[ -z $relay ]] || exec {pipe}>&-
-  trap 'kill -STOP "$program_pid" $$ || true; kill -CONT "$program_pid" || true' TSTP
+  trap 'kill -STOP -- "-$program_pid" $$ || true; kill -CONT -- "-$program_pid" || true' TSTP
   while kill -0 "$program_pid" 2>/dev/null; do wait "$program_pid" || true; done
   trap - TSTP
   wait "$program_pid" || status=$?

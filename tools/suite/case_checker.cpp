@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <exception>
 #include <filesystem>
 #include <mutex>
@@ -15,8 +14,10 @@
 #include "check/hunt/job_writer.h"
 #include "check/stored_shader.h"
 #include "io/hash.h"
+#include "io/stopwatch.h"
 #include "report/check_report.h"
 #include "suite/regression.h"
+#include "suite/supervisor.h"
 
 namespace glassproof {
 namespace {
@@ -35,7 +36,7 @@ class CaseChecker::OneCase {
       : owner_(owner), settings_(owner.settings_), case_(one), reproduce_(reproduce) {}
 
   CheckedCase Run(const Device& device) && {
-    const auto start = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     CheckedCase checked{.used = case_.shared, .files = case_.job.Files()};
     checked.files.insert(checked.files.end(), {case_.file, RecordFileOf(case_)});
     try {
@@ -50,8 +51,7 @@ class CaseChecker::OneCase {
     if (source_) checked.files.insert(checked.files.end(), Files().begin(), Files().end());
     CaseResult& result = checked.result;
     result.name = case_.name, result.reproduce = reproduce_;
-    result.seconds =
-        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    result.seconds = stopwatch.Seconds();
     return checked;
   }
 
@@ -120,6 +120,7 @@ class CaseChecker::OneCase {
   }
 
   CachedCase FoundOrComputed(const Device& device) {
+    const Attempt attempt(case_.name);
     source_.emplace(case_, owner_.compiler_);
     std::optional<CachedCase> found;
     if (!settings_.fresh) found = owner_.cache_.Find(case_, Files());
@@ -130,6 +131,7 @@ class CaseChecker::OneCase {
 
     CachedCase entry;
     const LoadedJob loaded = LoadCase(case_, owner_.compiler_, entry.unused);
+    attempt.HasCompiled();
     entry.keys = KeysOf(&loaded);
     if (found && found->keys.of_bytecode == entry.keys.of_bytecode) {
       entry.result = found->result, entry.is_settled = found->is_settled;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/text.h"
+#include "suite/supervisor.h"
 #include "suite/tree.h"
 
 namespace glassproof {
@@ -16,9 +17,16 @@ namespace {
 
 std::string KeyOf(const fs::path& file) { return ToUtf8(Normal(fs::absolute(file))); }
 
+Attempt AttemptOf(const JobPass& pass, const std::string& entry = "") {
+  std::string name = fmt::format("{}\n{}", KeyOf(pass.shader), entry);
+  for (const auto& [define, value] : pass.defines) name += fmt::format("\n{}={}", define, value);
+  return Attempt(name);
+}
+
 }  // namespace
 
 void EntryFinder::See(const JobPass& pass) try {
+  const Attempt attempt = AttemptOf(pass);
   for (const fs::path& file : Preprocess(compiler_, pass).includes) included_.insert(KeyOf(file));
 } catch (const std::exception&) {  // EntriesOf tells of it
 }
@@ -27,8 +35,10 @@ bool EntryFinder::Compiles(JobPass pass, const std::string& entry) {
   const auto [known, is_new] = compiles_.try_emplace({KeyOf(pass.shader), entry}, true);
   pass.entry = entry;
   if (is_new) try {
+      const Attempt attempt = AttemptOf(pass, entry);
       LoadShader(compiler_, pass);
     } catch (const BeyondLimits&) {
+    } catch (const Unsurvivable&) {  // as a case, it is refused for that
     } catch (const std::exception&) {
       known->second = false;
     }
@@ -61,6 +71,7 @@ EntryFinder::Found EntryFinder::EntriesOf(const JobPass& pass,
   };
   PassSource source;
   try {
+    const Attempt attempt = AttemptOf(pass);
     source = Preprocess(compiler_, pass);
     if (source.code.empty()) {
       if (source.text.empty() || Mentions(source.text, "main") ||

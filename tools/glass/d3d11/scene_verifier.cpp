@@ -1,6 +1,5 @@
 #include "glass/d3d11/scene_verifier.h"
 #include <algorithm>
-#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -19,6 +18,7 @@
 #include "glass/d3d11/setups.h"
 #include "glass/oracles.h"
 #include "glass/test_scenes.h"
+#include "io/stopwatch.h"
 #include "judge/bytecode.h"
 #include "reference/glass/formats.h"
 
@@ -326,7 +326,7 @@ struct SceneVerifier::PathRun {
 };
 
 SceneResult SceneVerifier::Verify(const Scene& scene, const VerifySettings& settings) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   gpu_.NoteScene();
   if (!settings.remember) verifier_.Forget();
   SceneResult result;
@@ -338,7 +338,7 @@ SceneResult SceneVerifier::Verify(const Scene& scene, const VerifySettings& sett
   } catch (const Stop&) {
     // The result ends with the failure.
   }
-  result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  result.seconds = stopwatch.Seconds();
   return result;
 }
 
