@@ -34,6 +34,8 @@ class Lanes {
   bool AllSure() const { return unsure_ == 0; }
   // Whether it is on the side that its nominal values take.
   bool Nominal(int lane) const { return unsure_ == 0 || forks_[lane].nominal; }
+  // Of an undefined condition, if that is why it is unsure.
+  Taint TaintOfBranch(int lane) const { return forks_[lane].of_branch; }
 
   // These jump forward. Call Regroup before the next instruction.
   void Send(int lane, Word target);

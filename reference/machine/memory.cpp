@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -196,12 +197,13 @@ void Memory::Store(std::size_t element, const Value* values, const Access& acces
   // Stores of one value give the same in any order.
   const bool repeats = IsSetTo(element, values),
              ordered = repeats || Ordered(writes_[element], access);
-  const bool written = states_[element] != State::Initial;
+  const bool written = states_[element] != State::Initial,
+             both_sure = sure && states_[element] >= State::Stored;
   bool changes = !written || (repeats && sure), sets = repeats || (!written && !of_group_);
   for (std::size_t c = 0; c < width_; ++c) {
     Value& held = values_[element * width_ + c];
     if (!written) {
-      held = of_group_ ? Value::Anything({Effect::Undefined, HazardKind::UnwrittenGroupMemory,
+      held = of_group_ ? Value::Anything({Effect::Possible, HazardKind::UnwrittenGroupMemory,
                                           access.instruction})
              : sure    ? Value()
                        : Current(element, static_cast<int>(c));
@@ -213,7 +215,7 @@ void Memory::Store(std::size_t element, const Value* values, const Access& acces
     const Taint before = held.taint;
     held = sure && ordered ? values[c] : nominal ? Join(values[c], held) : Join(held, values[c]);
     if (!ordered) {
-      const Taint race(sure ? Effect::Undefined : Effect::Possible,
+      const Taint race(both_sure ? Effect::Undefined : Effect::Possible,
                        of_group_ ? HazardKind::MissingBarrier : HazardKind::Race,
                        access.instruction);
       held.taint = std::max({before, held.taint, race});
@@ -260,6 +262,14 @@ Value Memory::Atomic(std::size_t element, Op op, const Value& operand, const Val
   if (!ordered || RacesWithLaterWrite(element, access)) return Value::Anything(old.taint);
   NoteRead(element, access);
   return old;
+}
+
+void Memory::Spoil(std::size_t element, Taint why) {
+  for (Value& held : std::span(values_).subspan(element * width_, width_)) {
+    if (!held.IsExact()) held.taint = std::max(held.taint, why);
+  }
+  if (of_group_)
+    cells_[element / kPackLanes].Set(static_cast<int>(element % kPackLanes), values_[element]);
 }
 
 void Memory::Forget(Taint why) {

@@ -64,6 +64,8 @@ class Memory {
   // Returns what the element held. `op` is the integer instruction, or Op::Mov for an exchange.
   Value Atomic(std::size_t element, Op op, const Value& operand, const Value* expected,
                const Access& access, bool sure, bool nominal, bool returns);
+  // After a write of the element. What it is sure to hold, whether that was made or not, is clean.
+  void Spoil(std::size_t element, Taint why);
   // After a store to who knows where.
   void Forget(Taint why);
 

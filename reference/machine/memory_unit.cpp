@@ -32,6 +32,16 @@ Op OperationOf(Op atomic) {
   }
 }
 
+// A write that an undefined branch decides is undefined too. Many a shader reads a variable in no
+// order only to spare it a needless write, so that is no more than possible.
+Taint TaintOfWrite(Taint of_branch, const Program& program, const Operand& resource) {
+  if (!of_branch) return {};
+  const std::vector<Operand>& read = program.code[of_branch.Origin()].operands;
+  const bool spares =
+      !read.empty() && read.back().file == resource.file && read.back().number == resource.number;
+  return spares ? of_branch.As(Effect::Possible) : of_branch;
+}
+
 }  // namespace
 
 // The elements that an address may name.
@@ -240,12 +250,14 @@ void Machine::StoreMemory(Memory& memory, const Operand& resource) {
     const bool sure = place.others.empty() && !lanes_.Unsure(lane) && discarded.IsExact();
     const bool on_nominal_way = lanes_.Nominal(lane) && discarded.nominal == 0;
     const Value4 values{data[0][lane], data[1][lane], data[2][lane], data[3][lane]};
+    const Taint taint = TaintOfWrite(lanes_.TaintOfBranch(lane), program_, resource);
     place.ForEach([&](std::int64_t first, bool nominal) {
       for (int c = 0; c < (shape.Typed() ? 1 : 4); ++c) {
         if (!shape.Typed() && !(resource.mask >> c & 1)) continue;
         if (const std::int64_t element = Place::After(shape, first, c); element >= 0) {
           memory.Store(element, &values[c], AccessOf(resource, lane), sure,
                        nominal && on_nominal_way);
+          if (taint) memory.Spoil(element, taint);
         } else {
           WriteOutside(memory, resource, element, nominal && on_nominal_way);
         }
@@ -291,6 +303,7 @@ void Machine::RunAtomic(Memory& memory, const Operand& resource) {
     const Place place = PlaceOf(memory.Shape(), address, lane);
     const bool sure = place.others.empty() && !lanes_.Unsure(lane) && discarded.IsExact();
     const Value wanted = expected[lane];
+    const Taint taint = TaintOfWrite(lanes_.TaintOfBranch(lane), program_, resource);
     Value old = Value::Anything();
     if (discarded.MayBeZero()) {
       if (place.anywhere) memory.Forget(place.taint);
@@ -300,6 +313,7 @@ void Machine::RunAtomic(Memory& memory, const Operand& resource) {
         const Value held = memory.Atomic(
             element, OperationOf(op), operand[lane], compares ? &wanted : nullptr,
             AccessOf(resource, lane), sure, nominal && lanes_.Nominal(lane), info.destinations > 0);
+        if (taint) memory.Spoil(element, taint);
         old = nominal ? held : Join(old, held);
       });
     }

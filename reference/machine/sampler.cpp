@@ -188,6 +188,19 @@ class Level {
     return CountOf(reaches) <= 4 * kMostTexels && Apply(reaches, result);
   }
 
+  // The channels in which a NaN has a weight at the nominal place, on a device's steps.
+  Eigen::Array4<bool> MeetsNan() const {
+    Reaches reaches;
+    if (!Locate(reaches, {}, HUGE_VAL)) return Eigen::Array4<bool>::Constant(false);
+    const auto is_nan = [this](int x, int y, int z) -> Array4f {
+      return Fetch({x, y, z}).nominal.isNaN().cast<float>();
+    };
+    const auto at = [&](int axis) {
+      return std::round(reaches[axis].nominal / kCoordinateStep) * kCoordinateStep;
+    };
+    return Interpolate(is_nan, at(0), at(1), at(2)) > 0;
+  }
+
   // Among the texels that it has last filtered.
   const Array4f& Contrast() const { return contrast_; }
 
@@ -412,6 +425,21 @@ bool FilterMips(const Lookup& lookup, const Spot& spot, const Detail& detail, co
   return true;
 }
 
+// Where no bounds are known, the nominal value still tells of a NaN in the texture.
+Value4 AnySample(const Lookup& lookup, const Interval& lod, bool linear) {
+  Value4 texel = AnyTexel(lookup);
+  if (lookup.reference || lookup.texture.format.IsNormalized()) return texel;
+  const int mip = lod.value > 0 ? FloorOf(std::min(lod.value + 0.5, lookup.texture.mips - 1.0)) : 0;
+  ForEachSpot(lookup, [&](const Spot& spot) {
+    const auto meets = Level(lookup, spot, mip, linear).MeetsNan();
+    for (int c = 0; c < 4; ++c) {
+      if (meets[c]) texel[c].nominal = AsWord(NAN);
+    }
+    return false;
+  });
+  return texel;
+}
+
 using Address = std::array<std::int64_t, 4>;
 
 // A sample that a pixel lacks is undefined (22.4.7).
@@ -494,7 +522,8 @@ Value4 Sample(const Lookup& lookup, const Detail& detail) {
   });
   const bool sums = detail.anisotropic || (lookup.texture.IsCube() && !lookup.exact_filter);
   if (!known || !found) {
-    if (!sums || !(lookup.reference || lookup.texture.format.IsUnorm())) return AnyTexel(lookup);
+    if (!sums || !(lookup.reference || lookup.texture.format.IsUnorm()))
+      return AnySample(lookup, lod, linear);
     found = {Array4f::Zero(), Array4f::Zero(), Array4f::Ones()};
   }
   Texel texel = *found;

@@ -1,3 +1,5 @@
+#include <cmath>
+#include <memory>
 #include <string>
 
 #include "tests/shader/support.h"
@@ -38,6 +40,42 @@ TEST_F(Hazards, OfArithmetic) {
               "normalize-zero", 4);
   ExpectFound(PixelShader("return 1 / (position.x - 9.5);"), "infinity", 3);
   ExpectFound(PixelShader("return (position.x - 9.5) / floor(uv.y / 2);"), "nan", 3);
+}
+
+TEST_F(Hazards, OfAListThatAGroupAppendsToAreOnlyPossible) {
+  const CheckResult result = Checked(ComputeShader(
+      R"(if (index == 0) count = 0;
+         GroupMemoryBarrierWithGroupSync();
+         if (index % 8 == 1) { uint at; InterlockedAdd(count, 1, at); if (at < 15) list[at] = index; }
+         GroupMemoryBarrierWithGroupSync();
+         target[id.xy] = index < count ? list[index] / 64.0 : 0.5;)",
+      "groupshared uint count, list[15];"));
+  EXPECT_NE(result.Verdict(), Outcome::Failed) << Describe(result);
+}
+
+TEST_F(Hazards, OfARaceThatOnlyDecidesAWrite) {
+  const auto shader = [](const std::string& barrier) {
+    return ComputeShader(
+        "if (index == 0) least = ~0u, lit = 0; GroupMemoryBarrierWithGroupSync();\n"
+        "InterlockedMin(least, 70 - index);" +
+            barrier +
+            "\n"
+            "[branch] if (index < 8 && index > least - 4) InterlockedOr(lit, 1u << index);\n"
+            "GroupMemoryBarrierWithGroupSync(); target[id.xy] = lit / 255.0;",
+        "groupshared uint least, lit;");
+  };
+  ExpectFound(shader(""), "missing-barrier", 5);
+  ExpectNone(shader("GroupMemoryBarrierWithGroupSync();"));
+}
+
+TEST_F(Hazards, OfANanThatIsFiltered) {
+  Job job = JobOfSize(16, 16, "rgba32f");
+  const auto picture = std::make_shared<dxbc::Resource>(
+      dxbc::Resource{dxbc::Dimension::Texture2D, FormatNamed("rgba32f"), {32, 32, 1}});
+  picture->Allocate();
+  picture->SetTexel(picture->ElementAt(9, 20), Eigen::Array4d::Constant(NAN));
+  job.resources["picture"].held = picture;
+  ExpectFound(PixelShader("return 0.5 * picture.Sample(s, uv);"), "nan", 0, job);
 }
 
 TEST_F(Hazards, ThatAreGuardedAreNone) {
