@@ -194,6 +194,33 @@ TEST_F(Compare, TheOutputThatDiffersIsPictured) {
   EXPECT_EQ(found.after(0, 0)[0], 255);
 }
 
+TEST_F(Compare, AnotherSamplerIsNeverTakenForTheSame) {
+  const auto shader = [](const std::string& sampler) {
+    return PixelShader(
+        "return picture.Sample(" + sampler + ", uv) + other.Sample(s, uv) + third.Sample(t, uv);",
+        "Texture2D other, third; SamplerState t;");
+  };
+  EXPECT_TRUE(Are(Likeness::Inconclusive, shader("s"), shader("t"), "picture is sampled through"));
+  Job job = GenericJob();
+  job.passes[0].samplers = {{"s", {}}, {"t", {}}};
+  EXPECT_TRUE(Are(Likeness::Identical, shader("s"), shader("t"), "", job));
+  job.passes[0].samplers["t"].address.fill(dxbc::AddressMode::Mirror);
+  EXPECT_NE(Compared(shader("s"), shader("t"), job).verdict, Likeness::Identical);
+}
+
+TEST_F(Compare, IntegersAreTriedWithHighBits) {
+  const auto shader = [](const std::string& value) {
+    return ComputeShader("target[id.xy] = " + value + ";",
+                         "StructuredBuffer<uint> keys; uint mask;", "RWTexture2D<uint>");
+  };
+  EXPECT_TRUE(
+      Are(Likeness::Changed, shader("keys[index] + 1"), shader("(keys[index] + 1) & 0xffff")));
+  EXPECT_TRUE(
+      Are(Likeness::Changed, shader("mask & (index + 512 * id.x)"), shader("mask & index")));
+  EXPECT_TRUE(Are(Likeness::Identical, shader("keys[index] * 3"),
+                  shader("(keys[index] << 2) - keys[index]")));
+}
+
 TEST_F(Compare, ASamplersStateInTheSourceCounts) {
   const auto shader = [](const char* filter) {
     return PixelShader("return picture.Sample(own, uv * 0.3);",

@@ -278,11 +278,35 @@ class Comparer {
     const dxbc::Invocation &a = pair.sides[0].bound.invocation, &b = pair.sides[1].bound.invocation;
     const std::vector<Word>& table = versions_[0].shader.program.immediate_buffer;
     const std::vector<Word>& other = versions_[1].shader.program.immediate_buffer;
+    if (const std::string why = UntestedSamplers(pair); !why.empty()) return why;
     if (!alike_ || pair.Total(&Difference::differing) > 0) return "";
     if (table.size() == other.size() && !std::ranges::is_permutation(table, other))
       return "Their constant tables differ, in entries that these inputs never read.";
     if (SameCode() && a.samplers != b.samplers)
       return "Their samplers differ, in a way that these inputs never show.";
+    return "";
+  }
+
+  // Made-up samplers are all alike, and at a texel's centre every filter gives the same.
+  std::string UntestedSamplers(const Pair& pair) const {
+    const auto is_made_up = [&](int side, Word slot) {
+      return std::ranges::any_of(pair.sides[side].bound.made_up, [&](const MadeUpInput& input) {
+        return input.kind == MadeUpInput::Kind::Sampler &&
+               input.name == versions_[side].shader.program.samplers.at(slot).name;
+      });
+    };
+    for (const auto& [texture, from, to] :
+         SamplerChanges(versions_[0].shader.program, versions_[1].shader.program)) {
+      const bool unknown = is_made_up(0, from) || is_made_up(1, to);
+      if (!unknown && pair.sides[0].bound.invocation.samplers.at(from) ==
+                          pair.sides[1].bound.invocation.samplers.at(to))
+        continue;
+      return fmt::format("{} is sampled through {} in place of {}, {}.", texture,
+                         versions_[1].shader.program.samplers.at(to).name,
+                         versions_[0].shader.program.samplers.at(from).name,
+                         unknown ? "and a job's \"samplers\" must say what both are"
+                                 : "which differ in a way that these inputs never show");
+    }
     return "";
   }
 

@@ -178,14 +178,16 @@ ShaderComparison Compared(const LoadedJob& before, const LoadedJob& after, const
 void DoubtMovedInputs(const LoadedJob& before, const LoadedJob& after, ShaderComparison& to) {
   std::vector<std::string> moved;
   for (std::size_t i = 0; i < before.shaders.size(); ++i) {
-    for (const std::string& one : MovedInputs(before.shaders[i].program, after.shaders[i].program))
-      AddOnce(moved, one);
+    const dxbc::Program &was = before.shaders[i].program, &is = after.shaders[i].program;
+    for (const auto& some : {MovedInputs(was, is), MovedInterface(after.job.passes[i], was, is)}) {
+      for (const std::string& one : some) AddOnce(moved, one);
+    }
   }
   if (moved.empty()) return;
   to.verdict = Likeness::Inconclusive;
   to.reason = fmt::format("They draw alike only if the program follows what has moved: {}.",
                           Listed(moved, 6, ", "));
-  to.advice = {"Put those back, or change the program's bindings with them."};
+  to.advice = {"Put those back, or change the program with them."};
   to.inputs_moved = true;
 }
 

@@ -31,16 +31,7 @@ std::vector<bool> Reached(const CompiledShader& shader, const Activity& activity
     for (const auto& [slot, channels] : *outputs)
       ends.insert(ends.end(), channels.begin(), channels.end());
   }
-  std::vector<bool> reached = flow.Behind(ends, [&](const Node& node, const Edge& edge) {
-    if (node.kind != Node::Kind::Result) return true;
-    const Op op = shader.program.code[node.at].op;
-    const Signs of_result = Missing(shader, activity, node.at, node.component);
-    const Signs of_operands =
-        dxbc::DotLength(op) > 0 ? Missing(shader, activity, node.at, edge.component) : of_result;
-    return activity.steps[node.at].ran && !(of_result & dxbc::kWasUnclamped) &&
-           !(edge.operand > 0 && (of_operands & dxbc::Mattered(edge.operand))) &&
-           !(strict && dxbc::Compares(op) && (of_result & (dxbc::kWasTrue | dxbc::kWasFalse)));
-  });
+  std::vector<bool> reached = Bearing(shader, activity, std::move(ends), strict);
   for (std::size_t i = 0; i < reached.size(); ++i) {
     const Node& node = flow.nodes[i];
     reached[i] = reached[i] && node.kind == Node::Kind::Result && activity.steps[node.at].ran;
@@ -205,6 +196,20 @@ struct Untested {
 };
 
 }  // namespace
+
+std::vector<bool> Bearing(const CompiledShader& shader, const Activity& activity,
+                          std::vector<int> ends, bool strict) {
+  return shader.flow.Behind(std::move(ends), [&](const Node& node, const Edge& edge) {
+    if (node.kind != Node::Kind::Result) return true;
+    const Op op = shader.program.code[node.at].op;
+    const Signs of_result = Missing(shader, activity, node.at, node.component);
+    const Signs of_operands =
+        dxbc::DotLength(op) > 0 ? Missing(shader, activity, node.at, edge.component) : of_result;
+    return activity.steps[node.at].ran && !(of_result & dxbc::kWasUnclamped) &&
+           !(edge.operand > 0 && (of_operands & dxbc::Mattered(edge.operand))) &&
+           !(strict && dxbc::Compares(op) && (of_result & (dxbc::kWasTrue | dxbc::kWasFalse)));
+  });
+}
 
 Coverage::Coverage(const CompiledShader& shader, const Activity& activity) {
   const std::vector<bool> reached = Reached(shader, activity, false);

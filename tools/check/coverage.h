@@ -21,6 +21,10 @@ struct Coverage {
   std::vector<Word> missed;
 };
 
+// The nodes of any kind that got through to one of `ends` in those runs.
+std::vector<bool> Bearing(const CompiledShader& shader, const dxbc::Activity& activity,
+                          std::vector<int> ends, bool strict = false);
+
 // The nodes that ran, but never did some of what they can: a comparison that went one way, for one.
 std::vector<int> IdleNodes(const CompiledShader& shader, const dxbc::Activity& activity);
 

@@ -128,6 +128,8 @@ void AddDraws(Knob& knob, Word shortest_array) {
 Word Drawn(const Knob& knob, int option, const dxbc::Constant& constant, int seed,
            const Sizes& sizes) {
   if (option == Knob::kZero) return 0;
+  // A float holds it exactly, and it has bits that no thread's place in its group has.
+  if (option == Knob::kLarge) return 0x10e00 | static_cast<Word>(0x100000 * Spread(seed));
   if (IsTransform(knob)) {
     const int row = constant.component / constant.columns,
               column = constant.component % constant.columns;

@@ -35,6 +35,10 @@ double CaseOf(const Knob& input, int variant) {
                        : *std::next(cases.begin(), (variant - kInputVariants) % std::ssize(cases));
 }
 
+Range RangeAt(const Knob& contents, int option) {
+  return option == Knob::kLarge ? Range::Bright : contents.ranges[option];
+}
+
 // Tells the elements of an array apart.
 int ElementSeed(const std::string& name) {
   int seed = 0;
@@ -51,6 +55,14 @@ void Merge(ConstantUse& into, const ConstantUse& other) {
 }
 
 }  // namespace
+
+bool Knob::MayBeLarge() const {
+  if (range || options == 1) return false;
+  if (kind == Kind::Contents) return first.scalar != dxbc::Scalar::Float || !data.integers.empty();
+  return kind == Kind::Constant && use.use == Use::Any && !use.IsChoice() &&
+         first.scalar != dxbc::Scalar::Bool &&
+         !use.as_float.value_or(first.scalar == dxbc::Scalar::Float);
+}
 
 Guesses::Key Guesses::KeyOf(const dxbc::Constant& constant) {
   const bool together = constant.OfMatrix() && constant.scalar == dxbc::Scalar::Float;
@@ -132,11 +144,10 @@ void Guesses::AddInputs(const JobPass& pass, const CompiledShader& shader) {
       knob.coordinates |= (sampled->second & input.mask) >> input.First();
     knob.role = std::max(knob.role, RoleOf(shader, input));
     needs_mesh_ |= knob.role != Role::Plain && !given;
-    const auto cases = shader.uses.input_cases.find(program.first_input + input.number);
-    if (cases != shader.uses.input_cases.end() && input.scalar != dxbc::Scalar::Float &&
-        knob.first.name.empty())
-      knob.use.cases = cases->second;
     if (!knob.first.name.empty()) continue;
+    const auto cases = shader.uses.input_cases.find(program.first_input + input.number);
+    if (cases != shader.uses.input_cases.end() && input.scalar != dxbc::Scalar::Float)
+      knob.use.cases = cases->second;
 
     // The first pair of another name stands for TEXCOORD0, if there is none.
     const bool as_uv =
@@ -312,7 +323,7 @@ TestData Guesses::DataOf(const Choice& choice, const std::string& resource) cons
   if (!number) return {};
   const std::optional<int> mips = Find({Kind::Mips, resource, 0});
   TestData data = knobs_[*number].data;
-  data.range = knobs_[*number].ranges[choice[*number]];
+  data.range = RangeAt(knobs_[*number], choice[*number]);
   data.mips = mips && choice[*mips] == 0;
   return data;
 }
@@ -340,7 +351,7 @@ std::string Guesses::Describe(const Choice& choice, int number, const Sizes& siz
                                          "has large numbers", "starts at zero"};
     const bool integers = knob.first.scalar != dxbc::Scalar::Float || !knob.data.integers.empty();
     return knob.name + ' ' +
-           (integers ? kIntegers : kRanges)[static_cast<int>(knob.ranges[option])];
+           (integers ? kIntegers : kRanges)[static_cast<int>(RangeAt(knob, option))];
   }
   const dxbc::Constant& first = knob.first;
   if (first.OfMatrix() && first.scalar == dxbc::Scalar::Float) {

@@ -33,7 +33,10 @@ struct Draw {
 
 struct Knob {
   enum class Kind { Constant, Contents, Mips, Input };
-  static constexpr int kZero = -1;  // an option of any constant
+  static constexpr int kZero = -1;   // an option of any constant
+  static constexpr int kLarge = -2;  // of one that MayBeLarge: its integers have high bits
+
+  bool MayBeLarge() const;
 
   Kind kind;
   std::string name;   // without indices: the elements of an array turn together

@@ -46,7 +46,7 @@ Search::Search(std::vector<Subject> subjects, double min_proved, double effort)
     if (set < 4 || !IsGood(*best_)) Consider(guesses_.Set(set), true);
   }
   Improve();
-  if (subjects_.size() > 1) TryThresholds();
+  if (subjects_.size() > 1) TryThresholds(), TryLargeIntegers();
   Widen();
 }
 
@@ -61,6 +61,22 @@ void Search::TryThresholds() {
           sets_.size() < 32)
         Consider(Moved(base, {{knob}, option}), true);
     }
+  }
+}
+
+// Two shaders may agree on small integers alone, if one has a mask or a narrower field.
+void Search::TryLargeIntegers() {
+  constexpr int kMostSets = 8;
+  std::map<std::string, std::vector<int>> variables;
+  for (int number = 0; const Knob& knob : guesses_.Knobs()) {
+    if (knob.MayBeLarge()) variables[knob.name].push_back(number);
+    ++number;
+  }
+  for (int count = 0; const auto& [name, knobs] : variables) {
+    if (++count > kMostSets || Spent(1)) return;
+    const Trial& trial = Try(Moved(best_->choice, {knobs, Knob::kLarge}));
+    if (!trial.evidence.empty() && trial.evidence[0].activity.work < kLongTrial)
+      sets_.push_back(&trial);
   }
 }
 

@@ -68,6 +68,7 @@ class Search {
   std::set<int> KnobsOfIdleCode(const Trial& base) const;
   void Improve();
   void TryThresholds();
+  void TryLargeIntegers();
   void Widen();
 
   std::vector<Subject> subjects_;

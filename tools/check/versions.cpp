@@ -67,7 +67,74 @@ std::map<std::pair<std::string, int>, std::string> RegistersOf(const dxbc::Progr
   return registers;
 }
 
+// Stages that are checked apart are still linked by their registers.
+void AddMovedVaryings(const std::vector<dxbc::Varying>& before,
+                      const std::vector<dxbc::Varying>& after, char file,
+                      std::vector<std::string>& moved) {
+  const auto place = [file](const dxbc::Varying& one) {
+    return fmt::format("{}{}.{}", file, one.number, "xyzw"[one.First() & 3]);
+  };
+  for (const dxbc::Varying& was : before) {
+    if (was.semantic.starts_with("SV_") || (file == 'v' && !was.IsRead())) continue;
+    const auto is = std::ranges::find(after, was.semantic, &dxbc::Varying::semantic);
+    if (is != after.end() && place(*is) != place(was))
+      moved.push_back(fmt::format("{} from {} to {}", was.semantic, place(was), place(*is)));
+  }
+}
+
+// How often each texture is sampled through each sampler.
+std::map<std::string, std::map<Word, int>> SamplersOfTextures(const dxbc::Program& program) {
+  std::map<std::string, std::map<Word, int>> uses;
+  for (const dxbc::Instruction& one : program.code) {
+    if (dxbc::UsesSampler(one.op))
+      ++uses[dxbc::BindingOf(program, one)->name]
+            [one.operands[dxbc::ResourceOperand(one.op) + 1].number];
+  }
+  return uses;
+}
+
 }  // namespace
+
+std::vector<std::string> MovedInterface(const JobPass& pass, const dxbc::Program& before,
+                                        const dxbc::Program& after) {
+  std::vector<std::string> moved;
+  if (before.group_size != after.group_size && !pass.groups)
+    moved.push_back(fmt::format("numthreads from {} to {}", fmt::join(before.group_size, ","),
+                                fmt::join(after.group_size, ",")));
+  if (before.stage == dxbc::Stage::Pixel && !pass.follows_vertices)
+    AddMovedVaryings(before.inputs, after.inputs, 'v', moved);
+  if (pass.wanted) return moved;
+  AddMovedVaryings(before.outputs, after.outputs, 'o', moved);
+  for (std::size_t i = 0;
+       i < before.outputs.size() && before.outputs.size() == after.outputs.size(); ++i) {
+    const std::string& was = before.outputs[i].semantic;
+    if (std::ranges::count(after.outputs, was, &dxbc::Varying::semantic) == 0)
+      moved.push_back(fmt::format("the output {} to {}", was, after.outputs[i].semantic));
+  }
+  return moved;
+}
+
+std::vector<SamplerChange> SamplerChanges(const dxbc::Program& before, const dxbc::Program& after) {
+  // A sampler of the new shader is the old one of its name, or else that in its slot.
+  const auto as_before = [&](Word slot) {
+    const auto same = std::ranges::find_if(before.samplers, [&](const auto& one) {
+      return one.second.name == after.samplers.at(slot).name;
+    });
+    return same == before.samplers.end() ? slot : same->first;
+  };
+  const auto now = SamplersOfTextures(after);
+  std::vector<SamplerChange> changes;
+  for (auto [texture, surplus] : SamplersOfTextures(before)) {
+    if (!now.contains(texture)) continue;
+    for (const auto& [slot, count] : now.at(texture)) surplus[as_before(slot)] -= count;
+    for (const auto& [from, lost] : surplus) {
+      for (const auto& [to, count] : now.at(texture)) {
+        if (lost > 0 && surplus.at(as_before(to)) < 0) changes.push_back({texture, from, to});
+      }
+    }
+  }
+  return changes;
+}
 
 std::vector<std::string> MovedInputs(const dxbc::Program& before, const dxbc::Program& after) {
   const auto now = RegistersOf(after);

@@ -43,5 +43,15 @@ void MatchNames(LoadedJob& before, LoadedJob& after);
 
 // What both use, and look for in other places: "scene from t0 to t1".
 std::vector<std::string> MovedInputs(const dxbc::Program& before, const dxbc::Program& after);
+// The same for what the program's draw or dispatch, or a stage that is not in the job, counts on.
+std::vector<std::string> MovedInterface(const JobPass& pass, const dxbc::Program& before,
+                                        const dxbc::Program& after);
+
+// Some samples of a texture have gone from the old shader's sampler in one slot to another.
+struct SamplerChange {
+  std::string texture;
+  Word from, to;
+};
+std::vector<SamplerChange> SamplerChanges(const dxbc::Program& before, const dxbc::Program& after);
 
 }  // namespace glassproof
