@@ -66,10 +66,14 @@ test_capture_faults() {
   expect 1 check clear/report/call-19/job.json --adapter none
   said '\[unwritten-target\]'
   expect 0 check clear/job.json --allow unwritten-target --adapter none
+  # With any other numbers too, this never gives anything but the top's colour.
+  sed 's/lerp(top, bottom, [^;]*;/bottom.x > 50 ? 0.5 : top;/' "$root/tests/frame/sample/sample.hlsl" >chance.hlsl
+  expect 1 check small --replace Gradient=chance.hlsl:Gradient
+  said 'hazard: a constant buffer is too small'
   capture_sample mips mips
   expect 1 check mips --adapter none
   said 'it reads tiles .unwritten-target.'
-  for slip in 'uav/still bound as a compute shader' 'depth/do not go together'; do
+  for slip in 'uav/still bound as a compute shader' 'depth/do not go together' 'mapped/overlay is still mapped'; do
     capture_sample slip "${slip%/*}" samples=4
     expect 1 check slip --adapter none
     said "${slip#*/}.*\[invalid-call\]"

@@ -156,7 +156,16 @@ INSTANTIATE_TEST_SUITE_P(
         Slip{R"({"call":"ClearView")",
              R"({"call":"CopyResource","to":12,"from":7},{"call":"ClearView")", "format"},
         Slip{R"({"call":"ClearView")",
-             R"({"call":"CopyResource","to":12,"from":8},{"call":"ClearView")", "differ in size"}));
+             R"({"call":"CopyResource","to":12,"from":8},{"call":"ClearView")", "differ in size"},
+        Slip{R"({"call":"ClearView")",
+             R"({"call":"CopyResource","to":12,"from":12,"mapped":[12]},{"call":"ClearView")",
+             "is still mapped"},
+        Slip{
+            R"({"call":"ClearView")",
+            R"({"call":"ResolveSubresource","numbers":[0,0,28],"to":12,"from":2},{"call":"ClearView")",
+            "unlike formats"},
+        Slip{R"("name":"scene",)", R"("name":"scene","usage":1,)", "scene is immutable"},
+        Slip{R"("misc":1,)", "", "lacks D3D11_RESOURCE_MISC_GENERATE_MIPS"}));
 
 TEST(Copies, StayWithinAFamilyOfFormats) {
   EXPECT_TRUE(MayBeCopied(28, 29) && MayBeCopied(87, 91) && MayBeCopied(40, 41) &&

@@ -4,6 +4,8 @@
 #include <random>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "frame/layout.h"
 #include "frame/runs.h"
@@ -26,6 +28,14 @@ TEST(Runs, TurnOneIntoTheOtherAndBack) {
     ApplyRuns(undo, bytes);
     EXPECT_EQ(bytes, before);
   }
+}
+
+TEST(Spans, RiseAndStayInsideTheirBuffer) {
+  const std::vector<Span> read = SpansIn(BytesOf(std::vector<Span>{{4, 8}, {16, 4}}), 20);
+  ASSERT_EQ(read.size(), 2u);
+  EXPECT_EQ(std::pair(read[1].offset, read[1].length), std::pair(16u, 4u));
+  for (const std::vector<Span>& bad : {std::vector<Span>{{16, 8}}, {{8, 4}, {4, 4}}, {{8, ~3u}}})
+    EXPECT_TRUE(Contains(Refusal([&] { SpansIn(BytesOf(bad), 20); }), "does not fit"));
 }
 
 TEST(Runs, StayInsideTheirBytes) {

@@ -69,7 +69,7 @@ struct Resource {
     field("depth", depth), field("mips", mips), field("layers", layers), field("format", format);
     field("samples", samples), field("quality", quality), field("bind", bind);
     field("misc", misc), field("stride", stride), field("past", past);
-    field("contents", contents), field("unwritten", unwritten);
+    field("contents", contents), field("unwritten", unwritten), field("usage", usage);
   }
   Word Subresources() const { return mips * layers; }
   bool IsKnown() const { return !contents.empty(); }
@@ -81,6 +81,7 @@ struct Resource {
   Past past = Past::Written;
   std::vector<Blob> contents;   // of each subresource at first; none if they could not be read
   std::vector<Blob> unwritten;  // in a saved call, a byte for each texel of each
+  Word usage = 0;
 };
 
 enum class Use { Read, Target, Depth, Unordered };
@@ -378,7 +379,7 @@ struct Call : Arguments {
     field("view", view), field("data", data), field("stages", stages);
     field("assembly", assembly), field("framebuffer", framebuffer);
     field("predicated", predicated), field("changes", changes), field("counters", counters);
-    field("discards", discards);
+    field("discards", discards), field("mapped", mapped);
   }
 
   Id<Marker> marker;
@@ -390,7 +391,8 @@ struct Call : Arguments {
   Id<Framebuffer> framebuffer;
   bool predicated = false;  // it had a predicate, and changed nothing
   std::vector<Change> changes;
-  std::vector<Counter> counters;  // afterwards
+  std::vector<Counter> counters;     // afterwards
+  std::vector<Id<Resource>> mapped;  // of those that it names, the ones that the program had mapped
 };
 
 struct Heading {

@@ -16,6 +16,8 @@ inline constexpr std::uint64_t kMostResourceBytes = std::uint64_t{1} << 30;
 
 // Bits of Resource::bind.
 inline constexpr Word kBindTarget = 0x20, kBindDepth = 0x40;
+// Of Resource::misc.
+inline constexpr Word kGeneratesMips = 1;
 
 // Of a format that may be typeless, or a view of one plane. Null if it is not known, as video's is.
 const reference::Format* TypedFormat(Word dxgi);

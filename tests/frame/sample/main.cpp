@@ -2,8 +2,8 @@
 // Its arguments are words, some with =VALUE:
 //   frames=3 cubes=6 width=320 height=180   what it draws
 //   deferred, reused, samples=4, tessellated, offscreen   how
-//   pow, barrier, clear, unbound, small, uav, depth, mips, tint, uv, ring   the faults that it
-//   plants crash=FRAME, quit=FRAME, press=FRAME   what happens in the middle of a frame
+//   pow, barrier, clear, unbound, small, uav, depth, mips, tint, uv, ring, mapped   the faults that
+//   it plants crash=FRAME, quit=FRAME, press=FRAME   what happens in the middle of a frame
 // At the end it prints its time, and a hash of its last picture.
 #include <d3d11_1.h>
 #include <d3dcompiler.h>
@@ -384,7 +384,11 @@ class Sample {
     context->VSSetShader(overlay_.Get(), nullptr, 0);
     context->PSSetShader(gradient_.Get(), nullptr, 0);
     context->PSSetConstantBuffers(1, 1, &colors);
+    D3D11_MAPPED_SUBRESOURCE mapped;
+    if (Has("mapped"))
+      Check(context->Map(ring_.Get(), 0, D3D11_MAP_WRITE_NO_OVERWRITE, 0, &mapped));
     context->Draw(static_cast<UINT>(vertices.size() / 4), first);
+    if (Has("mapped")) context->Unmap(ring_.Get(), 0);
   }
 
   void Compose(Context* context, int frame) {

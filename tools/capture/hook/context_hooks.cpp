@@ -222,8 +222,9 @@ void AddMaps(Hooks& hooks) {
     if (FAILED(result) || !mapped) return result;
     const auto list = CommandList::Of(context);
     if (list) list->NoteMapped(resource, index, *mapped);
-    if (list || (TheTap().IsRecording() && IsImmediate(context)))
-      Watermark(context, resource, how, mapped->pData);
+    const bool is_recorded = TheTap().IsRecording() && IsImmediate(context);
+    if (is_recorded) NoteMapped(resource, true);
+    if (list || is_recorded) Watermark(context, resource, how, mapped->pData);
     return result;
   });
   hooks.Add<&Plain::Unmap>([](const auto& real, Plain* context, ID3D11Resource* to, UINT index) {
@@ -234,8 +235,9 @@ void AddMaps(Hooks& hooks) {
     };
     if (const auto list = CommandList::Of(context)) list->AddUnmap(describe());
     real();
-    if (TheTap().IsRecording() && IsImmediate(context) && IsWritable(to))
-      TheTap().Pass(context, Verb::Map, describe, [] {});
+    if (!TheTap().IsRecording() || !IsImmediate(context)) return;
+    NoteMapped(to, false);
+    if (IsWritable(to)) TheTap().Pass(context, Verb::Map, describe, [] {});
   });
 }
 

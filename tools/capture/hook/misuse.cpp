@@ -1,14 +1,20 @@
 #include "capture/hook/misuse.h"
 
 #include <atomic>
+#include <memory>
 #include <vector>
 
+#include "capture/hook/notes.h"
 #include "frame/d3d11/descriptions.h"
 
 namespace glassproof::capture {
 namespace {
 
 std::atomic<bool> targets_refused = false;
+
+struct Mapped {
+  static constexpr unsigned char kTag = 7;
+};
 
 bool Overlap(ID3D11View* input, ID3D11View* output) {
   const auto resource = frame::ResourceOf(input);
@@ -35,6 +41,12 @@ void NoteTargetsAskedFor(ID3D11DeviceContext* context, UINT count,
 }
 
 bool TargetsWereRefused() { return targets_refused; }
+
+void NoteMapped(ID3D11Resource* resource, bool is_mapped) {
+  if (resource) Attached<Mapped>::To(resource, is_mapped ? std::make_shared<Mapped>() : nullptr);
+}
+
+bool IsMapped(ID3D11Resource* resource) { return Attached<Mapped>::Of(resource) != nullptr; }
 
 std::vector<frame::Word> ClashingSlots(frame::Context* context, const frame::StageBindings& stage,
                                        bool computes) {

@@ -44,14 +44,6 @@ DXGI_USAGE UsageOf(ID3D11Resource* resource) {
   return usage;
 }
 
-bool IsImmutable(ID3D11Resource* resource) {
-  D3D11_TEXTURE2D_DESC texture{};
-  D3D11_BUFFER_DESC buffer{};
-  if (const auto typed = As<ID3D11Texture2D>(resource)) typed->GetDesc(&texture);
-  if (const auto typed = As<ID3D11Buffer>(resource)) typed->GetDesc(&buffer);
-  return texture.Usage == D3D11_USAGE_IMMUTABLE || buffer.Usage == D3D11_USAGE_IMMUTABLE;
-}
-
 }  // namespace
 
 Recorder::Recorder(const fs::path& folder, bool from_present)
@@ -108,7 +100,7 @@ Id<frame::Resource> Recorder::Meet(ID3D11Resource* resource) {
     }
   }
   for (const std::string& bytes : tracked.contents) shape.contents.push_back(writer_.Store(bytes));
-  if (IsImmutable(resource)) tracked.contents.clear();
+  if (shape.usage == D3D11_USAGE_IMMUTABLE) tracked.contents.clear();
   const Id<frame::Resource> id = writer_.Add(std::move(shape));
   tracked_[id] = std::move(tracked);
   Attached<ResourceNote>::To(resource, std::make_shared<ResourceNote>(ResourceNote{id}));
@@ -256,6 +248,10 @@ frame::Call Recorder::CallOf(const Work& work, const frame::Bindings& bindings) 
   if (Draws(work.verb) || work.verb == Verb::SOSetTargets)
     call.assembly = AssemblyOf(bindings, work.verb);
   if (Draws(work.verb)) call.framebuffer = FramebufferOf(bindings);
+  for (const Id<frame::Resource> id : UsedBy(writer_.Written(), call)) {
+    if (writer_.Written()[id].Subresources() == 1 && IsMapped(tracked_.at(id).live))
+      call.mapped.push_back(id);
+  }
   return Checked(std::move(call));
 }
 

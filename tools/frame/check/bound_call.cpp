@@ -226,6 +226,8 @@ class CallBinder {
   void ListTargets(const Framebuffer& framebuffer, dxbc::PipelineState& state) {
     const dxbc::Program& program = bound_.last.Program();
     const bool two_sources = state.blends[0].TakesSecondOutput();
+    if (two_sources && program.OutputAt(0) && !program.OutputAt(1) && !framebuffer.targets.empty())
+      throw Invalid("its blend takes a second output, which its shader lacks");
     if ((two_sources && !program.OutputAt(1)) || (state.alpha_to_coverage && !program.OutputAt(0)))
       throw Unjudged("its blend takes an output that its shader lacks");
     if (framebuffer.depth &&

@@ -66,10 +66,9 @@ class FrameComparer {
     if (const std::string doubt = DoubtOf(checks); !doubt.empty())
       return Decide(Likeness::Inconclusive, doubt);
     if (drawn[0] == drawn[1] && tolerated_ == 0) {
-      return Decide(
-          Likeness::Identical,
-          fmt::format("The device drew the same bits with both in {}, which exercise what differs.",
-                      Calls()));
+      return Decide(Likeness::Identical, fmt::format("The device drew the same bits with both in "
+                                                     "{}, on inputs that exercise what differs.",
+                                                     Calls()));
     }
     if (*result_.proved < result_.min_proved || *result_.proved == 0) {
       return Decide(

@@ -145,7 +145,7 @@ std::vector<Word> ArgumentsOf(Store& store, const Call& call) {
                                                                        : 5;
   std::vector<Word> numbers;
   if (!Gather(BytesIn(store, call.from), call.numbers[0], 4, 4, count, 4, numbers))
-    throw Unjudged("its arguments lie beyond their buffer");
+    throw Invalid("its arguments lie beyond their buffer");
   return numbers;
 }
 

@@ -102,8 +102,7 @@ class FrameCheck {
     if (!effects.obstacle.empty())
       throw Unjudged("this device cannot replay it: " + effects.obstacle);
     if (call.predicated) throw Unjudged("its predicate may have skipped it");
-    if (const std::string breach = RunsShaders(call.verb) ? BreachIn(ledger_, call) : "";
-        !breach.empty()) {
+    if (const std::string breach = BreachIn(ledger_, call); !breach.empty()) {
       if (!settings_.allowed.contains(std::string(kInvalidCall))) throw Invalid(breach);
       ledger_.Add(HazardOf(kInvalidCall, breach));
     }
@@ -126,7 +125,6 @@ class FrameCheck {
 
   // A texture that is made for GenerateMips has not had it, if a plain picture has a mip of zeros.
   bool LacksMips(Id<Resource> id) {
-    constexpr Word kGeneratesMips = 1;  // D3D11_RESOURCE_MISC_GENERATE_MIPS
     if (!(capture_[id].misc & kGeneratesMips) || capture_[id].mips < 2) return false;
     const auto is_bright = [](unsigned char byte) { return byte >= 16; };
     return ledger_.store[{id, 1}].find_first_not_of('\0') == std::string::npos &&
@@ -262,6 +260,20 @@ class FrameCheck {
     result.writers = by_pixel(ledger_.writers.Of(shown));
   }
 
+  // In a call that proves too little.
+  bool FiltersAnisotropically() const {
+    constexpr Word kAnisotropic = 0x40;
+    for (std::size_t i = 0; const Call& call : capture_.All<Call>()) {
+      if (ledger_.result.calls[i++].verdict != CallVerdict::Unproved) continue;
+      for (const Id<Stage> stage : call.stages) {
+        for (const Slot<Sampler>& sampler : capture_[stage].samplers) {
+          if (capture_[sampler.bound].filter & kAnisotropic) return true;
+        }
+      }
+    }
+    return false;
+  }
+
   // Notes each reason why a frame in which nothing is wrong proves too little.
   void Weigh() {
     FrameResult& result = ledger_.result;
@@ -293,6 +305,9 @@ class FrameCheck {
       result.doubts.push_back(fmt::format(
           "Of what was written to {}, {} is proved, and a pass needs {}.", Label(capture_, worst),
           Percent(result.proved), Percent(settings_.min_proved)));
+      if (FiltersAnisotropically())
+        result.advice.emplace_back(
+            "Direct3D leaves an anisotropic filter open. Capture the frame with that turned off.");
       if (result.proved >= kBarelyProved)
         result.advice.push_back(fmt::format("Settle for less proof: --min-proved {:g}",
                                             std::floor(100 * result.proved) / 100));

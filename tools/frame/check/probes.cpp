@@ -16,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include "check/coverage.h"
 #include "check/explain.h"
 #include "check/proof.h"
 
@@ -122,6 +123,7 @@ class Prober {
     Probe& probe = Add(stage, kUnwritten, at,
                        fmt::format("it reads {} from ", Listed(names, 4, ", ")), stale.buffer);
     for (const dxbc::Constant* one : stale.unwritten) {
+      if (!probe.of_vertices) probe.constants.emplace(stale.slot, one->offset);
       Word& word = probe.invocation.constants[stale.slot][one->offset];
       word = one->scalar == dxbc::Scalar::Float ? dxbc::AsWord(FarFrom(dxbc::AsFloat(word)))
                                                 : Word{word == 0};
@@ -175,6 +177,11 @@ class Prober {
     }
     Probe& probe = Add(stage);
     probe.hazard = std::move(hazard), probe.listed = true;
+    if (gap.file == File::ConstantBuffer && !probe.of_vertices) {
+      for (Word word = 4 * gap.from; word < stage.Program().constant_buffers.at(gap.slot).words;
+           ++word)
+        probe.constants.emplace(gap.slot, word);
+    }
     for (const Gap& one : stage.gaps) {
       if (one.file == File::Resource && !one.is_bridged) {
         probe.invocation.resources[one.slot] =
@@ -236,6 +243,28 @@ bool Uses(const dxbc::Operand& operand, File file, Word slot, Word from) {
 
 std::deque<Probe> ProbesOf(Ledger& ledger, const BoundCall& bound) {
   return Prober(ledger, bound).All();
+}
+
+bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound,
+                         const dxbc::Activity& activity) {
+  if (probe.constants.empty() || activity.steps.empty()) return false;
+  const dxbc::Dataflow& flow = bound.last.shader->flow;
+  std::vector<int> ends = flow.conditions;
+  for (const BoundOutput& output : bound.outputs) {
+    const auto& all = output.is_uav ? flow.uavs : flow.targets;
+    for (int c = 0; c < static_cast<int>(output.window.shape.Channels()); ++c) {
+      if (all.contains(output.slot) && (output.write_mask >> c & 1))
+        ends.push_back(all.at(output.slot)[c]);
+    }
+  }
+  const std::vector<bool> bearing = Bearing(*bound.last.shader, activity, std::move(ends));
+  for (std::size_t i = 0; i < bearing.size(); ++i) {
+    const dxbc::Node& node = flow.nodes[i];
+    if (bearing[i] && node.kind == dxbc::Node::Kind::Constant && node.sources.empty() &&
+        probe.constants.contains({node.number, node.word}))
+      return true;
+  }
+  return false;
 }
 
 bool AreApart(const dxbc::Resource& a, const dxbc::Resource& b, std::size_t element, int mask) {

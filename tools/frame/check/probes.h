@@ -5,8 +5,10 @@
 #include <cstddef>
 #include <deque>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "frame/check/bound_call.h"
 
@@ -20,6 +22,10 @@ struct Probe {
   bool is_sure = true;    // and not only a finding
   bool listed = false;    // it is a finding even if they do not matter
 
+  // Constants of the last stage, by slot and offset. Two sets of numbers may end alike by chance,
+  // so these matter too if they are seen to get through to an output.
+  std::set<std::pair<Word, Word>> constants;
+
   bool of_vertices = false;
   bool moves_vertices = false;
   dxbc::Invocation invocation;
@@ -28,6 +34,10 @@ struct Probe {
 
 // Those of the vertex shader have run.
 std::deque<Probe> ProbesOf(Ledger& ledger, const BoundCall& bound);
+
+// In a run of the last stage. One that an index chooses is not known to be read.
+bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound,
+                         const dxbc::Activity& activity);
 
 // Whether an element of two executed outputs differs by more than their bounds, in those channels.
 bool AreApart(const dxbc::Resource& a, const dxbc::Resource& b, std::size_t element, int mask = 15);

@@ -335,7 +335,8 @@ class ShadingJudge {
 
   void NoteProbes() {
     for (Probe& probe : probes_) {
-      const bool matters = probe.moves_vertices || probe.hazard.count > 0;
+      const bool matters = probe.moves_vertices || probe.hazard.count > 0 ||
+                           ConstantsGetThrough(probe, bound_, seen_->activity);
       if (!probe.IsHazard() || (!matters && !probe.listed)) continue;
       if (!matters || !probe.is_sure) probe.hazard.reach = FoundHazard::Reach::Possible;
       if (!matters) probe.hazard.remark = "It does not bear on what this call writes.";

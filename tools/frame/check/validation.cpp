@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <iterator>
 #include <string>
 #include <vector>
@@ -50,9 +51,47 @@ std::string BreachInDraw(Ledger& ledger, const Call& call) {
                  Label(capture, pixel->shader));
 }
 
+// One that is only bound, and that no shader declares, may be mapped.
+bool Touches(Ledger& ledger, const Call& call, Id<Resource> resource) {
+  const Capture& capture = ledger.capture;
+  std::ptrdiff_t idle = 0;
+  for (const Id<Stage> id : call.stages) {
+    const dxbc::Program& program = ledger.shaders[capture[id].shader].program;
+    for (const Constants& one : capture[id].constants)
+      idle += one.buffer == resource && !program.constant_buffers.contains(one.slot);
+    for (const Slot<View>& one : capture[id].views)
+      idle += capture[one.bound].resource == resource && !program.resources.contains(one.slot);
+  }
+  return std::ranges::count(UsedBy(capture, call), resource) > idle;
+}
+
+std::string BreachOfUsage(const Capture& capture, const Call& call) {
+  constexpr Word kImmutable = 1, kDynamic = 2, kHoldsArguments = 0x10;
+  if (call.to && capture[call.to].usage == kImmutable)
+    return Label(capture, call.to) + " is immutable";
+  if (call.verb == Verb::UpdateSubresource && capture[call.to].usage == kDynamic)
+    return Label(capture, call.to) + " is dynamic, and so must be mapped";
+  if (RunsShaders(call.verb) && call.from && !(capture[call.from].misc & kHoldsArguments))
+    return Label(capture, call.from) + " lacks D3D11_RESOURCE_MISC_DRAWINDIRECT_ARGS";
+  if (call.verb == Verb::GenerateMips) {
+    const Id<Resource> texture = capture[call.view].resource;
+    if (!(capture[texture].misc & kGeneratesMips))
+      return Label(capture, texture) + " lacks D3D11_RESOURCE_MISC_GENERATE_MIPS";
+  }
+  if (call.verb == Verb::ResolveSubresource &&
+      !(MayBeCopied(capture[call.from].format, call.numbers[2]) &&
+        MayBeCopied(capture[call.to].format, call.numbers[2])))
+    return "it resolves between unlike formats";
+  return "";
+}
+
 }  // namespace
 
 std::string BreachIn(Ledger& ledger, const Call& call) try {
+  for (const Id<Resource> id : call.mapped) {
+    if (id && Touches(ledger, call, id)) return Label(ledger.capture, id) + " is still mapped";
+  }
+  if (std::string breach = BreachOfUsage(ledger.capture, call); !breach.empty()) return breach;
   for (const Id<Stage> id : call.stages) {
     const Stage& stage = ledger.capture[id];
     for (const Word slot : stage.clashing) {

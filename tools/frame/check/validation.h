@@ -7,7 +7,7 @@
 
 namespace glassproof::frame {
 
-// How a draw or a dispatch breaks the rules of linking and binding, or nothing. Throws Unjudged.
+// How a call breaks the rules of linking, binding and usage, or nothing. Throws Unjudged.
 std::string BreachIn(Ledger& ledger, const Call& call);
 
 // Whether a copy may go from the one DXGI format to the other. Neither is compressed.

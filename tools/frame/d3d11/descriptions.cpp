@@ -125,7 +125,7 @@ Resource Describe(ID3D11Resource* resource) {
   Resource shape{.kind = static_cast<Kind>(dimension - D3D11_RESOURCE_DIMENSION_BUFFER)};
   shape.height = shape.depth = shape.mips = shape.layers = shape.samples = 1;
   const auto take = [&shape](const auto& from) {
-    shape.bind = from.BindFlags, shape.misc = from.MiscFlags;
+    shape.bind = from.BindFlags, shape.misc = from.MiscFlags, shape.usage = from.Usage;
     if constexpr (requires { from.ByteWidth; }) {
       shape.width = from.ByteWidth;
       if (from.MiscFlags & D3D11_RESOURCE_MISC_BUFFER_STRUCTURED)
