@@ -56,6 +56,48 @@ TEST_F(Records, AnInputThatMovesDoesNotPassUnasked) {
   EXPECT_EQ(with(swapped, true).record, "accepted");
 }
 
+TEST_F(Records, NorDoesAnInterfaceThatMoves) {
+  const auto edited = [&](std::string text, const std::string& from, const std::string& to) {
+    Write("shaders/a.hlsl", text);
+    RunOne(true);
+    Write("shaders/a.hlsl", text.replace(text.find(from), from.size(), to));
+    return RunOne();
+  };
+  const auto is_open = [](const CaseResult& result, const std::string& says) {
+    return Is(CaseOutcome::Inconclusive, result, says);
+  };
+  EXPECT_TRUE(
+      is_open(edited(Filtering("c"), "SV_Target", "SV_Target1"), "SV_TARGET0 to SV_TARGET1"));
+  EXPECT_TRUE(is_open(edited(Filtering("c"), "float2 uv :", "float4 unused : COLOR, float2 uv :"),
+                      "TEXCOORD0 from v1.x to v2.x"));
+  EXPECT_TRUE(is_open(edited(ComputeShader("target[id.xy] = picture[id.xy];"), "8, 8", "4, 4"),
+                      "numthreads from 8,8,1 to 4,4,1"));
+  EXPECT_TRUE(
+      is_open(edited("float4 main(float3 at : POSITION, out float2 uv : TEXCOORD0) : SV_Position {"
+                     "uv = at.xy; return float4(at, 1); }",
+                     "TEXCOORD0", "TEXCOORD3"),
+              "TEXCOORD0 to TEXCOORD3"));
+}
+
+TEST_F(Records, FollowAFileOrAnEntryPointThatIsRenamed) {
+  const std::string hazardous = Filtering("c * gain + sqrt(uv.x - 0.05)", "float gain;");
+  Write("shaders/blur.hlsl", hazardous), Write("shaders/tone.hlsl", Filtering("c / (1 + c)"));
+  Run(true);
+  fs::remove(In("shaders/blur.hlsl")), fs::remove(In("shaders/tone.hlsl"));
+  Write("shaders/post/blur_2.hlsl", hazardous),
+      Write("shaders/a_tone.hlsl", Filtering("c / (2 + c)"));
+  auto results = Run();
+  EXPECT_TRUE(Is(CaseOutcome::Passed, results.at("post/blur_2.hlsl")));
+  EXPECT_TRUE(
+      Is(CaseOutcome::Failed, results.at("a_tone.hlsl"), "that of tone.hlsl, which is gone"));
+
+  results = Run(true);
+  EXPECT_EQ(results.at("post/blur_2.hlsl").record, "accepted");
+  std::string text = Filtering("c / (3 + c)");
+  Write("shaders/a_tone.hlsl", text.replace(text.find("main"), 4, "Tone"));
+  EXPECT_TRUE(Is(CaseOutcome::Failed, Run().at("a_tone.hlsl:Tone"), "that of a_tone.hlsl,"));
+}
+
 TEST_F(Records, ThePicturesOfAChangeShowItAndNothingElse) {
   After("float4(c.rgb, 0)", true);
   const CaseResult changed = After("float4(uv.x < 0.25 ? 1 - c.rgb : c.rgb, 0)");

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <future>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -16,6 +18,7 @@
 
 #include "cli/check.h"
 #include "cli/repeats.h"
+#include "io/progress.h"
 #include "reference/numeric/parallel.h"
 #include "report/suite_report.h"
 #include "suite/case_checker.h"
@@ -38,10 +41,13 @@ class SuiteRun {
 
   void CheckAll() {
     constexpr int kMostWorkers = 8;
+    progress_.emplace("check", std::chrono::seconds(30));
+    NoteAwaited();
     std::vector<std::future<void>> workers;
     for (int i = 0; i < std::min(reference::Cores(), kMostWorkers); ++i)
       workers.push_back(std::async(std::launch::async, [this] { Work(); }));
     for (std::future<void>& worker : workers) worker.get();
+    progress_.reset();
     for (const auto& [index, checked] : waiting_) Report(checked);
   }
 
@@ -67,7 +73,7 @@ class SuiteRun {
     for (const Case& one : cases_) {
       if (!in_use.contains(one.records))
         in_use[one.records] = HasRecords(one.records.parent_path());
-      if (in_use[one.records] && !fs::exists(RecordFileOf(one))) without.push_back(one.name);
+      if (in_use[one.records] && !fs::exists(RecordToRead(one))) without.push_back(one.name);
     }
     for (const auto& [folder, has_any] : in_use) {
       if (has_any && options_.accept) RemoveUnusedData(folder), Print("Records: {}", folder);
@@ -88,7 +94,12 @@ class SuiteRun {
       const std::lock_guard lock(mutex_);
       waiting_[index] = std::move(checked);
       for (; waiting_.contains(reported_); waiting_.erase(reported_++)) Report(waiting_[reported_]);
+      NoteAwaited();
     }
+  }
+
+  void NoteAwaited() {
+    if (reported_ < cases_.size()) progress_->Reach("at " + cases_[reported_].name);
   }
 
   bool IsHopeless() const { return losses_ >= 3; }
@@ -131,6 +142,7 @@ class SuiteRun {
   std::map<std::size_t, CheckedCase> waiting_;
   std::size_t reported_ = 0;
   std::set<std::string> used_;
+  std::optional<Progress> progress_;
 };
 
 }  // namespace
@@ -165,7 +177,8 @@ Status CheckSuite(ReportFolder& folder, const CheckOptions& options, CheckSessio
   if (list.is_whole && !heading.shard && heading.error.empty()) run.LookOverTheWhole();
   run.LookOverRecords();
   report.Finish(folder);
-  Print("\n{}{}", options.annotate ? WorkflowCommandsOf(report.Wrong().Annotations()) : "",
+  Print("\n{}{}",
+        options.annotate ? WorkflowCommandsOf(report.Wrong().Annotations(), heading.warnings) : "",
         report.Conclusions(options.output, options.accept));
   if (!heading.error.empty()) throw DeviceError(heading.error);
   return report.Result();

@@ -68,7 +68,8 @@ std::string NameOf(const ShaderCompiler& compiler) {
 std::string Explain(const detail::ShaderFailure& failure) {
   if (!failure.from_wines_compiler) return failure.what();
   return fmt::format(
-      "{}\nThis is Wine's compiler, which lacks parts of HLSL such as barriers, atomics and isnan, "
+      "{}\nThis is Wine's compiler, which lacks parts of HLSL such as structured buffers, "
+      "barriers, atomics and isnan, "
       "and counts lines with the included ones. "
       "If the shader is right, it needs Microsoft's. {}",
       failure.what(), kHowToGetMicrosofts);

@@ -80,7 +80,8 @@ std::string SarifOf(std::span<const Annotation> annotations, bool finished) {
   return JsonLines(sarif);
 }
 
-std::string WorkflowCommandsOf(std::span<const Annotation> annotations) {
+std::string WorkflowCommandsOf(std::span<const Annotation> annotations,
+                               std::span<const std::string> warnings) {
   const auto in_text = [](unsigned char c) { return c == '%' || c == '\r' || c == '\n'; };
   const auto in_property = [&](unsigned char c) { return in_text(c) || c == ':' || c == ','; };
   std::string lines;
@@ -90,6 +91,8 @@ std::string WorkflowCommandsOf(std::span<const Annotation> annotations) {
                          std::max(one.place.line, 1), PercentEncoded(one.title, in_property),
                          PercentEncoded(one.message, in_text));
   }
+  for (const std::string& warning : warnings)
+    lines += fmt::format("::warning title=glassproof::{}\n", PercentEncoded(warning, in_text));
   return lines;
 }
 

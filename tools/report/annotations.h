@@ -18,7 +18,8 @@ struct Annotation {
 // SARIF 2.1.0. A file is named from the root of its Git repository, or else of the working folder.
 std::string SarifOf(std::span<const Annotation> annotations, bool finished);
 
-// The same as workflow commands of GitHub Actions, a line each.
-std::string WorkflowCommandsOf(std::span<const Annotation> annotations);
+// The same as workflow commands of GitHub Actions, a line each. The warnings are of the whole run.
+std::string WorkflowCommandsOf(std::span<const Annotation> annotations,
+                               std::span<const std::string> warnings = {});
 
 }  // namespace glassproof

@@ -127,6 +127,10 @@ std::string StemOf(const std::string& name) {
                      HashOf(name) >> 16);
 }
 
+fs::path FileOfCase(const std::string& name) {
+  return PathFromUtf8(name.substr(0, name.find_first_of(":[")));
+}
+
 std::string SuffixOf(const JobPass& pass, const std::set<std::string>& named_defines) {
   std::string suffix;
   if (!pass.function.empty()) {

@@ -27,6 +27,7 @@ struct Case {
   fs::path file;     // its shader, or its job
   fs::path records;  // the folder that has its record, or would have
   std::string name_in_records;
+  std::string former_name;  // there, if it has no record and seems to have been renamed
 
   Job job;
   std::set<std::string> shared;  // names that it is given along with others, and so need not have
@@ -36,6 +37,9 @@ struct Case {
 
 // A name for its files that any file system takes, and that no other name gets.
 std::string StemOf(const std::string& name);
+
+// What a name starts with.
+fs::path FileOfCase(const std::string& name);
 
 // What follows a file's name in that of a case: ":VS+PS[FOG=1]".
 std::string SuffixOf(const JobPass& pass, const std::set<std::string>& named_defines);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <exception>
 #include <filesystem>
 #include <mutex>
@@ -26,6 +27,24 @@ bool HasSomethingToShow(const CheckResult& result) {
   return !result.Passed() || std::ranges::any_of(result.hazards, [](const FoundHazard& hazard) {
     return !hazard.allowed && hazard.reach == FoundHazard::Reach::MadeUp;
   });
+}
+
+// One that is meant for another shader may be the cause.
+void RemarkOnRanges(const Job& job, CheckResult& result) {
+  std::vector<std::string> names;
+  for (const JobPass& pass : job.passes) {
+    for (const auto& [name, range] : pass.ranges) AddOnce(names, name);
+  }
+  for (FoundHazard& hazard : result.hazards) {
+    if (hazard.Counts() && hazard.remark.empty() && !names.empty())
+      hazard.remark = fmt::format("The case has a range for {}.", fmt::join(names, ", "));
+  }
+}
+
+bool NamesAnInput(const std::string& advice) {
+  return std::ranges::any_of(
+      std::array{"--set", "--texture", "--input", "--min-proved"},
+      [&](const char* option) { return advice.find(option) != advice.npos; });
 }
 
 }  // namespace
@@ -103,8 +122,9 @@ class CaseChecker::OneCase {
       if (std::ranges::count(Files(), file) == 0 && fs::is_regular_file(file))
         hash.Add(owner_.FingerprintOf(file));
     }
-    const fs::path record = RecordFileOf(case_);
-    return hash.Add(fs::exists(record) ? ReadFile(record, kMaxJsonBytes) : "");
+    const fs::path record = RecordToRead(case_);
+    return hash.Add(ToUtf8(record.filename()))
+        .Add(fs::exists(record) ? ReadFile(record, kMaxJsonBytes) : "");
   }
 
   CacheKeys KeysOf(const LoadedJob* loaded) const {
@@ -169,6 +189,12 @@ class CaseChecker::OneCase {
         CheckWithRecord(case_, loaded, *source_, RecordToHoldTo(case_, settings_.accept), device,
                         settings_.accept, check);
     if (!result.error.empty()) throw DeviceError(result.error);
+    if (!loaded.job.from_file && std::ranges::any_of(result.advice, NamesAnInput))
+      result.advice.emplace_back(
+          "Or give it to this case alone in glassproof.json: \"set\", \"resources\", \"inputs\" "
+          "and "
+          "\"min_proved\" stand for those options.");
+    RemarkOnRanges(loaded.job, result);
     result.subject = case_.name, result.reproduce = reproduce_;
     result.folder = ToUtf8(report / ""), result.device = owner_.device_;
     entry.result = CaseOf(result, source_->origin), entry.is_settled = is_settled;

@@ -14,6 +14,7 @@
 #include "io/text.h"
 #include "suite/entry_points.h"
 #include "suite/record.h"
+#include "suite/renames.h"
 #include "suite/suite_file.h"
 #include "suite/tree.h"
 
@@ -85,6 +86,7 @@ class Discovery {
       named.try_emplace(name, std::move(one));  // two places may have one case
     }
     for (auto& [name, one] : named) list_.cases.push_back(std::move(one));
+    if (options_.entry.empty()) FindFormerNames(list_.cases);
     return std::move(list_);
   }
 
@@ -261,7 +263,7 @@ Case LoneCase(const fs::path& file, const ShaderOptions& options) {
 }
 
 bool MatchesName(const std::string& glob, const std::string& name) {
-  const std::string path = name.substr(0, name.find_first_of(":["));
+  const std::string path = ToUtf8(FileOfCase(name));
   const std::size_t start = path.rfind('/') + 1;
   const std::string file = path.substr(start);
   return std::ranges::any_of(

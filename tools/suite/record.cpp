@@ -157,6 +157,8 @@ Record RecordIn(const JsonValue& root, const Case& one) {
     hazard.file = item.Require("file").String(), hazard.kind = item.Require("kind").String();
     hazard.source = item.Require("source").String(),
     hazard.counts = item.Require("counts").Boolean();
+    if (hazard.file == ToUtf8(FileOfCase(text("case")).filename()))
+      hazard.file = ToUtf8(FileOfCase(one.name_in_records).filename());
   }
   if (root.Find("job")) record.accepted = ReadAccepted(root, one);
   return record;
@@ -192,6 +194,12 @@ fs::path RecordFileOf(const Case& one) {
   return one.records / (StemOf(one.name_in_records) + ".json");
 }
 
+fs::path RecordToRead(const Case& one) {
+  return one.former_name.empty() || fs::exists(RecordFileOf(one))
+             ? RecordFileOf(one)
+             : one.records / (StemOf(one.former_name) + ".json");
+}
+
 std::string OptionsOf(const Job& job) {
   std::vector<std::string> words;
   for (const JobPass& pass : job.passes) {
@@ -203,7 +211,7 @@ std::string OptionsOf(const Job& job) {
 }
 
 std::optional<Record> ReadRecord(const Case& one) {
-  const fs::path file = RecordFileOf(one);
+  const fs::path file = RecordToRead(one);
   if (!fs::exists(file)) return {};
   try {
     const JsonFile json(ReadFile(file, kMaxJsonBytes), ToUtf8(file));

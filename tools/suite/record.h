@@ -39,6 +39,8 @@ struct DamagedRecord : InputError {
 // Whether the folder has one of records in it.
 bool HasRecords(const fs::path& folder);
 fs::path RecordFileOf(const Case& one);
+// Its own, or that of its former name.
+fs::path RecordToRead(const Case& one);
 std::string OptionsOf(const Job& job);
 
 std::optional<Record> ReadRecord(const Case& one);

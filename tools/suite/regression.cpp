@@ -113,12 +113,16 @@ class Regressor {
     if (record) Know(Reworded(record->known, result));
     std::optional<Regression> regression;
     if (record && record->accepted) regression = Compare(*record, device);
+    const bool is_own = RecordToRead(case_) == RecordFileOf(case_);
+    if (regression && !is_own)
+      regression->reason +=
+          fmt::format(" The record is that of {}, which is gone.", case_.former_name);
     const bool stands = regression && regression->outcome == Outcome::Passed;
 
     if (accept && IsAcceptable())
       return Accept(stands && same_inputs_ ? record : std::nullopt), std::move(out_);
     result.doubts_are_known = record && record->unproved && (stands || !regression);
-    out_.is_settled = record && (regression ? stands && same_inputs_ : IsFunction()) &&
+    out_.is_settled = record && is_own && (regression ? stands && same_inputs_ : IsFunction()) &&
                       Sorted(HazardsOf(result, true), HazardsOf(result, false)) == record->known &&
                       record->unproved == !result.doubts.empty();
     if (regression && regression->outcome == Outcome::Inconclusive) {
