@@ -67,7 +67,7 @@ test_capture_faults() {
   said '\[unwritten-target\]'
   expect 0 check clear/job.json --allow unwritten-target --adapter none
   # With any other numbers too, this never gives anything but the top's colour.
-  sed 's/lerp(top, bottom, [^;]*;/bottom.x > 50 ? 0.5 : top;/' "$root/tests/frame/sample/sample.hlsl" >chance.hlsl
+  sed 's/lerp(top, bottom, [^;]*;/flat.uv.y > 0.5 \&\& bottom.x > 50 ? 0.5 : top;/' "$root/tests/frame/sample/sample.hlsl" >chance.hlsl
   expect 1 check small --replace Gradient=chance.hlsl:Gradient
   said 'hazard: a constant buffer is too small'
   capture_sample mips mips

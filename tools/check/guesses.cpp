@@ -59,7 +59,7 @@ void Merge(ConstantUse& into, const ConstantUse& other) {
 bool Knob::MayBeLarge() const {
   if (range || options == 1) return false;
   if (kind == Kind::Contents) return first.scalar != dxbc::Scalar::Float || !data.integers.empty();
-  return kind == Kind::Constant && use.use == Use::Any && !use.IsChoice() &&
+  return kind == Kind::Constant && use.use <= Use::Level && !use.IsChoice() &&
          first.scalar != dxbc::Scalar::Bool &&
          !use.as_float.value_or(first.scalar == dxbc::Scalar::Float);
 }
@@ -371,7 +371,9 @@ std::string Guesses::PurposeOf(const Choice& choice, const dxbc::Constant& const
       "an offset", "a mip or a layer", "a texel's size", "a size",   "a bound on the position",
       "an index",  "a loop's count"};
   const std::optional<int> number = Find(KeyOf(constant));
-  if (!number || constant.OfMatrix() || choice[*number] >= knobs_[*number].usual) return "";
+  if (!number || constant.OfMatrix() || choice[*number] >= knobs_[*number].usual ||
+      choice[*number] == Knob::kLarge)
+    return "";
   return kPurposes[static_cast<int>(knobs_[*number].use.use)];
 }
 

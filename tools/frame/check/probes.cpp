@@ -239,16 +239,31 @@ bool Uses(const dxbc::Operand& operand, File file, Word slot, Word from) {
          std::ranges::any_of(operand.relative, uses);
 }
 
+// Where one of two conditions held, the other decided, even if it was always false.
+void OpenConjunctions(const CompiledShader& shader, dxbc::Activity& activity) {
+  for (const dxbc::Node& node : shader.flow.nodes) {
+    if (node.kind != dxbc::Node::Kind::Result || shader.program.code[node.at].op != dxbc::Op::And)
+      continue;
+    for (const dxbc::Edge& edge : node.sources) {
+      const dxbc::Node& gate = shader.flow.nodes[edge.from];
+      if (edge.operand > 0 && gate.kind == dxbc::Node::Kind::Result &&
+          (activity.steps[gate.at].signs[gate.component] & dxbc::kWasTrue))
+        activity.steps[node.at].signs[node.component] |= dxbc::Mattered(3 - edge.operand);
+    }
+  }
+}
+
 }  // namespace
 
 std::deque<Probe> ProbesOf(Ledger& ledger, const BoundCall& bound) {
   return Prober(ledger, bound).All();
 }
 
-bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound,
-                         const dxbc::Activity& activity) {
+bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound, dxbc::Activity activity) {
   if (probe.constants.empty() || activity.steps.empty()) return false;
   const dxbc::Dataflow& flow = bound.last.shader->flow;
+  activity.Add(probe.activity);
+  OpenConjunctions(*bound.last.shader, activity);
   std::vector<int> ends = flow.conditions;
   for (const BoundOutput& output : bound.outputs) {
     const auto& all = output.is_uav ? flow.uavs : flow.targets;

@@ -25,6 +25,7 @@ struct Probe {
   // Constants of the last stage, by slot and offset. Two sets of numbers may end alike by chance,
   // so these matter too if they are seen to get through to an output.
   std::set<std::pair<Word, Word>> constants;
+  dxbc::Activity activity;  // of its runs
 
   bool of_vertices = false;
   bool moves_vertices = false;
@@ -35,9 +36,8 @@ struct Probe {
 // Those of the vertex shader have run.
 std::deque<Probe> ProbesOf(Ledger& ledger, const BoundCall& bound);
 
-// In a run of the last stage. One that an index chooses is not known to be read.
-bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound,
-                         const dxbc::Activity& activity);
+// In the real run, or in the probe's. One that an index chooses is not known to be read.
+bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound, dxbc::Activity activity);
 
 // Whether an element of two executed outputs differs by more than their bounds, in those channels.
 bool AreApart(const dxbc::Resource& a, const dxbc::Resource& b, std::size_t element, int mask = 15);

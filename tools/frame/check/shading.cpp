@@ -140,7 +140,7 @@ class Examination {
     if (probe.of_vertices) return probe.moves_vertices ? compare(part) : void();
     const std::vector<Region>& bands = bound_.last.invocation.bands;
     if (!bands.empty()) probe.invocation.bands = {bands[band_]};
-    dxbc::Execute(bound_.last.Program(), probe.invocation, compare);
+    probe.activity.Add(dxbc::Execute(bound_.last.Program(), probe.invocation, compare).activity);
   } catch (const dxbc::Refusal&) {
     ++probe.hazard.count;  // a loop goes by them
   }
