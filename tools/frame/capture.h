@@ -351,7 +351,7 @@ struct Arguments {
   std::array<float, 4> color{};
   std::vector<Word> box;  // nothing, or a D3D11_BOX
   std::vector<Rect> rects;
-  bool discards = false;  // a Map with WRITE_DISCARD
+  bool discards = false;  // a Map with WRITE_DISCARD, which left something out
 };
 
 // What a call did to a subresource on the capturing device.

@@ -116,7 +116,7 @@ Omissions LiftWatermark(ID3D11DeviceContext* context, ID3D11Resource* resource) 
   if (!entry) return {};
   const auto left = std::make_shared<LeftOut>(LeftOut{context, entry.mapped().Restore()});
   Attached<LeftOut>::To(resource, left);
-  return {BytesOf(left->spans), entry.mapped().discards};
+  return {BytesOf(left->spans), entry.mapped().discards && !left->spans.empty()};
 }
 
 }  // namespace glassproof::capture
