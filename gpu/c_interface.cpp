@@ -153,6 +153,7 @@ void CarryAll(bool out, lg_panel& c, GlassConfig& config) {
   Carry(out, c.blur_to_x, config.blur_ramp.to.x);
   Carry(out, c.blur_to_y, config.blur_ramp.to.y);
   Carry(out, c.blur_inside, config.blur_inside);
+  Carry(out, c.appearance, config.appearance);
 }
 
 void CarryAll(bool out, lg_layer& c, LayerConfig& config) {

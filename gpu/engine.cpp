@@ -1,6 +1,7 @@
 #include "gpu/engine.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <exception>
 #include <filesystem>
@@ -20,6 +21,17 @@
 #include "reference/types/limits.h"
 
 namespace LiquidGlass::detail {
+namespace {
+
+// A pixel that a panel only grazes would show the mirror image of its neighbour within.
+Rect OnWholePixels(const Rect& rect) {
+  const auto edge = [](float at) { return std::ceil(at - 0.5f); };
+  const float left = edge(rect.x), top = edge(rect.y);
+  const Rect whole{left, top, edge(rect.x + rect.width) - left, edge(rect.y + rect.height) - top};
+  return whole.width > 0 && whole.height > 0 ? whole : rect;
+}
+
+}  // namespace
 
 struct Engine::OnDevice {
   OnDevice(ID3D11Device* on, const ShaderSources& shaders)
@@ -232,17 +244,20 @@ bool Engine::TakesElement() {
 }
 
 // Whether a panel is there to show what is under it: it magnifies, or is clear glass on other
-// glass.
+// glass. With no frost at all, it may hang over that one's edge.
 bool Engine::IsLens(const Panel& panel) const {
   const auto& [rect, config] = panel;
   const float slack = 2 * settings.scale;
-  const auto lies_within = [&, own = rect](const Rect& r) {
+  const auto lies_on = [&, own = rect, is_clear = config.blur == 0](const Rect& r) {
+    if (is_clear)
+      return own.x < r.x + r.width && r.x < own.x + own.width && own.y < r.y + r.height &&
+             r.y < own.y + own.height;
     return own.x >= r.x - slack && own.x + own.width <= r.x + r.width + slack &&
            own.y >= r.y - slack && own.y + own.height <= r.y + r.height + slack;
   };
   const bool shows_below = config.stacked || frame_.continues;
   return config.blur <= 2 * settings.scale &&
-         (config.magnification != 1 || (shows_below && std::ranges::any_of(opaque_, lies_within)));
+         (config.magnification != 1 || (shows_below && std::ranges::any_of(opaque_, lies_on)));
 }
 
 void Engine::ReduceTransparency(Panel& panel) {
@@ -258,6 +273,8 @@ void Engine::AddPanel(const Rect& rect, const GlassConfig& config) {
   const Rect place = Sanitized(rect, settings.scale, kMaxLength);
   if (!TakesElement() || place == Rect{}) return;
   Panel panel{place, Sanitized(config, settings.scale)};
+  if (panel.config.blur_inside && panel.config.radius == Radii(0))
+    panel.rect = OnWholePixels(place);
   const bool too_many =
       config.group != 0 && std::ranges::count(groups_, config.group) == kMaxGroupMembers;
   if (too_many) panel.config.group = 0;

@@ -101,9 +101,9 @@ class Renderer {
     set_since_preset_ = 0;
     return *this;
   }
-  // Whether presets are light or dark.
+  // Whether presets and opaque panels are light or dark.
   Renderer& Appearance(GlassAppearance appearance) noexcept {
-    appearance_ = appearance;
+    appearance_ = config_.appearance = appearance;
     return *this;
   }
   Renderer& Blur(float sigma) noexcept { return Set(config_.blur, sigma); }

@@ -95,6 +95,7 @@ typedef struct lg_panel {
   float absence;        // 1 - presence, so that a struct of zeros is there
   float blur_from_x, blur_from_y, blur_to_x, blur_to_y;
   int32_t blur_inside;
+  int32_t appearance;  // an LG_APPEARANCE_
 } lg_panel;
 
 typedef struct lg_layer {

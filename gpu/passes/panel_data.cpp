@@ -33,13 +33,18 @@ double Plainness(const Color& color) {
 // How far the glass takes the side opposite a colour's.
 double Pull(const Color& color) { return SmoothStep(0, 0.12, Plainness(color)); }
 
-// An opaque panel is its tint, at full strength, over a grey that suits its text or else its tint.
+// How far a tint has put the glass on its own side.
+double Sway(const Color& tint) { return SmoothStep(0, 0.4, tint.a) * Pull(tint); }
+
+// An opaque panel is its tint, at full strength, over a grey. That suits its text, or else a strong
+// tint, or else its appearance.
 Color TintOf(const GlassConfig& config) {
   const Color &tint = config.tint, &text = config.legible_for;
   if (!config.opaque) return tint;
   const auto grey_for = [](bool dark) { return dark ? 0.125 : 0.9375; };
-  const double grey = std::lerp(grey_for(tint.a > 0 && !NearerWhite(tint)),
-                                grey_for(NearerWhite(text)), text.a * Pull(text));
+  double grey = grey_for(config.appearance == GlassAppearance::Dark);
+  grey = std::lerp(grey, grey_for(!NearerWhite(tint)), Sway(tint));
+  grey = std::lerp(grey, grey_for(NearerWhite(text)), text.a * Pull(text));
   const auto over_grey = [&](double channel) {
     return static_cast<float>(std::lerp(grey, channel, tint.a));
   };
@@ -50,9 +55,8 @@ Color TintOf(const GlassConfig& config) {
 void AddLegibility(const GlassConfig& config, PanelExtras& extras) {
   const Color &text = config.legible_for, &tint = config.tint;
   const bool accent = Plainness(text) < 0;
-  const double strength = text.a * (accent ? SmoothStep(0, 0.1, -Plainness(text)) *
-                                                 SmoothStep(0, 0.4, tint.a) * Pull(tint)
-                                           : Pull(text));
+  const double strength =
+      text.a * (accent ? SmoothStep(0, 0.1, -Plainness(text)) * Sway(tint) : Pull(text));
   if (strength <= 0) return;
   const double contrast = accent ? 3.05 : 4.56;  // with what a store to 8 bits can take from it
   const bool darken = accent ? !NearerWhite(tint) : NearerWhite(text);

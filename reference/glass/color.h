@@ -115,13 +115,16 @@ Vec4<Real> Whitened(const Vec4<Real>& color, const Same<Real>& share, const Same
   return color.unaryExpr([&](const Real& c) { return Lerp(c, Max(c, white), share); });
 }
 
+// How far a tint has put the glass on its own side.
+inline double Sway(const Color& tint) { return Smoothstep<double>(0, 0.4, tint.a) * Pull(tint); }
+
 // Moves a colour's luminance toward black or white until it contrasts with a text colour. Light or
 // dark text sends it to the other side. An accent leaves it on the side of the glass's tint.
 class Legibility {
  public:
   explicit Legibility(const Color& text, const Color& tint = {0, 0, 0, 0}) {
     const double accent = Smoothstep<double>(0, 0.1, -Plainness(text));
-    strength_ = text.a * (Pull(text) + accent * Smoothstep<double>(0, 0.4, tint.a) * Pull(tint));
+    strength_ = text.a * (Pull(text) + accent * Sway(tint));
     pole_ = (accent > 0 ? IsLight(tint) : !IsLight(text)) ? 1 : 0;
     const double contrast = accent > 0 ? 3.05 : 4.56;  // with what a store to 8 bits can take
     const double flared = Luminance(ToLinear(ToVec<double>(text))) + 0.05;

@@ -14,13 +14,15 @@ Real CircleMap(const Real& t) {
                    : IfNegative(Difference(Real(kLeastDepth), t), 1 - Sqrt(1 - Square(t)), Real(0));
 }
 
-// An opaque panel is its tint, at full strength, over a grey that suits its text or else its tint.
+// An opaque panel is its tint, at full strength, over a grey. That suits its text, or else a strong
+// tint, or else its appearance.
 Vec4<double> TintOf(const GlassConfig& config) {
   const Color &tint = config.tint, &text = config.legible_for;
   if (!config.opaque) return ToVec<double>(tint);
   constexpr double kDark = 0.125, kLight = 0.9375;
-  const double grey = Lerp(tint.a > 0 && !IsLight(tint) ? kDark : kLight,
-                           IsLight(text) ? kDark : kLight, text.a * Pull(text));
+  double grey = config.appearance == GlassAppearance::Dark ? kDark : kLight;
+  grey = Lerp(grey, IsLight(tint) ? kLight : kDark, Sway(tint));
+  grey = Lerp(grey, IsLight(text) ? kDark : kLight, text.a * Pull(text));
   Vec4<double> color = Lerp(Vec4<double>(grey, grey, grey, 1), {tint.r, tint.g, tint.b, 1}, tint.a);
   color[3] = config.presence;
   return color;

@@ -41,6 +41,8 @@ enum class CornerStyle {
   Continuous,  // superellipses, which leave the sides without a jump in curvature
 };
 
+enum class GlassAppearance { Light, Dark };
+
 enum class EdgeStyle {
   Soft,   // fades over two pixels
   Crisp,  // fades over one, so an edge on a pixel boundary has no seam
@@ -98,6 +100,7 @@ struct GlassConfig {
   float presence = 1;       // from 0, the lens, frost and rim grow out of nothing
   BlurRamp blur_ramp;
   bool blur_inside = false;  // nothing outside the panel's rectangle shows in it
+  GlassAppearance appearance = GlassAppearance::Light;  // of the grey under an opaque panel's tint
   bool operator==(const GlassConfig&) const = default;
 };
 

@@ -36,7 +36,8 @@ struct Parameter {
   std::string_view name;  // its key in a scene; a dot leads into an object
   // An int stands for a name. A scene spells it as a string, and 0 is no name.
   std::variant<float*, bool*, int*, Point*, Radii*, Color*, Gradient*, std::optional<Rect>*,
-               BlurKernel*, CornerStyle*, EdgeStyle*, ShadowKind*, BlendMode*, LayerOutline*>
+               BlurKernel*, CornerStyle*, EdgeStyle*, GlassAppearance*, ShadowKind*, BlendMode*,
+               LayerOutline*>
       field;
   std::string_view meaning;
   Range range = kUnit;    // of each number in it
@@ -114,6 +115,7 @@ inline auto Parameters(GlassConfig& c) {
       {"highlight_width", &c.highlight_width, "The width of its line; 0 lets it grow with the lens", kLength, {0, 9}},
       {"legible_for", &c.legible_for, "Keeps text of this colour [legible](library.md#legible-text). Alpha is how far."},
       {"opaque", &c.opaque, "Shows nothing of what is behind"},
+      {"appearance", &c.appearance, "Of the grey under an opaque panel's tint"},
       {"text_probe", &c.text_probe, "Measures whether light or dark text suits the panel"},
       {"group", &c.group, "Up to 16 panels of one name are one piece of glass."},
       {"merge", &c.merge, "The gap at which a group's members begin to join", {0, kMaxMerge, true}, {0, 60}},

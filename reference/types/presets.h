@@ -12,8 +12,6 @@ enum class GlassPreset {
   SoftEdge,  // a blur alone, whole at the top and none at the bottom, for a list to scroll under
 };
 
-enum class GlassAppearance { Light, Dark };
-
 // A preset's material for a panel in this place, both before any scale. Glass looks thicker as it
 // gets larger. Each value is a smooth function of the shorter side, so a growing panel never jumps.
 constexpr GlassConfig PresetConfig(GlassPreset preset, const Rect& rect,
@@ -27,6 +25,7 @@ constexpr GlassConfig PresetConfig(GlassPreset preset, const Rect& rect,
   const bool dark = appearance == GlassAppearance::Dark;
 
   GlassConfig config;
+  config.appearance = appearance;
   config.edge = EdgeStyle::Crisp;
   config.darkening = 1;
   if (preset == GlassPreset::SoftEdge) {
@@ -34,7 +33,6 @@ constexpr GlassConfig PresetConfig(GlassPreset preset, const Rect& rect,
     config.blur_ramp = {{0, rect.y}, {0, rect.y + rect.height}};
     config.blur_inside = true;  // a sidebar beside it does not bleed in
     config.radius = 0.0f;
-    if (dark) config.tint = {0, 0, 0, 1 / 1024.0f};  // unseen, but it is dark when made opaque
     config.saturation = 1;
     config.refraction_amount = config.refraction_height = config.shadow.opacity = 0;
     return config;

@@ -139,6 +139,27 @@ TEST_F(Materials, ADarkSoftEdgeIsDarkWithReducedTransparency) {
   EXPECT_LT(Draw([] { glass.RenderGlass(0, 0, 60, 30); })(30, 15)[0], 50);
 }
 
+TEST_F(Materials, ALensThatOverhangsItsBarStaysOneAtRest) {
+  const Shape label = ShapeOf(glass, Image8(2, 2, {0, 0, 0, 255}));
+  glass.ReduceTransparency(true);
+  const Image8 drawn = Draw([&] {
+    glass.RenderGlass(0, 20, 80, 30, PresetConfig(GlassPreset::Regular, 80, 30));
+    glass.RenderLayer(label, {36, 31, 8, 8}, {.highlight = 0});
+    glass.Preset(GlassPreset::Lens).Magnification(1).RenderGlass(20, 14, 40, 42);
+  });
+  EXPECT_LT(drawn(40, 35)[0], 30);
+  EXPECT_GT(drawn(28, 35)[0], 200);
+}
+
+TEST_F(Materials, ASoftEdgeLeavesTheRowThatItGrazesAlone) {
+  const Image8 lined = Image8::Of(Region::OfSize(kWidth, kHeight), [](int, int y) {
+    return y == 40 ? Rgba8{0, 0, 0, 255} : Rgba8{255, 255, 255, 255};
+  });
+  glass.Preset(GlassPreset::SoftEdge);
+  for (const float height : {40.25f, 40.49f, 40.51f})
+    EXPECT_LT(Draw([&] { glass.RenderGlass(0, 0, 60, height); }, lined)(30, 40)[0], 3) << height;
+}
+
 TEST_F(Materials, EachNewSetterReachesTheFrameAtAnyScale) {
   glass.Scale(2).Blur(1).Radius(5).Highlight(1).RefractionAmount(4).RefractionHeight(3).Shadow(
       0, 1, 2, 0.5f);

@@ -167,6 +167,25 @@ TEST(Opaque, ShowsNothingOfTheBackdrop) {
   }
 }
 
+TEST(Opaque, KeepsItsAppearanceUnderAFaintTintAndNeverJumps) {
+  const auto level = [](GlassAppearance appearance, const Color& tint) {
+    const GlassConfig config{
+        .darkening = 1, .tint = tint, .opaque = true, .appearance = appearance};
+    return 255 * RenderExact(Over({1, 0, 0}, config)).Low(15, 12)[1];
+  };
+  EXPECT_GT(level(GlassAppearance::Light, {0, 0, 0, 0.05f}), 210);
+  EXPECT_LT(level(GlassAppearance::Dark, {0, 0.48f, 1, 0.3f}), 70);
+  EXPECT_LT(level(GlassAppearance::Light, {0, 0, 0, 0.5f}), 20);
+  for (int step = 0; step < 256; ++step) {
+    const float from = static_cast<float>(step) / 256, to = from + 1 / 256.0f;
+    const auto light = [&](float grey, float alpha) {
+      return level(GlassAppearance::Light, {grey, grey, grey, alpha});
+    };
+    EXPECT_NEAR(light(0, from), light(0, to), 4) << from;
+    EXPECT_NEAR(light(from, 0.5f), light(to, 0.5f), 6) << from;
+  }
+}
+
 TEST(Clip, KeepsThePixelsWhoseCentresLieInIt) {
   Scene scene = Over({1, 1, 1}, {});
   scene.background_image = Noise(30, 24);

@@ -278,13 +278,15 @@ class SceneReader {
     if (const auto name = panel.Find("group")) ReadValue(*name, {}, group);
     const auto first = groups_.find(group);
     const GlassConfig* inherited = first == groups_.end() ? nullptr : &first->second.material;
+    config.appearance = appearance_;
+    if (const auto own = panel.Find("appearance")) ReadValue(*own, {}, config.appearance);
     if (const auto name = panel.Find("preset")) {
       GlassPreset preset{};
       ReadValue(*name, {}, preset);
       Rect unscaled = rect;
       for (float* number : detail::NumbersOf(unscaled))
         *number = static_cast<float>(*number / scale_);
-      config = PresetConfig(preset, unscaled, appearance_);
+      config = PresetConfig(preset, unscaled, config.appearance);
       inherited = nullptr;
     }
     if (inherited)

@@ -53,6 +53,7 @@ namespace LiquidGlass {
     public float Magnification, Absence;
     public float BlurFromX, BlurFromY, BlurToX, BlurToY;
     public bool BlurInside;
+    public int Appearance;  // an LG_APPEARANCE_
   }
 
   [StructLayout(LayoutKind.Sequential)]

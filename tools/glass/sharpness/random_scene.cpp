@@ -122,7 +122,7 @@ class Maker {
                             parameter.name == "shadow.subtract" || parameter.name == "band.width" ||
                             parameter.name == "glint.strength" || parameter.name == "blend" ||
                             parameter.name == "magnification" || parameter.name == "presence" ||
-                            parameter.name == "blur_inside" ||
+                            parameter.name == "blur_inside" || parameter.name == "appearance" ||
                             parameter.name.starts_with("blur_ramp") || std::is_same_v<T, int>;
           if (rare || sparingly ? !dice_.OneIn(6) : dice_.OneIn(3)) return;
           const detail::Range range = parameter.range;
