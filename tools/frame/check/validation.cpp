@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "frame/layout.h"
+
 namespace glassproof::frame {
 namespace {
 
