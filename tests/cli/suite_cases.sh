@@ -122,6 +122,17 @@ test_any_two_folders_are_compared() {
   has glassproof-out/cases/blur-*/results.json '"timed_at": "64x48"'
 }
 
+# Their timing is long enough for a present to fall between two draws with stream output.
+test_two_vertex_shaders_are_timed() {
+  echo 'StructuredBuffer<float> heights; float gain;
+    float4 main(uint id : SV_VertexID) : SV_Position { return float4(id / 96.0, heights[id] * gain, 1, 1); }' >old.hlsl
+  sed 's|id / 96.0|id / 48.0|' old.hlsl >new.hlsl
+  for _ in 1 2 3; do
+    expect 1 compare old.hlsl new.hlsl --compiler microsoft --size 64x64
+    said '^  main +vertex .* changed'
+  done
+}
+
 test_a_job_is_timed() {
   local job=${root:?}/docs/examples/check/job.json
   expect 0 bench "$job" --resolutions 32x32,64x64 --out first

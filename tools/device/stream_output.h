@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,7 @@ class StreamOutput {
   void ForEachField(const auto& visit) const;
 
   TestDevice& device_;
+  std::shared_ptr<void> pause_ = device_.PausePresents();
   std::vector<std::size_t> channels_;
   std::size_t vertices_, stride_ = 0;  // in words
   ComPtr<ID3D11GeometryShader> shader_;
