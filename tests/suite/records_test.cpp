@@ -96,6 +96,19 @@ TEST_F(Records, FollowAFileOrAnEntryPointThatIsRenamed) {
   std::string text = Filtering("c / (3 + c)");
   Write("shaders/a_tone.hlsl", text.replace(text.find("main"), 4, "Tone"));
   EXPECT_TRUE(Is(CaseOutcome::Failed, Run().at("a_tone.hlsl:Tone"), "that of a_tone.hlsl,"));
+  fs::rename(In("shaders/a_tone.hlsl"), In("shaders/curve.hlsl"));
+  EXPECT_TRUE(Is(CaseOutcome::Failed, Run().at("curve.hlsl:Tone"), "which is gone"));
+}
+
+TEST_F(Records, OfWhatCannotBeCheckedStandOnlyWhileItIsNotEdited) {
+  const auto known = [&](const std::string& chosen, bool accept = false) {
+    Write("shaders/a.hlsl", Filtering("select(c > 0.5, c, " + chosen + ")"));
+    return RunOne(accept).known;
+  };
+  EXPECT_FALSE(known("0"));
+  EXPECT_TRUE(known("0", true) && known("0 /* black */"));
+  EXPECT_FALSE(known("1"));
+  EXPECT_TRUE(known("1", true) && known("1"));
 }
 
 TEST_F(Records, ThePicturesOfAChangeShowItAndNothingElse) {

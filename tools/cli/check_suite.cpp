@@ -69,15 +69,21 @@ class SuiteRun {
 
   void LookOverRecords() {
     std::map<fs::path, bool> in_use;
-    std::vector<std::string> without;
+    std::vector<std::string> without, renamed;
     for (const Case& one : cases_) {
       if (!in_use.contains(one.records))
         in_use[one.records] = HasRecords(one.records.parent_path());
       if (in_use[one.records] && !fs::exists(RecordToRead(one))) without.push_back(one.name);
+      if (RecordToRead(one) != RecordFileOf(one)) renamed.push_back(one.name);
     }
     for (const auto& [folder, has_any] : in_use) {
       if (has_any && options_.accept) RemoveUnusedData(folder), Print("Records: {}", folder);
     }
+    if (!renamed.empty())
+      Warn(
+          fmt::format("cases that are held to the record of another name: {}, such as {}. Run "
+                      "--accept to give them their own.",
+                      renamed.size(), renamed[0]));
     if (!without.empty())
       Warn(fmt::format(
           "cases that have no record, so that no change to them is seen: {}, such as {}",

@@ -89,9 +89,14 @@ class CaseChecker::OneCase {
       owner_.cache_.Forget(case_);
       if (!refusal.beyond_limits) return entry;
       const std::optional<Record> record = RecordToHoldTo(case_, settings_.accept);
-      if (settings_.accept && !record && WriteRecord(case_, {.refused = true}))
+      if (record && !record->refused) return entry;
+      const std::string code = source_ ? source_->code : "";
+      if (settings_.accept && WriteRecord(case_, {.source = code, .refused = true}))
         entry.result.record = "accepted";
-      entry.result.known = record ? record->refused : settings_.accept;
+      entry.result.known = settings_.accept || (record && record->source == code);
+      if (record && !entry.result.known)
+        entry.result.advice = {
+            "It has been edited since it was accepted as that. If the edit is meant: --accept"};
     } catch (const InputError& error) {
       entry.result.reason += fmt::format("\n{}", error.what());
     }

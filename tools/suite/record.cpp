@@ -257,7 +257,7 @@ bool SameShaders(const LoadedJob& a, const LoadedJob& b) {
 
 std::vector<fs::path> OrphansOf(const std::vector<Case>& cases) {
   std::map<fs::path, std::set<fs::path>> known;
-  for (const Case& one : cases) known[one.records].insert(RecordFileOf(one).filename());
+  for (const Case& one : cases) known[one.records].insert(RecordToRead(one).filename());
   std::vector<fs::path> orphans;
   for (const auto& [folder, names] : known) {
     for (const fs::path& file : Matching(folder, {"*.json"})) {

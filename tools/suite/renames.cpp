@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "io/json_file.h"
@@ -61,16 +62,17 @@ void FindFormerNames(std::vector<Case>& cases) {
   }
   if (unrecorded.empty()) return;
 
-  std::multimap<std::ptrdiff_t, std::tuple<Case*, Orphan*>, std::greater<>> pairs;
+  std::multimap<std::pair<bool, std::ptrdiff_t>, std::tuple<Case*, Orphan*>, std::greater<>> pairs;
   std::vector<Orphan> orphans = OrphansAmong(cases);
   for (Case* one : unrecorded) {
     const NameParts name(one->name_in_records);
     for (Orphan& orphan : orphans) {
       if (orphan.defines == name.defines && orphan.records == one->records &&
-          (orphan.has_file
-               ? orphan.file == name.file
-               : orphan.entry == name.entry && IsJobName(orphan.file) == IsJobName(name.file)))
-        pairs.emplace(LettersInCommon(orphan.whole, name.whole), std::tuple(one, &orphan));
+          (orphan.has_file ? orphan.file == name.file
+                           : IsJobName(orphan.file) == IsJobName(name.file)))
+        pairs.emplace(
+            std::pair(orphan.entry == name.entry, LettersInCommon(orphan.whole, name.whole)),
+            std::tuple(one, &orphan));
     }
   }
   for (const auto& [likeness, pair] : pairs) {
