@@ -24,6 +24,14 @@ bool MaySwallow(Op op) {
          op == Op::LdRaw || op == Op::LdStructured;
 }
 
+// It keeps the low bits of a number, and so is a clamp of a kind. Narrower ones wrap on purpose.
+bool Truncates(const Instruction& instruction, int component) {
+  if (instruction.op != Op::And || instruction.operands[2].file != File::Immediate) return false;
+  const Operand& literal = instruction.operands[2];
+  const Word mask = literal.literal[literal.swizzle[component]];
+  return mask >= 15 && mask != kTrue && (mask & (mask + 1)) == 0;
+}
+
 bool HasCondition(Op op) {
   return op == Op::If || op == Op::Breakc || op == Op::Continuec || op == Op::Retc ||
          op == Op::Callc || op == Op::Discard;
@@ -50,6 +58,7 @@ Signs PossibleSigns(const Instruction& instruction, int component) {
   int signs = written && instruction.saturates ? kWasClamped | kWasUnclamped : 0;
   if (DotLength(op) > 0 ? component >= DotLength(op) : !written) return static_cast<Signs>(signs);
   if (Multiplies(op) || TakesExtreme(op) || op == Op::And) signs |= Mattered(1) | Mattered(2);
+  if (Truncates(instruction, component)) signs |= kWasClamped;
   if (op == Op::Movc) signs |= Mattered(2) | Mattered(3);
   if (MaySwallow(op) || UsesSampler(op)) signs |= Mattered(1);
   if (Compares(op)) signs |= kWasTrue | kWasFalse;
@@ -125,7 +134,7 @@ Signs Machine::SignsOf(int component, Signs sought) {
   };
 
   look(kWasUnclamped, results, inside);
-  look(kWasClamped, results, [&](Word bits) { return !inside(bits); });
+  if (op != Op::And) look(kWasClamped, results, [&](Word bits) { return !inside(bits); });
   for (int i = 1; i < std::ssize(instruction.operands) && (sought & kWasNegative) != 0; ++i) {
     if (instruction.operands[i].absolute)
       look(kWasNegative, plain(i), [](Word bits) { return AsFloat(bits) < 0; });
@@ -140,6 +149,8 @@ Signs Machine::SignsOf(int component, Signs sought) {
       gets_through(i, 1, [i](Word truth) { return (truth != 0) == (i == 2); });
   } else if (op == Op::And) {
     for (const int i : {1, 2}) gets_through(i, 3 - i, is_true);
+    if ((sought & kWasClamped) != 0 && AnyCounts(results, plain(1), std::not_equal_to()))
+      seen |= kWasClamped;
   } else if (Multiplies(op)) {
     for (const int i : {1, 2}) gets_through(i, 3 - i, has_size);
   } else if (TakesExtreme(op)) {

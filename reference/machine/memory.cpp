@@ -198,7 +198,7 @@ void Memory::Store(std::size_t element, const Value* values, const Access& acces
   const bool repeats = IsSetTo(element, values),
              ordered = repeats || Ordered(writes_[element], access);
   const bool written = states_[element] != State::Initial,
-             both_sure = sure && states_[element] >= State::Stored;
+             was_stored = states_[element] >= State::NominallyStored;
   bool changes = !written || (repeats && sure), sets = repeats || (!written && !of_group_);
   for (std::size_t c = 0; c < width_; ++c) {
     Value& held = values_[element * width_ + c];
@@ -215,7 +215,7 @@ void Memory::Store(std::size_t element, const Value* values, const Access& acces
     const Taint before = held.taint;
     held = sure && ordered ? values[c] : nominal ? Join(values[c], held) : Join(held, values[c]);
     if (!ordered) {
-      const Taint race(both_sure ? Effect::Undefined : Effect::Possible,
+      const Taint race(sure && was_stored ? Effect::Undefined : Effect::Possible,
                        of_group_ ? HazardKind::MissingBarrier : HazardKind::Race,
                        access.instruction);
       held.taint = std::max({before, held.taint, race});
@@ -224,7 +224,11 @@ void Memory::Store(std::size_t element, const Value* values, const Access& acces
   if (!repeats && states_[element] == State::MaybeSet) states_[element] = State::MaybeStored;
   if (!changes) return;
   NoteOperation(element, Op::StoreRaw, access);
-  NoteWrite(element, access, sure ? State::Stored : sets ? State::MaybeSet : State::MaybeStored);
+  NoteWrite(element, access,
+            sure                    ? State::Stored
+            : sets                  ? State::MaybeSet
+            : nominal || was_stored ? State::NominallyStored
+                                    : State::MaybeStored);
 }
 
 Value Memory::Atomic(std::size_t element, Op op, const Value& operand, const Value* expected,

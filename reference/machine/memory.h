@@ -79,7 +79,14 @@ class Memory {
 
  private:
   // MaybeSet is MaybeStored, where all those stores were of one exact value.
-  enum class State : unsigned char { Initial, MaybeSet, MaybeStored, Stored, Atomic };
+  enum class State : unsigned char {
+    Initial,
+    MaybeSet,
+    MaybeStored,
+    NominallyStored,
+    Stored,
+    Atomic
+  };
 
   // What has been done to an element. Atomics of one kind give the same in any order, and others
   // need not.

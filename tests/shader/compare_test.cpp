@@ -217,8 +217,25 @@ TEST_F(Compare, IntegersAreTriedWithHighBits) {
       Are(Likeness::Changed, shader("keys[index] + 1"), shader("(keys[index] + 1) & 0xffff")));
   EXPECT_TRUE(
       Are(Likeness::Changed, shader("mask & (index + 512 * id.x)"), shader("mask & index")));
+  EXPECT_TRUE(Are(Likeness::Changed, shader("keys[index] / 2"), shader("int(keys[index]) >> 1")));
   EXPECT_TRUE(Are(Likeness::Identical, shader("keys[index] * 3"),
                   shader("(keys[index] << 2) - keys[index]")));
+}
+
+TEST_F(Compare, WhatMadeUpInputsCannotShowIsNeverIdentical) {
+  const std::string plain = PixelShader("return picture.Sample(s, uv);");
+  std::string linear = plain;
+  EXPECT_TRUE(Are(Likeness::Inconclusive, plain,
+                  linear.insert(linear.find("float2 uv"), "noperspective "),
+                  "TEXCOORD0 is interpolated otherwise"));
+  EXPECT_TRUE(Are(Likeness::Inconclusive, plain,
+                  PixelShader("return picture.SampleLevel(s, uv, 0);"), "mips of picture"));
+  EXPECT_TRUE(Are(Likeness::Inconclusive, ComputeShader("target[id.xy] = picture[id.xy];"),
+                  ComputeShader("target[id.xy] = picture[id.xy & 0xfff];"), "never exercise"));
+  EXPECT_NE(Compared(Of("float4 h = c * gain; return h * h + h;"),
+                     Of("min16float4 h = c * gain; return h * h + h;"))
+                .verdict,
+            Likeness::Identical);
 }
 
 TEST_F(Compare, ASamplersStateInTheSourceCounts) {

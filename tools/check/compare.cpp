@@ -9,6 +9,7 @@
 #include <iterator>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -279,6 +280,7 @@ class Comparer {
     const std::vector<Word>& table = versions_[0].shader.program.immediate_buffer;
     const std::vector<Word>& other = versions_[1].shader.program.immediate_buffer;
     if (const std::string why = UntestedSamplers(pair); !why.empty()) return why;
+    if (const std::string why = UntestedStages(pair); !why.empty()) return why;
     if (!alike_ || pair.Total(&Difference::differing) > 0) return "";
     if (table.size() == other.size() && !std::ranges::is_permutation(table, other))
       return "Their constant tables differ, in entries that these inputs never read.";
@@ -310,6 +312,24 @@ class Comparer {
     return "";
   }
 
+  // A picture that fills the screen has no perspective, no edges and nothing minified.
+  std::string UntestedStages(const Pair& pair) const {
+    const dxbc::Program &before = versions_[0].shader.program, &after = versions_[1].shader.program;
+    const JobPass& pass = versions_[1].job.passes[0];
+    if (const std::string input = OtherInterpolation(before, after);
+        !input.empty() && !pass.follows_vertices && !pass.draw.HasMesh())
+      return fmt::format("{} is interpolated otherwise, which only a given mesh can show.", input);
+    const std::set<std::string> textures = MipsChosenOtherwise(before, after);
+    for (const MadeUpInput& input : pair.sides[1].bound.made_up) {
+      if (input.kind == MadeUpInput::Kind::Resource && textures.contains(input.name))
+        return fmt::format(
+            "Only one chooses the mips of {} by derivatives, which matters if the real one is "
+            "minified.",
+            input.name);
+    }
+    return "";
+  }
+
   // For two shaders whose exact results were not seen to differ.
   void Weigh(Pair& pair) {
     const auto doubt = [&](const std::string& reason) {
@@ -329,7 +349,9 @@ class Comparer {
                       "from rounding.{}",
                       count, WhereBoundsOpen(subjects_[1], pair.sides[1], widest)));
     }
-    bool same_bits = alike_;
+    // This device may well have computed a minimum precision in full.
+    bool same_bits =
+        alike_ && HaveOnePrecision(versions_[0].shader.program, versions_[1].shader.program);
     for (std::size_t i = 0; i < written_[0].size(); ++i) {
       const bool clamps = written_[0][i].Typed() && written_[0][i].format.IsNormalized();
       same_bits &=

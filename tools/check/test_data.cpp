@@ -158,6 +158,7 @@ void FillWithTestData(dxbc::Resource& resource, const TestData& data) {
     const double number = InRange(Eigen::Array4d::Constant(integer ? level : level * 255.0 / 256),
                                   data.range, integer, noise)[0];
     word = integer ? static_cast<Word>(number) : dxbc::AsWord(static_cast<float>(number));
+    if (integer && data.range == Range::Bright) word |= noise << 14 & 0xc0000000;
   }
 }
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -134,6 +135,42 @@ std::vector<SamplerChange> SamplerChanges(const dxbc::Program& before, const dxb
     }
   }
   return changes;
+}
+
+std::string OtherInterpolation(const dxbc::Program& before, const dxbc::Program& after) {
+  for (const dxbc::Varying& was : before.inputs) {
+    const auto is = std::ranges::find(after.inputs, was.semantic, &dxbc::Varying::semantic);
+    if (is != after.inputs.end() && was.IsRead() && is->IsRead() &&
+        was.interpolation != is->interpolation)
+      return was.semantic;
+  }
+  return "";
+}
+
+std::set<std::string> MipsChosenOtherwise(const dxbc::Program& before, const dxbc::Program& after) {
+  const auto implicit = [](const dxbc::Program& program) {
+    std::map<std::string, bool> textures;
+    for (const dxbc::Instruction& one : program.code) {
+      if (one.op == dxbc::Op::Sample || one.op == dxbc::Op::SampleB || one.op == dxbc::Op::SampleL)
+        textures[dxbc::BindingOf(program, one)->name] |= one.op != dxbc::Op::SampleL;
+    }
+    return textures;
+  };
+  const std::map<std::string, bool> now = implicit(after);
+  std::set<std::string> names;
+  for (const auto& [name, was_implicit] : implicit(before)) {
+    if (now.contains(name) && now.at(name) != was_implicit) names.insert(name);
+  }
+  return names;
+}
+
+bool HaveOnePrecision(const dxbc::Program& before, const dxbc::Program& after) {
+  const auto narrow = [](const dxbc::Program& program) {
+    return std::ranges::count_if(program.code, [](const dxbc::Instruction& one) {
+      return !one.operands.empty() && one.operands[0].precision != dxbc::Precision::Full;
+    });
+  };
+  return narrow(before) == narrow(after);
 }
 
 std::vector<std::string> MovedInputs(const dxbc::Program& before, const dxbc::Program& after) {

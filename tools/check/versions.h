@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -46,6 +47,13 @@ std::vector<std::string> MovedInputs(const dxbc::Program& before, const dxbc::Pr
 // The same for what the program's draw or dispatch, or a stage that is not in the job, counts on.
 std::vector<std::string> MovedInterface(const JobPass& pass, const dxbc::Program& before,
                                         const dxbc::Program& after);
+
+// The semantic of an input that both read, and interpolate differently, if there is one.
+std::string OtherInterpolation(const dxbc::Program& before, const dxbc::Program& after);
+// The textures whose mip only one of them leaves to the derivatives.
+std::set<std::string> MipsChosenOtherwise(const dxbc::Program& before, const dxbc::Program& after);
+// Whether as many instructions of each have a minimum precision.
+bool HaveOnePrecision(const dxbc::Program& before, const dxbc::Program& after);
 
 // Some samples of a texture have gone from the old shader's sampler in one slot to another.
 struct SamplerChange {
