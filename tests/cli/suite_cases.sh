@@ -122,7 +122,7 @@ test_any_two_folders_are_compared() {
   has glassproof-out/cases/blur-*/results.json '"timed_at": "64x48"'
 }
 
-# Their timing is long enough for a present to fall between two draws with stream output.
+# Several times, since a driver that crashes in their timing does not always.
 test_two_vertex_shaders_are_timed() {
   echo 'StructuredBuffer<float> heights; float gain;
     float4 main(uint id : SV_VertexID) : SV_Position { return float4(id / 96.0, heights[id] * gain, 1, 1); }' >old.hlsl

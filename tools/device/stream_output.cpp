@@ -31,6 +31,7 @@ StreamOutput::StreamOutput(TestDevice& device, const CompiledShader& shader, con
                     nullptr, &shader_),
                 "Creating a stream output");
   buffer_ = CreateBuffer(device, std::vector<Word>(vertices_ * stride_), D3D11_BIND_STREAM_OUTPUT);
+  target_ = Surface::Create(device.Device(), "unused", 1, 1, DXGI_FORMAT_R8G8B8A8_UNORM);
 }
 
 void StreamOutput::ForEachField(const auto& visit) const {
@@ -52,6 +53,7 @@ void StreamOutput::Bind() const {
   const UINT offset = 0;
   device_.Context()->GSSetShader(shader_.Get(), nullptr, 0);
   device_.Context()->SOSetTargets(1, buffer_.GetAddressOf(), &offset);
+  device_.Context()->OMSetRenderTargets(1, target_.rtv.GetAddressOf(), nullptr);
 }
 
 void StreamOutput::Read(std::span<dxbc::Resource> parts) {

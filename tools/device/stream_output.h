@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -25,11 +24,13 @@ class StreamOutput {
   void ForEachField(const auto& visit) const;
 
   TestDevice& device_;
-  std::shared_ptr<void> pause_ = device_.PausePresents();
   std::vector<std::size_t> channels_;
   std::size_t vertices_, stride_ = 0;  // in words
   ComPtr<ID3D11GeometryShader> shader_;
   ComPtr<ID3D11Buffer> buffer_;
+  // Nothing is drawn to it. With no target, lavapipe spends a timestamp on each tile of the largest
+  // frame there is, and Mesa 25 may crash in that.
+  Surface target_;
 };
 
 }  // namespace glassproof

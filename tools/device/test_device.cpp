@@ -130,7 +130,7 @@ void TestDevice::Await(ID3D11Asynchronous* query, void* data, UINT size) {
     }
     Pause(waited > std::chrono::microseconds(300));
   }
-  if (presenter_ && pause_.use_count() == 1) presenter_->PresentIfDue();
+  if (presenter_) presenter_->PresentIfDue();
 }
 
 }  // namespace glassproof

@@ -79,10 +79,6 @@ class TestDevice {
   // Waits for a query's answer.
   void Await(ID3D11Asynchronous* query, void* data, UINT size);
 
-  // While a copy of this lives, nothing is presented. Mesa 25 may crash if a present comes between
-  // draws with stream output.
-  std::shared_ptr<void> PausePresents() const { return pause_; }
-
   // Counts scenes, for GLASSPROOF_SIMULATE.
   void NoteScene() { --scenes_until_fault_; }
   bool SimulatesFault() const { return !simulated_fault_.empty(); }
@@ -94,7 +90,6 @@ class TestDevice {
   ComPtr<ID3D11Query> finished_;
   std::map<DXGI_FORMAT, Surface> staging_;
   std::unique_ptr<Presenter> presenter_;  // on lavapipe only
-  std::shared_ptr<void> pause_ = std::make_shared<char>();
 
   std::chrono::duration<double> patience_{120};
   std::string simulated_fault_;  // "lost", "hang" or "crash"
