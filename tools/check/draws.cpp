@@ -75,6 +75,13 @@ std::vector<Draw> WholeDraws(const Knob& knob, double shortest) {
 
 }  // namespace
 
+bool Knob::MayBeLarge() const {
+  if (range || options == 1) return false;
+  if (kind == Kind::Contents) return first.scalar != dxbc::Scalar::Float || !data.integers.empty();
+  return kind == Kind::Constant && use.use <= Use::Level && !use.IsChoice() &&
+         first.scalar != dxbc::Scalar::Bool && !IsFloat(*this);
+}
+
 void AddDraws(Knob& knob, Word shortest_array) {
   ConstantUse& use = knob.use;
   std::vector<Draw>& draws = knob.draws = {};

@@ -56,14 +56,6 @@ void Merge(ConstantUse& into, const ConstantUse& other) {
 
 }  // namespace
 
-bool Knob::MayBeLarge() const {
-  if (range || options == 1) return false;
-  if (kind == Kind::Contents) return first.scalar != dxbc::Scalar::Float || !data.integers.empty();
-  return kind == Kind::Constant && use.use <= Use::Level && !use.IsChoice() &&
-         first.scalar != dxbc::Scalar::Bool &&
-         !use.as_float.value_or(first.scalar == dxbc::Scalar::Float);
-}
-
 Guesses::Key Guesses::KeyOf(const dxbc::Constant& constant) {
   const bool together = constant.OfMatrix() && constant.scalar == dxbc::Scalar::Float;
   return {Kind::Constant, constant.stripped ? constant.name : WithoutIndices(constant.name),

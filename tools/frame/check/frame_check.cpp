@@ -56,7 +56,8 @@ class FrameCheck {
     MarkUnwritten(call);
     const Effects effects = witness(call, ledger_.store);
     Sequel sequel = [&] {
-      call.verb == Verb::Map&& call.data.size > 0 ? MarkOmissions(call) : Forget(call, effects);
+      if (call.verb == Verb::Map && call.data.size > 0) return MarkOmissions(call);
+      Forget(call, effects);
     };
     const bool wanted = !settings_.only || settings_.only(call);
     const bool is_work = wanted && (RunsShaders(call.verb) || call.verb == Verb::Unrecorded);

@@ -259,9 +259,10 @@ std::deque<Probe> ProbesOf(Ledger& ledger, const BoundCall& bound) {
   return Prober(ledger, bound).All();
 }
 
-bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound, dxbc::Activity activity) {
-  if (probe.constants.empty() || activity.steps.empty()) return false;
+bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound, const dxbc::Activity& of_run) {
+  if (probe.constants.empty() || of_run.steps.empty()) return false;
   const dxbc::Dataflow& flow = bound.last.shader->flow;
+  dxbc::Activity activity = of_run;
   activity.Add(probe.activity);
   OpenConjunctions(*bound.last.shader, activity);
   std::vector<int> ends = flow.conditions;

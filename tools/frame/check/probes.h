@@ -37,7 +37,7 @@ struct Probe {
 std::deque<Probe> ProbesOf(Ledger& ledger, const BoundCall& bound);
 
 // In the real run, or in the probe's. One that an index chooses is not known to be read.
-bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound, dxbc::Activity activity);
+bool ConstantsGetThrough(const Probe& probe, const BoundCall& bound, const dxbc::Activity& of_run);
 
 // Whether an element of two executed outputs differs by more than their bounds, in those channels.
 bool AreApart(const dxbc::Resource& a, const dxbc::Resource& b, std::size_t element, int mask = 15);
